@@ -1,0 +1,92 @@
+/* libsinew_io: reads glTF, GLB, BVH and packs, and writes GLB and packs. Paths are UTF-8.
+ * Every error message starts with the file's name and the place in it. */
+#ifndef SINEW_IO_H
+#define SINEW_IO_H
+
+#include "sinew.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Something that did not stop the work, such as a missing image or a track with no bone. */
+typedef void (*sinew_warning_fn)(const char *message, void *user);
+
+/* Supplies a file that a glTF in memory refers to. `uri` is relative and percent-decoded. The bytes
+ * must stay valid until the load returns. Return false if there is no such file. */
+typedef bool (*sinew_read_fn)(const char *uri, const void **bytes, size_t *size, void *user);
+
+typedef struct sinew_load_options {
+    bool exact;      /* Keep the clips' exact form; by default they are compressed. */
+    float tolerance; /* As in sinew_compress_options, after scaling. */
+
+    /* The file's conventions, which are converted to sinew's. A pack cannot be converted. */
+    float scale;        /* Metres per file unit. 0: 1. */
+    sinew_axis up;      /* Defaults as in sinew_space_desc. */
+    sinew_axis forward; /* Where the file's character faces. */
+
+    /* Merge the file's bones into this skeleton, so that the two share clips. */
+    const sinew_skeleton *skeleton;
+    bool keep_vertex_order; /* As in sinew_mesh_desc. */
+
+    sinew_warning_fn warning;
+    sinew_progress_fn progress;
+    sinew_read_fn read; /* NULL: files beside the path, and none for a load from memory. */
+    void *user;         /* For those three. */
+    const sinew_allocator *allocator;
+    uint64_t reserved[12];
+} sinew_load_options;
+
+/* Tells the format from the content. `options` may be NULL.
+ *
+ * From a glTF, the `tag` of a bone, morph or surface is its node's index plus 1, and a surface's
+ * `subtag` is its primitive's index. A root that had to be added has tag 0. */
+SINEW_API sinew_result sinew_load(const char *path, const sinew_load_options *options,
+                                  sinew_model **out, sinew_error *error);
+
+/* `name` is for messages, and names a BVH's clip. The bytes may go once this returns. */
+SINEW_API sinew_result sinew_load_memory(const void *bytes, size_t size, const char *name,
+                                         const sinew_load_options *options, sinew_model **out,
+                                         sinew_error *error);
+
+/* Gives a model with the mesh and clips of `model`, followed by the clips of another file, whose
+ * tracks are bound by name. Whatever did not match goes to `warning`; it is an error only if
+ * nothing did. `options->skeleton` is ignored. */
+SINEW_API sinew_result sinew_load_clips(const sinew_model *model, const char *path,
+                                        const sinew_load_options *options, sinew_model **out,
+                                        sinew_error *error);
+
+/* The same with the clips of a model that is already loaded, best with `exact`. Of the options it
+ * uses `exact`, `tolerance` and the callbacks. */
+SINEW_API sinew_result sinew_bind_clips(const sinew_model *model, const sinew_model *source,
+                                        const sinew_load_options *options, sinew_model **out,
+                                        sinew_error *error);
+
+/* Saving replaces the file in one step, so a failure leaves the old one whole. */
+SINEW_API sinew_result sinew_save_pack(const sinew_model *model, const char *path,
+                                       sinew_error *error);
+
+typedef struct sinew_export_options {
+    sinew_warning_fn warning; /* Told of what glTF cannot hold. */
+    void *user;
+    const sinew_allocator *allocator;
+    uint64_t reserved[6];
+} sinew_export_options;
+
+/* `options` may be NULL. */
+SINEW_API sinew_result sinew_save_glb(const sinew_model *model, const char *path,
+                                      const sinew_export_options *options, sinew_error *error);
+
+/* The same into memory, which you free with sinew_free and the options' allocator. */
+SINEW_API sinew_result sinew_export_glb(const sinew_model *model,
+                                        const sinew_export_options *options, void **bytes,
+                                        size_t *size, sinew_error *error);
+
+/* Saves any bytes in the same safe way. */
+SINEW_API sinew_result sinew_save_bytes(const char *path, const void *bytes, size_t size,
+                                        sinew_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

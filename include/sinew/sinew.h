@@ -1,0 +1,23 @@
+/* The whole of libsinew. Files are read and written by libsinew_io: see io.h. */
+#ifndef SINEW_H
+#define SINEW_H
+
+#include "base.h"
+#include "bone_set.h"
+#include "clip.h"
+#include "evaluate.h"
+#include "geometry.h"
+#include "jobs.h"
+#include "mask.h"
+#include "maths.h"
+#include "mesh.h"
+#include "model.h"
+#include "pack.h"
+#include "plan.h"
+#include "playhead.h"
+#include "pose.h"
+#include "skeleton.h"
+#include "skinning.h"
+#include "space.h"
+
+#endif
