@@ -1,0 +1,23 @@
+/* A character made in code, through sinew's public builders: 1.8 m tall, facing +Z, in a T-pose.
+ *
+ * Bones:   Root, Hips, Spine, Chest, Neck, Head, and with "Left" or "Right" before them: Shoulder,
+ *          UpperArm, LowerArm, Hand, UpperLeg, LowerLeg, Foot, Toes, and fingers such as
+ *          IndexProximal.
+ * Morphs:  smile, blink, frown. The clips drive them.
+ * Sockets: LeftGrip and RightGrip, inside the fists, with +Z out of the thumb's side.
+ * Clips:   idle, walk and run loop. Walk and run stay in place and start as the left foot lands, so
+ *          they blend at equal shares of their durations. Wave, attack and hit start and end in the
+ *          first pose of idle. */
+#ifndef MANNEQUIN_H
+#define MANNEQUIN_H
+
+#include <sinew/sinew.h>
+
+/* Move the character this many metres a second along +Z, and its planted feet stand still. */
+#define MANNEQUIN_WALK_SPEED 1.25f
+#define MANNEQUIN_RUN_SPEED 3.6f
+
+/* The clips are exact, and the model is the same on every platform. */
+sinew_result mannequin_create(sinew_model **out, sinew_error *error);
+
+#endif

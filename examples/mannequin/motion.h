@@ -1,0 +1,19 @@
+/* Each motion is a function from time to controls, which gets sampled into a clip. */
+#ifndef MANNEQUIN_MOTION_H
+#define MANNEQUIN_MOTION_H
+
+#include "controls.h"
+
+typedef struct motion {
+    const char *name;
+    controls (*pose)(float seconds);
+    uint32_t frame_rate;
+    uint32_t frames; /* Its duration; the clip has one more key. */
+} motion;
+
+extern const motion idle_motion, walk_motion, run_motion, wave_motion, attack_motion, hit_motion;
+
+sinew_result motion_to_clip(const motion *source, const sinew_skeleton *skeleton, sinew_clip **out,
+                            sinew_error *error);
+
+#endif
