@@ -1,0 +1,126 @@
+/* sinew-bench: the standard workloads, timed in turns with a peer and checked. */
+#include "rows.h"
+
+#include <sinew/io.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 100000 };
+
+typedef struct options {
+    const char *model, *only;
+    sinew_isa isa;
+    uint32_t rounds;
+    bool json;
+} options;
+
+static void print_help(void) {
+    puts("Usage: sinew-bench MODEL [--only WORKLOAD] [--isa NAME] [--rounds N] [--json]\n"
+         "\n"
+         "Times sinew on a glTF, GLB, BVH or pack, beside ozz or three.js, and checks the output.\n"
+         "\n"
+         "  --only WORKLOAD  one workload, or all whose names start with this\n"
+         "  --isa NAME       scalar, sse2, avx2 or neon (default: the best there is)\n"
+         "  --rounds N       turns that each library takes (default: 21)\n"
+         "  --json           a line of JSON for each workload\n"
+         "\n"
+         "Workloads:");
+    for (const row *r = rows; r->name; r++) printf("  %s\n", r->name);
+}
+
+static _Noreturn void wrong_usage(const char *problem, const char *argument) {
+    note("%s \"%s\"; see sinew-bench --help", problem, argument);
+    exit(2);
+}
+
+static sinew_isa parse_isa(const char *name) {
+    sinew_isa isa = SINEW_ISA_BEST;
+    while (sinew_isa_name(isa) && strcmp(sinew_isa_name(isa), name) != 0) isa++;
+    if (!sinew_isa_name(isa) && strcmp(name, "avx512") != 0)
+        wrong_usage("unknown instruction set", name);
+    if (!sinew_isa_name(isa) || !sinew_isa_available(isa))
+        fail("--isa %s: not available in this build on this processor", name);
+    return isa;
+}
+
+static uint32_t parse_rounds(const char *text) {
+    char *end;
+    long rounds = strtol(text, &end, 10);
+    if (*end || rounds < 1 || rounds > MAX_ROUNDS)
+        wrong_usage("--rounds takes a whole number from 1 to 100000, not", text);
+    return (uint32_t)rounds;
+}
+
+static const char *value_after(char ***argument) {
+    if (!(*argument)[1]) wrong_usage("a value must follow", **argument);
+    return *++*argument;
+}
+
+static options parse_options(char **argument) {
+    options o = {.only = "", .rounds = DEFAULT_ROUNDS};
+    for (; *argument; argument++) {
+        if (strcmp(*argument, "--help") == 0 || strcmp(*argument, "-h") == 0) {
+            print_help();
+            exit(0);
+        }
+        if (strcmp(*argument, "--json") == 0)
+            o.json = true;
+        else if (strcmp(*argument, "--only") == 0)
+            o.only = value_after(&argument);
+        else if (strcmp(*argument, "--isa") == 0)
+            o.isa = parse_isa(value_after(&argument));
+        else if (strcmp(*argument, "--rounds") == 0)
+            o.rounds = parse_rounds(value_after(&argument));
+        else if (**argument == '-' || o.model)
+            wrong_usage("unexpected argument", *argument);
+        else
+            o.model = *argument;
+    }
+    if (!o.model) wrong_usage("missing argument", "MODEL");
+    return o;
+}
+
+/* A whole name selects that row alone, although crowd-dense-1000 starts crowd-dense-10000. */
+static bool selected(const row *candidate, const char *only) {
+    for (const row *r = rows; r->name; r++)
+        if (strcmp(r->name, only) == 0) return r == candidate;
+    return strncmp(candidate->name, only, strlen(only)) == 0;
+}
+
+static bool selects_any(const char *only) {
+    for (const row *r = rows; r->name; r++)
+        if (selected(r, only)) return true;
+    return false;
+}
+
+static subject load_subject(const char *path) {
+    sinew_load_options load = {.exact = true, .allocator = &counting_allocator};
+    sinew_model *model;
+    sinew_error error;
+    require(sinew_load(path, &load, &model, &error), &error);
+    subject s = subject_create(model, path);
+    sinew_model_release(model);
+    return s;
+}
+
+int main(int count, char **arguments) {
+    options o = parse_options(arguments + (count > 0));
+    if (!selects_any(o.only)) wrong_usage("no workload's name starts with", o.only);
+
+    subject s = load_subject(o.model);
+    note("%s: %u joints, %s, %u rounds", o.model, s.bone_count,
+         sinew_isa_name(o.isa == SINEW_ISA_BEST ? sinew_isa_best() : o.isa), o.rounds);
+    const contender *peer = peer_open(&s);
+    bench b = {&s, &sinew_contender, peer, o.isa, o.rounds, {o.json, peer ? peer->name : NULL, ""}};
+
+    bool right = true;
+    report_heading(&b.report);
+    for (const row *r = rows; r->name; r++)
+        if (selected(r, o.only)) right &= r->measure(&b, r);
+
+    if (peer) peer_close();
+    subject_destroy(&s);
+    return right ? 0 : 1;
+}

@@ -1,0 +1,28 @@
+/* The benchmark's rows: what each runs and what it reports. */
+#ifndef BENCH_ROWS_H
+#define BENCH_ROWS_H
+
+#include "contender.h"
+#include "report.h"
+
+typedef struct bench {
+    const subject *subject;
+    const contender *ours;
+    const contender *peer; /* Or NULL. */
+    sinew_isa isa;
+    uint32_t rounds;
+    report report;
+} bench;
+
+typedef struct row row;
+struct row {
+    const char *name;
+    /* False, after a note, if an output was wrong or a steady frame allocated. */
+    bool (*measure)(bench *b, const row *r);
+    workload_desc desc;
+};
+
+/* Ends with a NULL name. */
+extern const row rows[];
+
+#endif

@@ -1,0 +1,151 @@
+#include "verify.h"
+
+#include <math.h>
+
+/* As shares of the model's size. */
+#define ROUNDING_TOLERANCE 2e-5
+#define PROBE 0.05
+
+/* A clip's tolerance bounds the sum of its bones' errors along a chain, some of which cancel. A
+ * blend bends the chain another way, so that they may not. */
+#define BLENDED_ERROR_FACTOR 3
+
+typedef struct scratch {
+    void *output;
+    reference_transform *locals;
+    reference_matrix *expected, *actual;
+} scratch;
+
+/* Unlike fmax, this does not drop a NaN. */
+static double worse(double worst, double error) {
+    return isnan(error) ? INFINITY : fmax(worst, error);
+}
+
+static double length(const double v[3]) {
+    return sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]);
+}
+
+static double bone_error(const reference_matrix *expected, const reference_matrix *actual,
+                         double probe) {
+    double worst = 0;
+    for (int column = 0; column < 4; column++) {
+        double axis[3], offset[3];
+        for (int row = 0; row < 3; row++) axis[row] = expected->rows[row][column];
+        double reach = column == 3 ? 0 : probe / fmax(length(axis), 1e-3);
+        for (int row = 0; row < 3; row++)
+            offset[row] = actual->rows[row][3] - expected->rows[row][3] +
+                          reach * (actual->rows[row][column] - axis[row]);
+        worst = worse(worst, length(offset));
+    }
+    return worst;
+}
+
+/* False if the item has no single right answer; see reference_blend. */
+static bool compute_expected(const workload *w, uint32_t item, yardstick against, scratch *s) {
+    bool clear = true;
+    for (uint32_t bone = 0; bone < w->subject->bone_count; bone++) {
+        reference_transform inputs[MAX_INPUTS];
+        float weights[MAX_INPUTS];
+        for (uint32_t k = 0; k < w->desc.inputs; k++) {
+            const layer *l = w->layers ? &w->layers[(size_t)item * w->desc.inputs + k] : NULL;
+            weights[k] = l ? l->weight : w->weights[k];
+            inputs[k] = l ? reference_sample(&against.clips[l->clip % SET_SIZE], bone, l->time,
+                                             against.between_keys)
+                          : reference_from_transform(&w->poses[k][bone]);
+        }
+        clear &= reference_blend(inputs, weights, w->desc.inputs, against.between_layers,
+                                 &s->locals[bone]);
+    }
+    reference_to_model(w->subject->bones, w->subject->bone_count, s->locals, s->expected);
+    return clear;
+}
+
+/* False if a rotation is not of unit length. */
+static bool compute_actual(const workload *w, scratch *s) {
+    uint32_t bone_count = w->subject->bone_count;
+    if (w->desc.kind == TO_MODEL || w->desc.kind == CROWD) {
+        const sinew_matrix *matrices = s->output;
+        for (uint32_t i = 0; i < bone_count; i++)
+            s->actual[i] = reference_from_matrix(&matrices[i]);
+        return true;
+    }
+    const sinew_transform *locals = s->output;
+    for (uint32_t i = 0; i < bone_count; i++) {
+        sinew_quat q = locals[i].rotation;
+        if (!(fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-4f)) return false;
+        s->locals[i] = reference_from_transform(&locals[i]);
+    }
+    reference_to_model(w->subject->bones, bone_count, s->locals, s->actual);
+    return true;
+}
+
+static double worst_pose_error(const contender *who, void *job, const workload *w,
+                               yardstick against, scratch *s) {
+    uint32_t items = items_done_by(who, w), judged = 0;
+    uint32_t distinct = w->layers ? items : w->desc.outputs;
+    double worst = 0;
+    /* Last first: those outputs are still as the timed frame left them. */
+    for (uint32_t age = 0; age < distinct; age++) {
+        uint32_t item = items - 1 - age;
+        if (age >= w->desc.outputs) who->run(job, item, 1);
+        who->read(job, item, s->output);
+        if (!compute_actual(w, s)) return INFINITY;
+        if (!compute_expected(w, item, against, s)) continue;
+        judged++;
+        for (uint32_t i = 0; i < w->subject->bone_count; i++)
+            worst = worse(worst, bone_error(&s->expected[i], &s->actual[i], against.probe));
+    }
+    if (judged == 0) fail("every blend has rotations half a turn apart, so none can be checked");
+    return worst;
+}
+
+static double distance(const double expected[3], sinew_vec3 actual) {
+    double offset[3] = {actual.x - expected[0], actual.y - expected[1], actual.z - expected[2]};
+    return length(offset);
+}
+
+static double worst_vertex_error(const contender *who, void *job, const workload *w, double probe) {
+    const sinew_surface *surface = &w->surface;
+    sinew_vec3 *vertices = new_array(surface->vertex_count, 2 * sizeof *vertices);
+    who->read(job, 0, vertices);
+    double worst = 0, position[3], normal[3];
+    for (uint32_t i = 0; i < surface->vertex_count; i++) {
+        reference_skin(surface, w->palette, i, surface->positions[i], 1, position);
+        reference_skin(surface, w->palette, i, surface->normals[i], 0, normal);
+        worst = worse(worst, distance(position, vertices[i]));
+        worst = worse(worst, distance(normal, vertices[surface->vertex_count + i]) * probe /
+                                 fmax(length(normal), 1e-3));
+    }
+    free_array(vertices);
+    return worst;
+}
+
+uint32_t items_done_by(const contender *who, const workload *w) {
+    return who->item_limit && who->item_limit < w->desc.items ? who->item_limit : w->desc.items;
+}
+
+double worst_error(const contender *who, void *job, const workload *w, yardstick against) {
+    if (w->desc.kind == SKIN) return worst_vertex_error(who, job, w, against.probe);
+    uint32_t count = w->subject->bone_count;
+    scratch s = {new_array(count, sizeof(sinew_matrix)), new_array(count, sizeof *s.locals),
+                 new_array(count, sizeof *s.expected), new_array(count, sizeof *s.actual)};
+    double worst = worst_pose_error(who, job, w, against, &s);
+    free_array(s.output);
+    free_array(s.locals);
+    free_array(s.expected);
+    free_array(s.actual);
+    return worst;
+}
+
+bool output_is_right(const contender *who, void *job, const workload *w, const char *row) {
+    double size = w->subject->size, allowed = ROUNDING_TOLERANCE * size;
+    if (w->desc.kind == SAMPLE) allowed += who->sampling_tolerance * size;
+    if (w->desc.kind == CROWD) allowed += who->sampling_tolerance * size * BLENDED_ERROR_FACTOR;
+    yardstick against = {who->linear_keys_only ? w->set->linear : w->set->source, who->between_keys,
+                         who->between_layers, PROBE * size};
+    double error = worst_error(who, job, w, against);
+    if (error <= allowed) return true;
+    note("%s: %s's output is wrong: %.3g from the reference, where %.3g is allowed", row, who->name,
+         error, allowed);
+    return false;
+}

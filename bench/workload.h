@@ -1,0 +1,66 @@
+/* The inputs of a workload, which every contender gets alike. */
+#ifndef BENCH_WORKLOAD_H
+#define BENCH_WORKLOAD_H
+
+#include "subject.h"
+
+/* A frame does `items` of these. What one item gives is on the right. */
+typedef enum workload_kind {
+    SAMPLE,   /* A local pose. */
+    BLEND,    /* A local pose. */
+    TO_MODEL, /* Model matrices. */
+    CROWD,    /* Model matrices. */
+    SKIN      /* Every position, then every normal. */
+} workload_kind;
+
+typedef enum playback {
+    FORWARD, /* 1/60 s a frame, looping. */
+    RANDOM,
+    SWEEP /* The items are evenly spread over each clip, and stay there. */
+} playback;
+
+enum { MAX_INPUTS = 4 };
+
+typedef struct workload_desc {
+    workload_kind kind;
+    uint32_t items;
+    uint32_t outputs; /* Item i writes output i % outputs. */
+    uint32_t inputs;  /* Layers of an item, or poses to blend. */
+    set_id set;
+    enum playback playback;
+    uint32_t copies; /* Of the set, each stored apart. */
+} workload_desc;
+
+typedef struct layer {
+    uint32_t clip; /* copy * SET_SIZE + the clip's place in the set. */
+    float weight;
+    double time;
+} layer;
+
+typedef struct workload {
+    workload_desc desc;
+    const struct subject *subject;
+    const clip_set *set;
+    sinew_isa isa;
+    uint32_t threads;
+
+    layer *layers; /* SAMPLE and CROWD: `inputs` for each item. */
+    size_t layer_count;
+
+    sinew_transform *poses[MAX_INPUTS]; /* BLEND and TO_MODEL. */
+    float weights[MAX_INPUTS];
+
+    sinew_surface surface; /* SKIN. */
+    uint32_t surface_index, joint_count;
+    sinew_matrix *palette;
+} workload;
+
+/* Whether the subject has what the kind needs: only SKIN may not. */
+bool workload_possible(workload_kind kind, const subject *s);
+workload workload_create(workload_desc desc, const subject *s, sinew_isa isa);
+void workload_destroy(workload *w);
+
+/* Sets the layers' times, which depend on the frame's number alone. */
+void workload_seek(const workload *w, uint32_t frame);
+
+#endif
