@@ -1,0 +1,25 @@
+#ifndef SINEW_RENDER_TEXTURE_H
+#define SINEW_RENDER_TEXTURE_H
+
+#include "support.h"
+
+typedef struct render_texture {
+    int width, height;
+    uint8_t *texels; /* sRGB and alpha. NULL if the image is missing or cannot be decoded. */
+} render_texture;
+
+typedef struct render_textures {
+    render_array entries;
+    float linear[256]; /* Filled along with the first entry. */
+} render_textures;
+
+/* Decodes the image on first use, and keeps the mesh alive from then on. */
+render_texture render_textures_get(render_textures *textures, const sinew_mesh *mesh,
+                                   uint32_t image);
+void render_textures_free(render_textures *textures);
+
+/* Multiplies a linear RGBA colour by the texture, filtered. */
+void render_texture_apply(const render_textures *textures, const render_texture *texture,
+                          const sinew_wrap wrap[2], const float uv[2], float color[4]);
+
+#endif
