@@ -1,0 +1,275 @@
+#include "asset.h"
+
+#include "platform.h"
+#include "progress.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FIELD(name) offsetof(cli_load_arguments, name)
+#define AXES "x|y|z|-x|-y|-z"
+
+const cli_option cli_load_options[] = {
+    {"scale", "METRES", CLI_NUMBER, FIELD(scale), .min = 1e-9, .max = 1e9,
+     .help = "metres per file unit, such as 0.01 for centimetres"},
+    {"up", AXES, CLI_CHOICE, FIELD(up), .min = SINEW_AXIS_X,
+     .help = "the file's up axis (default y)"},
+    {"forward", AXES, CLI_CHOICE, FIELD(forward), .min = SINEW_AXIS_X,
+     .help = "where its character faces (default z; -y if up is z)"},
+    {"clips", "OTHER_FILE", CLI_TEXTS, FIELD(clip_files),
+     .help = "add another file's clips, bound by name; repeatable"},
+    {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
+     .help = "add a clip cut from another, in seconds; repeatable"},
+    {"exact", NULL, CLI_SWITCH, FIELD(exact), .help = "do not compress clips"},
+    {0}};
+
+const cli_option cli_tolerance_options[] = {
+    {"tolerance", "METRES", CLI_NUMBER, FIELD(tolerance), .min = 1e-12, .max = 1e9,
+     .help = "the most that compression may move a point (default 1/4000 of the model's size)"},
+    {0}};
+
+static sinew_result find_clip(const cli_asset *asset, const char *name, const sinew_clip **clip,
+                              sinew_error *error) {
+    uint32_t count = sinew_model_clip_count(asset->model);
+    bool is_number = *name && !name[strspn(name, "0123456789")];
+    double index = is_number ? strtod(name, NULL) : count;
+    *clip = index < count ? sinew_model_clip(asset->model, (uint32_t)index)
+                          : sinew_model_find_clip(asset->model, name, error);
+    if (*clip) return SINEW_OK;
+    if (count == 0) {
+        sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "no clip \"%s\": the file has no clips",
+                        name);
+    } else if (is_number) {
+        sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "no clip %s: they are numbered from 0 to %u",
+                        name, count - 1);
+    }
+    sinew_error_prefix(error, "%s", asset->path);
+    return SINEW_ERROR_NOT_FOUND;
+}
+
+sinew_result cli_asset_use(cli_asset *asset, const sinew_clip *clip, sinew_error *error) {
+    const sinew_clip **clips =
+        realloc((void *)asset->clips, (asset->clip_count + 1) * sizeof(const sinew_clip *));
+    if (!clips) return cli_out_of_memory(error);
+    clips[asset->clip_count++] = sinew_clip_retain(clip);
+    asset->clips = clips;
+    return SINEW_OK;
+}
+
+sinew_result cli_asset_use_named(cli_asset *asset, const char *const *names, uint32_t count,
+                                 sinew_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        const sinew_clip *clip;
+        CLI_TRY(find_clip(asset, names[i], &clip, error));
+        CLI_TRY(cli_asset_use(asset, clip, error));
+    }
+    return SINEW_OK;
+}
+
+sinew_result cli_asset_use_named_or_all(cli_asset *asset, const cli_texts *names,
+                                        sinew_error *error) {
+    if (names && names->count) return cli_asset_use_named(asset, names->items, names->count, error);
+    for (uint32_t i = 0; i < sinew_model_clip_count(asset->model); i++) {
+        CLI_TRY(cli_asset_use(asset, sinew_model_clip(asset->model, i), error));
+    }
+    return SINEW_OK;
+}
+
+static void drop_used(cli_asset *asset) {
+    while (asset->clip_count > 0) sinew_clip_release(asset->clips[--asset->clip_count]);
+}
+
+static void set_model(cli_asset *asset, sinew_model *model) {
+    sinew_model_release(asset->model);
+    asset->model = model;
+    asset->mesh = sinew_model_mesh(model);
+}
+
+sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error) {
+    sinew_model_desc desc = {
+        .mesh = asset->mesh, .clips = asset->clips, .clip_count = asset->clip_count};
+    sinew_model *model;
+    CLI_TRY(sinew_model_create(&desc, &model, error));
+    set_model(asset, model);
+    return SINEW_OK;
+}
+
+/* Splits NAME=CLIP:START:END in place. Clip names often hold colons, so times are taken last. */
+static bool split_trim(char *text, const char **source, double times[2]) {
+    char *equals = strchr(text, '=');
+    if (!equals || equals == text) return false;
+    *equals = 0;
+    *source = equals + 1;
+    for (int i = 1; i >= 0; i--) {
+        char *colon = strrchr(equals + 1, ':');
+        if (!colon || !cli_read_number(colon + 1, strchr(colon, 0), &times[i])) return false;
+        *colon = 0;
+    }
+    return times[0] >= 0 && times[0] <= times[1];
+}
+
+/* The new clip takes the place of the model's clip of that name, or else goes last. */
+static sinew_result place_trimmed(cli_asset *asset, const sinew_clip *clip, sinew_error *error) {
+    const char *name = sinew_clip_name(clip);
+    for (uint32_t i = 0; i < asset->clip_count; i++) {
+        if (strcmp(name, sinew_clip_name(asset->clips[i])) != 0) continue;
+        if (asset->clips[i] != sinew_model_clip(asset->model, i)) {
+            return sinew_error_set(error, CLI_WRONG_USAGE, "--trim: \"%s\" is made twice", name);
+        }
+        sinew_clip_release(asset->clips[i]);
+        asset->clips[i] = sinew_clip_retain(clip);
+        return SINEW_OK;
+    }
+    return cli_asset_use(asset, clip, error);
+}
+
+/* `words` is a copy of `trim` to take apart. */
+static sinew_result add_trimmed(cli_asset *asset, const char *trim, char *words,
+                                sinew_error *error) {
+    const char *source_name;
+    double times[2];
+    if (!split_trim(words, &source_name, times)) {
+        return sinew_error_set(error, CLI_WRONG_USAGE,
+                               "--trim: \"%s\" is not NAME=CLIP:START:END with 0 <= START <= END, "
+                               "such as step=0:1.5:2.6",
+                               trim);
+    }
+    const sinew_clip *source;
+    CLI_TRY(find_clip(asset, source_name, &source, error));
+    sinew_clip *clip;
+    sinew_result result = sinew_clip_trim(source, times[0], times[1], words, &clip, error);
+    if (result) {
+        sinew_error_prefix(error, "%s: --trim %s", asset->path, trim);
+        return result;
+    }
+    result = place_trimmed(asset, clip, error);
+    sinew_clip_release(clip);
+    return result;
+}
+
+static sinew_result apply_trims(cli_asset *asset, const cli_texts *trims, sinew_error *error) {
+    CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
+    for (uint32_t i = 0; i < trims->count; i++) {
+        size_t size = strlen(trims->items[i]) + 1;
+        char *words = malloc(size);
+        if (!words) return cli_out_of_memory(error);
+        memcpy(words, trims->items[i], size);
+        sinew_result result = add_trimmed(asset, trims->items[i], words, error);
+        free(words);
+        if (result) return result;
+    }
+    CLI_TRY(cli_asset_keep_used(asset, error));
+    drop_used(asset);
+    return SINEW_OK;
+}
+
+static sinew_result check_arguments(const cli_load_arguments *load, sinew_error *error) {
+    if (load->exact && load->tolerance > 0) {
+        return sinew_error_set(error, CLI_WRONG_USAGE, "give --exact or --tolerance, not both");
+    }
+    sinew_space space;
+    if (sinew_space_init(&(sinew_space_desc){.up = load->up, .forward = load->forward}, &space,
+                         NULL)) {
+        return sinew_error_set(error, CLI_WRONG_USAGE, "--up and --forward lie along one line");
+    }
+    return SINEW_OK;
+}
+
+static sinew_result load_files(cli_asset *asset, sinew_error *error) {
+    const cli_load_arguments *load = asset->arguments;
+    CLI_TRY(check_arguments(load, error));
+    sinew_load_options options = {.exact = true,
+                                  .scale = (float)load->scale,
+                                  .up = load->up,
+                                  .forward = load->forward,
+                                  .warning = cli_warn};
+    sinew_model *model;
+    CLI_TRY(sinew_load(asset->path, &options, &model, error));
+    set_model(asset, model);
+    for (uint32_t i = 0; i < load->clip_files.count; i++) {
+        CLI_TRY(sinew_load_clips(asset->model, load->clip_files.items[i], &options, &model, error));
+        set_model(asset, model);
+    }
+    return load->trims.count ? apply_trims(asset, &load->trims, error) : SINEW_OK;
+}
+
+sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cli_asset_fn work,
+                            const void *arguments, sinew_error *error) {
+    cli_asset asset = {.path = path, .arguments = load};
+    sinew_result result = load_files(&asset, error);
+    if (result == SINEW_OK) result = work(&asset, arguments, error);
+    drop_used(&asset);
+    free((void *)asset.clips);
+    sinew_model_release(asset.model);
+    return result;
+}
+
+/* The work is counted in bytes of exact clips. */
+typedef struct compression {
+    cli_progress progress;
+    double total, finished, current;
+} compression;
+
+static bool report_progress(float done, void *user) {
+    compression *work = user;
+    cli_progress_report(&work->progress, (work->finished + done * work->current) / work->total);
+    return true;
+}
+
+static sinew_result compress_clip(cli_asset *asset, uint32_t index, compression *work,
+                                  sinew_error *error) {
+    const sinew_clip *exact = asset->clips[index];
+    sinew_clip_info info = sinew_clip_get_info(exact);
+    if (info.compressed) return SINEW_OK;
+    work->finished += work->current;
+    work->current = (double)info.bytes;
+
+    sinew_compress_options options = {.tolerance = (float)asset->arguments->tolerance,
+                                      .model_size = sinew_mesh_size(asset->mesh),
+                                      .progress = report_progress,
+                                      .progress_user = work};
+    sinew_clip *compressed;
+    sinew_result result = sinew_clip_compress(exact, &options, &compressed, error);
+    if (result) {
+        sinew_error_prefix(error, "%s", asset->path);
+        return result;
+    }
+    sinew_clip_release(exact);
+    asset->clips[index] = compressed;
+    return SINEW_OK;
+}
+
+sinew_result cli_asset_compress(cli_asset *asset, sinew_error *error) {
+    compression work = {.progress = cli_progress_begin("compressing")};
+    bool some_compressed = false;
+    for (uint32_t i = 0; i < asset->clip_count; i++) {
+        sinew_clip_info info = sinew_clip_get_info(asset->clips[i]);
+        some_compressed = some_compressed || info.compressed;
+        if (!info.compressed) work.total += (double)info.bytes;
+    }
+    const cli_load_arguments *load = asset->arguments;
+    if (some_compressed && (load->exact || load->tolerance > 0)) {
+        sinew_error note;
+        sinew_error_set(&note, SINEW_OK, "%s: --%s cannot change clips that are already compressed",
+                        asset->path, load->exact ? "exact" : "tolerance");
+        cli_warn(note.message, NULL);
+    }
+    sinew_result result = SINEW_OK;
+    for (uint32_t i = 0; i < asset->clip_count && !load->exact && !result; i++) {
+        result = compress_clip(asset, i, &work, error);
+    }
+    cli_progress_end(&work.progress);
+    return result;
+}
+
+sinew_result cli_check_output(const char *path, const cli_load_arguments *load, const char *output,
+                              sinew_error *error) {
+    bool is_input = cli_same_file(path, output);
+    for (uint32_t i = 0; i < load->clip_files.count; i++) {
+        is_input = is_input || cli_same_file(load->clip_files.items[i], output);
+    }
+    if (!is_input) return SINEW_OK;
+    return sinew_error_set(error, CLI_WRONG_USAGE,
+                           "%s: the output would replace an input; choose another name", output);
+}

@@ -1,0 +1,52 @@
+/* The file that a command works on. It is loaded exact, and only the clips that the command goes
+ * on to use get compressed, so looking at one clip of a large library is quick. */
+#ifndef SINEW_CLI_ASSET_H
+#define SINEW_CLI_ASSET_H
+
+#include "command.h"
+
+typedef struct cli_load_arguments {
+    bool exact;
+    double tolerance, scale;
+    sinew_axis up, forward;
+    cli_texts clip_files, trims;
+} cli_load_arguments;
+
+extern const cli_option cli_load_options[];
+extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
+
+typedef struct cli_asset {
+    const char *path;
+    const cli_load_arguments *arguments;
+    sinew_model *model;
+    const sinew_mesh *mesh;
+
+    /* The clips in use, in the order they were asked for. The asset owns them. */
+    const sinew_clip **clips;
+    uint32_t clip_count;
+} cli_asset;
+
+typedef sinew_result (*cli_asset_fn)(cli_asset *asset, const void *arguments, sinew_error *error);
+
+/* Loads the file, hands it to `work` along with `arguments`, and frees it. */
+sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cli_asset_fn work,
+                            const void *arguments, sinew_error *error);
+
+/* Appends to `clips`: one of the model's, those given by index or name, or all of them. */
+sinew_result cli_asset_use(cli_asset *asset, const sinew_clip *clip, sinew_error *error);
+sinew_result cli_asset_use_named(cli_asset *asset, const char *const *names, uint32_t count,
+                                 sinew_error *error);
+sinew_result cli_asset_use_named_or_all(cli_asset *asset, const cli_texts *names,
+                                        sinew_error *error);
+
+/* Replaces the clips in use with their compressed form, unless --exact was given. */
+sinew_result cli_asset_compress(cli_asset *asset, sinew_error *error);
+
+/* Makes the clips in use the model's only ones. */
+sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error);
+
+/* Refuses to write over a file that was read. */
+sinew_result cli_check_output(const char *path, const cli_load_arguments *load, const char *output,
+                              sinew_error *error);
+
+#endif

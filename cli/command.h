@@ -1,0 +1,82 @@
+/* A subcommand is a table: its help, its options and a function. To add one, write a file in
+ * commands/, declare it here and list it in main.c. */
+#ifndef SINEW_CLI_COMMAND_H
+#define SINEW_CLI_COMMAND_H
+
+#include <sinew/io.h>
+
+#include <stdio.h>
+
+/* A result beside the library's own, and the only one that gives exit status 2. */
+#define CLI_WRONG_USAGE 0x10000u
+
+#define CLI_TRY(call)                        \
+    do {                                     \
+        sinew_result tried = (call);         \
+        if (tried != SINEW_OK) return tried; \
+    } while (0)
+
+typedef struct cli_texts {
+    const char **items;
+    uint32_t count;
+} cli_texts;
+
+typedef struct cli_numbers {
+    double *items;
+    uint32_t count;
+} cli_numbers;
+
+/* Each says which type of field the option sets. */
+typedef enum cli_kind {
+    CLI_SWITCH,  /* bool */
+    CLI_TEXT,    /* const char * */
+    CLI_TEXTS,   /* cli_texts: the option may be repeated. */
+    CLI_NUMBER,  /* double, from `min` to `max` */
+    CLI_NUMBERS, /* cli_numbers: the same, with commas between. */
+    CLI_COUNT,   /* uint32_t, from `min` to `max` */
+    CLI_SIZE,    /* uint32_t[2]: two counts as WIDTHxHEIGHT, or one for both. */
+    CLI_CHOICE   /* uint32_t: `min` plus the place of the word in `value`, which is "a|b|c". */
+} cli_kind;
+
+typedef struct cli_option {
+    const char *name;  /* Without dashes. NULL ends a table. */
+    const char *value; /* What the help calls it; NULL for a switch. */
+    cli_kind kind;
+    size_t offset;
+    const char *help;
+    double min, max;
+    char letter;
+    bool required;
+} cli_option;
+
+/* A table of options, and where the struct that it fills lies in the command's arguments. */
+typedef struct cli_group {
+    const char *title; /* NULL: goes on under the last one. */
+    const cli_option *options;
+    size_t offset;
+} cli_group;
+
+enum { CLI_MAX_GROUPS = 8 };
+
+typedef struct cli_command {
+    const char *name, *summary, *about, *examples;
+    const char *operand; /* What the help calls the one file. */
+    cli_group groups[CLI_MAX_GROUPS];
+    const void *defaults; /* The arguments before any option is read. NULL: zeros. */
+    size_t arguments_size;
+    sinew_result (*run)(const char *operand, const void *arguments, sinew_error *error);
+} cli_command;
+
+extern const cli_command cli_bench, cli_export, cli_info, cli_pack, cli_pose, cli_render;
+
+/* Reads the words after the command's name, and runs the command or prints its help. */
+sinew_result cli_run(const cli_command *command, int count, char **words, sinew_error *error);
+
+void cli_print_help(const cli_command *command);
+
+static inline sinew_result cli_out_of_memory(sinew_error *error) {
+    sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    return SINEW_ERROR_OUT_OF_MEMORY;
+}
+
+#endif

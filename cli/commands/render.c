@@ -1,0 +1,290 @@
+#include "motion.h"
+#include "progress.h"
+#include "text.h"
+
+#include <render.h>
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+enum { MAX_SIDE = 4096, MAX_TILES = 256, MAX_GIF_FRAMES = 3000, DEFAULT_FPS = 25, GAP = 2 };
+
+#define MAX_GIF_PIXELS 268435456.0 /* All frames are held until the palette is known. */
+
+typedef struct render_arguments {
+    const char *output, *caption;
+    cli_numbers times;
+    uint32_t sheet, columns, size[2], ground;
+    double fps, yaw, pitch, zoom;
+    bool skeleton, xray, follow;
+    cli_motion_arguments motion;
+    cli_load_arguments load;
+} render_arguments;
+
+#define FIELD(name) offsetof(render_arguments, name)
+
+static const cli_option options[] = {
+    {"output", "OUT.png|OUT.gif", CLI_TEXT, FIELD(output), .letter = 'o', .required = true,
+     .help = "a still, or the whole clip as a loop"},
+    {"time", "T1,T2,...", CLI_NUMBERS, FIELD(times), .min = -DBL_MAX, .max = DBL_MAX,
+     .help = "PNG: seconds (default 0); several make a contact sheet"},
+    {"sheet", "N", CLI_COUNT, FIELD(sheet), .min = 2, .max = MAX_TILES,
+     .help = "PNG: a contact sheet of N times, from start to end"},
+    {"columns", "N", CLI_COUNT, FIELD(columns), .min = 1, .max = MAX_TILES,
+     .help = "of a contact sheet"},
+    {"fps", "N", CLI_NUMBER, FIELD(fps), .min = 1, .max = 50,
+     .help = "GIF: frames a second (default 25)"},
+    {"size", "WxH", CLI_SIZE, FIELD(size), .min = 16, .max = MAX_SIDE,
+     .help = "of one picture; one number for a square (default 512, or 256 on a sheet)"},
+    {"skeleton", NULL, CLI_SWITCH, FIELD(skeleton), .help = "draw the bones, not the surfaces"},
+    {"xray", NULL, CLI_SWITCH, FIELD(xray), .help = "draw the bones over the surfaces"},
+    {"yaw", "DEGREES", CLI_NUMBER, FIELD(yaw), .min = -360, .max = 360,
+     .help = "0 is the front, 90 the character's left (default 30)"},
+    {"pitch", "DEGREES", CLI_NUMBER, FIELD(pitch), .min = -90, .max = 90,
+     .help = "above the horizon (default 14)"},
+    {"zoom", "FACTOR", CLI_NUMBER, FIELD(zoom), .min = 0.05, .max = 50,
+     .help = "1 just fits all the poses (default)"},
+    {"follow", NULL, CLI_SWITCH, FIELD(follow),
+     .help = "keep a travelling character in the middle"},
+    {"ground", "plain|checker|grid|none", CLI_CHOICE, FIELD(ground),
+     .help = "the floor (default checker)"},
+    {"caption", "TEXT", CLI_TEXT, FIELD(caption), .help = "a line of text on each picture"},
+    {0}};
+
+/* One run of the command. */
+typedef struct shoot {
+    const render_arguments *arguments;
+    bool gif;
+    uint32_t count, width, height, columns; /* Of the poses, and of their pictures. */
+    double fps;
+    cli_motion motion;
+    render_context *context;
+    sinew_matrix placement;
+    render_figure figure;
+    render_scene scene;
+    render_image *pictures, sheet;
+} shoot;
+
+static sinew_result check_arguments(const render_arguments *arguments, sinew_error *error) {
+    bool gif = cli_has_extension(arguments->output, ".gif");
+    const char *fault = NULL;
+    if (!gif && !cli_has_extension(arguments->output, ".png")) {
+        fault = "the output must end in .png or .gif";
+    } else if (gif && (arguments->times.count || arguments->sheet || arguments->columns)) {
+        fault = "--time, --sheet and --columns are for PNG; to show part of a clip, use --trim";
+    } else if (!gif && arguments->fps > 0) {
+        fault = "--fps is for GIF";
+    } else if (arguments->times.count && arguments->sheet) {
+        fault = "give --time or --sheet, not both";
+    } else if (arguments->times.count > MAX_TILES) {
+        fault = "a contact sheet holds at most 256 times";
+    } else if (arguments->skeleton && arguments->xray) {
+        fault = "give --skeleton or --xray, not both";
+    }
+    if (!fault) return SINEW_OK;
+    return sinew_error_set(error, CLI_WRONG_USAGE, "%s: %s", arguments->output, fault);
+}
+
+static sinew_result lay_out_gif(shoot *job, sinew_error *error) {
+    job->fps = job->arguments->fps > 0 ? job->arguments->fps : DEFAULT_FPS;
+    double frames = fmax(round(job->motion.duration * job->fps), 1);
+    double most = fmin(MAX_GIF_FRAMES, floor(MAX_GIF_PIXELS / job->width / job->height));
+    if (frames > most) {
+        return sinew_error_set(error, SINEW_ERROR_LIMIT,
+                               "%s: %g s make %.7g frames, and the limit at %ux%u is %.0f; lower "
+                               "--fps or --size, or cut the clip with --trim",
+                               job->arguments->output, job->motion.duration, frames, job->width,
+                               job->height, most);
+    }
+    job->count = (uint32_t)frames;
+    return SINEW_OK;
+}
+
+static sinew_result lay_out_sheet(shoot *job, sinew_error *error) {
+    job->columns = job->arguments->columns;
+    if (job->columns == 0) {
+        uint32_t rows = (uint32_t)fmax(round(sqrt(job->count / 2.0)), 1);
+        job->columns = (job->count + rows - 1) / rows;
+    }
+    if (job->columns > job->count) job->columns = job->count;
+    uint32_t rows = (job->count + job->columns - 1) / job->columns;
+    sinew_result result = render_image_create(job->columns * (job->width + GAP) - GAP,
+                                              rows * (job->height + GAP) - GAP, &job->sheet, error);
+    if (result) sinew_error_prefix(error, "%s", job->arguments->output);
+    return result;
+}
+
+static sinew_result lay_out(shoot *job, sinew_error *error) {
+    const render_arguments *arguments = job->arguments;
+    job->gif = cli_has_extension(arguments->output, ".gif");
+    job->count = arguments->times.count ? arguments->times.count : arguments->sheet;
+    if (job->count == 0) job->count = 1;
+    uint32_t side = job->count > 1 ? 256 : 512;
+    job->width = arguments->size[0] ? arguments->size[0] : side;
+    job->height = arguments->size[1] ? arguments->size[1] : side;
+    return job->gif ? lay_out_gif(job, error) : lay_out_sheet(job, error);
+}
+
+static double time_of(const shoot *job, uint32_t index) {
+    double duration = job->motion.duration;
+    if (job->arguments->times.count) {
+        return fmin(fmax(job->arguments->times.items[index], 0), duration);
+    }
+    /* A loop leaves out its end, which is its start again. */
+    return index == 0 ? 0 : duration * index / (job->gif ? job->count : job->count - 1);
+}
+
+static sinew_result strike_pose(shoot *job, uint32_t index, sinew_error *error) {
+    CLI_TRY(cli_motion_evaluate(&job->motion, time_of(job, index), error));
+    if (!job->arguments->follow) return SINEW_OK;
+
+    /* The mean of the bones is steadier than any one of them. A glTF's root stays behind. */
+    uint32_t count = sinew_mesh_bone_count(job->figure.mesh), first = count > 1;
+    double x = 0, z = 0;
+    for (uint32_t i = first; i < count; i++) {
+        x += job->motion.model[i].rows[0][3];
+        z += job->motion.model[i].rows[2][3];
+    }
+    job->scene.ground.travel_x = (float)(x / (count - first));
+    job->scene.ground.travel_z = (float)(z / (count - first));
+    job->placement.rows[0][3] = -job->scene.ground.travel_x;
+    job->placement.rows[2][3] = -job->scene.ground.travel_z;
+    return SINEW_OK;
+}
+
+/* A character that stands on y = 0 at rest keeps that floor, so that jumps leave it. */
+static sinew_result find_floor(shoot *job, sinew_error *error) {
+    const sinew_mesh *mesh = job->figure.mesh;
+    sinew_evaluation rest = {.mesh = mesh, .model = job->motion.model};
+    render_figure figure = {.mesh = mesh, .model = job->motion.model};
+    sinew_box standing = render_empty_box(), *frame = &job->scene.camera.frame;
+    CLI_TRY(sinew_evaluate(job->motion.evaluator, &rest, 1, error));
+    CLI_TRY(render_include(job->context, &figure, &standing, error));
+
+    float size = sinew_mesh_size(mesh);
+    bool on_zero =
+        fabsf(standing.min.y) < 0.02f * size && frame->min.y > -0.25f * size && frame->min.y < size;
+    job->scene.ground.height = on_zero ? 0 : frame->min.y;
+    frame->min.y = fminf(frame->min.y, job->scene.ground.height);
+    return SINEW_OK;
+}
+
+static sinew_result set_scene(shoot *job, sinew_error *error) {
+    const render_arguments *arguments = job->arguments;
+    render_style style = arguments->xray ? RENDER_BOTH : RENDER_SHADED;
+    job->placement = sinew_matrix_identity();
+    job->figure = (render_figure){.mesh = job->motion.asset->mesh,
+                                  .model = job->motion.model,
+                                  .morph_weights = job->motion.morph_weights,
+                                  .placement = &job->placement,
+                                  .style = arguments->skeleton ? RENDER_SKELETON : style};
+    job->scene = (render_scene){.figures = &job->figure,
+                                .figure_count = 1,
+                                .camera = {render_empty_box(), (float)arguments->yaw,
+                                           (float)arguments->pitch, (float)arguments->zoom},
+                                .ground.style = (render_ground_style)arguments->ground};
+    CLI_TRY(render_context_create(&job->context, error));
+    for (uint32_t i = 0; i < job->count; i++) {
+        CLI_TRY(strike_pose(job, i, error));
+        CLI_TRY(render_include(job->context, &job->figure, &job->scene.camera.frame, error));
+    }
+    return find_floor(job, error);
+}
+
+static sinew_result draw_picture(shoot *job, uint32_t index, render_image *picture,
+                                 sinew_error *error) {
+    CLI_TRY(strike_pose(job, index, error));
+    CLI_TRY(render_image_create(job->width, job->height, picture, error));
+    CLI_TRY(render_draw(job->context, &job->scene, picture, error));
+
+    /* The font is crisp at multiples of 12. */
+    float size = 12 * fmaxf(roundf(fminf((float)job->width, (float)job->height) / 300), 1);
+    render_text(picture,
+                &(render_label){job->arguments->caption, (float)job->width / 2,
+                                (float)job->height - 1.3f * size, size, RENDER_CENTRE, NULL});
+    if (!job->gif && job->count > 1) {
+        char time[32];
+        snprintf(time, sizeof time, "%.4g s", time_of(job, index));
+        render_text(picture, &(render_label){time, size / 2, size / 2, size, RENDER_LEFT, NULL});
+    }
+    return SINEW_OK;
+}
+
+static sinew_result draw_pictures(shoot *job, sinew_error *error) {
+    job->pictures = calloc(job->count, sizeof *job->pictures);
+    if (!job->pictures) return cli_out_of_memory(error);
+    cli_progress progress = cli_progress_begin("rendering");
+    sinew_result result = SINEW_OK;
+    for (uint32_t i = 0; i < job->count && !result; i++) {
+        cli_progress_report(&progress, (double)i / job->count);
+        result = draw_picture(job, i, &job->pictures[i], error);
+    }
+    cli_progress_end(&progress);
+    return result;
+}
+
+static sinew_result save(shoot *job, sinew_error *error) {
+    const char *output = job->arguments->output;
+    if (job->gif) return render_save_gif(job->pictures, job->count, job->fps, output, error);
+    for (uint32_t i = 0; i < job->count; i++) {
+        render_image_paste(&job->sheet, &job->pictures[i],
+                           (int)(i % job->columns * (job->width + GAP)),
+                           (int)(i / job->columns * (job->height + GAP)));
+    }
+    return render_save_png(&job->sheet, output, error);
+}
+
+static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) {
+    CLI_TRY(cli_motion_open(&job->motion, asset, &job->arguments->motion, 0, error));
+    CLI_TRY(lay_out(job, error));
+    if (asset->clip_count == 0 && (job->gif || job->count > 1)) {
+        cli_warn("with no --clip this is the rest pose, which does not move", NULL);
+    }
+    CLI_TRY(set_scene(job, error));
+    CLI_TRY(draw_pictures(job, error));
+    CLI_TRY(save(job, error));
+
+    const render_image *saved = job->gif ? job->pictures : &job->sheet;
+    cli_put(stdout, job->arguments->output, 0);
+    printf(": %ux%u, %s\n", saved->width, saved->height,
+           cli_count(job->count, job->gif ? "frame" : "pose").text);
+    return SINEW_OK;
+}
+
+static sinew_result render(cli_asset *asset, const void *data, sinew_error *error) {
+    shoot job = {.arguments = data};
+    sinew_result result = shoot_all(&job, asset, error);
+    for (uint32_t i = 0; job.pictures && i < job.count; i++) render_image_destroy(&job.pictures[i]);
+    free(job.pictures);
+    render_image_destroy(&job.sheet);
+    render_context_destroy(job.context);
+    cli_motion_close(&job.motion);
+    return result;
+}
+
+static sinew_result run(const char *path, const void *data, sinew_error *error) {
+    const render_arguments *arguments = data;
+    CLI_TRY(check_arguments(arguments, error));
+    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    return cli_with_asset(path, &arguments->load, render, data, error);
+}
+
+const cli_command cli_render = {
+    .name = "render",
+    .summary = "draw a pose as PNG, or a clip as a contact sheet or GIF",
+    .about = "Draws the character without a GPU. A file with no geometry, such as a BVH, shows its "
+             "skeleton.",
+    .examples = "  sinew render hero.glb --clip Walk -o walk.gif\n"
+                "  sinew render hero.glb --clip Jump --time 0.4 --yaw 90 --xray -o jump.png\n"
+                "  sinew render take.bvh --clip 0 --sheet 12 --follow -o take.png\n",
+    .operand = "FILE",
+    .groups = {{"Options", options, 0},
+               {"Motion", cli_motion_options, FIELD(motion)},
+               {"Loading", cli_load_options, FIELD(load)},
+               {NULL, cli_tolerance_options, FIELD(load)}},
+    .defaults =
+        &(const render_arguments){
+            .ground = RENDER_GROUND_CHECKER, .yaw = 30, .pitch = 14, .motion = CLI_MOTION_DEFAULTS},
+    .arguments_size = sizeof(render_arguments),
+    .run = run};

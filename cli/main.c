@@ -1,0 +1,82 @@
+#include "command.h"
+#include "platform.h"
+#include "text.h"
+
+#include <errno.h>
+#include <string.h>
+
+static const cli_command *const commands[] = {&cli_info,   &cli_pose,  &cli_render, &cli_pack,
+                                              &cli_export, &cli_bench, NULL};
+
+static void print_overview(FILE *file) {
+    fputs("Usage: sinew COMMAND FILE [options]\n\n"
+          "Skeletal animation from glTF, GLB, BVH and .sinew files.\n\n"
+          "Commands:\n",
+          file);
+    for (const cli_command *const *command = commands; *command; command++) {
+        fprintf(file, "  %-8s %s\n", (*command)->name, (*command)->summary);
+    }
+    fputs("\nExamples:\n"
+          "  sinew info hero.glb\n"
+          "  sinew render hero.glb --clip Walk -o walk.gif\n"
+          "  sinew pack hero.glb -o hero.sinew\n\n"
+          "'sinew COMMAND --help' lists the options, and 'sinew --version' the version.\n"
+          "Exit status: 0 done, 1 bad input or failure, 2 wrong usage.\n",
+          file);
+}
+
+static const cli_command *find_command(const char *name, sinew_error *error) {
+    cli_guess guess = {.typed = name, .length = strlen(name)};
+    for (const cli_command *const *command = commands; *command; command++) {
+        if (strcmp(name, (*command)->name) == 0) return *command;
+        cli_guess_offer(&guess, (*command)->name);
+    }
+    cli_guess_offer(&guess, "--help");
+    cli_guess_offer(&guess, "--version");
+    sinew_error_set(error, CLI_WRONG_USAGE, "unknown command \"%s\"%s%s%s", name,
+                    guess.best ? ". Did you mean " : "", guess.best ? guess.best : "",
+                    guess.best ? "?" : "");
+    return NULL;
+}
+
+/* Sets *command once it is known. */
+static sinew_result dispatch(int count, char **words, const cli_command **command,
+                             sinew_error *error) {
+    if (strcmp(words[0], "--version") == 0) {
+        printf("sinew %s\n", sinew_version());
+        return SINEW_OK;
+    }
+    bool help = !strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help");
+    if (help && (count == 1 || words[1][0] == '-')) {
+        print_overview(stdout);
+        return SINEW_OK;
+    }
+    *command = find_command(words[help], error);
+    if (!*command) return CLI_WRONG_USAGE;
+    if (!help) return cli_run(*command, count - 1, words + 1, error);
+    cli_print_help(*command);
+    return SINEW_OK;
+}
+
+int main(int argc, char **argv) {
+    if (argc < 2) {
+        print_overview(stderr);
+        return 2;
+    }
+    cli_survive_closed_pipes();
+    sinew_error error = {0};
+    const cli_command *command = NULL;
+    sinew_result result = dispatch(argc - 1, argv + 1, &command, &error);
+    if (result == SINEW_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        if (errno == EPIPE) return 1; /* The reader, such as `head`, has seen enough. */
+        result = sinew_error_set(&error, SINEW_ERROR_IO, "standard output: %s", strerror(errno));
+    }
+    if (result == SINEW_OK) return 0;
+
+    fputs("sinew: ", stderr);
+    cli_put(stderr, error.message, 0);
+    fputc('\n', stderr);
+    if (result != CLI_WRONG_USAGE) return 1;
+    fprintf(stderr, "See 'sinew %s%s--help'.\n", command ? command->name : "", command ? " " : "");
+    return 2;
+}

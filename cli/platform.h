@@ -1,0 +1,18 @@
+/* All that the command needs beyond standard C. */
+#ifndef SINEW_CLI_PLATFORM_H
+#define SINEW_CLI_PLATFORM_H
+
+#include <stdbool.h>
+
+/* From an arbitrary start; never goes back. */
+double cli_seconds(void);
+
+bool cli_stderr_is_terminal(void);
+
+/* Whether both exist and are one file, by whatever links. */
+bool cli_same_file(const char *a, const char *b);
+
+/* Makes writing to a closed pipe an error rather than a signal. */
+void cli_survive_closed_pipes(void);
+
+#endif
