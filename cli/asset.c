@@ -22,6 +22,10 @@ const cli_option cli_load_options[] = {
     {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
      .help = "add a clip cut from another, in seconds; repeatable"},
     {"exact", NULL, CLI_SWITCH, FIELD(exact), .help = "do not compress clips"},
+    {"allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files),
+     .help = "let a glTF that you trust read outside its folder"},
+    {"memory-limit", "MIB", CLI_COUNT, FIELD(memory_limit), .min = 1, .max = 1e7,
+     .help = "the most that a file may unpack to (default 64, plus 256 times its size)"},
     {0}};
 
 const cli_option cli_tolerance_options[] = {
@@ -176,6 +180,15 @@ static sinew_result check_arguments(const cli_load_arguments *load, sinew_error 
     return SINEW_OK;
 }
 
+static bool is_pack(const char *path) {
+    FILE *file = cli_is_regular_file(path) ? fopen(path, "rb") : NULL;
+    if (!file) return false;
+    char start[256];
+    size_t size = fread(start, 1, sizeof start, file);
+    fclose(file);
+    return sinew_pack_detect(start, size);
+}
+
 static sinew_result load_files(cli_asset *asset, sinew_error *error) {
     const cli_load_arguments *load = asset->arguments;
     CLI_TRY(check_arguments(load, error));
@@ -183,10 +196,13 @@ static sinew_result load_files(cli_asset *asset, sinew_error *error) {
                                   .scale = (float)load->scale,
                                   .up = load->up,
                                   .forward = load->forward,
+                                  .allow_outside_files = load->allow_outside_files,
+                                  .memory_limit = (uint64_t)load->memory_limit << 20,
                                   .warning = cli_warn};
     sinew_model *model;
     CLI_TRY(sinew_load(asset->path, &options, &model, error));
     set_model(asset, model);
+    if (is_pack(asset->path)) asset->pack = sinew_model_retain(model);
     for (uint32_t i = 0; i < load->clip_files.count; i++) {
         CLI_TRY(sinew_load_clips(asset->model, load->clip_files.items[i], &options, &model, error));
         set_model(asset, model);
@@ -202,6 +218,7 @@ sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cl
     drop_used(&asset);
     free((void *)asset.clips);
     sinew_model_release(asset.model);
+    sinew_model_release(asset.pack);
     return result;
 }
 
@@ -240,7 +257,14 @@ static sinew_result compress_clip(cli_asset *asset, uint32_t index, compression 
     return SINEW_OK;
 }
 
-sinew_result cli_asset_compress(cli_asset *asset, sinew_error *error) {
+static bool is_from_pack(const cli_asset *asset, const sinew_clip *clip) {
+    for (uint32_t i = 0; asset->pack && i < sinew_model_clip_count(asset->pack); i++) {
+        if (sinew_model_clip(asset->pack, i) == clip) return true;
+    }
+    return false;
+}
+
+sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *error) {
     compression work = {.progress = cli_progress_begin("compressing")};
     bool some_compressed = false;
     for (uint32_t i = 0; i < asset->clip_count; i++) {
@@ -257,6 +281,7 @@ sinew_result cli_asset_compress(cli_asset *asset, sinew_error *error) {
     }
     sinew_result result = SINEW_OK;
     for (uint32_t i = 0; i < asset->clip_count && !load->exact && !result; i++) {
+        if (!repacking && load->tolerance == 0 && is_from_pack(asset, asset->clips[i])) continue;
         result = compress_clip(asset, i, &work, error);
     }
     cli_progress_end(&work.progress);

@@ -6,7 +6,8 @@
 #include "command.h"
 
 typedef struct cli_load_arguments {
-    bool exact;
+    bool exact, allow_outside_files;
+    uint32_t memory_limit; /* MiB. */
     double tolerance, scale;
     sinew_axis up, forward;
     cli_texts clip_files, trims;
@@ -20,6 +21,7 @@ typedef struct cli_asset {
     const cli_load_arguments *arguments;
     sinew_model *model;
     const sinew_mesh *mesh;
+    sinew_model *pack; /* The file as it was loaded, if it is a pack. */
 
     /* The clips in use, in the order they were asked for. The asset owns them. */
     const sinew_clip **clips;
@@ -39,8 +41,10 @@ sinew_result cli_asset_use_named(cli_asset *asset, const char *const *names, uin
 sinew_result cli_asset_use_named_or_all(cli_asset *asset, const cli_texts *names,
                                         sinew_error *error);
 
-/* Replaces the clips in use with their compressed form, unless --exact was given. */
-sinew_result cli_asset_compress(cli_asset *asset, sinew_error *error);
+/* Replaces the clips in use with their compressed form, unless --exact was given. A pack plays as
+ * it would in a game, so its exact clips stay exact unless it is `repacking` or has a --tolerance.
+ */
+sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *error);
 
 /* Makes the clips in use the model's only ones. */
 sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error);

@@ -115,7 +115,7 @@ static sinew_result choose_clips(cli_motion *motion, cli_asset *asset,
     for (int i = 0; i < 3; i++) {
         CLI_TRY(cli_asset_use_named(asset, &names[i], names[i] != NULL, error));
     }
-    CLI_TRY(cli_asset_compress(asset, error));
+    CLI_TRY(cli_asset_compress(asset, false, error));
     uint32_t next = arguments->clips.count;
     for (int i = 0; i < 3; i++) *clips[i] = names[i] ? asset->clips[next++] : NULL;
     if (!motion->additive_base) motion->additive_base = motion->additive.clip;

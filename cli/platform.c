@@ -17,6 +17,11 @@ bool cli_stderr_is_terminal(void) {
     return isatty(STDERR_FILENO);
 }
 
+bool cli_is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 bool cli_same_file(const char *a, const char *b) {
     struct stat first, second;
     return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&

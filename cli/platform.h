@@ -9,6 +9,9 @@ double cli_seconds(void);
 
 bool cli_stderr_is_terminal(void);
 
+/* Unlike a pipe, it can be read twice. */
+bool cli_is_regular_file(const char *path);
+
 /* Whether both exist and are one file, by whatever links. */
 bool cli_same_file(const char *a, const char *b);
 

@@ -186,7 +186,7 @@ static sinew_result bench(cli_asset *asset, const void *data, sinew_error *error
     CLI_TRY(cli_choose_isa(arguments->isa, &all.isa, error));
     CLI_TRY(cli_asset_use_named(asset, arguments->clips.items, arguments->clips.count, error));
     if (asset->clip_count == 0) CLI_TRY(use_default_clips(asset, error));
-    CLI_TRY(cli_asset_compress(asset, error));
+    CLI_TRY(cli_asset_compress(asset, false, error));
 
     sinew_result result = populate(&all, error);
     if (!result) result = measure(&all, error);

@@ -51,7 +51,7 @@ static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error)
     CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
     CLI_TRY(cli_asset_keep_used(asset, error));
     uint64_t source_bytes = cli_clip_totals(asset->model).bytes;
-    CLI_TRY(cli_asset_compress(asset, error));
+    CLI_TRY(cli_asset_compress(asset, true, error));
     CLI_TRY(cli_asset_keep_used(asset, error));
     CLI_TRY(sinew_save_pack(asset->model, arguments->output, error));
     (arguments->json ? print_json : print_text)(asset->model, arguments->output, source_bytes);

@@ -1,0 +1,14 @@
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+
+add_library(sinew_cli_test_support STATIC fixtures.c harness.c pictures.c)
+target_link_libraries(sinew_cli_test_support
+  PUBLIC sinew_test_support sinew_render ${JANSSON_LIBRARY})
+target_compile_definitions(sinew_cli_test_support PRIVATE
+  SINEW_COMMAND="$<TARGET_FILE:sinew_cli>")
+add_dependencies(sinew_cli_test_support sinew_cli)
+sinew_settings(sinew_cli_test_support)
+
+foreach(topic usage pose files render)
+  sinew_test(cli_${topic} SOURCES ${topic}.c LIBRARIES sinew_cli_test_support)
+endforeach()
+sinew_test(renderer SOURCES renderer.c LIBRARIES sinew_cli_test_support)
