@@ -1,0 +1,47 @@
+option(SINEW_DRACO "Decode Draco meshes, if the library and a C++ compiler are installed" ON)
+
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+
+add_library(sinew_io STATIC
+  bind.c bind_report.c build.c bytes.c convert.c job.c load.c names.c posix.c save.c
+  bvh/hierarchy.c bvh/motion.c bvh/scanner.c
+  glb/accessors.c glb/clips.c glb/materials.c glb/rig.c glb/surfaces.c glb/weights.c glb/writer.c
+  gltf/accessors.c gltf/bones.c gltf/buffers.c gltf/channels.c gltf/clips.c gltf/document.c
+  gltf/format.c gltf/json.c gltf/materials.c gltf/meshopt.c gltf/morphs.c gltf/nodes.c
+  gltf/surfaces.c gltf/uri.c gltf/vertices.c)
+target_include_directories(sinew_io SYSTEM PRIVATE
+  ${JANSSON_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
+target_link_libraries(sinew_io PUBLIC sinew PRIVATE ${JANSSON_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
+sinew_settings(sinew_io)
+
+if(SINEW_DRACO)
+  include(CheckLanguage)
+  check_language(CXX)
+  find_path(DRACO_INCLUDE_DIR draco/compression/decode.h)
+  find_library(DRACO_LIBRARY draco)
+endif()
+if(SINEW_DRACO AND CMAKE_CXX_COMPILER AND DRACO_INCLUDE_DIR AND DRACO_LIBRARY)
+  enable_language(CXX)
+  add_library(sinew_draco STATIC gltf/draco_shim.cpp)
+  target_include_directories(sinew_draco PRIVATE ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(sinew_draco SYSTEM PRIVATE ${DRACO_INCLUDE_DIR})
+  target_compile_features(sinew_draco PRIVATE cxx_std_14)
+  sinew_settings(sinew_draco)
+  if(SINEW_SANITIZE)
+    # The C compiler links the programs, and it lacks the sanitizers' C++ parts.
+    target_compile_options(sinew_draco PRIVATE -fno-sanitize=all)
+  endif()
+
+  # Linked as a file rather than a target, so that a project in plain C need not enable C++.
+  set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
+  add_dependencies(sinew_io sinew_draco)
+  target_link_libraries(sinew_io PRIVATE
+    $<TARGET_FILE:sinew_draco> ${DRACO_LIBRARY} ${cxx_runtime})
+  target_compile_definitions(sinew_io PRIVATE SINEW_DRACO)
+else()
+  message(STATUS "Building without Draco: files that use it will load without their surfaces")
+endif()

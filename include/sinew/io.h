@@ -29,6 +29,12 @@ typedef struct sinew_load_options {
     const sinew_skeleton *skeleton;
     bool keep_vertex_order; /* As in sinew_mesh_desc. */
 
+    /* Let a glTF refer to files outside its own folder. Leave it off for files from strangers, or
+     * one could copy any file of yours into the model as an image. */
+    bool allow_outside_files;
+    /* The most bytes that a file may unpack to. 0: 64 MiB plus 256 times the bytes read. */
+    uint64_t memory_limit;
+
     sinew_warning_fn warning;
     sinew_progress_fn progress;
     sinew_read_fn read; /* NULL: files beside the path, and none for a load from memory. */
@@ -37,7 +43,8 @@ typedef struct sinew_load_options {
     uint64_t reserved[12];
 } sinew_load_options;
 
-/* Tells the format from the content. `options` may be NULL.
+/* Tells the format from the content. `options` may be NULL. A pack gives its clips as they were
+ * stored, with or without `exact`.
  *
  * From a glTF, the `tag` of a bone, morph or surface is its node's index plus 1, and a surface's
  * `subtag` is its primitive's index. A root that had to be added has tag 0. */

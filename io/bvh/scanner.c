@@ -1,0 +1,126 @@
+#include "bvh.h"
+
+#include <float.h>
+#include <string.h>
+
+#define SHOWN_BYTES 40
+
+static bool is_mark(uint8_t c) {
+    return c == '{' || c == '}' || c == ':';
+}
+
+bool sio_bvh_next(bvh_scanner *scanner) {
+    const uint8_t *at = scanner->rest.data, *end = at + scanner->rest.size;
+    size_t line = scanner->line;
+    for (; at < end && *at <= ' '; at++)
+        line += *at == '\n' || (*at == '\r' && (at + 1 == end || at[1] != '\n'));
+    const uint8_t *start = at;
+    while (at<end && * at> ' ' && !is_mark(*at)) at++;
+    if (at == start && at < end) at++;
+    scanner->word = (sio_bytes){start, (size_t)(at - start)};
+    scanner->rest = (sio_bytes){at, (size_t)(end - at)};
+    if (at > start) scanner->line = line;
+    return at > start;
+}
+
+sio_bytes sio_bvh_name(bvh_scanner *scanner) {
+    sio_bytes name = {scanner->rest.data, 0};
+    /* Some writers put every word on its own line, so the name may start on a later one. */
+    bvh_scanner ahead = *scanner;
+    if (!sio_bvh_next(&ahead) || sio_bvh_is(&ahead, "{")) return name;
+    name.data = ahead.word.data;
+    do {
+        *scanner = ahead;
+    } while (sio_bvh_next(&ahead) && ahead.line == scanner->line && !sio_bvh_is(&ahead, "{"));
+    name.size = (size_t)(scanner->rest.data - name.data);
+    return name;
+}
+
+bool sio_bvh_is(const bvh_scanner *scanner, const char *keyword) {
+    return scanner->word.size == strlen(keyword) && sio_starts_with_word(scanner->word, keyword);
+}
+
+bool sio_bvh_unexpected(bvh_scanner *scanner, const char *expected) {
+    sio_bytes word = scanner->word;
+    if (!word.size)
+        return sio_fail(scanner->job, SINEW_ERROR_BAD_DATA,
+                        "line %zu: expected %s, but the file ends; it is truncated", scanner->line,
+                        expected);
+    if (word.size > SHOWN_BYTES) word.size = SHOWN_BYTES;
+    const char *found = sio_string(scanner->job, word);
+    return found &&
+           sio_fail(scanner->job, SINEW_ERROR_BAD_DATA, "line %zu: expected %s, found \"%s\"%s",
+                    scanner->line, expected, found,
+                    strchr(found, ',') ? "; BVH numbers have a decimal point and no commas" : "");
+}
+
+bool sio_bvh_keyword(bvh_scanner *scanner, const char *keyword, const char *what) {
+    sio_bvh_next(scanner);
+    return sio_ok(scanner->job) &&
+           (sio_bvh_is(scanner, keyword) || sio_bvh_unexpected(scanner, what));
+}
+
+static bool take(sio_bytes *text, uint8_t c) {
+    if (!text->size || text->data[0] != c) return false;
+    *text = sio_skip(*text, 1);
+    return true;
+}
+
+static bool take_minus(sio_bytes *text) {
+    return !take(text, '+') && take(text, '-');
+}
+
+/* Appends digits to *value while they fit, and counts those that did not. */
+static int64_t take_digits(sio_bytes *text, uint64_t *value, int64_t *dropped) {
+    int64_t count = 0;
+    for (; text->size && text->data[0] >= '0' && text->data[0] <= '9'; count++) {
+        if (*value < UINT64_C(100000000000000000))
+            *value = *value * 10 + (text->data[0] - (unsigned)'0');
+        else
+            ++*dropped;
+        *text = sio_skip(*text, 1);
+    }
+    return count;
+}
+
+/* Powers of ten up to 1e22 are exact, so ordinary numbers are rounded once, as by strtod. */
+static double times_power_of_ten(double value, int64_t exponent) {
+    for (; exponent > 22 && value != 0 && value <= DBL_MAX; exponent -= 22) value *= 1e22;
+    for (; exponent < -22 && value != 0; exponent += 22) value /= 1e22;
+    double power = 1;
+    for (int i = 0; i < 22 && (i < exponent || i < -exponent); i++) power *= 10;
+    return exponent < 0 ? value / power : value * power;
+}
+
+/* strtod would follow the host's locale, and is not the same on every platform. */
+static bool parse_number(sio_bytes text, double *number) {
+    bool negative = take_minus(&text);
+    uint64_t digits = 0;
+    int64_t exponent = 0;
+    int64_t whole = take_digits(&text, &digits, &exponent);
+    int64_t fraction = take(&text, '.') ? take_digits(&text, &digits, &exponent) : 0;
+    if (take(&text, 'e') || take(&text, 'E')) {
+        bool small = take_minus(&text);
+        uint64_t power = 0;
+        int64_t dropped = 0;
+        if (!take_digits(&text, &power, &dropped)) return false;
+        exponent += small ? -(int64_t)power : (int64_t)power;
+    }
+    double size = times_power_of_ten((double)digits, exponent - fraction);
+    *number = negative ? -size : size;
+    return whole + fraction > 0 && !text.size && size <= FLT_MAX;
+}
+
+double sio_bvh_number(bvh_scanner *scanner, const char *what) {
+    double number = 0;
+    if (sio_bvh_next(scanner) && parse_number(scanner->word, &number)) return number;
+    sio_bvh_unexpected(scanner, what);
+    return 0;
+}
+
+uint32_t sio_bvh_count(bvh_scanner *scanner, uint32_t most, const char *what) {
+    double number = sio_bvh_number(scanner, what);
+    if (number >= 0 && number <= most && number == (uint32_t)number) return (uint32_t)number;
+    sio_bvh_unexpected(scanner, what);
+    return 0;
+}

@@ -1,0 +1,116 @@
+/* sinew gives each morph a curve with keys of its own; glTF gives a node's morphs one track. */
+#include "../scene.h"
+#include "writer.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Straight pieces that stand in for one span of a cubic. */
+#define CUBIC_PIECES 32
+
+typedef struct column {
+    sinew_track track; /* With no keys if the clip lacks the curve. */
+    float base;        /* Added to each value. */
+} column;
+
+double sio_glb_key_time(const sinew_track *track, uint32_t key) {
+    return track->times ? track->times[key] : key * track->frame_time;
+}
+
+static bool same_keys(const sinew_track *a, const sinew_track *b) {
+    if (a->key_count != b->key_count || a->interpolation != b->interpolation) return false;
+    for (uint32_t i = 0; i < a->key_count; i++) {
+        if (sio_glb_key_time(a, i) != sio_glb_key_time(b, i)) return false;
+    }
+    return true;
+}
+
+/* `timing` has the keys of every column that moves. */
+static float *interleave(glb *w, const column *columns, uint32_t width, const sinew_track *timing) {
+    size_t per_key = sio_values_per_key(timing), count = timing->key_count * per_key;
+    float *values = sio_allocate(w->job, count, width * sizeof *values);
+    for (size_t i = 0; values && i < count * width; i++) {
+        const sinew_track *track = &columns[i % width].track;
+        size_t row = i / width;
+        bool tangent = row % per_key != per_key / 2;
+        if (track->key_count > 1) values[i] = track->values[row];
+        if (track->key_count == 1 && !tangent)
+            values[i] = track->values[sio_values_per_key(track) / 2];
+        if (!tangent) values[i] += columns[i % width].base;
+    }
+    return values;
+}
+
+static void add_time(glb *w, sio_list *times, double time) {
+    float *added = sio_append(w->job, times, 1, sizeof *added);
+    if (added) *added = time > 0 ? (float)time : 0;
+}
+
+/* The times at which straight lines follow the track. A jump needs one on either side. */
+static void add_times(glb *w, sio_list *times, const sinew_track *track, bool steps_only) {
+    for (uint32_t i = 0; i < track->key_count; i++) {
+        double time = sio_glb_key_time(track, i), before = sio_glb_key_time(track, i ? i - 1 : 0);
+        bool jumps = i && (time == before || track->interpolation == SINEW_INTERPOLATION_STEP);
+        float at = (float)time < time ? nextafterf((float)time, INFINITY) : (float)time;
+        add_time(w, times, at);
+        if (jumps && !steps_only) add_time(w, times, nextafterf(at, 0));
+        if (!i || track->interpolation != SINEW_INTERPOLATION_CUBIC) continue;
+        for (int piece = 1; piece < CUBIC_PIECES; piece++)
+            add_time(w, times, before + (time - before) * piece / CUBIC_PIECES);
+    }
+}
+
+static int compare_times(const void *a, const void *b) {
+    float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+static void resample(glb *w, const column *columns, uint32_t width, const sinew_clip *clip,
+                     sinew_track *merged) {
+    bool steps_only = true;
+    for (const column *c = columns; c < columns + width; c++)
+        steps_only &= c->track.key_count < 2 || c->track.interpolation == SINEW_INTERPOLATION_STEP;
+    sio_list list = {0};
+    for (uint32_t i = 0; i < width; i++) add_times(w, &list, &columns[i].track, steps_only);
+    float *times = list.items;
+    if (!times) return;
+    qsort(times, list.count, sizeof *times, compare_times);
+    uint32_t count = 1;
+    for (size_t i = 1; i < list.count; i++) {
+        if (times[i] != times[count - 1]) times[count++] = times[i];
+    }
+
+    float *values = sio_allocate(w->job, count, width * sizeof *values);
+    for (size_t i = 0; values && i < (size_t)count * width; i++) {
+        const column *c = &columns[i % width];
+        if (c->track.key_count) sinew_clip_curve(clip, c->track.name, times[i / width], &values[i]);
+        values[i] += c->base;
+    }
+    *merged = (sinew_track){.channel = SINEW_CHANNEL_CURVE, .key_count = count};
+    merged->interpolation = steps_only ? SINEW_INTERPOLATION_STEP : SINEW_INTERPOLATION_LINEAR;
+    merged->times = times;
+    merged->values = values;
+}
+
+bool sio_glb_merge_curves(glb *w, const glb_part *part, const sinew_clip *clip, sio_names *curves,
+                          sinew_track *merged) {
+    column *columns = sio_allocate(w->job, part->morph_count, sizeof *columns);
+    if (!columns) return false;
+    bool additive = sinew_clip_get_info(clip).additive, aligned = true;
+    *merged = (sinew_track){0};
+    for (uint32_t i = 0; i < part->morph_count; i++) {
+        sinew_morph morph = sinew_mesh_get_morph(w->mesh, (int32_t)part->morphs[i]);
+        sio_name *curve = sio_names_add(w->job, curves, morph.name);
+        sinew_track *track = &columns[i].track;
+        if (curve && curve->value) *track = sinew_clip_get_track(clip, curve->value - 1);
+        if (!track->key_count || additive) columns[i].base = morph.default_weight;
+        if (track->key_count > 1 && merged->key_count > 1) aligned &= same_keys(merged, track);
+        if (track->key_count > merged->key_count) *merged = *track;
+    }
+    if (merged->key_count && aligned)
+        merged->values = interleave(w, columns, part->morph_count, merged);
+    else if (merged->key_count)
+        resample(w, columns, part->morph_count, clip, merged);
+    sio_free(w->job, columns);
+    return merged->key_count && sio_ok(w->job);
+}

@@ -1,0 +1,176 @@
+/* The entry points that read: they tell the format and pass the bytes to its importer. */
+#include "platform.h"
+#include "scene.h"
+
+#include <math.h>
+
+static bool check_call(sio_job *job, bool arguments_given, sinew_model **out) {
+    if (out) *out = NULL;
+    if (!arguments_given || !out) {
+        sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT, "a required argument is NULL");
+        return false;
+    }
+    if (!(job->options.tolerance >= 0) || !isfinite(job->options.tolerance))
+        return sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
+                        "the tolerance is %g; it must be a positive distance",
+                        job->options.tolerance);
+    return sio_check_conversion(job);
+}
+
+static bool refuse_format(sio_job *job, sio_bytes text) {
+    static const char fbx[] = "this is an FBX file, which sinew cannot read; convert it to glTF, "
+                              "for example with Blender or FBX2glTF";
+    static const struct {
+        const char *start, *message;
+    } known[] = {
+        {"Kaydara FBX", fbx},
+        {"; FBX", fbx},
+        {"version https://git-lfs",
+         "this is a Git LFS pointer, not the file; run \"git lfs pull\""},
+        {"PK\x03\x04", "this is a ZIP archive; unpack it first"},
+        {"\x1F\x8B", "this is a gzip archive; unpack it first"},
+        {"BLENDER", "this is a Blender file; export it as glTF 2.0"},
+    };
+    if (!text.size) return sio_fail(job, SINEW_ERROR_BAD_DATA, "the file is empty");
+    for (size_t i = 0; i < SIO_COUNT(known); i++) {
+        if (sio_starts_with(text, known[i].start))
+            return sio_fail(job, SINEW_ERROR_UNSUPPORTED, "%s", known[i].message);
+    }
+    return sio_fail(job, SINEW_ERROR_BAD_DATA,
+                    "byte 0: unknown format; sinew reads glTF, GLB, BVH and .sinew files");
+}
+
+static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {
+    if (sio_starts_with(source.bytes, "glTF")) return sio_read_gltf(job, &source, scene);
+    source.bytes = sio_decode_text(job, source.bytes);
+    sio_bytes start = source.bytes;
+    while (start.size && start.data[0] && start.data[0] <= ' ') start = sio_skip(start, 1);
+    if (sio_starts_with(start, "{")) return sio_read_gltf(job, &source, scene);
+    if (sio_starts_with_word(start, "hierarchy")) return sio_read_bvh(job, source.bytes, scene);
+    return refuse_format(job, start);
+}
+
+static sinew_model *import(sio_job *job, const sio_source *source) {
+    sio_scene scene = {0};
+    sio_limit_memory(job);
+    sio_count_input(job, source->bytes.size);
+    if (!read_scene(job, *source, &scene) || !sio_convert(job, &scene)) return NULL;
+    return sio_build_scene(job, &scene);
+}
+
+static bool check_pack_options(sio_job *job) {
+    return !sio_asks_for_conversion(&job->options) ||
+           sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
+                    "a pack cannot be scaled or turned; set scale, up and forward when packing "
+                    "the original file");
+}
+
+/* The pack's clips stay valid only on a skeleton that grew from the pack's own. */
+static sinew_model *merge_pack(sio_job *job, sinew_model *packed) {
+    const sinew_mesh *own = sinew_model_mesh(packed);
+    sinew_mesh_changes changes = {.skeleton = job->options.skeleton};
+    sinew_mesh *mesh = NULL;
+    sinew_model *bare = NULL, *model = NULL;
+    if (!sinew_mesh_derive(own, &changes, &mesh, &job->failure) &&
+        !sinew_model_create(&(sinew_model_desc){.mesh = mesh}, &bare, &job->failure))
+        model =
+            sinew_model_clip_count(packed) ? sio_bind(job, bare, packed) : sinew_model_retain(bare);
+    sinew_model_release(bare);
+    sinew_mesh_release(mesh);
+    sinew_model_release(packed);
+    return model;
+}
+
+static sinew_model *open_pack(sio_job *job, sio_bytes bytes, sinew_pack_options options) {
+    sinew_model *model = NULL;
+    options.allocator = job->options.allocator;
+    if (sinew_pack_open(bytes.data, bytes.size, &options, &model, &job->failure)) return NULL;
+    return job->options.skeleton ? merge_pack(job, model) : model;
+}
+
+typedef struct owned_bytes {
+    sinew_allocator allocator;
+    void *bytes;
+} owned_bytes;
+
+static void release_bytes(void *user) {
+    owned_bytes owned = *(owned_bytes *)user;
+    sinew_free(&owned.allocator, owned.bytes);
+    sinew_free(&owned.allocator, user);
+}
+
+static sinew_model *load_file(sio_job *job, const char *path, bool clips_only) {
+    const sinew_allocator *allocator = job->options.allocator;
+    size_t size = 0;
+    void *bytes = sio_read_file(job, path, &size);
+    if (!bytes) return NULL;
+
+    sio_source source = {.bytes = {bytes, size}, .path = path, .clips_only = clips_only};
+    sinew_model *model = NULL;
+    if (!sinew_pack_detect(bytes, size)) {
+        model = import(job, &source);
+    } else if (check_pack_options(job)) {
+        owned_bytes *owned = sinew_allocate(allocator, 1, sizeof *owned);
+        if (owned) {
+            if (allocator) owned->allocator = *allocator;
+            owned->bytes = bytes;
+            return open_pack(job, source.bytes,
+                             (sinew_pack_options){.release = release_bytes, .release_user = owned});
+        }
+        sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    }
+    sinew_free(allocator, bytes);
+    return model;
+}
+
+sinew_result sinew_load(const char *path, const sinew_load_options *options, sinew_model **out,
+                        sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, path, options);
+    if (check_call(&job, path, out)) *out = load_file(&job, path, false);
+    return sio_end(&job, error);
+}
+
+sinew_result sinew_load_memory(const void *bytes, size_t size, const char *name,
+                               const sinew_load_options *options, sinew_model **out,
+                               sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, name && *name ? name : "memory", options);
+    sio_source source = {.bytes = {bytes ? bytes : "", size}};
+    if (check_call(&job, bytes || !size, out)) {
+        if (!sinew_pack_detect(source.bytes.data, size))
+            *out = import(&job, &source);
+        else if (check_pack_options(&job))
+            *out = open_pack(&job, source.bytes, (sinew_pack_options){.copy = true});
+    }
+    return sio_end(&job, error);
+}
+
+sinew_result sinew_load_clips(const sinew_model *model, const char *path,
+                              const sinew_load_options *options, sinew_model **out,
+                              sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, path, options);
+    if (check_call(&job, model && path, out)) {
+        /* Compression, which is the long part, waits until the clips are on their new bones. */
+        sinew_load_options asked = job.options;
+        job.options.exact = true;
+        job.options.skeleton = NULL;
+        job.options.progress = NULL;
+        sinew_model *source = load_file(&job, path, true);
+        job.options = asked;
+        job.allowance = UINT64_MAX;
+        if (source) *out = sio_bind(&job, model, source);
+        sinew_model_release(source);
+    }
+    return sio_end(&job, error);
+}
+
+sinew_result sinew_bind_clips(const sinew_model *model, const sinew_model *source,
+                              const sinew_load_options *options, sinew_model **out,
+                              sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, NULL, options);
+    if (check_call(&job, model && source, out)) *out = sio_bind(&job, model, source);
+    return sio_end(&job, error);
+}

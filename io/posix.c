@@ -1,0 +1,199 @@
+#define _XOPEN_SOURCE 700
+#define _FILE_OFFSET_BITS 64
+
+#include "platform.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <locale.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define MAX_FILE_BYTES UINT32_MAX
+#define MAX_TRANSFER (1u << 30)
+#define MAX_LINKS 40
+
+static bool fail_with_errno(sio_job *job, const char *action) {
+    int code = errno;
+    char reason[128];
+    if (strerror_r(code, reason, sizeof reason)) snprintf(reason, sizeof reason, "error %d", code);
+    return sio_fail(job, SINEW_ERROR_IO, "cannot %s: %s", action, reason);
+}
+
+static bool fail_to_open(sio_job *job) {
+    if (errno == ENOENT) return sio_fail(job, SINEW_ERROR_NOT_FOUND, "no such file");
+    return fail_with_errno(job, "open it");
+}
+
+static int open_to_read(sio_job *job, const char *path, bool allow_pipe, uint64_t *size) {
+    struct stat status;
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | (allow_pipe ? 0 : O_NONBLOCK));
+    if (file < 0 || fstat(file, &status)) {
+        fail_to_open(job);
+    } else if (S_ISREG(status.st_mode) || (allow_pipe && S_ISFIFO(status.st_mode))) {
+        *size = (uint64_t)status.st_size;
+        return file;
+    } else {
+        sio_fail(job, SINEW_ERROR_IO, "this is a %s, not a file",
+                 S_ISDIR(status.st_mode) ? "folder" : "device or a pipe");
+    }
+    if (file >= 0) close(file);
+    return -1;
+}
+
+/* Stops short only at the end of the file, or on failure. */
+static size_t read_into(sio_job *job, int file, uint8_t *out, size_t size) {
+    size_t done = 0;
+    while (done < size) {
+        ssize_t got =
+            read(file, out + done, size - done < MAX_TRANSFER ? size - done : MAX_TRANSFER);
+        if (got < 0 && errno == EINTR) continue;
+        if (got < 0) fail_with_errno(job, "read it");
+        if (got <= 0) break;
+        done += (size_t)got;
+    }
+    return done;
+}
+
+static bool check_file_size(sio_job *job, uint64_t size) {
+    return size < MAX_FILE_BYTES ||
+           sio_fail(job, SINEW_ERROR_LIMIT, "the file is larger than the limit of 4 GiB");
+}
+
+void *sio_read_file(sio_job *job, const char *path, size_t *size) {
+    uint64_t expected = 0;
+    int file = open_to_read(job, path, true, &expected);
+    if (file < 0) return NULL;
+
+    /* A pipe has no size, so read until there is room left over. */
+    uint8_t *bytes = NULL;
+    *size = 0;
+    while (sio_ok(job) && check_file_size(job, expected > *size ? expected : *size)) {
+        uint64_t room = bytes || !expected ? (uint64_t)*size * 2 + 65536 : expected + 1;
+        if (room > MAX_FILE_BYTES) room = MAX_FILE_BYTES;
+        uint8_t *larger = sinew_allocate(job->options.allocator, (size_t)room, 1);
+        if (larger && bytes) memcpy(larger, bytes, *size);
+        sinew_free(job->options.allocator, bytes);
+        bytes = larger;
+        if (!bytes) sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+        if (bytes) *size += read_into(job, file, bytes + *size, (size_t)room - *size);
+        if (*size < room) break;
+    }
+    close(file);
+    if (sio_ok(job)) return bytes;
+    sinew_free(job->options.allocator, bytes);
+    return NULL;
+}
+
+static bool is_inside(sio_job *job, const char *path, const char *folder) {
+    char real_path[PATH_MAX], real_folder[PATH_MAX];
+    if (!realpath(path, real_path) || !realpath(folder, real_folder)) return fail_to_open(job);
+    size_t length = strlen(real_folder);
+    return strncmp(real_path, real_folder, length) == 0 &&
+           (length == 1 || real_path[length] == '/' || !real_path[length]);
+}
+
+sio_bytes sio_read_part(sio_job *job, const char *path, uint64_t limit, const char *folder,
+                        bool *outside) {
+    sio_bytes bytes = {0};
+    if (folder && !is_inside(job, path, folder)) {
+        *outside = sio_ok(job);
+        return bytes;
+    }
+    uint64_t size = 0;
+    int file = open_to_read(job, path, false, &size);
+    if (file < 0) return bytes;
+    if (size > limit) size = limit;
+    if (check_file_size(job, size)) {
+        sio_count_input(job, (size_t)size);
+        uint8_t *data = sio_allocate(job, size, 1);
+        if (data) bytes = (sio_bytes){data, read_into(job, file, data, (size_t)size)};
+    }
+    close(file);
+    return bytes;
+}
+
+static bool write_all(sio_job *job, int file, sio_bytes bytes) {
+    while (bytes.size) {
+        ssize_t put =
+            write(file, bytes.data, bytes.size < MAX_TRANSFER ? bytes.size : MAX_TRANSFER);
+        if (put < 0 && errno == EINTR) continue;
+        if (put <= 0) return fail_with_errno(job, "write it");
+        bytes = sio_skip(bytes, (size_t)put);
+    }
+    return true;
+}
+
+static bool write_in_place(sio_job *job, const char *path, sio_bytes bytes) {
+    int file = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    if (file < 0) return fail_with_errno(job, "write it");
+    write_all(job, file, bytes);
+    if (close(file)) fail_with_errno(job, "write it");
+    return sio_ok(job);
+}
+
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Unlike realpath, this also follows a link to a file that is yet to be made. */
+static const char *follow_links(sio_job *job, const char *path) {
+    for (int hops = 0; path && hops < MAX_LINKS; hops++) {
+        char target[PATH_MAX];
+        ssize_t length = readlink(path, target, sizeof target);
+        if (length <= 0) return path;
+        path = sio_format(job, "%.*s%.*s", target[0] == '/' ? 0 : folder_length(path), path,
+                          (int)length, target);
+    }
+    sio_fail(job, SINEW_ERROR_IO, "cannot write it: its symbolic links form a loop");
+    return NULL;
+}
+
+/* mkstemp would ignore the umask, which cannot be read safely while other threads run. */
+static int create_temporary(sio_job *job, const char *beside, const char **path) {
+    for (unsigned attempt = 0;; attempt++) {
+        *path = sio_format(job, "%.*s.sinew-%ld-%u.tmp", folder_length(beside), beside,
+                           (long)getpid(), attempt);
+        if (!*path) return -1;
+        int file = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file < 0 && errno == EEXIST) continue;
+        if (file < 0 && errno == ENOENT)
+            sio_fail(job, SINEW_ERROR_IO, "cannot write it: its folder does not exist");
+        if (file < 0) fail_with_errno(job, "write in its folder");
+        return file;
+    }
+}
+
+bool sio_write_file(sio_job *job, const char *path, sio_bytes bytes) {
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0))
+        return write_in_place(job, path, bytes);
+    if (exists && access(path, W_OK)) return fail_with_errno(job, "write it");
+
+    const char *target = follow_links(job, path), *temporary = NULL;
+    int file = target ? create_temporary(job, target, &temporary) : -1;
+    if (file < 0) return false;
+    if (exists) (void)fchmod(file, old.st_mode & 0777); /* Some file systems have no modes. */
+    if (write_all(job, file, bytes) && fsync(file) && errno != EINVAL)
+        fail_with_errno(job, "write it");
+    if (close(file)) fail_with_errno(job, "write it");
+    if (sio_ok(job) && rename(temporary, target)) fail_with_errno(job, "replace it");
+    if (!sio_ok(job)) unlink(temporary);
+    return sio_ok(job);
+}
+
+bool sio_in_c_locale(sio_job *job, void (*work)(void *context), void *context) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain) return sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    locale_t previous = uselocale(plain);
+    work(context);
+    uselocale(previous);
+    freelocale(plain);
+    return true;
+}

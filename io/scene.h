@@ -1,0 +1,42 @@
+/* What an importer found, in scratch memory and in the file's own units, before it is a model. */
+#ifndef SINEW_IO_SCENE_H
+#define SINEW_IO_SCENE_H
+
+#include "bytes.h"
+
+typedef struct sio_scene {
+    sio_list bones, sockets, morphs, skins, surfaces, materials, images; /* Of sinew_bone etc. */
+    sio_list clips; /* Of sinew_clip_desc, with no skeleton yet. */
+} sio_scene;
+
+typedef struct sio_source {
+    sio_bytes bytes;
+    const char *path; /* NULL for a load from memory. */
+    bool clips_only;  /* Geometry and images would go unused. */
+} sio_source;
+
+/* The importers give every array of values to one owner, so that sio_convert may change them. */
+bool sio_read_gltf(sio_job *job, const sio_source *source, sio_scene *scene);
+bool sio_read_bvh(sio_job *job, sio_bytes text, sio_scene *scene);
+
+/* The options' scale, up and forward. */
+bool sio_check_conversion(sio_job *job);
+bool sio_asks_for_conversion(const sinew_load_options *options);
+bool sio_convert(sio_job *job, sio_scene *scene);
+
+uint32_t sio_channel_width(sinew_channel channel);
+uint32_t sio_values_per_key(const sinew_track *track);
+size_t sio_track_floats(const sinew_track *track);
+
+/* Turns the `values` of a translation or rotation track in its parent's frame. */
+void sio_turn_track(const sinew_track *track, float *values, sinew_quat turn);
+
+/* Gives a model with the mesh, the clips of `earlier` (which may be NULL), and `clips`, compressed
+ * as the options say. Where `ready` (which may be NULL) has a clip, it stands in for the desc. */
+sinew_model *sio_build_model(sio_job *job, const sinew_mesh *mesh, const sinew_model *earlier,
+                             const sio_list *clips, const sinew_clip *const *ready);
+sinew_model *sio_build_scene(sio_job *job, const sio_scene *scene);
+
+sinew_model *sio_bind(sio_job *job, const sinew_model *model, const sinew_model *source);
+
+#endif
