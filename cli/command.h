@@ -42,7 +42,7 @@ typedef struct cli_option {
     const char *name;  /* Without dashes. NULL ends a table. */
     const char *value; /* What the help calls it; NULL for a switch. */
     cli_kind kind;
-    size_t offset;
+    uint32_t offset;
     const char *help;
     double min, max;
     char letter;
