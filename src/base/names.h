@@ -1,0 +1,34 @@
+/* Finding things by name, and helping when a name is wrong. */
+#ifndef SN_BASE_NAMES_H
+#define SN_BASE_NAMES_H
+
+#include "base/memory.h"
+#include "base/sort.h"
+
+/* An array of structs that each start with a `const char *name`. */
+typedef struct sn_names {
+    const void *items;
+    size_t stride;
+    uint32_t count;
+
+    /* Set by sn_names_index: the names' ids in order, and the item that has each. */
+    uint64_t *ids;
+    sn_ranked *by_id;
+} sn_names;
+
+#define SN_NAMES(array, length) ((sn_names){(array), sizeof *(array), (length), NULL, NULL})
+
+/* The hash that stands for a name, as it does for curves at run time. */
+uint64_t sn_name_id(const char *name);
+
+/* Prepares for sn_names_find. Refuses an empty or repeated name; `what` is "bone" or the like. */
+sinew_result sn_names_index(sn_names *names, const char *what, sn_arena *arena, sinew_error *error);
+
+/* An index or SINEW_NONE. The name may be NULL. */
+int32_t sn_names_find(const sn_names *names, const char *name);
+
+/* Fails with SINEW_ERROR_NOT_FOUND, offering the nearest name or else the first few. */
+sinew_result sn_names_missing(const sn_names *names, const char *what, const char *name,
+                              sinew_error *error);
+
+#endif

@@ -1,0 +1,46 @@
+/* What the core needs from the compiler, and what it refuses to be built with. */
+#ifndef SN_BASE_PLATFORM_H
+#define SN_BASE_PLATFORM_H
+
+#include <float.h>
+#include <stdint.h>
+
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || defined(__ASSOCIATIVE_MATH__) || \
+    defined(__RECIPROCAL_MATH__) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#error "sinew gives the same bits everywhere, so it cannot be built with fast-math"
+#endif
+#if FLT_EVAL_METHOD == 1 || FLT_EVAL_METHOD == 2
+#error "sinew needs floats without excess precision; on 32-bit x86, use -msse2 -mfpmath=sse"
+#endif
+#if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error "sinew uses little-endian packs in place, so it needs a little-endian processor"
+#endif
+
+#if defined(__x86_64__) || defined(_M_X64)
+#define SN_X64 1
+#elif defined(__aarch64__) || defined(_M_ARM64)
+#define SN_ARM64 1
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#define SN_INLINE static __forceinline
+#define SN_UNROLL
+#define SN_PREFETCH(address) ((void)(address))
+
+/* Adds, and gives the value before. */
+static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
+    return _InterlockedExchangeAdd((volatile long *)value, amount);
+}
+#else
+#define SN_INLINE static inline __attribute__((always_inline))
+#define SN_UNROLL _Pragma("GCC unroll 16")
+#define SN_PREFETCH(address) __builtin_prefetch(address)
+
+/* Adds, and gives the value before. */
+static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
+    return __atomic_fetch_add(value, amount, __ATOMIC_ACQ_REL);
+}
+#endif
+
+#endif

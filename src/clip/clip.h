@@ -1,0 +1,65 @@
+/* Both forms of clip are one structure. Each channel of each bone is in the grid, where kernels
+ * read it, or is a keyed track; the exact form is the case where all are keyed. */
+#ifndef SN_CLIP_CLIP_H
+#define SN_CLIP_CLIP_H
+
+#include "clip/grid.h"
+#include "rig/skeleton.h"
+
+enum { SN_CLIP_ADDITIVE = 1, SN_CLIP_COMPRESSED = 2 };
+
+typedef struct sn_clip_header {
+    sn_grid grid;
+    double duration;
+    uint32_t frame_bytes, flags;
+    uint64_t skeleton_hash;
+    uint32_t name;
+    uint32_t keyed_tracks; /* Of bones, and not constant. */
+    float tolerance, model_size, error;
+    uint32_t unused;
+} sn_clip_header;
+
+struct sinew_clip {
+    sn_asset asset;
+
+    /* What sampling reads comes first, to touch few cache lines. */
+    const sinew_skeleton *skeleton;
+    const sn_group *base; /* The skeleton's reference pose, or its identities if additive. */
+    const sn_entry *entries;
+    const uint8_t *constants, *frames;
+    uint32_t bone_count, bone_track_count;
+    bool has_arcs;
+    sn_clip_header header;
+
+    const char *name;
+    const sn_lane_bits *present; /* Per group: the lanes that the clip sets. */
+    const sn_lane_bits *moving;  /* Per group: the lanes that change from frame to frame. */
+
+    /* The bones' tracks by bone and channel, then the curves' by id. */
+    sinew_track *tracks;
+    uint32_t *track_slots;
+    uint64_t *curve_ids;
+    uint32_t track_count;
+
+    /* Per bone, or NULL: the pose that an additive clip was measured from. */
+    const sinew_transform *additive_base;
+
+    uint8_t live[]; /* Per group: the channels that are stored or have a keyed lane. */
+};
+
+static inline bool sn_clip_is_additive(const sinew_clip *clip) {
+    return clip->header.flags & SN_CLIP_ADDITIVE;
+}
+
+static inline uint32_t sn_clip_curve_count(const sinew_clip *clip) {
+    return clip->track_count - clip->bone_track_count;
+}
+
+static inline bool sn_lane_is_set(const sn_lane_bits *bits, uint32_t slot, uint32_t channel) {
+    return bits[slot / SN_LANES].channels[channel] >> slot % SN_LANES & 1;
+}
+
+sinew_result sn_clip_open(const sn_blob *blob, const sinew_skeleton *skeleton, sinew_clip **out,
+                          sinew_error *error);
+
+#endif

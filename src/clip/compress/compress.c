@@ -1,0 +1,202 @@
+#include "clip/compress/compressor.h"
+
+#include "rig/groups.h"
+
+/* The measured error must stay this far inside the tolerance: it is measured at samples, and may be
+ * a little more between them. */
+#define MEASURED_SHARE 0.9
+
+/* Many tracks may be nearly still, and their errors do not average out, so they get less. */
+#define STILL_SHARE 0.125
+
+enum { MOST_GUESSES = 12 };
+
+sinew_result sn_compress_progress(const sn_compressor *c, double done, sinew_error *error) {
+    float share = (float)(c->progress_from + (c->progress_to - c->progress_from) * done);
+    if (!c->options.progress || c->options.progress(share, c->options.progress_user))
+        return SINEW_OK;
+    return FAIL(error, CANCELLED, "cancelled");
+}
+
+/* Nobody knows how many guesses are to come, so each step takes a share of what is left. */
+static void begin_step(sn_compressor *c, float share) {
+    c->progress_from = c->progress_to;
+    c->progress_to += (1 - c->progress_to) * share;
+}
+
+static sinew_result prepare_lanes(sn_compressor *c, sinew_error *error) {
+    const sinew_clip *source = c->source;
+    c->lane_count = source->skeleton->group_count * SN_LANES * SN_CHANNELS;
+    ALLOCATE(c->lanes, c->scratch, c->lane_count, error);
+    ALLOCATE(c->formats, c->scratch, c->lane_count / SN_LANES, error);
+    TRY(sn_compress_find_levers(c, error));
+    for (uint32_t i = 0; i < c->lane_count; i++)
+        sn_read_channel(source->base, i / SN_CHANNELS, i % SN_CHANNELS, c->lanes[i].still);
+    for (uint32_t i = 0; i < source->bone_track_count; i++) {
+        const sinew_track *track = &source->tracks[i];
+        sn_lane *lane = &c->lanes[source->track_slots[i] * SN_CHANNELS + track->channel];
+        lane->track = track;
+        lane->base_error = sn_track_spread(track, lane->still) * lane->lever;
+        sn_track_sample(track, 0, lane->still);
+        lane->still_error = sn_track_spread(track, lane->still) * lane->lever;
+    }
+    return SINEW_OK;
+}
+
+static bool is_still(const sn_lane *lane, double allowance) {
+    return !lane->track || lane->still_error <= allowance * STILL_SHARE;
+}
+
+/* Steps jump between frames, which no even keys can follow. */
+static bool may_use_grid(const sn_lane *lane, double allowance) {
+    return !is_still(lane, allowance) && lane->track->interpolation != SINEW_INTERPOLATION_STEP;
+}
+
+static sinew_result choose_grids(sn_compressor *c, double allowance, sinew_error *error) {
+    const sinew_track **tracks;
+    ALLOCATE(tracks, c->scratch, c->source->bone_track_count, error);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < c->lane_count; i++) {
+        if (may_use_grid(&c->lanes[i], allowance)) tracks[count++] = c->lanes[i].track;
+    }
+    TRY(sn_grid_choose(tracks, count, c->source->header.duration, &c->scratch->allocator,
+                       &c->grids[0], error));
+    for (int level = 1; level < SN_GRID_LEVELS; level++)
+        c->grids[level] = sn_grid_doubled(&c->grids[level - 1]);
+    return SINEW_OK;
+}
+
+static bool fits_grid(const sn_compressor *c, sn_lane *lane, uint32_t level, double allowance) {
+    return c->grids[level].frame_count &&
+           sn_compress_estimate(c, lane, level)->errors[SN_FORMAT_FLOAT] <= allowance;
+}
+
+/* Raises the key rate for as long as the tracks that it brings onto the grid are worth the bytes. A
+ * keyed track is slow, and is priced so that the rate doubles to save one track in 25. */
+static sinew_result choose_level(sn_compressor *c, double allowance, sinew_error *error) {
+    uint32_t moving = 0;
+    for (uint32_t i = 0; i < c->lane_count; i++) {
+        c->lanes[i].role = may_use_grid(&c->lanes[i], allowance) ? SN_KEYED : SN_STILL;
+        moving += c->lanes[i].role == SN_KEYED;
+    }
+    double keyed_price = 25.0 * c->grids[0].frame_count + 256, best = INFINITY;
+    c->level = 0;
+    for (uint32_t level = 0; level < SN_GRID_LEVELS && c->grids[level].frame_count; level++) {
+        double cost = (double)moving * c->grids[level].frame_count;
+        for (uint32_t i = 0; i < c->lane_count && cost < best; i++) {
+            sn_lane *lane = &c->lanes[i];
+            if (lane->role != SN_KEYED) continue;
+            if (fits_grid(c, lane, level, allowance)) lane->role = SN_MOVING;
+            if (lane->role == SN_KEYED) cost += keyed_price;
+            if (level == 0) TRY(sn_compress_progress(c, (double)i / c->lane_count, error));
+        }
+        if (cost >= best) continue;
+        best = cost;
+        c->level = level;
+    }
+    return SINEW_OK;
+}
+
+static bool format_will_do(const sn_compressor *c, sn_lane *lane, uint32_t channel, uint32_t format,
+                           double allowance) {
+    if (lane->role == SN_KEYED) return true;
+    if (lane->role == SN_MOVING) {
+        return format > SN_FORMAT_CONSTANT &&
+               sn_compress_estimate(c, lane, c->level)->errors[format] <= allowance;
+    }
+    if (format == SN_FORMAT_BASE)
+        return !lane->track || lane->base_error <= allowance * STILL_SHARE;
+    bool rounded = channel == SN_ROTATION && format != SN_FORMAT_CONSTANT;
+    return !rounded || SN_ROTATION_ROUNDING * lane->lever <= allowance;
+}
+
+/* Each channel of each group takes the first format that will do for all of its lanes. */
+static void choose_formats(sn_compressor *c, double allowance) {
+    for (sn_lane *lane = c->lanes; lane < c->lanes + c->lane_count; lane++) {
+        bool moves = may_use_grid(lane, allowance) && fits_grid(c, lane, c->level, allowance);
+        lane->role = moves ? SN_MOVING : is_still(lane, allowance) ? SN_STILL : SN_KEYED;
+    }
+    for (uint32_t entry = 0; entry < c->lane_count / SN_LANES; entry++) {
+        uint32_t group = entry / SN_CHANNELS, channel = entry % SN_CHANNELS;
+        sn_lane *lanes = &c->lanes[group * SN_LANES * SN_CHANNELS + channel];
+        uint32_t format = SN_FORMAT_BASE;
+        for (uint32_t i = 0; i < SN_LANES && format != SN_FORMAT_FLOAT;) {
+            bool fine = format_will_do(c, &lanes[i * SN_CHANNELS], channel, format, allowance);
+            i = fine ? i + 1 : 0;
+            format += !fine;
+        }
+        c->formats[entry] = (uint8_t)format;
+    }
+}
+
+static sinew_result try_allowance(sn_compressor *c, double allowance, sinew_clip **out,
+                                  double *distance, sinew_error *error) {
+    begin_step(c, 0.3f);
+    TRY(choose_level(c, allowance, error));
+    choose_formats(c, allowance);
+    sinew_clip *candidate;
+    TRY(sn_compress_encode(c, &candidate, error));
+    begin_step(c, 0.6f);
+    sinew_result result = sn_compress_measure(c, candidate, distance, error);
+    if (!result && *distance <= c->options.tolerance * MEASURED_SHARE) {
+        sn_clip_set_error(candidate, (float)*distance);
+        *out = sinew_clip_retain(candidate);
+    }
+    sinew_clip_release(candidate);
+    return result;
+}
+
+static sinew_result resolve_defaults(sn_compressor *c, sinew_error *error) {
+    if (c->options.model_size == 0) {
+        const sn_bones *bones = &c->source->skeleton->bones;
+        sinew_matrix *model;
+        ALLOCATE(model, c->scratch, bones->count, error);
+        sn_bones_to_model(bones->items, bones->count, model);
+        c->options.model_size = sn_bones_size(model, bones->count);
+    }
+    if (c->options.tolerance == 0)
+        c->options.tolerance = c->options.model_size * SINEW_DEFAULT_TOLERANCE;
+    return SINEW_OK;
+}
+
+static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *error) {
+    TRY(resolve_defaults(c, error));
+    TRY(prepare_lanes(c, error));
+    double allowance = c->options.tolerance / 2;
+    TRY(choose_grids(c, allowance, error));
+    for (int guess = 0; guess < MOST_GUESSES; guess++) {
+        double distance = 0;
+        TRY(try_allowance(c, allowance, out, &distance, error));
+        if (*out) return SINEW_OK;
+        allowance *= sn_clamp(0.8 * c->options.tolerance / distance, 0.1, 0.7);
+    }
+    /* The tolerance is finer than floats: keep every key, which is the exact form. */
+    choose_formats(c, -1);
+    return sn_compress_encode(c, out, error);
+}
+
+sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_options *options,
+                                 sinew_clip **out, sinew_error *error) {
+    REQUIRE_OUT(out, error);
+    REQUIRE(clip, error);
+    sn_compressor c = {0};
+    if (options) {
+        REQUIRE_DESC(options, error);
+        c.options = *options;
+    }
+    if (!isfinite(c.options.tolerance) || c.options.tolerance < 0 ||
+        !isfinite(c.options.model_size) || c.options.model_size < 0)
+        return FAIL(error, INVALID_ARGUMENT, "tolerance and model_size must be positive numbers");
+
+    sinew_clip *exact;
+    TRY(sinew_clip_decompress(clip, &exact, error));
+    sn_work work = sn_work_begin(sn_asset_allocator(clip));
+    c.source = exact;
+    c.scratch = &work.scratch;
+    sinew_result result = sn_work_end(&work, compress(&c, out, error));
+    sinew_clip_release(exact);
+    TRY_AT(result, error, "compressing clip \"%s\"", clip->name);
+    /* The work is done, so it is too late to cancel. */
+    if (c.options.progress) c.options.progress(1, c.options.progress_user);
+    return SINEW_OK;
+}

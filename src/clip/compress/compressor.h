@@ -1,0 +1,76 @@
+/* The compressor guesses, then checks.
+ *
+ * It estimates what each way of storing a track would cost in model space, and gives every track
+ * the same allowance. Errors down a chain of bones partly add up and partly cancel, so it then
+ * builds that clip, measures its true error, and tries again with less allowance until the
+ * tolerance holds. With no allowance every track keeps its own keys, so it always gets there. */
+#ifndef SN_CLIP_COMPRESS_COMPRESSOR_H
+#define SN_CLIP_COMPRESS_COMPRESSOR_H
+
+#include "clip/format.h"
+#include "clip/sample.h"
+
+/* Level n is the grid that the source's keys lie on, at 2^n times the rate. */
+enum { SN_GRID_LEVELS = 10 };
+
+typedef struct sn_estimate {
+    bool known;
+    float errors[SN_FORMAT_COUNT]; /* Of the formats that have frames. */
+} sn_estimate;
+
+typedef enum sn_role { SN_STILL, SN_MOVING, SN_KEYED } sn_role;
+
+/* One channel of one slot. */
+typedef struct sn_lane {
+    const sinew_track *track; /* NULL if the clip does not set it. */
+    float still[4];           /* Its value, if it is to be a constant. */
+    double lever;             /* Distance in model space per unit of sn_value_distance. */
+    double still_error, base_error;
+    sn_estimate estimates[SN_GRID_LEVELS];
+    sn_role role;
+} sn_lane;
+
+typedef struct sn_compressor {
+    const sinew_clip *source; /* Exact. */
+    sinew_compress_options options;
+    sn_arena *scratch;
+
+    sn_lane *lanes; /* SN_CHANNELS per slot, up to a whole group. */
+    uint32_t lane_count;
+    double *largest_axes; /* Per bone: its longest axis in model space, over the clip. */
+    sn_grid grids[SN_GRID_LEVELS];
+
+    /* The present guess. */
+    uint32_t level;
+    uint8_t *formats; /* SN_CHANNELS per group. */
+
+    /* The current step fills this part of the progress bar. */
+    float progress_from, progress_to;
+} sn_compressor;
+
+/* Fails if the caller cancels. */
+sinew_result sn_compress_progress(const sn_compressor *c, double done, sinew_error *error);
+
+/* Sets the lanes' levers and the largest axes, from a sample of the source's poses. */
+sinew_result sn_compress_find_levers(sn_compressor *c, sinew_error *error);
+
+/* The estimate for a lane that has a track, made when it is first asked for. */
+const sn_estimate *sn_compress_estimate(const sn_compressor *c, sn_lane *lane, uint32_t level);
+
+/* What rounding to 16 bits can do to a rotation, in the units of sn_value_distance. */
+#define SN_ROTATION_ROUNDING (1.74 / SN_KEY_ONE)
+
+/* Negates `q` if need be, so that the straight way to it from `previous` is the short way. */
+static inline void sn_align_rotation(const float *previous, float *q) {
+    if (sn_quat_dot(sn_quat_from(previous), sn_quat_from(q)) >= 0) return;
+    for (int i = 0; i < 4; i++) q[i] = -q[i];
+}
+
+/* Builds the clip of the present guess. */
+sinew_result sn_compress_encode(const sn_compressor *c, sinew_clip **out, sinew_error *error);
+
+/* The largest distance between the two clips in model space. */
+sinew_result sn_compress_measure(const sn_compressor *c, const sinew_clip *candidate,
+                                 double *distance, sinew_error *error);
+
+#endif

@@ -1,0 +1,46 @@
+#include "clip/sample.h"
+
+#include "rig/groups.h"
+
+void sn_arc_coefficients(float share, float coefficients[SN_ARC_TERMS]) {
+    coefficients[0] = share;
+    SN_UNROLL
+    for (int i = 1; i < SN_ARC_TERMS; i++) {
+        float factor = (share * share - (float)(i * i)) * (1.0f / (float)(i * (2 * i + 1)));
+        coefficients[i] = coefficients[i - 1] * factor;
+    }
+}
+
+void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double time, sn_locals *out,
+                    const uint8_t *wanted, uint32_t group_count) {
+    sn_term term;
+    sn_clip_term(clip, time, 1, &term);
+    kernels->sum(out, &term, 1, wanted, group_count);
+
+    time = sn_clamp(time, 0, clip->header.duration);
+    for (uint32_t i = 0; i < clip->bone_track_count; i++) {
+        uint32_t slot = clip->track_slots[i];
+        if (slot / SN_LANES >= group_count || !wanted[slot / SN_LANES]) continue;
+        float value[4];
+        sn_track_sample(&clip->tracks[i], time, value);
+        sn_write_channel(out->groups, slot, clip->tracks[i].channel, value);
+    }
+}
+
+sinew_result sn_sampler_init(sn_sampler *sampler, const sinew_clip *clip, sn_arena *arena,
+                             sinew_error *error) {
+    uint32_t groups = clip->skeleton->group_count;
+    *sampler = (sn_sampler){.clip = clip, .kernels = sn_kernels_best(), .pose.rest = clip->base};
+    ALLOCATE(sampler->pose.groups, arena, groups, error);
+    ALLOCATE(sampler->pose.live, arena, groups, error);
+    ALLOCATE(sampler->wanted, arena, groups, error);
+    memset(sampler->pose.live, SN_ALL_CHANNELS, groups);
+    memset(sampler->wanted, SN_ALL_CHANNELS, groups);
+    return SINEW_OK;
+}
+
+const sn_group *sn_sampler_run(sn_sampler *sampler, double time) {
+    sn_clip_sample(sampler->kernels, sampler->clip, time, &sampler->pose, sampler->wanted,
+                   sampler->clip->skeleton->group_count);
+    return sampler->pose.groups;
+}

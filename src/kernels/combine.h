@@ -1,0 +1,175 @@
+/* Kernels that change a pose in place: layers, additives, and putting lanes back to rest. */
+#include "base/maths.h"
+
+/* Takes the lanes of `bits` from `rows`, times `scales` unless NULL, and the others from rest. */
+SN_INLINE void take_lanes(sn_locals *pose, uint32_t group, uint32_t channel, unsigned bits,
+                          const float *rows, const float *scales) {
+    const float *rest = channel_of(&pose->rest[group], channel);
+    float *out = channel_of(&pose->groups[group], channel);
+    EACH_VECTOR(lane) {
+        vmask taken = vmask_from_bits(bits >> lane);
+        EACH(i, sn_channel_width(channel)) {
+            uint32_t at = i * SN_LANES + lane;
+            vf value = vf_load(rows + at);
+            if (scales) value = vf_mul(value, vf_load(scales + lane));
+            vf_store(out + at, vf_select(taken, value, vf_load(rest + at)));
+        }
+    }
+    unsigned others = pose->live[group] & ~(1u << channel);
+    pose->live[group] = (uint8_t)(bits ? others | 1u << channel : others);
+}
+
+static void fit(sn_locals *pose, const sn_proportions *mesh, const sn_lane_bits *present,
+                const sn_group *base, uint32_t group_count) {
+    for (uint32_t g = 0; g < group_count; g++) {
+        unsigned sampled = pose->live[g], differs = mesh->differs[g];
+        EACH(channel, SN_CHANNELS) {
+            if (!((sampled | differs) >> channel & 1)) continue;
+            const sn_group *source = sampled >> channel & 1 ? &pose->groups[g] : &base[g];
+            take_lanes(pose, g, channel,
+                       present[g].channels[channel] & mesh->from_clip[g].channels[channel],
+                       channel_of(source, channel),
+                       channel == SN_TRANSLATION ? mesh->translation_scales + g * SN_LANES : NULL);
+        }
+    }
+}
+
+static void keep_lanes(sn_locals *pose, const uint8_t *lanes, uint32_t group_count) {
+    for (uint32_t g = 0; g < group_count; g++) {
+        if (lanes[g] == 0xff) continue;
+        EACH(channel, SN_CHANNELS) {
+            if (!(pose->live[g] >> channel & 1)) continue;
+            take_lanes(pose, g, channel, lanes[g], channel_of(&pose->groups[g], channel), NULL);
+        }
+    }
+}
+
+/* Most masks leave most groups alone. */
+SN_INLINE bool group_has_weight(const sn_slot_weights *weights, uint32_t group) {
+    static const float zeros[SN_LANES];
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): masks store no -0. */
+    return !weights->mask || memcmp(weights->mask + group * SN_LANES, zeros, sizeof zeros) != 0;
+}
+
+typedef struct lane_weights {
+    vf weight, remainder;
+    vmask some, all; /* The weight counts as above 0, and as 1. */
+} lane_weights;
+
+SN_INLINE lane_weights weights_at(const sn_slot_weights *weights, uint32_t slot) {
+    vf weight = vf_splat(weights->weight);
+    if (weights->mask) weight = vf_mul(weight, vf_load(weights->mask + slot));
+    vmask all = vf_less(vf_splat(1 - SN_WEIGHT_EPSILON), weight);
+    weight = vf_select(all, vf_splat(1), weight);
+    return (lane_weights){weight, vf_sub(vf_splat(1), weight),
+                          vf_less(vf_splat(SN_WEIGHT_EPSILON), weight), all};
+}
+
+/* Lanes with no weight keep their bits. */
+SN_INLINE void store_weighted(float *rows, uint32_t count, const lane_weights *w, const vf *in) {
+    EACH(i, count) {
+        float *row = rows + i * SN_LANES;
+        vf_store(row, vf_select(w->some, in[i], vf_load(row)));
+    }
+}
+
+SN_INLINE void layer_channel(float *rows, const float *layer_rows, uint32_t channel,
+                             const lane_weights *w) {
+    uint32_t width = sn_channel_width(channel);
+    vf mixed[4], over[4];
+    load_rows(rows, width, mixed);
+    load_rows(layer_rows, width, over);
+    vf weight = channel == SN_ROTATION ? vf_flip(w->weight, dot4(mixed, over)) : w->weight;
+    EACH(i, width) mixed[i] = vf_add_product(vf_mul(mixed[i], w->remainder), over[i], weight);
+    if (channel == SN_ROTATION) normalize4(mixed);
+    EACH(i, width) mixed[i] = vf_select(w->all, over[i], mixed[i]);
+    store_weighted(rows, width, w, mixed);
+}
+
+SN_INLINE void add_channel(float *rows, const float *difference_rows, uint32_t channel,
+                           const lane_weights *w) {
+    uint32_t width = sn_channel_width(channel);
+    vf value[4], change[4], result[4];
+    load_rows(rows, width, value);
+    load_rows(difference_rows, width, change);
+    if (channel == SN_TRANSLATION) {
+        EACH(i, 3) result[i] = vf_add_product(value[i], change[i], w->weight);
+    } else if (channel == SN_SCALE) {
+        EACH(i, 3) result[i] = vf_mul(value[i], vf_add_product(w->remainder, change[i], w->weight));
+    } else {
+        vf weight = vf_flip(w->weight, change[3]);
+        EACH(i, 4) change[i] = vf_mul(change[i], weight);
+        change[3] = vf_add(change[3], w->remainder);
+        multiply_quats(value, change, result);
+        normalize4(result);
+    }
+    store_weighted(rows, width, w, result);
+}
+
+SN_INLINE void apply_weighted(sn_locals *pose, const sn_locals *other,
+                              const sn_slot_weights *weights, bool additive) {
+    for (uint32_t g = 0; g < weights->group_count; g++) {
+        unsigned changed = additive ? other->live[g] : other->live[g] | pose->live[g];
+        if (!changed || !group_has_weight(weights, g)) continue;
+        EACH_VECTOR(lane) {
+            lane_weights w = weights_at(weights, g * SN_LANES + lane);
+            EACH(channel, SN_CHANNELS) {
+                if (!(changed >> channel & 1)) continue;
+                float *rows = channel_of(&pose->groups[g], channel) + lane;
+                const float *other_rows = channel_of(&other->groups[g], channel) + lane;
+                if (additive) {
+                    add_channel(rows, other_rows, channel, &w);
+                } else {
+                    layer_channel(rows, other_rows, channel, &w);
+                }
+            }
+        }
+        pose->live[g] |= (uint8_t)changed;
+    }
+}
+
+static void layer(sn_locals *pose, const sn_locals *over, sn_slot_weights weights) {
+    apply_weighted(pose, over, &weights, false);
+}
+
+static void add(sn_locals *pose, const sn_locals *additive, sn_slot_weights weights) {
+    apply_weighted(pose, additive, &weights, true);
+}
+
+SN_INLINE void subtract_channel(float *rows, const float *base_rows, uint32_t channel) {
+    uint32_t width = sn_channel_width(channel);
+    vf value[4], base[4], result[4];
+    load_rows(rows, width, value);
+    load_rows(base_rows, width, base);
+    if (channel == SN_TRANSLATION) {
+        EACH(i, 3) result[i] = vf_sub(value[i], base[i]);
+    } else if (channel == SN_SCALE) {
+        EACH(i, 3) {
+            vmask flat = vf_less(vf_flip(base[i], base[i]), vf_splat(SN_SMALLEST_SCALE));
+            result[i] = vf_select(flat, vf_splat(1), vf_div(value[i], base[i]));
+        }
+    } else {
+        EACH(i, 3) base[i] = vf_mul(base[i], vf_splat(-1));
+        multiply_quats(base, value, result);
+    }
+    store_rows(rows, width, result);
+}
+
+static void subtract(sn_locals *pose, const sn_locals *base, const sn_group *identity,
+                     uint32_t group_count) {
+    for (uint32_t g = 0; g < group_count; g++) {
+        unsigned live = pose->live[g] | base->live[g];
+        EACH(channel, SN_CHANNELS) {
+            if (!(live >> channel & 1)) {
+                copy_channel(&pose->groups[g], &identity[g], channel);
+                continue;
+            }
+            EACH_VECTOR(lane) {
+                subtract_channel(channel_of(&pose->groups[g], channel) + lane,
+                                 channel_of(&base->groups[g], channel) + lane, channel);
+            }
+        }
+        pose->live[g] = (uint8_t)live;
+    }
+    pose->rest = identity;
+}

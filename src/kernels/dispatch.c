@@ -1,0 +1,31 @@
+#include "base/error.h"
+#include "base/platform.h"
+#include "kernels/kernels.h"
+
+extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_neon;
+
+static const sn_kernels *table_of(sinew_isa isa) {
+#if SN_X64
+    if (isa == SINEW_ISA_AVX2) return &sn_kernels_avx2;
+    if (isa == SINEW_ISA_SSE2) return &sn_kernels_sse2;
+#elif SN_ARM64
+    if (isa == SINEW_ISA_NEON) return &sn_kernels_neon;
+#endif
+    (void)isa;
+    return &sn_kernels_scalar;
+}
+
+const sn_kernels *sn_kernels_best(void) {
+    return table_of(sinew_isa_best());
+}
+
+sinew_result sn_kernels_select(sinew_isa isa, const sn_kernels **out, sinew_error *error) {
+    if (!sinew_isa_name(isa))
+        return FAIL(error, INVALID_ARGUMENT, "%u is not an instruction set", isa);
+    if (!sinew_isa_available(isa)) {
+        return FAIL(error, UNSUPPORTED, "this processor lacks %s; its best instruction set is %s",
+                    sinew_isa_name(isa), sinew_isa_name(sinew_isa_best()));
+    }
+    *out = isa == SINEW_ISA_BEST ? sn_kernels_best() : table_of(isa);
+    return SINEW_OK;
+}

@@ -1,0 +1,94 @@
+/* scalar.c says what each wrapper means. */
+#include "base/platform.h"
+
+#if SN_ARM64
+#include "kernels/layout.h"
+
+#include <arm_neon.h>
+
+#define WIDTH 4
+#define KERNEL_TABLE sn_kernels_neon
+
+typedef float32x4_t vf, v4;
+typedef uint32x4_t vmask;
+
+#define vf_load vld1q_f32
+#define vf_store vst1q_f32
+#define vf_splat vdupq_n_f32
+#define vf_add vaddq_f32
+#define vf_sub vsubq_f32
+#define vf_mul vmulq_f32
+#define vf_div vdivq_f32
+#define vf_sqrt vsqrtq_f32
+#define vf_less vcltq_f32
+#define vf_select vbslq_f32
+
+SN_INLINE vf vf_flip(vf a, vf sign) {
+    vmask bit = vandq_u32(vreinterpretq_u32_f32(sign), vdupq_n_u32(0x80000000u));
+    return vreinterpretq_f32_u32(veorq_u32(vreinterpretq_u32_f32(a), bit));
+}
+
+SN_INLINE vmask vmask_from_bits(unsigned bits) {
+    static const uint32_t each[4] = {1, 2, 4, 8};
+    return vtstq_u32(vdupq_n_u32(bits), vld1q_u32(each));
+}
+
+SN_INLINE vf vf_mix_keys(const int16_t *from, const int16_t *to, uint32_t weights) {
+    int32x4_t first = vmull_n_s16(vld1_s16(from), (int16_t)(weights & 0xffff));
+    return vcvtq_f32_s32(vmlal_n_s16(first, vld1_s16(to), (int16_t)(weights >> 16)));
+}
+
+SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t weights,
+                                vf out[2]) {
+    out[0] = vf_mix_keys(from, to, weights);
+    out[1] = vf_mix_keys(from + 4, to + 4, weights);
+}
+
+SN_INLINE void transpose4(const vf in[4], vf out[4]) {
+    vf low02 = vzip1q_f32(in[0], in[2]), high02 = vzip2q_f32(in[0], in[2]);
+    vf low13 = vzip1q_f32(in[1], in[3]), high13 = vzip2q_f32(in[1], in[3]);
+    out[0] = vzip1q_f32(low02, low13);
+    out[1] = vzip2q_f32(low02, low13);
+    out[2] = vzip1q_f32(high02, high13);
+    out[3] = vzip2q_f32(high02, high13);
+}
+
+SN_INLINE void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
+    vf rows[4];
+    SN_UNROLL
+    for (int i = 0; i < 4; i++) rows[i] = vf_load(from[i] + offset);
+    transpose4(rows, out);
+}
+
+SN_INLINE void vf_store_columns(float *const to[WIDTH], size_t offset, const vf in[4]) {
+    vf rows[4];
+    transpose4(in, rows);
+    SN_UNROLL
+    for (int i = 0; i < 4; i++) vf_store(to[i] + offset, rows[i]);
+}
+
+SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
+    float32x4x3_t triples = vld3q_f32(from);
+    SN_UNROLL
+    for (int i = 0; i < 3; i++) out[i] = triples.val[i];
+}
+
+SN_INLINE void vf_store_triples(float *to, const vf in[3]) {
+    float32x4x3_t triples = {{in[0], in[1], in[2]}};
+    vst3q_f32(to, triples);
+}
+
+#define v4_load vf_load
+#define v4_store vf_store
+#define v4_splat vf_splat
+#define v4_add vf_add
+#define v4_mul vf_mul
+
+SN_INLINE v4 v4_last_only(v4 a) {
+    return vcopyq_laneq_f32(vdupq_n_f32(-0.0f), 3, a, 3);
+}
+
+#include "kernels/table.h"
+#else
+typedef int no_neon_here; /* C forbids an empty file. */
+#endif

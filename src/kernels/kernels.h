@@ -1,0 +1,64 @@
+/* The kernels, as a table for each instruction set. All tables give the same bits. */
+#ifndef SN_KERNELS_KERNELS_H
+#define SN_KERNELS_KERNELS_H
+
+#include "kernels/layout.h"
+
+/* A weight for each slot: `weight` times the mask's, and 0 past the mask's end. */
+typedef struct sn_slot_weights {
+    const float *mask; /* NULL: all 1. */
+    uint32_t group_count;
+    float weight;
+} sn_slot_weights;
+
+/* How a mesh whose proportions are not the skeleton's reads a clip. All are per group. */
+typedef struct sn_proportions {
+    const uint8_t *differs;          /* Channel bits: where the skeleton's pose will not do. */
+    const sn_lane_bits *from_clip;   /* The other lanes keep the mesh's reference. */
+    const float *translation_scales; /* SN_LANES each. */
+} sn_proportions;
+
+typedef struct sn_vertex_arrays {
+    const float *positions, *normals;   /* Packed triples. Normals may be NULL. */
+    float *out_positions, *out_normals; /* They may be the inputs. */
+    uint32_t count;
+} sn_vertex_arrays;
+
+typedef struct sn_kernels {
+    /* Samples, blends and normalises in one pass. The weights add up to 1, and `out` may be a term.
+     * Channels whose bit in `wanted` is clear go to rest. */
+    void (*sum)(sn_locals *out, const sn_term *terms, uint32_t term_count, const uint8_t *wanted,
+                uint32_t group_count);
+
+    /* After sampling a clip that sets the `present` lanes over `base`, fits the pose to its mesh.
+     */
+    void (*fit)(sn_locals *pose, const sn_proportions *mesh, const sn_lane_bits *present,
+                const sn_group *base, uint32_t group_count);
+
+    /* Returns the lanes whose bit, per group, is clear to rest. */
+    void (*keep_lanes)(sn_locals *pose, const uint8_t *lanes, uint32_t group_count);
+
+    void (*layer)(sn_locals *pose, const sn_locals *layer, sn_slot_weights weights);
+    void (*add)(sn_locals *pose, const sn_locals *additive, sn_slot_weights weights);
+    void (*subtract)(sn_locals *pose, const sn_locals *base, const sn_group *identity,
+                     uint32_t group_count);
+
+    /* One character, a row of a matrix at a time. */
+    void (*to_model)(const sn_hierarchy *hierarchy, const sn_locals *pose, sinew_matrix *model);
+
+    /* `batch_size` characters, one a lane. None is additive, and a character may be repeated. */
+    void (*to_model_batch)(const sn_hierarchy *hierarchy, const sn_locals *const *poses,
+                           sinew_matrix *const *models, sn_place *places);
+    uint32_t batch_size;
+
+    void (*skin_matrices)(const sinew_matrix *model, const int32_t *bones,
+                          const sinew_matrix *inverse_binds, uint32_t count, sinew_matrix *out);
+    void (*skin)(const sn_skin_blocks *blocks, const sinew_matrix *matrices,
+                 const sn_vertex_arrays *vertices);
+    void (*add_scaled)(float *values, const float *offsets, float weight, size_t count);
+} sn_kernels;
+
+const sn_kernels *sn_kernels_best(void);
+sinew_result sn_kernels_select(sinew_isa isa, const sn_kernels **out, sinew_error *error);
+
+#endif

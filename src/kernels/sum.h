@@ -1,0 +1,146 @@
+/* Sampling and n-way blending, fused: no term ever becomes a pose of its own. */
+
+SN_INLINE const int16_t *keys_of(const sn_term *term, int frame, sn_entry entry) {
+    return (const int16_t *)(term->frames[frame] + sn_entry_keys(entry));
+}
+
+SN_INLINE const float *floats_of(const sn_term *term, int frame, sn_entry entry) {
+    return (const float *)(term->frames[frame] + sn_entry_keys(entry));
+}
+
+/* The rows of a BASE or CONSTANT entry. */
+SN_INLINE const float *still_rows(const sn_term *term, sn_entry entry, uint32_t group,
+                                  uint32_t channel) {
+    return sn_entry_format(entry) == SN_FORMAT_BASE
+               ? channel_of(&term->base[group], channel)
+               : (const float *)(term->constants + entry.constants);
+}
+
+SN_INLINE void read_vector(const sn_term *term, uint32_t group, uint32_t channel, uint32_t lane,
+                           vf v[3]) {
+    sn_entry entry = term->entries[group * SN_CHANNELS + channel];
+    uint32_t format = sn_entry_format(entry);
+    if (format == SN_FORMAT_LINE16) {
+        const int16_t *from = keys_of(term, 0, entry), *to = keys_of(term, 1, entry);
+        const float *centres = (const float *)(term->constants + entry.constants) + lane;
+        uint32_t xy = sn_key_index(3, 0, lane), z = sn_key_index(3, 2, lane);
+        vf_mix_key_pairs(from + xy, to + xy, term->key_weights, v);
+        v[2] = vf_mix_keys(from + z, to + z, term->key_weights);
+        EACH(i, 3) {
+            vf step = vf_load(centres + (3 + i) * SN_LANES);
+            v[i] = vf_add_product(vf_load(centres + i * SN_LANES), v[i], step);
+        }
+    } else if (format <= SN_FORMAT_CONSTANT) {
+        load_rows(still_rows(term, entry, group, channel) + lane, 3, v);
+    } else {
+        vf to[3];
+        load_rows(floats_of(term, 0, entry) + lane, 3, v);
+        load_rows(floats_of(term, 1, entry) + lane, 3, to);
+        EACH(i, 3) v[i] = vf_add_product(v[i], vf_sub(to[i], v[i]), vf_splat(term->fraction));
+    }
+}
+
+SN_INLINE void mix_rotation_keys(const sn_term *term, sn_entry entry, uint32_t lane,
+                                 uint32_t weights, vf q[4]) {
+    const int16_t *from = keys_of(term, 0, entry), *to = keys_of(term, 1, entry);
+    EACH(pair, 2) {
+        uint32_t at = sn_key_index(4, 2 * pair, lane);
+        vf_mix_key_pairs(from + at, to + at, weights, q + 2 * pair);
+    }
+}
+
+SN_INLINE vf polynomial(const float coefficients[SN_ARC_TERMS], vf x) {
+    vf value = vf_splat(coefficients[SN_ARC_TERMS - 1]);
+    EACH(i, SN_ARC_TERMS - 1) {
+        value = vf_add_product(vf_splat(coefficients[SN_ARC_TERMS - 2 - i]), value, x);
+    }
+    return value;
+}
+
+/* Slerp between keys of length 1 / unit that lie on the same side. */
+SN_INLINE void follow_arc(const sn_term *term, const vf from[4], const vf to[4], float unit,
+                          vf q[4]) {
+    vf x = vf_sub(vf_mul(dot4(from, to), vf_splat(unit * unit)), vf_splat(1));
+    vf a = polynomial(term->arc[0], x), b = polynomial(term->arc[1], x);
+    EACH(i, 4) q[i] = vf_add_product(vf_mul(from[i], a), to[i], b);
+}
+
+/* Reads a rotation of any length, and gives the factor that makes that length the term's weight. */
+SN_INLINE vf read_rotation(const sn_term *term, uint32_t group, uint32_t lane, vf q[4]) {
+    sn_entry entry = term->entries[group * SN_CHANNELS + SN_ROTATION];
+    uint32_t format = sn_entry_format(entry);
+    if (format == SN_FORMAT_LINE16) {
+        mix_rotation_keys(term, entry, lane, term->key_weights, q);
+        return vf_sub(vf_splat(term->line_weight[0]),
+                      vf_mul(vf_splat(term->line_weight[1]), dot4(q, q)));
+    }
+    if (format <= SN_FORMAT_CONSTANT) {
+        load_rows(still_rows(term, entry, group, SN_ROTATION) + lane, 4, q);
+        return vf_splat(term->weight);
+    }
+    vf from[4], to[4];
+    float unit = 1;
+    if (format == SN_FORMAT_ARC16) {
+        unit = 1.0f / SN_KEY_ONE;
+        mix_rotation_keys(term, entry, lane, 1, from);
+        mix_rotation_keys(term, entry, lane, 1 << 16, to);
+    } else {
+        load_rows(floats_of(term, 0, entry) + lane, 4, from);
+        load_rows(floats_of(term, 1, entry) + lane, 4, to);
+    }
+    follow_arc(term, from, to, unit, q);
+    return vf_splat(term->weight * unit);
+}
+
+SN_INLINE void sum_vectors(sn_group *out, const sn_term *terms, const sn_term *end, uint32_t group,
+                           uint32_t channel) {
+    EACH_VECTOR(lane) {
+        vf total[3], v[3];
+        read_vector(terms, group, channel, lane, v);
+        EACH(i, 3) total[i] = vf_mul(v[i], vf_splat(terms->weight));
+        for (const sn_term *term = terms + 1; term < end; term++) {
+            read_vector(term, group, channel, lane, v);
+            EACH(i, 3) total[i] = vf_add_product(total[i], v[i], vf_splat(term->weight));
+        }
+        store_rows(channel_of(out, channel) + lane, 3, total);
+    }
+}
+
+SN_INLINE void sum_rotations(sn_group *out, const sn_term *terms, const sn_term *end,
+                             uint32_t group) {
+    EACH_VECTOR(lane) {
+        vf total[4], q[4];
+        vf factor = read_rotation(terms, group, lane, q);
+        EACH(i, 4) total[i] = vf_mul(q[i], factor);
+        for (const sn_term *term = terms + 1; term < end; term++) {
+            factor = read_rotation(term, group, lane, q);
+            factor = vf_flip(factor, dot4(total, q));
+            EACH(i, 4) total[i] = vf_add_product(total[i], q[i], factor);
+        }
+        normalize4(total);
+        store_rows(channel_of(out, SN_ROTATION) + lane, 4, total);
+    }
+}
+
+static void sum(sn_locals *out, const sn_term *terms, uint32_t term_count, const uint8_t *wanted,
+                uint32_t group_count) {
+    const sn_term *end = terms + term_count;
+    for (uint32_t g = 0; g < group_count; g++) {
+        unsigned live = 0;
+        for (const sn_term *term = terms; term < end; term++) live |= term->live[g];
+        live &= wanted[g];
+
+        sn_group *group = &out->groups[g];
+        if (live & SN_ROTATION_BIT) sum_rotations(group, terms, end, g);
+        if (live & SN_TRANSLATION_BIT) sum_vectors(group, terms, end, g, SN_TRANSLATION);
+        if (live & SN_SCALE_BIT) sum_vectors(group, terms, end, g, SN_SCALE);
+
+        unsigned stale = out->live[g] & ~live;
+        if (stale) {
+            EACH(channel, SN_CHANNELS) {
+                if (stale >> channel & 1) copy_channel(group, &out->rest[g], channel);
+            }
+        }
+        out->live[g] = (uint8_t)live;
+    }
+}

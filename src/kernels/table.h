@@ -1,0 +1,26 @@
+/* Each file in isa/ defines its wrappers and then includes this, which compiles every kernel with
+ * them. Kernels use no fused multiply-add and no estimates, and never combine lanes, so their
+ * results do not depend on the instruction set or its width. */
+#include "kernels/kernels.h"
+
+#include "kernels/lanes.h"
+
+#include "kernels/combine.h"
+#include "kernels/skin.h"
+#include "kernels/sum.h"
+#include "kernels/to_model.h"
+
+const sn_kernels KERNEL_TABLE = {
+    .sum = sum,
+    .fit = fit,
+    .keep_lanes = keep_lanes,
+    .layer = layer,
+    .add = add,
+    .subtract = subtract,
+    .to_model = to_model,
+    .to_model_batch = to_model_batch,
+    .batch_size = WIDTH,
+    .skin_matrices = skin_matrices,
+    .skin = skin,
+    .add_scaled = add_scaled,
+};

@@ -1,0 +1,101 @@
+#include "pose/blend.h"
+
+#include "pose/pose.h"
+
+#include <string.h>
+
+/* Whatever the pose holds, it is about to be overwritten as a pose with this rest. */
+static void rebase(sn_locals *pose, const sn_group *rest, uint32_t group_count) {
+    if (pose->rest == rest) return;
+    pose->rest = rest;
+    memset(pose->live, SN_ALL_CHANNELS, group_count);
+}
+
+static void return_to_rest(sn_locals *pose, uint32_t first_group, uint32_t group_count) {
+    for (uint32_t g = first_group; g < group_count; g++) {
+        if (pose->live[g]) pose->groups[g] = pose->rest[g];
+        pose->live[g] = 0;
+    }
+}
+
+void sn_locals_reset(sn_locals *pose, const sn_group *rest, uint32_t group_count) {
+    rebase(pose, rest, group_count);
+    return_to_rest(pose, 0, group_count);
+}
+
+void sn_locals_copy(sn_locals *to, const sn_locals *from, uint32_t group_count) {
+    if (to == from) return;
+    rebase(to, from->rest, group_count);
+    for (uint32_t g = 0; g < group_count; g++) {
+        if (to->live[g] | from->live[g]) to->groups[g] = from->groups[g];
+        to->live[g] = from->live[g];
+    }
+}
+
+void sn_sample(const sn_blender *blender, const sinew_clip *clip, double time, sn_locals *out) {
+    const sinew_mesh *mesh = blender->mesh;
+    uint32_t groups = sn_mesh_group_count(mesh);
+    uint32_t shared = sn_min_u32(groups, sn_group_count(clip->bone_count));
+    rebase(out, sn_rest_pose(mesh, sn_clip_is_additive(clip)), groups);
+    sn_clip_sample(blender->kernels, clip, time, out, blender->wanted, shared);
+    if (mesh->binding.plain && clip->bone_count >= mesh->skeleton->bones.count) return;
+    blender->kernels->fit(out, &mesh->binding.proportions, clip->present, clip->base, shared);
+    return_to_rest(out, shared, groups);
+}
+
+static void pose_term(const sinew_mesh *mesh, const sn_locals *pose, const sn_group *rest,
+                      float weight, sn_term *term) {
+    term->entries = mesh->binding.pose_entries;
+    term->live = pose ? pose->live : (const uint8_t *)term->entries; /* They are all zeros. */
+    term->base = pose ? pose->groups : rest;
+    term->weight = weight;
+}
+
+const sn_locals *sn_blend(const sn_blender *blender, const sn_input *inputs, uint32_t count,
+                          const sn_group *rest, sn_term *terms, sn_locals *spares, sn_locals *out) {
+    const sinew_mesh *mesh = blender->mesh;
+    if (count == 1 && inputs->pose) return inputs->pose;
+    if (count == 1 && inputs->clip) {
+        sn_sample(blender, inputs->clip, inputs->time, out);
+        return out;
+    }
+    if (count <= 1) {
+        sn_locals_reset(out, rest, sn_mesh_group_count(mesh));
+        return out;
+    }
+
+    double total = 0;
+    for (uint32_t i = 0; i < count; i++) total += inputs[i].weight;
+    double scale = 1 / total;
+    for (uint32_t i = 0; i < count; i++) {
+        const sn_input *input = &inputs[i];
+        float weight = (float)(input->weight * scale);
+        if (!input->clip) {
+            pose_term(mesh, input->pose, rest, weight, &terms[i]);
+        } else if (sn_clip_is_direct(input->clip, mesh)) {
+            sn_clip_term(input->clip, input->time, weight, &terms[i]);
+        } else {
+            sn_sample(blender, input->clip, input->time, spares);
+            pose_term(mesh, spares++, rest, weight, &terms[i]);
+        }
+    }
+    rebase(out, rest, sn_mesh_group_count(mesh));
+    blender->kernels->sum(out, terms, count, blender->wanted, sn_mesh_group_count(mesh));
+    return out;
+}
+
+void sn_combine(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
+                const sn_locals *other) {
+    uint32_t groups = sn_mesh_group_count(blender->mesh);
+    if (op->kind == SINEW_OP_SUBTRACT) {
+        blender->kernels->subtract(pose, other, sn_rest_pose(blender->mesh, true), groups);
+        return;
+    }
+    const sinew_mask *mask = op->source;
+    sn_slot_weights weights = {mask ? mask->weights : NULL,
+                               mask ? sn_min_u32(groups, mask->skeleton->group_count) : groups,
+                               sn_snap_weight(op->weight)};
+    if (weights.weight == 0) return;
+    (op->kind == SINEW_OP_ADD ? blender->kernels->add : blender->kernels->layer)(pose, other,
+                                                                                 weights);
+}

@@ -1,0 +1,152 @@
+#include "pose/curves.h"
+
+#include "clip/clip.h"
+
+#include <string.h>
+
+/* Curves go through the plan this many at a time, so that the stack of sums has a fixed size. */
+enum { RUN = 32 };
+
+typedef struct curve_run {
+    float values[RUN];
+    uint32_t present; /* A bit each. */
+} curve_run;
+
+typedef struct curve_sum {
+    curve_run run; /* While there is one term, its values as they are; then the weighted total. */
+    double weight;
+    uint32_t terms;
+} curve_sum;
+
+typedef struct curve_walk {
+    const uint64_t *ids; /* In order. */
+    uint32_t count;
+} curve_walk;
+
+/* Calls for each wanted curve that the source has, in one pass over both sorted lists. */
+#define EACH_SHARED_CURVE(walk, source_ids, source_count, wanted, found)                          \
+    for (uint32_t wanted = 0, found = sn_first_id_from(source_ids, source_count, (walk)->ids[0]); \
+         next_shared(walk, source_ids, source_count, &(wanted), &(found)); (wanted)++)
+
+static bool next_shared(const curve_walk *walk, const uint64_t *ids, uint32_t count,
+                        uint32_t *wanted, uint32_t *found) {
+    while (*wanted < walk->count && *found < count) {
+        if (walk->ids[*wanted] == ids[*found]) return true;
+        ++*(walk->ids[*wanted] < ids[*found] ? wanted : found);
+    }
+    return false;
+}
+
+static void read_term(const curve_walk *walk, const sinew_op *op, curve_run *run) {
+    memset(run->values, 0, walk->count * sizeof(float));
+    run->present = 0;
+    if (op->kind == SINEW_OP_CLIP) {
+        const sinew_clip *clip = op->source;
+        double time = sn_clamp(op->time, 0, clip->header.duration);
+        EACH_SHARED_CURVE(walk, clip->curve_ids, sn_clip_curve_count(clip), i, curve) {
+            sn_track_sample(&clip->tracks[clip->bone_track_count + curve], time, &run->values[i]);
+            run->present |= 1u << i;
+        }
+    } else if (op->kind == SINEW_OP_POSE) {
+        const sinew_pose *pose = op->source;
+        EACH_SHARED_CURVE(walk, pose->mesh->curve_names.ids, pose->mesh->curve_count, i, curve) {
+            run->values[i] = pose->curves.values[curve];
+            run->present |= (uint32_t)pose->curves.present[curve] << i;
+        }
+    }
+}
+
+static void open_sum(const curve_walk *walk, curve_sum *sum) {
+    memset(sum->run.values, 0, walk->count * sizeof(float));
+    sum->run.present = sum->terms = 0;
+    sum->weight = 0;
+}
+
+static void add_term(const curve_walk *walk, curve_sum *sum, const curve_run *term, float weight) {
+    if (weight <= SN_WEIGHT_EPSILON) return;
+    double so_far = sum->terms == 1 ? sum->weight : 1;
+    for (uint32_t i = 0; i < walk->count; i++) {
+        float *value = &sum->run.values[i];
+        *value = sum->terms ? (float)(*value * so_far + (double)term->values[i] * weight)
+                            : term->values[i];
+    }
+    sum->run.present |= term->present;
+    sum->weight += weight;
+    sum->terms++;
+}
+
+/* Leaves the result as the sum's one term. */
+static curve_run *close_sum(const curve_walk *walk, curve_sum *sum) {
+    for (uint32_t i = 0; sum->terms > 1 && i < walk->count; i++)
+        sum->run.values[i] = (float)(sum->run.values[i] / sum->weight);
+    sum->terms = 1;
+    sum->weight = 1;
+    return &sum->run;
+}
+
+static void combine(const curve_walk *walk, const sinew_op *op, curve_run *below,
+                    const curve_run *top) {
+    float weight = op->kind == SINEW_OP_SUBTRACT ? -1 : sn_snap_weight(op->weight);
+    if (weight == 0) return;
+    float kept = op->kind == SINEW_OP_LAYER ? 1 - weight : 1;
+    for (uint32_t i = 0; i < walk->count; i++) {
+        if (top->present >> i & 1)
+            below->values[i] = below->values[i] * kept + top->values[i] * weight;
+    }
+    below->present |= top->present;
+}
+
+/* False if the plan is malformed. */
+static bool walk_plan(const curve_walk *walk, const sinew_op *ops, uint32_t op_count,
+                      curve_run *result) {
+    curve_sum sums[SINEW_MAX_PLAN_DEPTH], *top = sums;
+    open_sum(walk, top);
+    for (uint32_t i = 0; i < op_count; i++) {
+        const sinew_op *op = &ops[i];
+        if (op->kind < SINEW_OP_BEGIN) {
+            if (op->kind != SINEW_OP_REFERENCE && !op->source) return false;
+            curve_run term;
+            if (op->weight <= SN_WEIGHT_EPSILON) continue;
+            read_term(walk, op, &term);
+            add_term(walk, top, &term, op->weight);
+        } else if (op->kind == SINEW_OP_BEGIN) {
+            if (++top == sums + SINEW_MAX_PLAN_DEPTH) return false;
+            open_sum(walk, top);
+        } else if (top == sums || op->kind > SINEW_OP_SUBTRACT) {
+            return false;
+        } else if (op->kind == SINEW_OP_END) {
+            top--;
+            add_term(walk, top, close_sum(walk, top + 1), op->weight);
+        } else {
+            top--;
+            combine(walk, op, close_sum(walk, top), close_sum(walk, top + 1));
+        }
+    }
+    *result = *close_sum(walk, top);
+    return top == sums;
+}
+
+void sn_plan_curves(const sinew_mesh *mesh, const sinew_op *ops, uint32_t op_count, sn_values out) {
+    for (uint32_t first = 0; first < mesh->curve_count; first += RUN) {
+        curve_walk walk = {mesh->curve_names.ids + first,
+                           sn_min_u32(RUN, mesh->curve_count - first)};
+        curve_run result;
+        if (!walk_plan(&walk, ops, op_count, &result)) return;
+        for (uint32_t i = 0; i < walk.count; i++) {
+            out.values[first + i] = result.values[i];
+            out.present[first + i] = result.present >> i & 1;
+        }
+    }
+}
+
+bool sinew_plan_curve(const sinew_op *ops, uint32_t op_count, const char *name, float *value) {
+    *value = 0;
+    if (!name || (!ops && op_count)) return false;
+    uint64_t id = sn_name_id(name);
+    curve_run result;
+    uint64_t mode = sinew_float_mode_enter();
+    bool present = walk_plan(&(curve_walk){&id, 1}, ops, op_count, &result) && result.present;
+    sinew_float_mode_leave(mode);
+    if (present) *value = result.values[0];
+    return present;
+}

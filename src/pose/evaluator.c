@@ -1,0 +1,138 @@
+/* Shares a call's evaluations out among workers. */
+#include "base/thread_pool.h"
+#include "pose/worker.h"
+
+/* Workers take this many at a time: whole batches, and few enough to finish together. */
+enum { CHUNK = 8 * SN_LANES };
+
+struct sinew_evaluator {
+    sn_arena arena;
+    sinew_job_system jobs;
+    sn_thread_pool *pool;
+    sn_worker **workers; /* Each on its own cache lines. */
+
+    /* The call in progress. */
+    const sinew_evaluation *evaluations;
+    size_t count, chunk_size;
+    int32_t next_chunk;
+};
+
+static sinew_result start(sinew_evaluator *evaluator, const sinew_evaluator_desc *desc,
+                          sinew_error *error) {
+    const sn_kernels *kernels;
+    TRY(sn_kernels_select(desc->isa, &kernels, error));
+    uint32_t count = sn_max_u32(desc->jobs ? desc->jobs->worker_count : desc->threads, 1);
+    if (count > SINEW_MAX_WORKERS)
+        return FAIL(error, LIMIT, "%u workers are over the limit of %d", count, SINEW_MAX_WORKERS);
+    if (desc->jobs) {
+        REQUIRE_DESC(desc->jobs, error);
+        REQUIRE(desc->jobs->start, error);
+        REQUIRE(desc->jobs->wait, error);
+        evaluator->jobs = *desc->jobs;
+    } else if (count > 1) {
+        TRY(sn_thread_pool_start(count, &evaluator->arena, &evaluator->pool, error));
+        evaluator->jobs = sn_thread_pool_jobs(evaluator->pool);
+    }
+
+    uint32_t *ready = &evaluator->jobs.worker_count;
+    *ready = 0;
+    ALLOCATE(evaluator->workers, &evaluator->arena, count, error);
+    for (; *ready < count; ++*ready) {
+        ALLOCATE(evaluator->workers[*ready], &evaluator->arena, 1, error);
+        evaluator->workers[*ready]->kernels = kernels;
+        evaluator->workers[*ready]->allocator = &evaluator->arena.allocator;
+    }
+    return SINEW_OK;
+}
+
+sinew_result sinew_evaluator_create(const sinew_evaluator_desc *desc, sinew_evaluator **out,
+                                    sinew_error *error) {
+    static const sinew_evaluator_desc defaults;
+    REQUIRE_OUT(out, error);
+    if (!desc) desc = &defaults;
+    REQUIRE_DESC(desc, error);
+    sn_arena arena = sn_arena_make(desc->allocator);
+    sinew_evaluator *evaluator;
+    ALLOCATE(evaluator, &arena, 1, error);
+    evaluator->arena = arena;
+    sinew_result result = start(evaluator, desc, error);
+    if (result) sinew_evaluator_destroy(evaluator);
+    *out = result ? NULL : evaluator;
+    return result;
+}
+
+void sinew_evaluator_destroy(sinew_evaluator *evaluator) {
+    if (!evaluator) return;
+    sn_thread_pool_stop(evaluator->pool);
+    for (uint32_t i = 0; i < evaluator->jobs.worker_count; i++)
+        sinew_free(&evaluator->arena.allocator, evaluator->workers[i]->scratch.block);
+    sn_arena_free(&evaluator->arena);
+}
+
+static void work(void *context, uint32_t index) {
+    sinew_evaluator *evaluator = context;
+    sn_worker *worker = evaluator->workers[index];
+    const sinew_evaluation *evaluations = evaluator->evaluations;
+    size_t count = evaluator->count, chunk_size = evaluator->chunk_size;
+    uint64_t mode = sinew_float_mode_enter();
+    sn_worker_begin(worker);
+    for (;;) {
+        size_t first = (size_t)sn_atomic_add(&evaluator->next_chunk, 1) * chunk_size;
+        if (first >= count) break;
+        sn_worker_run(worker, evaluations + first,
+                      count - first < chunk_size ? count - first : chunk_size);
+    }
+    sinew_float_mode_leave(mode);
+}
+
+/* Any worker may get any evaluation next time, and a steady frame must not allocate. Failing here
+ * is harmless: the worker tries again when it needs the room. */
+static void even_out_scratch(sinew_evaluator *evaluator) {
+    sn_worker **workers = evaluator->workers;
+    uint32_t count = evaluator->jobs.worker_count;
+    for (uint32_t i = 1; i < count; i++)
+        sn_scratch_reserve(&workers[0]->scratch, &workers[i]->scratch.size, workers[0]->allocator,
+                           NULL);
+    for (uint32_t i = 1; i < count; i++)
+        sn_scratch_reserve(&workers[i]->scratch, &workers[0]->scratch.size, workers[i]->allocator,
+                           NULL);
+}
+
+static sinew_result first_refusal(const sinew_evaluator *evaluator, uint32_t task_count,
+                                  sinew_error *error) {
+    const sn_worker *first = NULL;
+    for (uint32_t i = 0; i < task_count; i++) {
+        const sn_worker *worker = evaluator->workers[i];
+        if (worker->first_refused && (!first || worker->first_refused < first->first_refused))
+            first = worker;
+    }
+    if (!first) return SINEW_OK;
+    return sinew_error_set(error, first->error.code, "evaluations[%u]: %s",
+                           (uint32_t)(first->first_refused - evaluator->evaluations),
+                           first->error.message);
+}
+
+sinew_result sinew_evaluate(sinew_evaluator *evaluator, const sinew_evaluation *evaluations,
+                            size_t count, sinew_error *error) {
+    REQUIRE(evaluator, error);
+    REQUIRE_ARRAY(evaluations, count, error);
+    if (count > INT32_MAX) return FAIL(error, LIMIT, "over %d evaluations in a call", INT32_MAX);
+    if (count == 0) return SINEW_OK;
+
+    size_t workers = evaluator->jobs.worker_count;
+    size_t share = sn_round_up((count + workers - 1) / workers, SN_LANES);
+    evaluator->evaluations = evaluations;
+    evaluator->count = count;
+    evaluator->chunk_size = workers == 1 || share < CHUNK ? share : CHUNK;
+    evaluator->next_chunk = 0;
+    size_t chunks = (count + evaluator->chunk_size - 1) / evaluator->chunk_size;
+    uint32_t tasks = (uint32_t)(chunks < workers ? chunks : workers);
+    if (tasks == 1) {
+        work(evaluator, 0);
+    } else {
+        const sinew_job_system *jobs = &evaluator->jobs;
+        jobs->wait(jobs->start(work, evaluator, tasks, jobs->user), jobs->user);
+    }
+    even_out_scratch(evaluator);
+    return first_refusal(evaluator, tasks, error);
+}

@@ -1,0 +1,64 @@
+#include "pose/scratch.h"
+
+/* Room for ordinary plans from the start, so that a game does not allocate as they come and go. */
+enum { LEAST_OPS = 64, LEAST_POSES = 16 };
+
+/* Without a block, it only adds up the sizes. */
+typedef struct carver {
+    char *block;
+    uint64_t used;
+} carver;
+
+static void *carve(carver *c, uint64_t count, size_t item_size) {
+    void *piece = c->block ? c->block + c->used : NULL;
+    c->used += (count * item_size + SN_CACHE_LINE - 1) / SN_CACHE_LINE * SN_CACHE_LINE;
+    return piece;
+}
+
+static uint64_t lay_out(sn_scratch *scratch) {
+    const sn_scratch_size *size = &scratch->size;
+    carver c = {scratch->block, 0};
+    uint64_t pose_count = (uint64_t)SN_LANES + size->poses;
+    scratch->batch_poses = carve(&c, pose_count, sizeof(sn_locals));
+    scratch->plan.inputs = carve(&c, size->ops, sizeof(sn_input));
+    scratch->plan.terms = carve(&c, size->ops, sizeof(sn_term));
+    scratch->places = carve(&c, size->places, sizeof(sn_place));
+    scratch->curves.values = carve(&c, size->curves, sizeof(float));
+    scratch->curves.present = carve(&c, size->curves, sizeof(bool));
+    scratch->models = carve(&c, size->bones, sizeof(sinew_matrix[SN_LANES]));
+    uint8_t *live = carve(&c, pose_count * size->groups, 1);
+    sn_group *groups = carve(&c, pose_count * size->groups, sizeof(sn_group));
+    if (!scratch->block) return c.used;
+
+    scratch->plan.poses = scratch->batch_poses + SN_LANES;
+    for (size_t i = 0; i < pose_count; i++)
+        scratch->batch_poses[i] =
+            (sn_locals){groups + i * size->groups, live + i * size->groups, NULL};
+    return c.used;
+}
+
+sinew_result sn_scratch_reserve(sn_scratch *scratch, const sn_scratch_size *size,
+                                const sinew_allocator *allocator, sinew_error *error) {
+    if (sn_scratch_holds(scratch, size)) return SINEW_OK;
+    const sn_scratch_size *own = &scratch->size;
+    sn_scratch grown = {.size = {.groups = sn_max_u32(own->groups, size->groups),
+                                 .places = sn_max_u32(own->places, size->places),
+                                 .curves = sn_max_u32(own->curves, size->curves),
+                                 .bones = sn_max_u32(own->bones, size->bones),
+                                 .ops = sn_max_u32(own->ops, size->ops),
+                                 .poses = sn_max_u32(own->poses, size->poses)}};
+    grown.size.ops = sn_max_u32(grown.size.ops, LEAST_OPS);
+    grown.size.poses = sn_max_u32(grown.size.poses, LEAST_POSES);
+    uint64_t bytes = lay_out(&grown);
+    if (bytes <= SIZE_MAX / 2) grown.block = sinew_allocate(allocator, (size_t)bytes, 1);
+    if (!grown.block) return FAIL_MEMORY(error);
+    lay_out(&grown);
+    sinew_free(allocator, scratch->block);
+    *scratch = grown;
+    return SINEW_OK;
+}
+
+void sn_scratch_forget(sn_scratch *scratch) {
+    for (size_t i = 0; scratch->block && i < (size_t)SN_LANES + scratch->size.poses; i++)
+        scratch->batch_poses[i].rest = NULL;
+}

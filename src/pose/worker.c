@@ -1,0 +1,125 @@
+#include "pose/worker.h"
+
+#include "pose/check.h"
+#include "pose/curves.h"
+#include "rig/bone_set.h"
+#include "rig/skinning.h"
+
+static void finish_batch(sn_worker *worker) {
+    uint32_t count = worker->batch_count;
+    if (count == 0) return;
+    const sn_kernels *kernels = worker->kernels;
+    const sinew_mesh *mesh = worker->batch[0]->mesh;
+    /* A batch costs the same however full it is, so a half-empty one goes singly. */
+    if (2 * count > kernels->batch_size) {
+        for (uint32_t i = count; i < kernels->batch_size; i++) {
+            worker->poses[i] = worker->poses[0];
+            worker->models[i] = worker->models[0];
+        }
+        kernels->to_model_batch(&mesh->binding.hierarchy, worker->poses, worker->models,
+                                worker->scratch.places);
+    } else {
+        for (uint32_t i = 0; i < count; i++)
+            kernels->to_model(&mesh->binding.hierarchy, worker->poses[i], worker->models[i]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const sinew_evaluation *evaluation = worker->batch[i];
+        if (!evaluation->skin_matrices) continue;
+        sn_skin_matrices(kernels, mesh, evaluation->skin, worker->models[i],
+                         evaluation->skin_matrices);
+    }
+    worker->batch_count = 0;
+}
+
+static bool needs_model(const sinew_evaluation *evaluation) {
+    return evaluation->model || evaluation->skin_matrices;
+}
+
+static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *size,
+                          sinew_error *error) {
+    if (evaluation->reserved[0] | evaluation->reserved[1]) REQUIRE_DESC(evaluation, error);
+    const sinew_mesh *mesh = evaluation->mesh;
+    sn_plan_needs needs;
+    TRY(sn_check_plan(mesh, evaluation->ops, evaluation->op_count, &needs, error));
+    if (evaluation->local && evaluation->local->mesh != mesh)
+        return FAIL(error, MISMATCH, "the pose `local` is of another mesh");
+    if (evaluation->bones && evaluation->bones->mesh != mesh)
+        return FAIL(error, MISMATCH, "the bone set is of another mesh");
+    if (evaluation->skin_matrices) {
+        TRY(sn_check_skin(mesh, evaluation->skin, error));
+        if (evaluation->skin_matrices == evaluation->model)
+            return FAIL(error, INVALID_ARGUMENT, "skin_matrices must not be the model matrices");
+    }
+    if (needs.result == SN_ADDITIVE && needs_model(evaluation))
+        return FAIL(error, MISMATCH, "the plan ends in an additive pose, which has no matrices");
+
+    bool hidden_model = evaluation->skin_matrices && !evaluation->model;
+    *size = (sn_scratch_size){.groups = sn_mesh_group_count(mesh),
+                              .places = mesh->binding.hierarchy.place_count,
+                              .curves = mesh->curve_count,
+                              .bones = hidden_model ? mesh->bones.count : 0,
+                              .ops = evaluation->op_count,
+                              .poses = needs.poses};
+    return SINEW_OK;
+}
+
+static void evaluate_bones(sn_worker *worker, const sinew_evaluation *evaluation) {
+    const sinew_mesh *mesh = evaluation->mesh;
+    const sinew_bone_set *set = evaluation->bones;
+    uint32_t place = worker->batch_count, groups = sn_mesh_group_count(mesh);
+    sn_locals *own = &worker->scratch.batch_poses[place];
+    sn_blender blender = {worker->kernels, mesh, set ? set->wanted : mesh->binding.wanted};
+    const sn_locals *pose =
+        sn_run_plan(&blender, evaluation->ops, evaluation->op_count, &worker->scratch.plan, own);
+    if (set) {
+        sn_locals_copy(own, pose, groups);
+        worker->kernels->keep_lanes(own, set->lanes, groups);
+        pose = own;
+    }
+    if (evaluation->local) sn_locals_copy(&evaluation->local->locals, pose, groups);
+    if (!needs_model(evaluation)) return;
+
+    worker->batch[place] = evaluation;
+    worker->poses[place] = pose;
+    worker->models[place] =
+        evaluation->model ? evaluation->model
+                          : worker->scratch.models + (size_t)place * worker->scratch.size.bones;
+    if (++worker->batch_count == worker->kernels->batch_size) finish_batch(worker);
+}
+
+static void evaluate_curves(sn_worker *worker, const sinew_evaluation *evaluation) {
+    sinew_pose *local = evaluation->local;
+    sn_values curves = local ? local->curves : worker->scratch.curves;
+    sn_plan_curves(evaluation->mesh, evaluation->ops, evaluation->op_count, curves);
+    if (!evaluation->morph_weights) return;
+    sn_morph_weights(evaluation->mesh, curves, local ? &local->overrides : NULL,
+                     evaluation->morph_weights);
+}
+
+static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluation,
+                             sinew_error *error) {
+    sn_scratch_size size;
+    TRY(check(evaluation, &size, error));
+    if (worker->batch_count && worker->batch[0]->mesh != evaluation->mesh) finish_batch(worker);
+    if (!sn_scratch_holds(&worker->scratch, &size)) {
+        finish_batch(worker);
+        TRY(sn_scratch_reserve(&worker->scratch, &size, worker->allocator, error));
+    }
+    if (evaluation->local || evaluation->morph_weights) evaluate_curves(worker, evaluation);
+    if (evaluation->local || needs_model(evaluation)) evaluate_bones(worker, evaluation);
+    return SINEW_OK;
+}
+
+void sn_worker_begin(sn_worker *worker) {
+    worker->first_refused = NULL;
+    sn_scratch_forget(&worker->scratch);
+}
+
+void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sinew_error *error = worker->first_refused ? NULL : &worker->error;
+        if (evaluate(worker, &evaluations[i], error) && error)
+            worker->first_refused = &evaluations[i];
+    }
+    finish_batch(worker);
+}

@@ -1,0 +1,30 @@
+/* One thread's share of sinew_evaluate. */
+#ifndef SN_POSE_WORKER_H
+#define SN_POSE_WORKER_H
+
+#include "pose/scratch.h"
+
+#include <sinew/evaluate.h>
+
+typedef struct sn_worker {
+    const sn_kernels *kernels;
+    const sinew_allocator *allocator;
+    sn_scratch scratch;
+
+    /* Characters of one mesh whose poses are ready, waiting to go to model space together. */
+    const sinew_evaluation *batch[SN_LANES];
+    const sn_locals *poses[SN_LANES];
+    sinew_matrix *models[SN_LANES];
+    uint32_t batch_count;
+
+    const sinew_evaluation *first_refused; /* Or NULL. */
+    sinew_error error;                     /* Why. */
+} sn_worker;
+
+/* Before the worker's first evaluation of a call. */
+void sn_worker_begin(sn_worker *worker);
+
+/* Successive runs must move forward through the caller's array. */
+void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_t count);
+
+#endif

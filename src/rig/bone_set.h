@@ -1,0 +1,17 @@
+#ifndef SN_RIG_BONE_SET_H
+#define SN_RIG_BONE_SET_H
+
+#include "rig/mesh.h"
+
+#include <sinew/bone_set.h>
+
+struct sinew_bone_set {
+    sn_asset asset;
+    const sinew_mesh *mesh;
+    uint8_t *wanted; /* Per group: every channel if the set has a bone there. */
+    uint8_t *lanes;  /* Per group: a bit for each such bone. */
+    int32_t *to_mesh, *from_mesh;
+    uint32_t count;
+};
+
+#endif

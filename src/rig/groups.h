@@ -1,0 +1,41 @@
+/* Reading and writing one bone among the groups of kernels/layout.h. */
+#ifndef SN_RIG_GROUPS_H
+#define SN_RIG_GROUPS_H
+
+#include "kernels/layout.h"
+
+#include <string.h>
+
+_Static_assert(sizeof(sinew_transform) == SN_ROWS * sizeof(float), "a row for each float");
+
+static inline void sn_read_channel(const sn_group *groups, uint32_t slot, uint32_t channel,
+                                   float *values) {
+    for (uint32_t i = 0; i < sn_channel_width(channel); i++)
+        values[i] = groups[slot / SN_LANES].rows[sn_channel_row(channel) + i][slot % SN_LANES];
+}
+
+static inline void sn_write_channel(sn_group *groups, uint32_t slot, uint32_t channel,
+                                    const float *values) {
+    for (uint32_t i = 0; i < sn_channel_width(channel); i++)
+        groups[slot / SN_LANES].rows[sn_channel_row(channel) + i][slot % SN_LANES] = values[i];
+}
+
+static inline sinew_transform sn_read_transform(const sn_group *groups, uint32_t slot) {
+    float values[SN_ROWS];
+    for (int i = 0; i < SN_ROWS; i++) values[i] = groups[slot / SN_LANES].rows[i][slot % SN_LANES];
+    sinew_transform transform;
+    memcpy(&transform, values, sizeof transform);
+    return transform;
+}
+
+static inline void sn_write_transform(sn_group *groups, uint32_t slot, sinew_transform transform) {
+    float values[SN_ROWS];
+    memcpy(values, &transform, sizeof values);
+    for (int i = 0; i < SN_ROWS; i++) groups[slot / SN_LANES].rows[i][slot % SN_LANES] = values[i];
+}
+
+static inline uint8_t sn_lane_bit(uint32_t slot) {
+    return (uint8_t)(1u << slot % SN_LANES);
+}
+
+#endif
