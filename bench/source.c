@@ -22,7 +22,7 @@ static uint32_t channel_width(sinew_channel channel) {
     return channel == SINEW_CHANNEL_ROTATION ? 4 : 3;
 }
 
-void transform_channel(const sinew_transform *transform, sinew_channel channel, float value[4]) {
+void transform_channel(const sinew_transform *transform, sinew_channel channel, float *value) {
     const void *channels[] = {&transform->translation, &transform->rotation, &transform->scale};
     memcpy(value, channels[channel], channel_width(channel) * sizeof *value);
 }

@@ -33,6 +33,7 @@ void source_clip_free(source_clip *clip);
 /* Whether every key is `value`. */
 bool source_track_holds(const source_track *track, const float *value);
 
-void transform_channel(const sinew_transform *transform, sinew_channel channel, float value[4]);
+/* Writes 3 floats, or 4 for the rotation. */
+void transform_channel(const sinew_transform *transform, sinew_channel channel, float *value);
 
 #endif

@@ -247,8 +247,8 @@ contender describe(const subject &s) {
     c.name = "ozz";
     c.linear_keys_only = true;
     c.between_keys = c.between_layers = NLERP;
-    // It aims at 1 mm whatever the model's size, and then rounds its keys to 16 bits.
-    c.sampling_tolerance = std::max(5e-3, 0.01 / s.size);
+    // It aims at 1 mm whatever the size, but rounds keys to 16 bits and promises no bound.
+    c.sampling_tolerance = std::max(1e-2, 0.01 / s.size);
     c.start = start;
     c.finish = [](void *j) { delete as_job(j); };
     c.seek = [](void *j) { as_job(j)->seek(); };
