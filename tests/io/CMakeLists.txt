@@ -1,0 +1,23 @@
+add_library(sinew_io_fixture STATIC files.c fixture.c)
+target_link_libraries(sinew_io_fixture PUBLIC sinew_test_support sinew_io)
+sinew_settings(sinew_io_fixture)
+
+foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig host)
+  sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture)
+endforeach()
+
+target_include_directories(test_io_gltf_geometry SYSTEM PRIVATE ${MESHOPTIMIZER_INCLUDE_DIR})
+if(TARGET sinew_draco)
+  target_compile_definitions(test_io_gltf_geometry PRIVATE SINEW_DRACO)
+endif()
+
+# Few machines have a locale with a decimal comma installed, so make one where glibc's tool can.
+find_program(LOCALEDEF localedef)
+if(LOCALEDEF)
+  set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+  file(WRITE ${locales}/comma.txt
+    "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n")
+  execute_process(COMMAND ${LOCALEDEF} -c -i ${locales}/comma.txt ${locales}/comma
+    OUTPUT_QUIET ERROR_QUIET)
+  set_tests_properties(io_host PROPERTIES ENVIRONMENT LOCPATH=${locales})
+endif()
