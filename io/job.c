@@ -59,7 +59,8 @@ void sio_warn(sio_job *job, const char *format, ...) {
 }
 
 void sio_forgive(sio_job *job, const char *outcome) {
-    if (sio_ok(job) || job->failure.code == SINEW_ERROR_OUT_OF_MEMORY) return;
+    sinew_result code = job->failure.code;
+    if (!code || code == SINEW_ERROR_OUT_OF_MEMORY || code == SINEW_ERROR_LIMIT) return;
     job->failure.code = SINEW_OK;
     sio_warn(job, "%s; %s", job->failure.message, outcome);
 }
@@ -97,15 +98,19 @@ void sio_count_input(sio_job *job, size_t bytes) {
     if (!job->options.memory_limit) job->allowance += (uint64_t)bytes * ALLOWANCE_PER_INPUT_BYTE;
 }
 
+bool sio_charge(sio_job *job, uint64_t count, size_t item_size) {
+    if (count > (job->allowance - job->spent) / item_size)
+        return sio_fail(
+            job, SINEW_ERROR_LIMIT,
+            "the file unpacks to more than the limit of %.4g MiB (if it is sound, raise "
+            "memory_limit, or --memory-limit on the command line)",
+            (double)job->allowance / (double)MEBIBYTE);
+    job->spent += count * item_size;
+    return sio_ok(job);
+}
+
 void *sio_allocate(sio_job *job, uint64_t count, size_t item_size) {
-    if (!sio_ok(job)) return NULL;
-    if (count > (job->allowance - job->spent) / item_size) {
-        sio_fail(job, SINEW_ERROR_LIMIT,
-                 "the file unpacks to more than the limit of %.4g MiB (if it is sound, raise "
-                 "memory_limit, or --memory-limit on the command line)",
-                 (double)job->allowance / (double)MEBIBYTE);
-        return NULL;
-    }
+    if (!sio_charge(job, count, item_size) || !sio_charge(job, 1, HEADER_BYTES)) return NULL;
     uint64_t bytes = count * item_size;
     sio_block *block = NULL;
     if (bytes < SIZE_MAX - HEADER_BYTES)
@@ -114,7 +119,7 @@ void *sio_allocate(sio_job *job, uint64_t count, size_t item_size) {
         sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
         return NULL;
     }
-    job->spent += bytes;
+
     block->next = job->blocks;
     if (block->next) block->next->previous = block;
     job->blocks = block;

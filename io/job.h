@@ -38,7 +38,7 @@ static inline bool sio_ok(const sio_job *job) {
 /* Returns false. */
 bool sio_fail(sio_job *job, sinew_result code, const char *format, ...) SIO_PRINTF(3, 4);
 void sio_warn(sio_job *job, const char *format, ...) SIO_PRINTF(2, 3);
-/* Turns the failure into a warning that ends in `outcome`, unless memory ran out. */
+/* Turns the failure into a warning that ends in `outcome`, unless it is about memory. */
 void sio_forgive(sio_job *job, const char *outcome);
 bool sio_check_reserved(sio_job *job, const uint64_t *reserved, size_t count);
 
@@ -49,6 +49,8 @@ bool sio_host_read(sio_job *job, const char *uri, const void **bytes, size_t *si
 /* Holds scratch memory to the options' limit, which by default grows with sio_count_input. */
 void sio_limit_memory(sio_job *job);
 void sio_count_input(sio_job *job, size_t bytes);
+/* Counts memory that the model will take, for what is not copied here. */
+bool sio_charge(sio_job *job, uint64_t count, size_t item_size);
 
 /* Zeroed, aligned to 64, and freed by sio_end at the latest. NULL once the job has failed. */
 void *sio_allocate(sio_job *job, uint64_t count, size_t item_size);

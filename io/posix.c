@@ -129,11 +129,18 @@ static bool write_all(sio_job *job, int file, sio_bytes bytes) {
 }
 
 static bool write_in_place(sio_job *job, const char *path, sio_bytes bytes) {
-    int file = open(path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    int file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     if (file < 0) return fail_with_errno(job, "write it");
     write_all(job, file, bytes);
     if (close(file)) fail_with_errno(job, "write it");
     return sio_ok(job);
+}
+
+/* These look like regular files when the shell has sent the stream to one. */
+static bool names_open_stream(const char *path) {
+    sio_bytes name = {(const uint8_t *)path, strlen(path)};
+    return sio_starts_with(name, "/dev/std") || sio_starts_with(name, "/dev/fd/") ||
+           sio_starts_with(name, "/proc/self/fd/");
 }
 
 static int folder_length(const char *path) {
@@ -172,7 +179,7 @@ static int create_temporary(sio_job *job, const char *beside, const char **path)
 bool sio_write_file(sio_job *job, const char *path, sio_bytes bytes) {
     struct stat old;
     bool exists = stat(path, &old) == 0;
-    if (exists && (!S_ISREG(old.st_mode) || old.st_nlink == 0))
+    if (exists && (!S_ISREG(old.st_mode) || names_open_stream(path)))
         return write_in_place(job, path, bytes);
     if (exists && access(path, W_OK)) return fail_with_errno(job, "write it");
 

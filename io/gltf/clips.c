@@ -34,11 +34,10 @@ static bool read_keys(gltf *g, sio_json sampler, uint32_t targets, sinew_track *
     track->values = sio_gltf_floats(g, sio_json_need(sampler, "output"),
                                     sio_channel_width(track->channel), &count);
     if (!track->times || !track->values) return false;
-    uint64_t per_key = (uint64_t)sio_values_per_key(track) * targets;
-    if (count != track->key_count * per_key)
+    unsigned long long needed = 1ull * track->key_count * sio_values_per_key(track) * targets;
+    if (count != needed)
         return sio_json_fail(sampler, "%u key times need %llu values, but the output has %u",
-                             track->key_count, (unsigned long long)(track->key_count * per_key),
-                             count);
+                             track->key_count, needed, count);
     return check_times(sampler, track->times, track->key_count);
 }
 

@@ -78,10 +78,13 @@ static bool drop_meshes_outside_scene(gltf *g) {
 
 static bool is_rigid(gltf *g, const gltf_node *node) {
     if (node->mesh == SINEW_NONE) return false;
-    if (node->skin == SINEW_NONE) return true;
+
     sio_json mesh = sio_json_item(sio_json_get(g->root, "meshes"), (uint32_t)node->mesh);
     sio_json primitives = sio_json_get(mesh, "primitives");
-    for (uint32_t i = 0, count = sio_json_count(primitives); i < count; i++) {
+    uint32_t count = sio_json_count(primitives);
+    /* Many nodes can share a mesh of many primitives, so a small file can mean much work. */
+    if (!sio_charge(g->job, count, sizeof(sinew_surface)) || node->skin == SINEW_NONE) return true;
+    for (uint32_t i = 0; i < count; i++) {
         sio_json attributes = sio_json_get(sio_json_item(primitives, i), "attributes");
         if (!sio_json_get(attributes, "JOINTS_0").value) return true;
     }

@@ -149,6 +149,15 @@ static void saving_to_a_pipe_writes_into_it(void **state) {
     close(reader);
 }
 
+static void saving_to_an_open_stream_adds_to_it(void **state) {
+    (void)state;
+    const char *path = write_file("log", blob_of("old "));
+    int stream = open(path, O_WRONLY | O_APPEND);
+    expect_ok(sinew_save_bytes(text_of("/dev/fd/%d", stream), "new", 3, &last_error));
+    close(stream);
+    assert_string_equal(read_file(path).bytes, "old new");
+}
+
 static void a_failed_save_leaves_the_old_file_and_nothing_else(void **state) {
     (void)state;
     const sinew_model *model = load_gltf(add_character());
@@ -177,6 +186,7 @@ int main(void) {
         FIXTURE_TEST(a_saved_pack_loads_as_stored),
         FIXTURE_TEST(saving_keeps_links_and_permissions),
         FIXTURE_TEST(saving_to_a_pipe_writes_into_it),
+        FIXTURE_TEST(saving_to_an_open_stream_adds_to_it),
         FIXTURE_TEST(a_failed_save_leaves_the_old_file_and_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

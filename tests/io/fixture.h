@@ -75,8 +75,8 @@ moment moment_of(const sinew_model *model, int32_t clip, double time);
 sinew_transform local_of(moment at, const char *bone);
 sinew_vec3 position_of(moment at, const char *bone);
 sinew_vec3 socket_of(moment at, const char *socket);
-/* In the order of the file. */
-sinew_vec3 *vertices_of(moment at, uint32_t surface);
+/* A surface's vertices, in the order of the file. */
+sinew_vec3 *vertices_of(moment at, uint32_t index);
 const char *bone_name(const sinew_mesh *mesh, int32_t bone);
 blob pack_of(const sinew_model *model);
 blob export_of(const sinew_model *model);
