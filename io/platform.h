@@ -16,7 +16,8 @@ sio_bytes sio_read_part(sio_job *job, const char *path, uint64_t limit, const ch
 /* Replaces the file in one step, following links. Devices and pipes are written to instead. */
 bool sio_write_file(sio_job *job, const char *path, sio_bytes bytes);
 
-/* Runs `work` with this thread in the C locale, as jansson needs for its numbers. */
+/* Runs `work` with this thread in the C locale and rounding to nearest, as jansson needs for its
+ * numbers. */
 bool sio_in_c_locale(sio_job *job, void (*work)(void *context), void *context);
 
 #endif

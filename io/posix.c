@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <fenv.h>
 #include <limits.h>
 #include <locale.h>
 #include <stdio.h>
@@ -199,7 +200,12 @@ bool sio_in_c_locale(sio_job *job, void (*work)(void *context), void *context) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain) return sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
     locale_t previous = uselocale(plain);
+    /* On x86, strtod and printf round as the x87 unit is set to, which arithmetic never uses. */
+    fenv_t environment;
+    fegetenv(&environment);
+    fesetround(FE_TONEAREST);
     work(context);
+    fesetenv(&environment);
     uselocale(previous);
     freelocale(plain);
     return true;

@@ -11,6 +11,7 @@
 typedef struct column {
     sinew_track track; /* With no keys if the clip lacks the curve. */
     float base;        /* Added to each value. */
+    uint32_t step;     /* The key that holds, while resampling. */
 } column;
 
 double sio_glb_key_time(const sinew_track *track, uint32_t key) {
@@ -65,7 +66,21 @@ static int compare_times(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static void resample(glb *w, const column *columns, uint32_t width, const sinew_clip *clip,
+/* Playback takes a step a moment early, which here would turn the jump into a slope. */
+static float value_at(column *c, const sinew_clip *clip, float time) {
+    const sinew_track *track = &c->track;
+    float value = 0;
+    if (track->interpolation == SINEW_INTERPOLATION_STEP) {
+        while (c->step + 1 < track->key_count && sio_glb_key_time(track, c->step + 1) <= time)
+            c->step++;
+        value = track->values[c->step];
+    } else if (track->key_count) {
+        sinew_clip_curve(clip, track->name, time, &value);
+    }
+    return value + c->base;
+}
+
+static void resample(glb *w, column *columns, uint32_t width, const sinew_clip *clip,
                      sinew_track *merged) {
     bool steps_only = true;
     for (const column *c = columns; c < columns + width; c++)
@@ -81,11 +96,8 @@ static void resample(glb *w, const column *columns, uint32_t width, const sinew_
     }
 
     float *values = sio_allocate(w->job, count, width * sizeof *values);
-    for (size_t i = 0; values && i < (size_t)count * width; i++) {
-        const column *c = &columns[i % width];
-        if (c->track.key_count) sinew_clip_curve(clip, c->track.name, times[i / width], &values[i]);
-        values[i] += c->base;
-    }
+    for (size_t i = 0; values && i < (size_t)count * width; i++)
+        values[i] = value_at(&columns[i % width], clip, times[i / width]);
     *merged = (sinew_track){.channel = SINEW_CHANNEL_CURVE, .key_count = count};
     merged->interpolation = steps_only ? SINEW_INTERPOLATION_STEP : SINEW_INTERPOLATION_LINEAR;
     merged->times = times;

@@ -32,6 +32,9 @@ typedef struct gltf {
     sio_bytes *buffers, *views; /* Each is read when first needed. */
     gltf_node *nodes;
     uint32_t node_count;
+    /* The nodes with a mesh, by mesh, so that an export can keep the order of its surfaces. */
+    uint32_t *mesh_nodes;
+    uint32_t mesh_node_count;
     sio_list channels; /* Of gltf_channel, by animation. */
 } gltf;
 

@@ -43,9 +43,8 @@ static void read_node_morphs(gltf *g, uint32_t index) {
 }
 
 bool sio_gltf_read_morphs(gltf *g) {
-    for (uint32_t i = 0; i < g->node_count && sio_ok(g->job); i++) {
-        if (g->nodes[i].mesh != SINEW_NONE) read_node_morphs(g, i);
-    }
+    for (uint32_t i = 0; i < g->mesh_node_count && sio_ok(g->job); i++)
+        read_node_morphs(g, g->mesh_nodes[i]);
     return sio_ok(g->job);
 }
 

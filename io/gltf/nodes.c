@@ -91,6 +91,21 @@ static bool is_rigid(gltf *g, const gltf_node *node) {
     return false;
 }
 
+static void list_mesh_nodes(gltf *g) {
+    uint32_t mesh_count = sio_json_count(sio_json_get(g->root, "meshes"));
+    uint32_t *places = sio_allocate(g->job, (uint64_t)mesh_count + 1, sizeof *places);
+    g->mesh_nodes = sio_allocate(g->job, g->node_count, sizeof *g->mesh_nodes);
+    if (!places || !g->mesh_nodes) return;
+    for (uint32_t i = 0; i < g->node_count; i++) {
+        if (g->nodes[i].mesh != SINEW_NONE) places[g->nodes[i].mesh + 1]++;
+    }
+    for (uint32_t mesh = 0; mesh < mesh_count; mesh++) places[mesh + 1] += places[mesh];
+    g->mesh_node_count = places[mesh_count];
+    for (uint32_t i = 0; i < g->node_count; i++) {
+        if (g->nodes[i].mesh != SINEW_NONE) g->mesh_nodes[places[g->nodes[i].mesh]++] = i;
+    }
+}
+
 static void mark_joints(gltf *g, sio_json skin) {
     sio_json joints = sio_json_need(skin, "joints");
     uint32_t count = sio_json_count(joints);
@@ -119,6 +134,7 @@ bool sio_gltf_read_nodes(gltf *g) {
     for (uint32_t i = 0; i < g->node_count; i++)
         adopt_children(g, sio_json_item(nodes, i), (int32_t)i);
     if (!drop_meshes_outside_scene(g)) return false;
+    list_mesh_nodes(g);
     for (uint32_t i = 0; i < g->node_count; i++) g->nodes[i].rigid = is_rigid(g, &g->nodes[i]);
     for (uint32_t i = 0, count = sio_json_count(skins); i < count; i++)
         mark_joints(g, sio_json_item(skins, i));

@@ -146,9 +146,8 @@ static void read_node_surfaces(gltf *g, uint32_t index, sio_mentions *undecoded)
 
 bool sio_gltf_read_surfaces(gltf *g) {
     sio_mentions undecoded = {0};
-    for (uint32_t i = 0; i < g->node_count && sio_ok(g->job); i++) {
-        if (g->nodes[i].mesh != SINEW_NONE) read_node_surfaces(g, i, &undecoded);
-    }
+    for (uint32_t i = 0; i < g->mesh_node_count && sio_ok(g->job); i++)
+        read_node_surfaces(g, g->mesh_nodes[i], &undecoded);
     if (undecoded.count)
         sio_warn(g->job,
                  "sinew was built without Draco, so surfaces that need it were dropped: %s; the "
