@@ -71,6 +71,9 @@ typedef struct render_context render_context;
 sinew_result render_context_create(render_context **out, sinew_error *error);
 void render_context_destroy(render_context *context);
 
+/* Whether the image has a format and size that can be drawn. If not, the plain colour shows. */
+bool render_reads_image(const sinew_image *image);
+
 /* A box that holds nothing yet, for render_include. */
 sinew_box render_empty_box(void);
 

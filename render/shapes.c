@@ -72,6 +72,7 @@ static sinew_result add_surface(render_shapes *shapes, const render_figure *figu
     if (!vertices) return render_out_of_memory(error);
 
     vec3 tint = figure->tint ? *figure->tint : (vec3){1, 1, 1};
+    if (figure->style == RENDER_BOTH) tint = vec_scale(tint, 0.25f); /* So that bones stand out. */
     const float factors[4] = {tint.x, tint.y, tint.z, 1};
     const vec3 *skinned = shapes->skinned.items;
     for (size_t v = 0; v < surface.vertex_count; v++) {
@@ -130,7 +131,7 @@ void render_shapes_free(render_shapes *shapes) {
     render_array_free(&shapes->paints);
     render_array_free(&shapes->skin_matrices);
     render_array_free(&shapes->skinned);
-    render_array_free(&shapes->shown_bones);
+    render_array_free(&shapes->bone_roles);
     render_textures_free(&shapes->textures);
 }
 

@@ -26,7 +26,7 @@ typedef struct render_triangle {
 
 typedef struct render_shapes {
     render_array vertices, triangles, paints;
-    render_array skin_matrices, skinned, shown_bones; /* Scratch. */
+    render_array skin_matrices, skinned, bone_roles; /* Scratch. */
     render_textures textures;
 } render_shapes;
 

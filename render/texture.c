@@ -10,17 +10,18 @@ typedef struct entry {
     render_texture texture;
 } entry;
 
+bool render_reads_image(const sinew_image *image) {
+    int width, height, channels;
+    /* A small file may claim a huge picture. */
+    return image->size > 0 && image->size <= INT_MAX &&
+           stbi_info_from_memory(image->bytes, (int)image->size, &width, &height, &channels) &&
+           width > 0 && height > 0 && (int64_t)width * height <= RENDER_MAX_SIDE * RENDER_MAX_SIDE;
+}
+
 static render_texture decode(sinew_image image) {
     render_texture texture = {0};
     int channels;
-    if (image.size == 0 || image.size > INT_MAX) return texture;
-    /* A small file may claim a huge picture. */
-    if (!stbi_info_from_memory(image.bytes, (int)image.size, &texture.width, &texture.height,
-                               &channels) ||
-        texture.width < 1 || texture.height < 1 ||
-        (int64_t)texture.width * texture.height > RENDER_MAX_SIDE * RENDER_MAX_SIDE) {
-        return texture;
-    }
+    if (!render_reads_image(&image)) return texture;
     texture.texels = stbi_load_from_memory(image.bytes, (int)image.size, &texture.width,
                                            &texture.height, &channels, 4);
     return texture;

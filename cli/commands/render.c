@@ -205,7 +205,7 @@ static sinew_result draw_picture(shoot *job, uint32_t index, render_image *pictu
                                 (float)job->height - 1.3f * size, size, RENDER_CENTRE, NULL});
     if (!job->gif && job->count > 1) {
         char time[32];
-        snprintf(time, sizeof time, "%.4g s", time_of(job, index));
+        snprintf(time, sizeof time, "%.3f s", time_of(job, index));
         render_text(picture, &(render_label){time, size / 2, size / 2, size, RENDER_LEFT, NULL});
     }
     return SINEW_OK;
@@ -235,12 +235,27 @@ static sinew_result save(shoot *job, sinew_error *error) {
     return render_save_png(&job->sheet, output, error);
 }
 
-static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) {
-    CLI_TRY(cli_motion_open(&job->motion, asset, &job->arguments->motion, 0, error));
-    CLI_TRY(lay_out(job, error));
+static void warn_of_surprises(const shoot *job, const cli_asset *asset) {
     if (asset->clip_count == 0 && (job->gif || job->count > 1)) {
         cli_warn("with no --clip this is the rest pose, which does not move", NULL);
     }
+    for (uint32_t i = 0; i < sinew_mesh_image_count(asset->mesh); i++) {
+        sinew_image image = sinew_mesh_get_image(asset->mesh, i);
+        /* Loading has already told of a missing image. */
+        if (job->arguments->skeleton || image.size == 0 || render_reads_image(&image)) continue;
+        sinew_error note;
+        sinew_error_set(
+            &note, SINEW_OK,
+            "%s: image %u is not drawn: only PNG and JPEG of up to %d pixels a side are",
+            asset->path, i, RENDER_MAX_SIDE);
+        cli_warn(note.message, NULL);
+    }
+}
+
+static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) {
+    CLI_TRY(cli_motion_open(&job->motion, asset, &job->arguments->motion, 0, error));
+    CLI_TRY(lay_out(job, error));
+    warn_of_surprises(job, asset);
     CLI_TRY(set_scene(job, error));
     CLI_TRY(draw_pictures(job, error));
     CLI_TRY(save(job, error));

@@ -95,7 +95,9 @@ static void a_broken_or_missing_image_leaves_the_color(void **state) {
     sinew_material red = {.base_color = {1, 0, 0, 1}, .textured = true};
     patch plain[3], seen[3];
     find_colors(make_red_square(), plain);
+    assert_true(render_reads_image(&(sinew_image){.bytes = two_texels, .size = sizeof two_texels}));
     for (size_t size = 0; size <= 5; size += 5) {
+        assert_false(render_reads_image(&(sinew_image){.bytes = two_texels, .size = size}));
         find_colors(make_square(red, size, NULL), seen);
         assert_true(seen[RED].count > 100 && seen[RED].count == plain[RED].count);
     }
@@ -130,8 +132,14 @@ static void the_ground_scrolls_and_takes_a_shadow(void **state) {
 
     /* The key light is in front and to the left, so the floor is darker behind on the right. */
     render_image image = draw_from_above(mesh, 1, (render_ground){0});
-    const uint8_t *row = image.pixels + 3 * SIDE * 34;
-    assert_true(row[3 * 49 + BLUE] + 15 < row[3 * (SIDE - 1 - 49) + BLUE]);
+    render_camera camera = {{{-0.5f, 0, 0}, {0.5f, 1, 0}}, .pitch = 35, .zoom = 0.5f};
+    int blue[2];
+    for (int side = 0; side < 2; side++) {
+        float x, y;
+        render_project(&camera, &image, (sinew_vec3){side ? 0.62f : -0.62f, 0, -0.4f}, &x, &y);
+        blue[side] = image.pixels[3 * ((int)y * SIDE + (int)x) + BLUE];
+    }
+    assert_true(blue[1] + 15 < blue[0]);
     render_image_destroy(&image);
     sinew_mesh_release(mesh);
 }
