@@ -7,9 +7,9 @@ static const float splay = 11;
 
 static controls stance(void) {
     arm_controls arm = {
-        .swing = -3, .spread = 10, .twist = 14, .elbow = 16, .roll = 8, .wrist = 6, .fist = 0.3f};
+        .swing = -3, .spread = 11, .twist = 14, .elbow = 16, .roll = 8, .wrist = 6, .fist = 0.3f};
     return (controls){
-        .shift = {0, -0.012f, 0.005f},
+        .shift = {0, -0.005f, 0.012f},
         .arms = {arm, arm},
         .feet = {foot_planted(prints[LEFT], 0, splay), foot_planted(prints[RIGHT], 0, splay)},
         .face = {[SMILE] = 0.15f}};
@@ -18,7 +18,7 @@ static controls stance(void) {
 /* Puts the weight on the left leg, or below 0 the right: that hip rises and that shoulder drops. */
 static void shift_weight(controls *pose, float amount) {
     pose->shift.x += 0.032f * amount;
-    pose->shift.y -= 0.003f * amount * amount;
+    pose->shift.y -= 0.004f * amount * amount;
     pose->hips.lean += 3.2f * amount;
     pose->hips.turn += 2 * amount;
     pose->chest.lean -= 1.2f * amount;
@@ -85,7 +85,7 @@ static controls wave(float t) {
 
 /* Winds up until 0.3 s, steps in, lands a right cross at 0.45 s, holds it, and steps back. */
 static void attack_legs(controls *pose, float t) {
-    float step = 0.34f * (ease(0.2f, 0.4f, t) - ease(0.85f, 1.12f, t));
+    float step = 0.42f * (ease(0.2f, 0.4f, t) - ease(0.85f, 1.12f, t));
     float lift = hop(t, 0.2f, 0.4f, 0.06f) + hop(t, 0.85f, 1.12f, 0.05f);
     pose->feet[LEFT] = foot_planted(
         add(prints[LEFT], vec(0, lift, step)),
@@ -94,26 +94,26 @@ static void attack_legs(controls *pose, float t) {
         prints[RIGHT], KEYED(t, {0.32f, 0}, {0.48f, -36}, {0.66f, -33}, {0.9f, 0}), splay);
     pose->shift.x += KEYED(t, {0, 0}, {0.24f, -0.05f}, {0.48f, 0.025f}, {0.7f, 0.02f},
                            {0.98f, -0.04f}, {1.4f, 0});
-    pose->shift.y += KEYED(t, {0, 0}, {0.25f, -0.055f}, {0.36f, -0.05f}, {0.52f, -0.1f},
-                           {0.72f, -0.085f}, {1.05f, -0.03f}, {1.4f, 0});
-    pose->shift.z += KEYED(t, {0, 0}, {0.22f, -0.05f}, {0.48f, 0.21f}, {0.68f, 0.195f},
-                           {1.05f, 0.01f}, {1.4f, 0});
+    pose->shift.y += KEYED(t, {0, 0}, {0.25f, -0.055f}, {0.36f, -0.055f}, {0.52f, -0.095f},
+                           {0.72f, -0.085f}, {0.9f, -0.065f}, {1.1f, -0.025f}, {1.4f, 0});
+    pose->shift.z +=
+        KEYED(t, {0, 0}, {0.22f, -0.05f}, {0.48f, 0.3f}, {0.66f, 0.28f}, {1.05f, 0.01f}, {1.4f, 0});
 }
 
 static void attack_arms(controls *pose, float t) {
     arm_controls *fist = &pose->arms[RIGHT], *guard = &pose->arms[LEFT];
-    fist->swing += KEYED(t, {0, 0}, {0.28f, -38}, {0.35f, -30}, {0.45f, 104}, {0.66f, 99},
+    fist->swing += KEYED(t, {0, 0}, {0.28f, -38}, {0.35f, -30}, {0.45f, 112}, {0.66f, 108},
                          {0.92f, 20}, {1.2f, -4}, {1.4f, 0});
     fist->spread += KEYED(t, {0, 0}, {0.3f, 28}, {0.45f, -4}, {0.7f, -4}, {0.95f, 6}, {1.4f, 0});
     fist->cross += KEYED(t, {0.35f, 0}, {0.45f, -22}, {0.66f, -22}, {1, 0});
     fist->elbow += KEYED(t, {0, 0}, {0.26f, 108}, {0.38f, 100}, {0.45f, -10}, {0.52f, -5},
                          {0.66f, 0}, {0.9f, 88}, {1.4f, 0});
-    fist->roll += KEYED(t, {0.37f, 0}, {0.46f, 65}, {0.66f, 65}, {0.95f, 0});
+    fist->roll += KEYED(t, {0.37f, 0}, {0.46f, 22}, {0.66f, 22}, {0.95f, 0});
 
-    guard->swing += KEYED(t, {0, 0}, {0.28f, 62}, {0.35f, 58}, {0.5f, -14}, {0.72f, -6},
-                          {0.98f, 12}, {1.4f, 0});
+    guard->swing +=
+        KEYED(t, {0, 0}, {0.28f, 62}, {0.35f, 58}, {0.5f, 14}, {0.72f, 20}, {0.98f, 20}, {1.4f, 0});
     guard->spread += KEYED(t, {0, 0}, {0.3f, 6}, {0.5f, 12}, {1.4f, 0});
-    guard->elbow += KEYED(t, {0, 0}, {0.26f, 58}, {0.48f, 108}, {0.85f, 98}, {1.4f, 0});
+    guard->elbow += KEYED(t, {0, 0}, {0.26f, 58}, {0.48f, 116}, {0.85f, 104}, {1.4f, 0});
     fist->fist = guard->fist = mix(fist->fist, 1, KEYED(t, {0, 0}, {0.18f, 1}, {1, 1}, {1.35f, 0}));
 }
 

@@ -62,15 +62,15 @@ static const footwork walk_feet = {
     .lift_off = 0.6f,
     .landing = {0.075f, 0, 0.335f},
     .splay = 6,
-    .pitch = SPLINE({0, 22}, {0.11f, 0}, {0.31f, 0}, {0.5f, -21}, {0.6f, -52}, {0.67f, -62},
-                    {0.82f, -14}, {0.93f, 14}, {1, 22}),
-    .forward = {{0.66f, -0.325f}, {0.76f, -0.11f}, {0.86f, 0.16f}, {0.96f, 0.325f}},
-    .height = {{0.67f, 0.225f}, {0.76f, 0.178f}, {0.86f, 0.122f}, {0.95f, 0.112f}}};
+    .pitch = SPLINE({0, 22}, {0.11f, 0}, {0.33f, 0}, {0.5f, -17}, {0.6f, -52}, {0.66f, -66},
+                    {0.8f, -16}, {0.93f, 14}, {1, 22}),
+    .forward = {{0.66f, -0.31f}, {0.76f, -0.09f}, {0.86f, 0.16f}, {0.975f, 0.307f}},
+    .height = {{0.67f, 0.245f}, {0.76f, 0.2f}, {0.86f, 0.132f}, {0.95f, 0.117f}}};
 
 /* Each joint trails the one above it, which makes the arm swing like a rope, not a rod. */
 static arm_controls walk_arm(float phase) {
     return (arm_controls){.swing = -3 - 21 * cosine(phase - 0.02f),
-                          .spread = 10 + 1.5f * cosine(phase),
+                          .spread = 11.5f + 1.5f * cosine(phase),
                           .twist = 10,
                           .elbow = 25 - 14 * cosine(phase - 0.09f),
                           .roll = 10,
@@ -82,7 +82,7 @@ static arm_controls walk_arm(float phase) {
 static controls walk(float seconds) {
     float phase = seconds * FRAME_RATE / WALK_FRAMES;
     controls pose = {
-        .shift = {0.02f * sine(phase - 0.03f), -0.027f - 0.019f * cosine(2 * (phase - 0.03f)), 0},
+        .shift = {0.02f * sine(phase - 0.03f), -0.028f - 0.02f * cosine(2 * (phase - 0.02f)), 0},
         .hips = {2, -7 * cosine(phase), 3.5f * sine(phase + 0.08f)},
         .chest = {3 + cosine(2 * (phase - 0.1f)), 7 * cosine(phase - 0.03f), -1.5f * sine(phase)},
         .head = {1.2f * cosine(2 * (phase - 0.17f)), 1.5f * cosine(phase - 0.08f),
@@ -97,13 +97,13 @@ static controls walk(float seconds) {
 
 static const footwork run_feet = {
     .stride = MANNEQUIN_RUN_SPEED * RUN_FRAMES / FRAME_RATE,
-    .lift_off = 0.31f,
-    .landing = {0.06f, 0, 0.27f},
+    .lift_off = 0.29f,
+    .landing = {0.06f, 0, 0.265f},
     .splay = 4,
-    .pitch = SPLINE({0, 12}, {0.07f, 0}, {0.13f, 0}, {0.31f, -56}, {0.45f, -105}, {0.58f, -112},
+    .pitch = SPLINE({0, 12}, {0.07f, 0}, {0.13f, 0}, {0.29f, -52}, {0.43f, -102}, {0.58f, -112},
                     {0.75f, -48}, {0.9f, 6}, {1, 12}),
-    .forward = {{0.43f, -0.54f}, {0.6f, -0.28f}, {0.76f, 0.12f}, {0.92f, 0.36f}},
-    .height = {{0.43f, 0.4f}, {0.57f, 0.52f}, {0.76f, 0.35f}, {0.92f, 0.16f}}};
+    .forward = {{0.42f, -0.51f}, {0.6f, -0.27f}, {0.76f, 0.11f}, {0.95f, 0.3f}},
+    .height = {{0.42f, 0.39f}, {0.57f, 0.5f}, {0.76f, 0.34f}, {0.92f, 0.18f}}};
 
 static arm_controls run_arm(float phase) {
     float back = cosine(phase + 0.08f);
@@ -111,7 +111,7 @@ static arm_controls run_arm(float phase) {
                           .swing = -6 - 42 * back,
                           .spread = 15 + 3 * back,
                           .twist = 17 - 7 * back,
-                          .elbow = 90 - 17 * cosine(phase + 0.02f),
+                          .elbow = 94 - 14 * cosine(phase + 0.02f),
                           .roll = 10,
                           .wag = -9 * cosine(phase - 0.06f),
                           .fist = 0.85f};
@@ -120,7 +120,7 @@ static arm_controls run_arm(float phase) {
 static controls run(float seconds) {
     float phase = seconds * FRAME_RATE / RUN_FRAMES;
     controls pose = {.shift = {0.012f * sine(phase + 0.08f),
-                               -0.043f - 0.04f * cosine(2 * (phase - 0.14f)), 0.01f},
+                               -0.052f - 0.038f * cosine(2 * (phase - 0.14f)), 0.01f},
                      .hips = {10, -9 * cosine(phase + 0.12f), 4 * sine(phase + 0.12f)},
                      .chest = {13 + 2 * cosine(2 * (phase - 0.19f)), 14 * cosine(phase + 0.08f),
                                -2 * sine(phase + 0.1f)},

@@ -2,14 +2,15 @@
 #include "loft.h"
 #include "spline.h"
 
-static const sinew_vec3 centre = {0, 1.625f, 0.012f};
+static const sinew_vec3 centre = {0, 1.62f, 0.012f};
 static const sinew_vec3 radii = {0.122f, 0.148f, 0.13f};
 
-/* Where a direction from the centre meets the skull: a ball that narrows to the chin. */
+/* Where a direction from the centre meets the skull: a ball with full cheeks and a chin. */
 static sinew_vec3 skull_at(sinew_vec3 direction, float height) {
     float jaw = ease(0.1f, -1.2f, direction.y);
-    sinew_vec3 skin = {direction.x * radii.x * (1 - 0.1f * jaw), direction.y * radii.y,
-                       direction.z * radii.z * (1 - 0.1f * jaw) + 0.028f * jaw};
+    sinew_vec3 skin = {direction.x * radii.x * (1 + 0.08f * jaw),
+                       direction.y * radii.y * (1 - 0.05f * jaw),
+                       direction.z * radii.z * (1 - 0.04f * jaw) + 0.02f * jaw};
     return add(add(centre, skin), scale(direction, height));
 }
 
@@ -30,13 +31,13 @@ static patch_point skull_point(const void *shape, float u, float v) {
 static patch_point hair_point(const void *shape, float u, float v) {
     (void)shape;
     /* Up from the nape, over the right ear, down its sideburn, across the brow and back again. */
-    float hairline = KEYED(u, {0, -0.1f}, {0.15f, -0.075f}, {0.25f, 0.015f}, {0.295f, -0.015f},
+    float hairline = KEYED(u, {0, -0.125f}, {0.15f, -0.09f}, {0.25f, 0.015f}, {0.295f, -0.015f},
                            {0.35f, 0.065f}, {0.45f, 0.085f}, {0.6f, 0.105f}, {0.65f, 0.075f},
-                           {0.705f, -0.015f}, {0.75f, 0.015f}, {0.85f, -0.075f}, {1, -0.1f});
+                           {0.705f, -0.015f}, {0.75f, 0.015f}, {0.85f, -0.09f}, {1, -0.125f});
     /* Rows crowd towards the hairline, where the hair curves most. */
     float rise = v * (0.15f + 0.85f * v);
     sinew_vec3 direction = direction_at(u, mix(hairline, 0.25f, rise));
-    float quiff = ease(0.72f, 1, dot(direction, unit(vec(-0.22f, 0.72f, 0.68f))));
+    float quiff = ease(0.6f, 1.02f, dot(direction, unit(vec(-0.22f, 0.72f, 0.68f))));
     float thickness = 0.012f + 0.014f * ease(0, 0.8f, direction.y) + 0.036f * quiff;
     float edge = 1 - clamp(v / 0.4f, 0, 1);
     return on_head(skull_at(direction, mix(thickness, -0.002f, edge * edge * edge)));
@@ -91,7 +92,7 @@ static const feature features[] = {
     {TRIM,
      0.0026f,
      0.0002f,
-     {0, -0.073f, 0.015f, 0.0001f, 0.002f, 0},
+     {0, -0.074f, 0.001f, 0.0001f, 0, 0},
      {[SMILE] = {0, -0.069f, 0.029f, 0.0048f, 0.007f, 0}}},
 };
 
@@ -115,15 +116,17 @@ static patch_point feature_point(const void *shape, float u, float v) {
     return point;
 }
 
-static const loft ear = {.origin = {0.108f, 1.605f, 0.012f},
-                         .axis = {0.96f, 0, -0.28f},
-                         .front = {0, 1, 0},
-                         RINGS({0, 0.01f, 0.018f, 0}, {0.016f, 0.016f, 0.03f, 0.002f},
-                               {0.034f, 0.012f, 0.024f, 0.006f}, {0.034f, 0, 0, 0.006f}),
-                         .chain = {{HEAD, 0}},
-                         .material = SKIN,
-                         .sides = 12,
-                         .paired = true};
+static const loft ear = {
+    .origin = {0.108f, 1.605f, 0.012f},
+    .axis = {0.96f, 0, -0.28f},
+    .front = {0, 1, 0},
+    RINGS({0, 0.01f, 0.018f, 0}, {0.016f, 0.016f, 0.03f, 0.002f}, {0.034f, 0.012f, 0.024f, 0.006f},
+          {0.034f, 0, 0, 0.006f}),
+    .chain = {{HEAD, 0}},
+    .material = SKIN,
+    .sides = 12,
+    .paired = true,
+};
 
 void sculpt_head(sculpture *work) {
     sculpture_add(work, (patch){skull_point, NULL, SKIN, 32, 22, false});
