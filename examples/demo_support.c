@@ -1,0 +1,52 @@
+#include "demo_support.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+sinew_error last_error;
+
+void check(sinew_result result) {
+    if (result == SINEW_OK) return;
+    fprintf(stderr, "sinew-demo: %s\n", last_error.message);
+    exit(1);
+}
+
+void *allocate(size_t count, size_t item_size) {
+    void *memory = sinew_allocate(NULL, count, item_size);
+    if (!memory) check(sinew_error_set(&last_error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory"));
+    return memory;
+}
+
+static void check_system(int status, const char *path) {
+    if (status != 0)
+        check(sinew_error_set(&last_error, SINEW_ERROR_IO, "%s: %s", path, strerror(errno)));
+}
+
+void enter_folder(const char *path) {
+    size_t length = strlen(path);
+    char *parent = allocate(length + 1, 1);
+    for (size_t i = 0; i < length; i++) {
+        parent[i] = path[i];
+        if (path[i + 1] != '/' && path[i + 1] != '\0') continue;
+        if (mkdir(parent, 0777) != 0) check_system(errno != EEXIST, parent);
+    }
+    sinew_free(NULL, parent);
+    check_system(chdir(path), path);
+}
+
+double file_kilobytes(const char *path) {
+    struct stat status;
+    check_system(stat(path, &status), path);
+    return (double)status.st_size / 1000;
+}
+
+double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
