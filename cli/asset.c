@@ -4,6 +4,7 @@
 #include "progress.h"
 #include "text.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -20,7 +21,7 @@ const cli_option cli_load_options[] = {
     {"clips", "OTHER_FILE", CLI_TEXTS, FIELD(clip_files),
      .help = "add another file's clips, bound by name; repeatable"},
     {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
-     .help = "add a clip cut from another, in seconds; repeatable"},
+     .help = "add a clip cut from another, in seconds (no END: to its end); repeatable"},
     {"exact", NULL, CLI_SWITCH, FIELD(exact), .help = "do not compress clips"},
     {"allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files),
      .help = "let a glTF that you trust read outside its folder"},
@@ -99,7 +100,8 @@ sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error) {
     return SINEW_OK;
 }
 
-/* Splits NAME=CLIP:START:END in place. Clip names often hold colons, so times are taken last. */
+/* Splits NAME=CLIP:START:END in place. Clip names often hold colons, so times are taken last.
+ * A time that is left out stays as it was. */
 static bool split_trim(char *text, const char **source, double times[2]) {
     char *equals = strchr(text, '=');
     if (!equals || equals == text) return false;
@@ -107,7 +109,8 @@ static bool split_trim(char *text, const char **source, double times[2]) {
     *source = equals + 1;
     for (int i = 1; i >= 0; i--) {
         char *colon = strrchr(equals + 1, ':');
-        if (!colon || !cli_read_number(colon + 1, strchr(colon, 0), &times[i])) return false;
+        if (!colon) return false;
+        if (colon[1] && !cli_read_number(colon + 1, strchr(colon, 0), &times[i])) return false;
         *colon = 0;
     }
     return times[0] >= 0 && times[0] <= times[1];
@@ -132,7 +135,7 @@ static sinew_result place_trimmed(cli_asset *asset, const sinew_clip *clip, sine
 static sinew_result add_trimmed(cli_asset *asset, const char *trim, char *words,
                                 sinew_error *error) {
     const char *source_name;
-    double times[2];
+    double times[2] = {0, INFINITY};
     if (!split_trim(words, &source_name, times)) {
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "--trim: \"%s\" is not NAME=CLIP:START:END with 0 <= START <= END, "
@@ -141,6 +144,7 @@ static sinew_result add_trimmed(cli_asset *asset, const char *trim, char *words,
     }
     const sinew_clip *source;
     CLI_TRY(find_clip(asset, source_name, &source, error));
+    if (isinf(times[1])) times[1] = sinew_clip_duration(source);
     sinew_clip *clip;
     sinew_result result = sinew_clip_trim(source, times[0], times[1], words, &clip, error);
     if (result) {

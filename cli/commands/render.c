@@ -244,10 +244,9 @@ static void warn_of_surprises(const shoot *job, const cli_asset *asset) {
         /* Loading has already told of a missing image. */
         if (job->arguments->skeleton || image.size == 0 || render_reads_image(&image)) continue;
         sinew_error note;
-        sinew_error_set(
-            &note, SINEW_OK,
-            "%s: image %u is not drawn: only PNG and JPEG of up to %d pixels a side are",
-            asset->path, i, RENDER_MAX_SIDE);
+        sinew_error_set(&note, SINEW_OK,
+                        "%s: image %u is left out: it is not a PNG or JPEG of at most %dx%d",
+                        asset->path, i, RENDER_MAX_SIDE, RENDER_MAX_SIDE);
         cli_warn(note.message, NULL);
     }
 }

@@ -1,9 +1,12 @@
 /* info, pack, export and bench, and the options that shape what is loaded. */
+#define _POSIX_C_SOURCE 200809L
+
 #include "harness.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static void info_lists_what_the_file_holds(void **state) {
     (void)state;
@@ -68,7 +71,7 @@ static void an_exact_pack_stays_exact_until_it_is_packed_again(void **state) {
 
 static void a_take_is_cut_into_clips(void **state) {
     (void)state;
-    run(0, "pack take.bvh --scale 0.01 --trim a:b=0:0.5:2 --trim first=0:0:1 --clip first "
+    run(0, "pack take.bvh --scale 0.01 --trim a:b=0:0.5: --trim first=0::1 --clip first "
            "--clip a:b -o cut.sinew");
     run_json("info cut.sinew --json");
     assert_int_equal(json_array_size(at("clips")), 2);
@@ -93,6 +96,27 @@ static void clips_of_another_file_bind_by_name(void **state) {
     run_json("pose arm.gltf --clips take.bvh --clip 4 --time 1 --exact --json");
     expect_near(joint_position(0, "Root").z, 200, 1e-3);
     expect_text(err, "Tail");
+}
+
+static void the_loaders_guards_can_be_adjusted(void **state) {
+    (void)state;
+    char here[4096], text[8192];
+    assert_non_null(getcwd(here, sizeof here));
+    const char *form = "{\"asset\":{\"version\":\"2.0\"},\"nodes\":[{\"mesh\":0}],"
+                       "\"meshes\":[{\"primitives\":[{\"attributes\":{\"POSITION\":0}}]}],"
+                       "\"accessors\":[{%s\"componentType\":5126,\"type\":\"VEC3\"}],"
+                       "\"bufferViews\":[{\"buffer\":0,\"byteLength\":36}],"
+                       "\"buffers\":[{\"byteLength\":36,\"uri\":\"..%s/arm.bin\"}]}";
+    snprintf(text, sizeof text, form, "\"bufferView\":0,\"count\":3,", strrchr(here, '/'));
+    write_file("outside.gltf", text, strlen(text));
+    refused(1, "info outside.gltf", "--allow-outside-files");
+    run(0, "info outside.gltf --allow-outside-files");
+
+    /* With no buffer view, these are 3.6 MB of zeros. */
+    snprintf(text, sizeof text, form, "\"count\":300000,", strrchr(here, '/'));
+    write_file("zeros.gltf", text, strlen(text));
+    refused(1, "info zeros.gltf --allow-outside-files --memory-limit 1", "--memory-limit");
+    run(0, "info zeros.gltf --allow-outside-files --memory-limit 100");
 }
 
 static void an_export_holds_the_chosen_clips(void **state) {
@@ -139,6 +163,7 @@ int main(void) {
         cmocka_unit_test(a_take_is_cut_into_clips),
         cmocka_unit_test(axes_are_converted),
         cmocka_unit_test(clips_of_another_file_bind_by_name),
+        cmocka_unit_test(the_loaders_guards_can_be_adjusted),
         cmocka_unit_test(an_export_holds_the_chosen_clips),
         cmocka_unit_test(an_input_is_never_written_over),
         cmocka_unit_test(bench_describes_the_crowd_it_ran)};
