@@ -8,6 +8,8 @@
 /* Keys closer than this at the start of a clip would be denormal, which many readers flush. */
 #define LEAST_KEY_GAP 1e-7f
 #define REMEMBERED_INPUTS 16
+/* Playback does not scale the translations of a shorter bone. */
+#define LEAST_BONE_LENGTH 1e-8f
 
 typedef struct input {
     const float *times;
@@ -100,7 +102,7 @@ static float translation_gain(const glb *w, const sinew_bone *bone) {
     sinew_bone shared =
         sinew_skeleton_get_bone(skeleton, sinew_skeleton_find_bone(skeleton, bone->name));
     float length = length_of(shared.reference.translation);
-    return length > 0 ? length_of(bone->reference.translation) / length : 1;
+    return length >= LEAST_BONE_LENGTH ? length_of(bone->reference.translation) / length : 1;
 }
 
 /* Applies the bone's translation mode, and puts differences onto the reference pose. */
