@@ -29,6 +29,12 @@ if(SINEW_IO)
     add_subdirectory(bench)
   endif()
 endif()
+
+# The one test that needs no cmocka, so that every cross build can run it.
+add_executable(sinew-golden EXCLUDE_FROM_ALL tests/core/golden.c tests/core/scene.c)
+target_link_libraries(sinew-golden PRIVATE sinew)
+sinew_settings(sinew-golden)
+
 if(SINEW_TESTS)
   enable_testing()
   add_subdirectory(tests)

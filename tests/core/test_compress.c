@@ -1,0 +1,202 @@
+#include "oracle.h"
+#include "rigs.h"
+
+#include <math.h>
+
+/* The manual's measure, against the oracle and at times that the compressor never saw. */
+static double measured_error(const sinew_mesh *mesh, const sinew_clip *exact,
+                             const sinew_clip *small, int samples) {
+    double probe = sinew_clip_get_info(small).model_size / 20, worst = 0;
+    sinew_pose *pose = pose_of(mesh);
+    rng r = {9};
+    for (int n = 0; n < samples; n++) {
+        sinew_op op = sinew_op_clip(exact, rng_between(&r, 0, 1) * sinew_clip_duration(exact), 1);
+        oracle_pose locals;
+        oracle_matrix want[SCENE_MOST_BONES];
+        sinew_matrix got[SCENE_MOST_BONES];
+        oracle_plan(mesh, &op, 1, &locals);
+        oracle_model(mesh, &locals, want);
+        expect_ok(sinew_pose_sample(pose, small, op.time, &last_error));
+        sinew_pose_to_model(pose, got);
+        for (uint32_t i = 0; i < 4 * sinew_mesh_bone_count(mesh); i++) {
+            double(*a)[4] = want[i / 4].rows, squared = 0;
+            float(*b)[4] = got[i / 4].rows;
+            uint32_t j = i % 4;
+            double along = j < 3 ? probe / hypot(hypot(a[0][j], a[1][j]), a[2][j]) : 0;
+            for (int k = 0; k < 3; k++)
+                squared += pow(a[k][3] - b[k][3] + (a[k][j] - b[k][j]) * along, 2);
+            assert_true(squared >= 0);
+            worst = fmax(worst, sqrt(squared));
+        }
+    }
+    return worst;
+}
+
+/* Checks the promise and the report, and gives the report. */
+static sinew_clip_info expect_tolerance_kept(const sinew_mesh *mesh, const sinew_clip *exact,
+                                             float tolerance) {
+    sinew_clip *small = compressed(exact, tolerance);
+    sinew_clip_info info = sinew_clip_get_info(small);
+    double error = measured_error(mesh, exact, small, 1000);
+    assert_true(info.compressed);
+    expect_near(info.tolerance, tolerance > 0 ? tolerance : 2.5e-4 * info.model_size, 1e-9);
+    expect_near(error, 0, info.tolerance);
+    expect_near(info.error, error, 0.1 * info.tolerance + 0.25 * error);
+    return info;
+}
+
+static void random_clips_keep_any_tolerance(void **state) {
+    (void)state;
+    const float tolerances[] = {0, 1e-2f, 2e-5f};
+    for (uint64_t seed = 10; seed < 16; seed++) {
+        const scene *s = scene_of(seed);
+        for (int i = 0; i < CLIP_FOR_OTHER; i++)
+            expect_tolerance_kept(s->meshes[MESH_PLAIN], s->exact[i], tolerances[seed % 3]);
+    }
+}
+
+static void even_keys_stay_on_the_fast_path_however_far_they_turn(void **state) {
+    (void)state;
+    const scene *s = scene_of(16);
+    for (int i = CLIP_GENTLE; i <= CLIP_WILD; i++) {
+        sinew_clip_info info = sinew_clip_get_info(s->compressed[i]);
+        assert_int_equal(info.keyed_tracks, 0);
+        assert_int_equal(info.fast_tracks, sinew_clip_get_info(s->exact[i]).keyed_tracks);
+        expect_near(info.frame_rate, 24, 1e-3);
+    }
+}
+
+static void a_take_cut_between_keys_keeps_its_key_rate(void **state) {
+    (void)state;
+    const scene *s = scene_of(17);
+    sinew_clip *part;
+    expect_ok(sinew_clip_trim(s->exact[CLIP_WILD], 0.0617, 0.4321, NULL, &part, &last_error));
+    sinew_clip_info info = expect_tolerance_kept(s->meshes[MESH_PLAIN], keep_clip(part), 0);
+    assert_int_equal(info.keyed_tracks, 0);
+    assert_int_equal(info.frame_count, 11); /* Keys 2 to 10, and the two ends. */
+}
+
+static void half_a_turn_between_two_keys_gets_more_frames(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    sinew_clip *clip = clip_with(mesh, track_of("root", SINEW_CHANNEL_ROTATION, 2, FLOATS(0, 3),
+                                                FLOATS(0, 0, 0, 1, 1, 0, 0, -4.5e-11f)));
+    assert_int_equal(expect_tolerance_kept(mesh, clip, 0).fast_tracks, 1);
+    expect_vec3(position_of(pose_at(mesh, compressed(clip, 0), 1.5), "spine"), 0, 0.2, -0.8, 1e-4);
+}
+
+static void a_step_keeps_its_own_keys_beside_fast_tracks(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    const float *times = FLOATS(0, 0.37f, 1), *values = FLOATS(0, 0, 0, 1, 0, 0, 0, 1, 0);
+    sinew_track tracks[] = {
+        track_of("hip", SINEW_CHANNEL_TRANSLATION, 3, times, values),
+        track_of("spine", SINEW_CHANNEL_TRANSLATION, 2, FLOATS(0, 1), values),
+        track_of("root", SINEW_CHANNEL_TRANSLATION, 3, FLOATS(0.5f, 0.5f, 1), values)};
+    tracks[0].interpolation = SINEW_INTERPOLATION_STEP;
+    sinew_clip *clip = clip_of(mesh, tracks, 3);
+    sinew_clip_info info = expect_tolerance_kept(mesh, clip, 0);
+    assert_int_equal(info.keyed_tracks, 2); /* Two keys at one time are a step too. */
+    assert_int_equal(info.fast_tracks, 1);
+    expect_near(local_of(pose_at(mesh, compressed(clip, 0), 0.3699), "hip").translation.x, 0, 0);
+    expect_near(local_of(pose_at(mesh, compressed(clip, 0), 0.37), "hip").translation.x, 1, 0);
+}
+
+static void far_from_the_origin_is_as_precise_as_near_it(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    sinew_clip *clip = clip_with(mesh, track_of("root", SINEW_CHANNEL_TRANSLATION, 2, FLOATS(0, 1),
+                                                FLOATS(1000, 0, 0, 1000.2f, 0, 0)));
+    sinew_clip *small = compressed(clip, 0.001f);
+    assert_int_equal(sinew_clip_get_info(small).fast_tracks, 1);
+    expect_near(position_of(pose_at(mesh, small, 0.5), "root").x, 1000.1, 0.001);
+}
+
+static void a_long_walk_outgrows_sixteen_bits_but_not_the_fast_path(void **state) {
+    (void)state;
+    enum { KEYS = 3000 };
+    static float path[KEYS][3];
+    for (int i = 0; i < KEYS; i++) path[i][2] = (float)(0.05 * i + 0.1 * sin(i * 0.3));
+    sinew_mesh *mesh = simple_mesh();
+    sinew_track track = track_of("root", SINEW_CHANNEL_TRANSLATION, KEYS, NULL, path[0]);
+    track.frame_time = 0.0333333;
+    sinew_clip_info info = expect_tolerance_kept(mesh, clip_with(mesh, track), 5e-4f);
+    assert_int_equal(info.fast_tracks, 1);
+    assert_int_equal(info.frame_count, KEYS);
+}
+
+static void a_key_far_in_the_future_costs_nothing(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    sinew_clip *clip =
+        clip_with(mesh, track_of("hip", SINEW_CHANNEL_TRANSLATION, 4, FLOATS(0, 0.1f, 0.2f, 1e9f),
+                                 FLOATS(0, 0, 0, 1, 0, 0, 0, 0, 0, 2, 0, 0)));
+    assert_in_range(expect_tolerance_kept(mesh, clip, 0).bytes, 1, 1024);
+    expect_near(position_of(pose_at(mesh, compressed(clip, 0), 0.05), "hip").x, 0.5, 1e-4);
+}
+
+static void a_tolerance_finer_than_floats_keeps_every_key(void **state) {
+    (void)state;
+    const scene *s = scene_of(18);
+    sinew_clip *small = compressed(s->exact[CLIP_WILD], 1e-30f);
+    sinew_matrix got[SCENE_BONES], want[SCENE_BONES];
+    sinew_pose_to_model(pose_at(s->meshes[MESH_PLAIN], small, 0.123), got);
+    sinew_pose_to_model(pose_at(s->meshes[MESH_PLAIN], s->exact[CLIP_WILD], 0.123), want);
+    assert_memory_equal(got, want, sizeof got);
+    expect_near(sinew_clip_get_info(small).error, 0, 0);
+}
+
+static void the_default_tolerance_grows_with_the_model(void **state) {
+    (void)state;
+    sinew_bone bones[] = {bone_at("root", SINEW_NONE, 0, 0, 0), bone_at("a", 0, 5000, 0, 0),
+                          bone_at("b", 1, 30, 40, 0)};
+    sinew_mesh *mesh = mesh_of(NULL, bones, 3);
+    expect_near(sinew_mesh_size(mesh), 50, 0);
+    expect_near(sinew_clip_get_info(compressed(clip_of(mesh, NULL, 0), 0)).tolerance, 0.0125, 1e-8);
+}
+
+typedef struct watcher {
+    float last;
+    int calls, cancel_at;
+} watcher;
+
+static bool watch(float done, void *user) {
+    watcher *w = user;
+    assert_true(done >= w->last && done <= 1);
+    w->last = done;
+    return ++w->calls != w->cancel_at;
+}
+
+static void progress_rises_to_one_and_can_cancel(void **state) {
+    (void)state;
+    const sinew_clip *clip = scene_of(19)->exact[CLIP_GENTLE];
+    watcher w = {0};
+    sinew_compress_options options = {.progress = watch, .progress_user = &w};
+    sinew_clip *small;
+    expect_ok(sinew_clip_compress(clip, &options, &small, &last_error));
+    keep_clip(small);
+    expect_near(w.last, 1, 0);
+    for (int calls = w.calls, at = 1; at < calls; at += 5) {
+        w = (watcher){.cancel_at = at};
+        expect_error(sinew_clip_compress(clip, &options, &small, &last_error),
+                     SINEW_ERROR_CANCELLED, "clip \"gentle\"");
+        assert_null(small);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(random_clips_keep_any_tolerance),
+        RIG_TEST(even_keys_stay_on_the_fast_path_however_far_they_turn),
+        RIG_TEST(a_take_cut_between_keys_keeps_its_key_rate),
+        RIG_TEST(half_a_turn_between_two_keys_gets_more_frames),
+        RIG_TEST(a_step_keeps_its_own_keys_beside_fast_tracks),
+        RIG_TEST(far_from_the_origin_is_as_precise_as_near_it),
+        RIG_TEST(a_long_walk_outgrows_sixteen_bits_but_not_the_fast_path),
+        RIG_TEST(a_key_far_in_the_future_costs_nothing),
+        RIG_TEST(a_tolerance_finer_than_floats_keeps_every_key),
+        RIG_TEST(the_default_tolerance_grows_with_the_model),
+        RIG_TEST(progress_rises_to_one_and_can_cancel),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
