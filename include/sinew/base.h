@@ -101,7 +101,8 @@ SINEW_API const char *sinew_isa_name(sinew_isa isa);
 
 /* Hosts often flush denormals or change the rounding mode, which would change results. Calls that
  * build assets or compute poses switch to the IEEE defaults and back by themselves. Use this pair
- * around arithmetic of your own that must give the same bits everywhere, as an importer's must. */
+ * around arithmetic of your own that must give the same bits everywhere, as an importer's must.
+ * It leaves the x87 unit alone, whose rounding mode glibc's strtod and printf follow. */
 SINEW_API uint64_t sinew_float_mode_enter(void);
 SINEW_API void sinew_float_mode_leave(uint64_t previous);
 

@@ -17,7 +17,12 @@ typedef void (*sinew_warning_fn)(const char *message, void *user);
 typedef bool (*sinew_read_fn)(const char *uri, const void **bytes, size_t *size, void *user);
 
 typedef struct sinew_load_options {
-    bool exact;      /* Keep the clips' exact form; by default they are compressed. */
+    bool exact;             /* Keep the clips' exact form; by default they are compressed. */
+    bool keep_vertex_order; /* As in sinew_mesh_desc. */
+    /* Let a glTF refer to files outside its own folder. Leave it off for files from strangers, or
+     * one could copy any file of yours into the model as an image. */
+    bool allow_outside_files;
+
     float tolerance; /* As in sinew_compress_options, after scaling. */
 
     /* The file's conventions, which are converted to sinew's. A pack cannot be converted. */
@@ -27,11 +32,7 @@ typedef struct sinew_load_options {
 
     /* Merge the file's bones into this skeleton, so that the two share clips. */
     const sinew_skeleton *skeleton;
-    bool keep_vertex_order; /* As in sinew_mesh_desc. */
 
-    /* Let a glTF refer to files outside its own folder. Leave it off for files from strangers, or
-     * one could copy any file of yours into the model as an image. */
-    bool allow_outside_files;
     /* The most bytes that a file may unpack to. 0: 64 MiB plus 256 times the bytes read. */
     uint64_t memory_limit;
 

@@ -3,6 +3,7 @@
 #define SN_BASE_PLATFORM_H
 
 #include <float.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #if defined(__FAST_MATH__) || defined(_M_FP_FAST) || defined(__ASSOCIATIVE_MATH__) || \
@@ -26,6 +27,7 @@
 #include <intrin.h>
 #define SN_INLINE static __forceinline
 #define SN_UNROLL
+#define SN_FORGET(pointer) ((void)0)
 #define SN_PREFETCH(address) ((void)(address))
 
 /* Adds, and gives the value before. */
@@ -35,6 +37,8 @@ static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
 #else
 #define SN_INLINE static inline __attribute__((always_inline))
 #define SN_UNROLL _Pragma("GCC unroll 16")
+/* Makes the compiler read through the pointer again, where keeping what it read would spill. */
+#define SN_FORGET(pointer) __asm__("" : "+r"(pointer))
 #define SN_PREFETCH(address) __builtin_prefetch(address)
 
 /* Adds, and gives the value before. */
@@ -42,5 +46,15 @@ static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
     return __atomic_fetch_add(value, amount, __ATOMIC_ACQ_REL);
 }
 #endif
+
+/* A loop over components, which must unroll for its arrays to live in registers. */
+#define EACH(name, count) \
+    SN_UNROLL             \
+    for (uint32_t name = 0; (name) < (count); (name)++)
+
+/* Only a hint, so the place may lie past the object, or the pointer be NULL. */
+SN_INLINE void sn_prefetch(const void *base, size_t offset) {
+    SN_PREFETCH((const void *)((uintptr_t)base + offset)); /* NOLINT(performance-no-int-to-ptr) */
+}
 
 #endif

@@ -28,6 +28,7 @@ struct sinew_clip {
     const sn_entry *entries;
     const uint8_t *constants, *frames;
     uint32_t bone_count, bone_track_count;
+    uint32_t table_bytes; /* From the entries to the frames: what every sample reads. */
     bool has_arcs;
     sn_clip_header header;
 

@@ -26,8 +26,11 @@ static inline double sn_grid_time(const sn_grid *grid, uint32_t frame) {
 static inline uint32_t sn_grid_locate(const sn_grid *grid, double time, double *fraction) {
     double position = sn_clamp((time - grid->origin) * grid->rate, grid->first, grid->last);
     uint32_t frame = sn_min_u32((uint32_t)(int64_t)position, grid->frame_count - 2);
-    double from = sn_grid_position(grid, frame), to = sn_grid_position(grid, frame + 1);
-    *fraction = (position - from) / (to - from);
+    *fraction = position - frame;
+    if (frame == 0 || frame + 2 == grid->frame_count) {
+        double from = sn_grid_position(grid, frame), to = sn_grid_position(grid, frame + 1);
+        *fraction = (position - from) / (to - from);
+    }
     return frame;
 }
 

@@ -61,6 +61,8 @@ static sinew_result open_grid(sinew_clip *clip, sinew_error *error) {
     clip->frames = sn_blob_array(blob, SECTION_FRAMES, 0, frames_size, 1);
     if (!clip->entries || !clip->present || !clip->moving || !clip->frames)
         return FAIL(error, BAD_DATA, "a section is too short");
+    const uint8_t *table = (const uint8_t *)clip->entries;
+    clip->table_bytes = clip->frames > table ? (uint32_t)(clip->frames - table) : 0;
     for (uint32_t i = 0; i < groups * SN_CHANNELS; i++)
         TRY(open_entry(clip, i / SN_CHANNELS, i % SN_CHANNELS, error));
     return SINEW_OK;
@@ -122,7 +124,8 @@ static sinew_result open_clip(sinew_clip *clip, sinew_error *error) {
 
 sinew_result sn_clip_open(const sn_blob *blob, const sinew_skeleton *skeleton, sinew_clip **out,
                           sinew_error *error) {
-    sinew_clip *clip = sn_asset_create_on(blob, sizeof *clip + skeleton->group_count);
+    sinew_clip *clip =
+        sn_asset_create_on(blob, sizeof *clip + sn_channel_bits_size(skeleton->group_count));
     if (!clip) return FAIL_MEMORY(error);
     clip->skeleton = sinew_skeleton_retain(skeleton);
     sinew_result result = open_clip(clip, error);

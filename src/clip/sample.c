@@ -32,8 +32,8 @@ sinew_result sn_sampler_init(sn_sampler *sampler, const sinew_clip *clip, sn_are
     uint32_t groups = clip->skeleton->group_count;
     *sampler = (sn_sampler){.clip = clip, .kernels = sn_kernels_best(), .pose.rest = clip->base};
     ALLOCATE(sampler->pose.groups, arena, groups, error);
-    ALLOCATE(sampler->pose.live, arena, groups, error);
-    ALLOCATE(sampler->wanted, arena, groups, error);
+    ALLOCATE(sampler->pose.live, arena, sn_channel_bits_size(groups), error);
+    ALLOCATE(sampler->wanted, arena, sn_channel_bits_size(groups), error);
     memset(sampler->pose.live, SN_ALL_CHANNELS, groups);
     memset(sampler->wanted, SN_ALL_CHANNELS, groups);
     return SINEW_OK;

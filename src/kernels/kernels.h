@@ -18,6 +18,14 @@ typedef struct sn_proportions {
     const float *translation_scales; /* SN_LANES each. */
 } sn_proportions;
 
+/* Characters of one mesh. None is additive, and a character may be repeated. */
+typedef struct sn_batch {
+    const sn_locals *poses[SN_LANES];
+    sinew_matrix *models[SN_LANES];
+    const sinew_matrix
+        *upcoming[SN_LANES]; /* Matrices that will be written soon; [0] NULL: none. */
+} sn_batch;
+
 typedef struct sn_vertex_arrays {
     const float *positions, *normals;   /* Packed triples. Normals may be NULL. */
     float *out_positions, *out_normals; /* They may be the inputs. */
@@ -29,6 +37,9 @@ typedef struct sn_kernels {
      * Channels whose bit in `wanted` is clear go to rest. */
     void (*sum)(sn_locals *out, const sn_term *terms, uint32_t term_count, const uint8_t *wanted,
                 uint32_t group_count);
+    /* The same, faster, where every term is a pose. */
+    void (*sum_poses)(sn_locals *out, const sn_term *terms, uint32_t term_count,
+                      const uint8_t *wanted, uint32_t group_count);
 
     /* After sampling a clip that sets the `present` lanes over `base`, fits the pose to its mesh.
      */
@@ -46,9 +57,8 @@ typedef struct sn_kernels {
     /* One character, a row of a matrix at a time. */
     void (*to_model)(const sn_hierarchy *hierarchy, const sn_locals *pose, sinew_matrix *model);
 
-    /* `batch_size` characters, one a lane. None is additive, and a character may be repeated. */
-    void (*to_model_batch)(const sn_hierarchy *hierarchy, const sn_locals *const *poses,
-                           sinew_matrix *const *models, sn_place *places);
+    /* `batch_size` characters, one a lane. */
+    void (*to_model_batch)(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places);
     uint32_t batch_size;
 
     void (*skin_matrices)(const sinew_matrix *model, const int32_t *bones,

@@ -1,11 +1,6 @@
 /* Vector and quaternion arithmetic with a bone, character or vertex in each lane. */
 #include <string.h>
 
-/* A loop over components, which must unroll for its arrays to live in registers. */
-#define EACH(name, count) \
-    SN_UNROLL             \
-    for (uint32_t name = 0; (name) < (count); (name)++)
-
 /* A loop over the first lane of each vector of a group. */
 #define EACH_VECTOR(lane) for (uint32_t lane = 0; (lane) < SN_LANES; (lane) += WIDTH)
 

@@ -39,6 +39,11 @@ static inline uint32_t sn_group_count(uint32_t slot_count) {
     return (slot_count + SN_LANES - 1) / SN_LANES;
 }
 
+/* The size of an array with a byte of channel bits per group. Kernels read eight at a time. */
+static inline uint32_t sn_channel_bits_size(uint32_t group_count) {
+    return (group_count + 7) / 8 * 8;
+}
+
 /* A local pose. Its data is always complete, and a channel whose `live` bit is clear is known to
  * equal `rest`: kernels neither read nor write such a channel, which is most of their speed. */
 typedef struct sn_locals {

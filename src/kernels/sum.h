@@ -1,4 +1,13 @@
-/* Sampling and n-way blending, fused: no term ever becomes a pose of its own. */
+/* Sampling and n-way blending, fused: no term ever becomes a pose of its own.
+ *
+ * `poses_only` is a constant wherever it is passed. It makes a second copy of the code that never
+ * looks at a format, for sums without a clip. */
+
+SN_INLINE sn_entry entry_of(const sn_term *term, uint32_t group, uint32_t channel,
+                            bool poses_only) {
+    return poses_only ? (sn_entry){SN_FORMAT_BASE, 0}
+                      : term->entries[(size_t)group * SN_CHANNELS + channel];
+}
 
 SN_INLINE const int16_t *keys_of(const sn_term *term, int frame, sn_entry entry) {
     return (const int16_t *)(term->frames[frame] + sn_entry_keys(entry));
@@ -16,9 +25,8 @@ SN_INLINE const float *still_rows(const sn_term *term, sn_entry entry, uint32_t 
                : (const float *)(term->constants + entry.constants);
 }
 
-SN_INLINE void read_vector(const sn_term *term, uint32_t group, uint32_t channel, uint32_t lane,
-                           vf v[3]) {
-    sn_entry entry = term->entries[group * SN_CHANNELS + channel];
+SN_INLINE void read_vector(const sn_term *term, sn_entry entry, uint32_t group, uint32_t channel,
+                           uint32_t lane, vf v[3]) {
     uint32_t format = sn_entry_format(entry);
     if (format == SN_FORMAT_LINE16) {
         const int16_t *from = keys_of(term, 0, entry), *to = keys_of(term, 1, entry);
@@ -66,8 +74,8 @@ SN_INLINE void follow_arc(const sn_term *term, const vf from[4], const vf to[4],
 }
 
 /* Reads a rotation of any length, and gives the factor that makes that length the term's weight. */
-SN_INLINE vf read_rotation(const sn_term *term, uint32_t group, uint32_t lane, vf q[4]) {
-    sn_entry entry = term->entries[group * SN_CHANNELS + SN_ROTATION];
+SN_INLINE vf read_rotation(const sn_term *term, sn_entry entry, uint32_t group, uint32_t lane,
+                           vf q[4]) {
     uint32_t format = sn_entry_format(entry);
     if (format == SN_FORMAT_LINE16) {
         mix_rotation_keys(term, entry, lane, term->key_weights, q);
@@ -92,55 +100,117 @@ SN_INLINE vf read_rotation(const sn_term *term, uint32_t group, uint32_t lane, v
     return vf_splat(term->weight * unit);
 }
 
-SN_INLINE void sum_vectors(sn_group *out, const sn_term *terms, const sn_term *end, uint32_t group,
-                           uint32_t channel) {
-    EACH_VECTOR(lane) {
-        vf total[3], v[3];
-        read_vector(terms, group, channel, lane, v);
-        EACH(i, 3) total[i] = vf_mul(v[i], vf_splat(terms->weight));
-        for (const sn_term *term = terms + 1; term < end; term++) {
-            read_vector(term, group, channel, lane, v);
-            EACH(i, 3) total[i] = vf_add_product(total[i], v[i], vf_splat(term->weight));
+/* Groups are summed in runs of this many, so that the lists and totals fit on the stack. */
+enum { RUN = 32 };
+
+typedef struct group_list {
+    uint32_t groups[RUN];
+    uint32_t count;
+} group_list;
+
+SN_INLINE void sum_vectors(sn_group *out, const sn_term *terms, const sn_term *end,
+                           const group_list *list, uint32_t channel, bool poses_only) {
+    for (uint32_t n = 0; n < list->count; n++) {
+        uint32_t g = list->groups[n];
+        EACH_VECTOR(lane) {
+            vf total[3], v[3];
+            read_vector(terms, entry_of(terms, g, channel, poses_only), g, channel, lane, v);
+            EACH(i, 3) total[i] = vf_mul(v[i], vf_splat(terms->weight));
+            for (const sn_term *term = terms + 1; term < end; term++) {
+                read_vector(term, entry_of(term, g, channel, poses_only), g, channel, lane, v);
+                EACH(i, 3) total[i] = vf_add_product(total[i], v[i], vf_splat(term->weight));
+            }
+            store_rows(channel_of(&out[g], channel) + lane, 3, total);
         }
-        store_rows(channel_of(out, channel) + lane, 3, total);
     }
 }
 
-SN_INLINE void sum_rotations(sn_group *out, const sn_term *terms, const sn_term *end,
-                             uint32_t group) {
-    EACH_VECTOR(lane) {
-        vf total[4], q[4];
-        vf factor = read_rotation(terms, group, lane, q);
-        EACH(i, 4) total[i] = vf_mul(q[i], factor);
-        for (const sn_term *term = terms + 1; term < end; term++) {
-            factor = read_rotation(term, group, lane, q);
-            factor = vf_flip(factor, dot4(total, q));
-            EACH(i, 4) total[i] = vf_add_product(total[i], q[i], factor);
+SN_INLINE void add_rotations(vf (*totals)[4], const sn_term *term, const group_list *list,
+                             bool first, bool poses_only) {
+    for (uint32_t n = 0; n < list->count; n++) {
+        uint32_t g = list->groups[n];
+        sn_entry entry = entry_of(term, g, SN_ROTATION, poses_only);
+        EACH_VECTOR(lane) {
+            vf q[4], *total = *totals++;
+            vf factor = read_rotation(term, entry, g, lane, q);
+            if (!first) factor = vf_flip(factor, dot4(total, q));
+            EACH(i, 4)
+                total[i] = first ? vf_mul(q[i], factor) : vf_add_product(total[i], q[i], factor);
         }
-        normalize4(total);
-        store_rows(channel_of(out, SN_ROTATION) + lane, 4, total);
+    }
+}
+
+/* A term at a time, because each depends on the one before: a processor overlaps the short steps of
+ * different groups, but not one group's long chain with the next one's. */
+SN_INLINE void sum_rotations(sn_group *out, const sn_term *terms, const sn_term *end,
+                             const group_list *list, bool poses_only) {
+    vf totals[RUN * SN_LANES / WIDTH][4], (*total)[4] = totals;
+    add_rotations(totals, terms, list, true, poses_only);
+    for (const sn_term *term = terms + 1; term < end; term++)
+        add_rotations(totals, term, list, false, poses_only);
+    for (uint32_t n = 0; n < list->count; n++) {
+        EACH_VECTOR(lane) {
+            vf q[4];
+            EACH(i, 4) q[i] = (*total)[i];
+            normalize4(q);
+            store_rows(channel_of(&out[list->groups[n]], SN_ROTATION) + lane, 4, q);
+            total++;
+        }
+    }
+}
+
+SN_INLINE uint64_t eight_groups(const uint8_t *bits) {
+    uint64_t word;
+    memcpy(&word, bits, sizeof word);
+    return word;
+}
+
+/* Lists the groups to compute for each channel, and puts those that stop being live to rest. */
+SN_INLINE void list_groups(sn_locals *out, const sn_term *terms, const sn_term *end,
+                           const uint8_t *wanted, uint32_t first, uint32_t last,
+                           group_list lists[SN_CHANNELS]) {
+    uint32_t counts[SN_CHANNELS] = {0};
+    uint8_t *was_live = out->live;
+    uint64_t word = 0;
+    for (uint32_t g = first; g < last; g++, word >>= 8) {
+        if (g % 8 == 0) {
+            for (const sn_term *term = terms; term < end; term++)
+                word |= eight_groups(term->live + g);
+            word &= eight_groups(wanted + g);
+        }
+        uint8_t live = (uint8_t)word;
+        EACH(channel, SN_CHANNELS) {
+            lists[channel].groups[counts[channel]] = g;
+            counts[channel] += live >> channel & 1;
+        }
+        if (was_live[g] == live) continue;
+        EACH(channel, SN_CHANNELS) {
+            if ((was_live[g] & ~live) >> channel & 1)
+                copy_channel(&out->groups[g], &out->rest[g], channel);
+        }
+        was_live[g] = live;
+    }
+    EACH(channel, SN_CHANNELS) lists[channel].count = counts[channel];
+}
+
+SN_INLINE void sum_terms(sn_locals *out, const sn_term *terms, const sn_term *end,
+                         const uint8_t *wanted, uint32_t group_count, bool poses_only) {
+    for (uint32_t first = 0; first < group_count; first += RUN) {
+        group_list lists[SN_CHANNELS];
+        list_groups(out, terms, end, wanted, first,
+                    group_count - first < RUN ? group_count : first + RUN, lists);
+        sum_rotations(out->groups, terms, end, &lists[SN_ROTATION], poses_only);
+        sum_vectors(out->groups, terms, end, &lists[SN_TRANSLATION], SN_TRANSLATION, poses_only);
+        sum_vectors(out->groups, terms, end, &lists[SN_SCALE], SN_SCALE, poses_only);
     }
 }
 
 static void sum(sn_locals *out, const sn_term *terms, uint32_t term_count, const uint8_t *wanted,
                 uint32_t group_count) {
-    const sn_term *end = terms + term_count;
-    for (uint32_t g = 0; g < group_count; g++) {
-        unsigned live = 0;
-        for (const sn_term *term = terms; term < end; term++) live |= term->live[g];
-        live &= wanted[g];
+    sum_terms(out, terms, terms + term_count, wanted, group_count, false);
+}
 
-        sn_group *group = &out->groups[g];
-        if (live & SN_ROTATION_BIT) sum_rotations(group, terms, end, g);
-        if (live & SN_TRANSLATION_BIT) sum_vectors(group, terms, end, g, SN_TRANSLATION);
-        if (live & SN_SCALE_BIT) sum_vectors(group, terms, end, g, SN_SCALE);
-
-        unsigned stale = out->live[g] & ~live;
-        if (stale) {
-            EACH(channel, SN_CHANNELS) {
-                if (stale >> channel & 1) copy_channel(group, &out->rest[g], channel);
-            }
-        }
-        out->live[g] = (uint8_t)live;
-    }
+static void sum_poses(sn_locals *out, const sn_term *terms, uint32_t term_count,
+                      const uint8_t *wanted, uint32_t group_count) {
+    sum_terms(out, terms, terms + term_count, wanted, group_count, true);
 }

@@ -12,6 +12,7 @@
 
 const sn_kernels KERNEL_TABLE = {
     .sum = sum,
+    .sum_poses = sum_poses,
     .fit = fit,
     .keep_lanes = keep_lanes,
     .layer = layer,

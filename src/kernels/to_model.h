@@ -33,10 +33,8 @@ SN_INLINE void group_to_matrices(const sn_group *group, bool scaled, sinew_matri
         if (scaled) scale_basis(m, rows + SN_SCALE_ROW);
         float *targets[WIDTH];
         EACH(i, WIDTH) targets[i] = (float *)&out[lane + i];
-        EACH(i, 3) {
-            m[i][3] = rows[SN_TRANSLATION_ROW + i];
-            vf_store_columns(targets, 4 * i, m[i]);
-        }
+        EACH(i, 3) m[i][3] = rows[SN_TRANSLATION_ROW + i];
+        vf_store_matrices(targets, 0, m);
     }
 }
 
@@ -102,35 +100,39 @@ SN_INLINE void batch_local(const sn_hierarchy *hierarchy, const turned_slots *tu
     }
 }
 
-/* Row i needs only the parent's row i, so a last child may take its parent's place. */
-SN_INLINE void batch_step(sn_step step, vf local[3][4], sn_place *places,
-                          float *const models[WIDTH]) {
-    EACH(i, 3) {
-        vf row[4];
-        if (step.parent == SINEW_NONE) {
-            EACH(j, 4) row[j] = local[i][j];
-        } else {
-            vf parent[4];
-            load_rows((const float *)places[step.parent_place].elements[i], 4, parent);
-            EACH(j, 4) row[j] = row_times(parent, local[0][j], local[1][j], local[2][j]);
-            row[3] = vf_add(row[3], parent[3]);
+/* A column at a time, which fits the registers. The parent is read whole before anything is
+ * written, so a last child may take its place. */
+SN_INLINE void batch_step(sn_step step, vf m[3][4], sn_place *places, float *const models[WIDTH]) {
+    if (step.parent != SINEW_NONE) {
+        const float *parent = (const float *)&places[step.parent_place];
+        EACH(j, 4) {
+            vf x = m[0][j], y = m[1][j], z = m[2][j];
+            EACH(i, 3) {
+                vf row[4];
+                load_rows(parent + 4 * SN_LANES * i, 4, row);
+                m[i][j] = row_times(row, x, y, z);
+                if (j == 3) m[i][j] = vf_add(m[i][j], row[3]);
+            }
+            SN_FORGET(parent);
         }
-        if (step.place != SINEW_NONE) store_rows((float *)places[step.place].elements[i], 4, row);
-        vf_store_columns(models, (size_t)step.bone * 12 + 4 * i, row);
     }
+    if (step.place != SINEW_NONE) {
+        EACH(i, 3) store_rows((float *)places[step.place].elements[i], 4, m[i]);
+    }
+    vf_store_matrices(models, (size_t)step.bone * 12, m);
 }
 
-static void to_model_batch(const sn_hierarchy *hierarchy, const sn_locals *const *poses,
-                           sinew_matrix *const *models, sn_place *places) {
+static void to_model_batch(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places) {
     const float *inputs[WIDTH];
     float *outputs[WIDTH];
+    bool prefetching = batch->upcoming[0] != NULL;
     EACH(i, WIDTH) {
-        inputs[i] = (const float *)poses[i]->groups;
-        outputs[i] = (float *)models[i];
+        inputs[i] = (const float *)batch->poses[i]->groups;
+        outputs[i] = (float *)batch->models[i];
     }
     for (uint32_t first = 0; first < hierarchy->slot_count; first += 4) {
         unsigned live = 0;
-        EACH(i, WIDTH) live |= poses[i]->live[first / SN_LANES];
+        EACH(i, WIDTH) live |= batch->poses[i]->live[first / SN_LANES];
         /* The reference matrices have the reference scale multiplied in. */
         if (live & SN_SCALE_BIT) live |= SN_ROTATION_BIT;
 
@@ -141,6 +143,10 @@ static void to_model_batch(const sn_hierarchy *hierarchy, const sn_locals *const
         for (uint32_t slot = first; slot < first + 4; slot++) {
             sn_step step = hierarchy->steps[slot];
             if (step.bone == SINEW_NONE) continue;
+            /* A crowd's matrices outgrow the cache, and writing them is what it waits for. */
+            if (prefetching) {
+                EACH(i, WIDTH) sn_prefetch(batch->upcoming[i], slot * sizeof(sinew_matrix));
+            }
             vf local[3][4];
             batch_local(hierarchy, &turned, slot, live, local);
             batch_step(step, local, places, outputs);

@@ -67,6 +67,7 @@ const sn_locals *sn_blend(const sn_blender *blender, const sn_input *inputs, uin
     double total = 0;
     for (uint32_t i = 0; i < count; i++) total += inputs[i].weight;
     double scale = 1 / total;
+    bool any_clip = false;
     for (uint32_t i = 0; i < count; i++) {
         const sn_input *input = &inputs[i];
         float weight = (float)(input->weight * scale);
@@ -74,13 +75,15 @@ const sn_locals *sn_blend(const sn_blender *blender, const sn_input *inputs, uin
             pose_term(mesh, input->pose, rest, weight, &terms[i]);
         } else if (sn_clip_is_direct(input->clip, mesh)) {
             sn_clip_term(input->clip, input->time, weight, &terms[i]);
+            any_clip = true;
         } else {
             sn_sample(blender, input->clip, input->time, spares);
             pose_term(mesh, spares++, rest, weight, &terms[i]);
         }
     }
     rebase(out, rest, sn_mesh_group_count(mesh));
-    blender->kernels->sum(out, terms, count, blender->wanted, sn_mesh_group_count(mesh));
+    (any_clip ? blender->kernels->sum : blender->kernels->sum_poses)(
+        out, terms, count, blender->wanted, sn_mesh_group_count(mesh));
     return out;
 }
 

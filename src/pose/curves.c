@@ -13,8 +13,8 @@ typedef struct curve_run {
 } curve_run;
 
 typedef struct curve_sum {
-    curve_run run; /* While there is one term, its values as they are; then the weighted total. */
     double weight;
+    curve_run run; /* While there is one term, its values as they are; then the weighted total. */
     uint32_t terms;
 } curve_sum;
 
@@ -23,11 +23,7 @@ typedef struct curve_walk {
     uint32_t count;
 } curve_walk;
 
-/* Calls for each wanted curve that the source has, in one pass over both sorted lists. */
-#define EACH_SHARED_CURVE(walk, source_ids, source_count, wanted, found)                          \
-    for (uint32_t wanted = 0, found = sn_first_id_from(source_ids, source_count, (walk)->ids[0]); \
-         next_shared(walk, source_ids, source_count, &(wanted), &(found)); (wanted)++)
-
+/* Moves on to the next curve that is both wanted and among `ids`, in one pass over both lists. */
 static bool next_shared(const curve_walk *walk, const uint64_t *ids, uint32_t count,
                         uint32_t *wanted, uint32_t *found) {
     while (*wanted < walk->count && *found < count) {
@@ -43,13 +39,17 @@ static void read_term(const curve_walk *walk, const sinew_op *op, curve_run *run
     if (op->kind == SINEW_OP_CLIP) {
         const sinew_clip *clip = op->source;
         double time = sn_clamp(op->time, 0, clip->header.duration);
-        EACH_SHARED_CURVE(walk, clip->curve_ids, sn_clip_curve_count(clip), i, curve) {
+        uint32_t count = sn_clip_curve_count(clip);
+        uint32_t curve = sn_first_id_from(clip->curve_ids, count, walk->ids[0]);
+        for (uint32_t i = 0; next_shared(walk, clip->curve_ids, count, &i, &curve); i++) {
             sn_track_sample(&clip->tracks[clip->bone_track_count + curve], time, &run->values[i]);
             run->present |= 1u << i;
         }
     } else if (op->kind == SINEW_OP_POSE) {
         const sinew_pose *pose = op->source;
-        EACH_SHARED_CURVE(walk, pose->mesh->curve_names.ids, pose->mesh->curve_count, i, curve) {
+        const sn_names *names = &pose->mesh->curve_names;
+        uint32_t curve = sn_first_id_from(names->ids, names->count, walk->ids[0]);
+        for (uint32_t i = 0; next_shared(walk, names->ids, names->count, &i, &curve); i++) {
             run->values[i] = pose->curves.values[curve];
             run->present |= (uint32_t)pose->curves.present[curve] << i;
         }

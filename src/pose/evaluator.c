@@ -2,8 +2,10 @@
 #include "base/thread_pool.h"
 #include "pose/worker.h"
 
-/* Workers take this many at a time: whole batches, and few enough to finish together. */
-enum { CHUNK = 8 * SN_LANES };
+/* Waking a thread takes about as long as evaluating this many characters. */
+enum { LEAST_PER_TASK = 2 * SN_LANES };
+
+#define MOST_EVALUATIONS (1 << 29) /* Leaves the counter room to run past the end. */
 
 struct sinew_evaluator {
     sn_arena arena;
@@ -13,8 +15,8 @@ struct sinew_evaluator {
 
     /* The call in progress. */
     const sinew_evaluation *evaluations;
-    size_t count, chunk_size;
-    int32_t next_chunk;
+    uint32_t count, task_count;
+    int32_t taken; /* The evaluations that workers have claimed. */
 };
 
 static sinew_result start(sinew_evaluator *evaluator, const sinew_evaluator_desc *desc,
@@ -69,19 +71,24 @@ void sinew_evaluator_destroy(sinew_evaluator *evaluator) {
     sn_arena_free(&evaluator->arena);
 }
 
+/* Long runs at first, which prefetch well, and single batches at the end, to finish together. */
+static uint32_t claim_run(sinew_evaluator *evaluator, uint32_t *first) {
+    uint32_t count = evaluator->count, size = count;
+    if (evaluator->task_count > 1) {
+        uint32_t left = count - sn_min_u32((uint32_t)sn_atomic_add(&evaluator->taken, 0), count);
+        size = (left / (3 * evaluator->task_count) / SN_LANES + 1) * SN_LANES;
+    }
+    *first = sn_min_u32((uint32_t)sn_atomic_add(&evaluator->taken, (int32_t)size), count);
+    return sn_min_u32(size, count - *first);
+}
+
 static void work(void *context, uint32_t index) {
     sinew_evaluator *evaluator = context;
     sn_worker *worker = evaluator->workers[index];
-    const sinew_evaluation *evaluations = evaluator->evaluations;
-    size_t count = evaluator->count, chunk_size = evaluator->chunk_size;
     uint64_t mode = sinew_float_mode_enter();
-    sn_worker_begin(worker);
-    for (;;) {
-        size_t first = (size_t)sn_atomic_add(&evaluator->next_chunk, 1) * chunk_size;
-        if (first >= count) break;
-        sn_worker_run(worker, evaluations + first,
-                      count - first < chunk_size ? count - first : chunk_size);
-    }
+    worker->first_refused = NULL;
+    for (uint32_t first, size; (size = claim_run(evaluator, &first)) > 0;)
+        sn_worker_run(worker, evaluator->evaluations + first, size);
     sinew_float_mode_leave(mode);
 }
 
@@ -116,17 +123,16 @@ sinew_result sinew_evaluate(sinew_evaluator *evaluator, const sinew_evaluation *
                             size_t count, sinew_error *error) {
     REQUIRE(evaluator, error);
     REQUIRE_ARRAY(evaluations, count, error);
-    if (count > INT32_MAX) return FAIL(error, LIMIT, "over %d evaluations in a call", INT32_MAX);
+    if (count > MOST_EVALUATIONS)
+        return FAIL(error, LIMIT, "over %d evaluations in a call", MOST_EVALUATIONS);
     if (count == 0) return SINEW_OK;
 
-    size_t workers = evaluator->jobs.worker_count;
-    size_t share = sn_round_up((count + workers - 1) / workers, SN_LANES);
+    uint32_t tasks =
+        sn_min_u32(evaluator->jobs.worker_count, (uint32_t)(count - 1) / LEAST_PER_TASK + 1);
     evaluator->evaluations = evaluations;
-    evaluator->count = count;
-    evaluator->chunk_size = workers == 1 || share < CHUNK ? share : CHUNK;
-    evaluator->next_chunk = 0;
-    size_t chunks = (count + evaluator->chunk_size - 1) / evaluator->chunk_size;
-    uint32_t tasks = (uint32_t)(chunks < workers ? chunks : workers);
+    evaluator->count = (uint32_t)count;
+    evaluator->task_count = tasks;
+    evaluator->taken = 0;
     if (tasks == 1) {
         work(evaluator, 0);
     } else {

@@ -11,7 +11,8 @@ static size_t float_count(const sinew_mesh *mesh) {
 
 size_t sinew_pose_bytes(const sinew_mesh *mesh) {
     return SN_CACHE_LINE + sn_round_up(sizeof(sinew_pose), SN_CACHE_LINE) +
-           sn_mesh_group_count(mesh) * (sizeof(sn_group) + 1) +
+           sn_mesh_group_count(mesh) * sizeof(sn_group) +
+           sn_channel_bits_size(sn_mesh_group_count(mesh)) +
            float_count(mesh) * (sizeof(float) + sizeof(bool));
 }
 

@@ -26,14 +26,15 @@ static uint64_t lay_out(sn_scratch *scratch) {
     scratch->curves.values = carve(&c, size->curves, sizeof(float));
     scratch->curves.present = carve(&c, size->curves, sizeof(bool));
     scratch->models = carve(&c, size->bones, sizeof(sinew_matrix[SN_LANES]));
-    uint8_t *live = carve(&c, pose_count * size->groups, 1);
+    size_t live_size = sn_channel_bits_size(size->groups);
+    uint8_t *live = carve(&c, pose_count, live_size);
     sn_group *groups = carve(&c, pose_count * size->groups, sizeof(sn_group));
     if (!scratch->block) return c.used;
 
     scratch->plan.poses = scratch->batch_poses + SN_LANES;
     for (size_t i = 0; i < pose_count; i++)
         scratch->batch_poses[i] =
-            (sn_locals){groups + i * size->groups, live + i * size->groups, NULL};
+            (sn_locals){groups + i * size->groups, live + i * live_size, NULL};
     return c.used;
 }
 
@@ -56,9 +57,4 @@ sinew_result sn_scratch_reserve(sn_scratch *scratch, const sn_scratch_size *size
     sinew_free(allocator, scratch->block);
     *scratch = grown;
     return SINEW_OK;
-}
-
-void sn_scratch_forget(sn_scratch *scratch) {
-    for (size_t i = 0; scratch->block && i < (size_t)SN_LANES + scratch->size.poses; i++)
-        scratch->batch_poses[i].rest = NULL;
 }

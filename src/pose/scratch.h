@@ -19,6 +19,10 @@ typedef struct sn_scratch {
     sinew_matrix *models; /* size.bones for each character of a batch. */
     sn_place *places;
     sn_values curves;
+
+    /* The mesh that the poses were last used for. */
+    uint64_t mesh_hash;
+    const sn_group *rest, *identity;
 } sn_scratch;
 
 static inline bool sn_scratch_holds(const sn_scratch *scratch, const sn_scratch_size *size) {
@@ -32,7 +36,17 @@ static inline bool sn_scratch_holds(const sn_scratch *scratch, const sn_scratch_
 sinew_result sn_scratch_reserve(sn_scratch *scratch, const sn_scratch_size *size,
                                 const sinew_allocator *allocator, sinew_error *error);
 
-/* Forgets what the poses hold: their mesh may be gone, and another may have its address. */
-void sn_scratch_forget(sn_scratch *scratch);
+/* Call before using the poses for a mesh. They remember which channels hold the rest pose by its
+ * address, and a new mesh may have the address of one that is gone. */
+static inline void sn_scratch_use_for(sn_scratch *scratch, const sinew_mesh *mesh) {
+    const sn_group *rest = sn_rest_pose(mesh, false), *identity = sn_rest_pose(mesh, true);
+    if (scratch->mesh_hash == mesh->hash && scratch->rest == rest && scratch->identity == identity)
+        return;
+    scratch->mesh_hash = mesh->hash;
+    scratch->rest = rest;
+    scratch->identity = identity;
+    for (size_t i = 0; i < (size_t)SN_LANES + scratch->size.poses; i++)
+        scratch->batch_poses[i].rest = NULL;
+}
 
 #endif

@@ -2,30 +2,42 @@
 
 #include "pose/check.h"
 #include "pose/curves.h"
+#include "pose/prefetch.h"
 #include "rig/bone_set.h"
 #include "rig/skinning.h"
+
+/* The next batch's model matrices, or if it has none, this batch's skin matrices. */
+static void find_upcoming(sn_worker *worker) {
+    const sinew_evaluation *next = worker->waiting[worker->batch_count - 1] + 1;
+    for (uint32_t i = 0; i < worker->kernels->batch_size; i++) {
+        const sinew_matrix *matrices = i < (size_t)(worker->end - next) ? next[i].model : NULL;
+        if (!matrices && i < worker->batch_count) matrices = worker->waiting[i]->skin_matrices;
+        worker->batch.upcoming[i] = matrices || i == 0 ? matrices : worker->batch.models[i];
+    }
+}
 
 static void finish_batch(sn_worker *worker) {
     uint32_t count = worker->batch_count;
     if (count == 0) return;
     const sn_kernels *kernels = worker->kernels;
-    const sinew_mesh *mesh = worker->batch[0]->mesh;
-    /* A batch costs the same however full it is, so a half-empty one goes singly. */
-    if (2 * count > kernels->batch_size) {
+    const sinew_mesh *mesh = worker->waiting[0]->mesh;
+    sn_batch *batch = &worker->batch;
+    /* A batch costs the same however full it is, so a mostly empty one goes singly. */
+    if (2 * count >= kernels->batch_size) {
         for (uint32_t i = count; i < kernels->batch_size; i++) {
-            worker->poses[i] = worker->poses[0];
-            worker->models[i] = worker->models[0];
+            batch->poses[i] = batch->poses[0];
+            batch->models[i] = batch->models[0];
         }
-        kernels->to_model_batch(&mesh->binding.hierarchy, worker->poses, worker->models,
-                                worker->scratch.places);
+        find_upcoming(worker);
+        kernels->to_model_batch(&mesh->binding.hierarchy, batch, worker->scratch.places);
     } else {
         for (uint32_t i = 0; i < count; i++)
-            kernels->to_model(&mesh->binding.hierarchy, worker->poses[i], worker->models[i]);
+            kernels->to_model(&mesh->binding.hierarchy, batch->poses[i], batch->models[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const sinew_evaluation *evaluation = worker->batch[i];
+        const sinew_evaluation *evaluation = worker->waiting[i];
         if (!evaluation->skin_matrices) continue;
-        sn_skin_matrices(kernels, mesh, evaluation->skin, worker->models[i],
+        sn_skin_matrices(kernels, mesh, evaluation->skin, worker->batch.models[i],
                          evaluation->skin_matrices);
     }
     worker->batch_count = 0;
@@ -67,6 +79,7 @@ static void evaluate_bones(sn_worker *worker, const sinew_evaluation *evaluation
     const sinew_mesh *mesh = evaluation->mesh;
     const sinew_bone_set *set = evaluation->bones;
     uint32_t place = worker->batch_count, groups = sn_mesh_group_count(mesh);
+    sn_scratch_use_for(&worker->scratch, mesh);
     sn_locals *own = &worker->scratch.batch_poses[place];
     sn_blender blender = {worker->kernels, mesh, set ? set->wanted : mesh->binding.wanted};
     const sn_locals *pose =
@@ -79,9 +92,9 @@ static void evaluate_bones(sn_worker *worker, const sinew_evaluation *evaluation
     if (evaluation->local) sn_locals_copy(&evaluation->local->locals, pose, groups);
     if (!needs_model(evaluation)) return;
 
-    worker->batch[place] = evaluation;
-    worker->poses[place] = pose;
-    worker->models[place] =
+    worker->waiting[place] = evaluation;
+    worker->batch.poses[place] = pose;
+    worker->batch.models[place] =
         evaluation->model ? evaluation->model
                           : worker->scratch.models + (size_t)place * worker->scratch.size.bones;
     if (++worker->batch_count == worker->kernels->batch_size) finish_batch(worker);
@@ -100,7 +113,7 @@ static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluati
                              sinew_error *error) {
     sn_scratch_size size;
     TRY(check(evaluation, &size, error));
-    if (worker->batch_count && worker->batch[0]->mesh != evaluation->mesh) finish_batch(worker);
+    if (worker->batch_count && worker->waiting[0]->mesh != evaluation->mesh) finish_batch(worker);
     if (!sn_scratch_holds(&worker->scratch, &size)) {
         finish_batch(worker);
         TRY(sn_scratch_reserve(&worker->scratch, &size, worker->allocator, error));
@@ -110,13 +123,10 @@ static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluati
     return SINEW_OK;
 }
 
-void sn_worker_begin(sn_worker *worker) {
-    worker->first_refused = NULL;
-    sn_scratch_forget(&worker->scratch);
-}
-
 void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_t count) {
+    worker->end = evaluations + count;
     for (size_t i = 0; i < count; i++) {
+        sn_prefetch_clips(evaluations, count, i);
         sinew_error *error = worker->first_refused ? NULL : &worker->error;
         if (evaluate(worker, &evaluations[i], error) && error)
             worker->first_refused = &evaluations[i];

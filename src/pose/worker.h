@@ -12,11 +12,11 @@ typedef struct sn_worker {
     sn_scratch scratch;
 
     /* Characters of one mesh whose poses are ready, waiting to go to model space together. */
-    const sinew_evaluation *batch[SN_LANES];
-    const sn_locals *poses[SN_LANES];
-    sinew_matrix *models[SN_LANES];
+    sn_batch batch;
+    const sinew_evaluation *waiting[SN_LANES];
     uint32_t batch_count;
 
+    const sinew_evaluation *end;           /* Of the present run. */
     const sinew_evaluation *first_refused; /* Or NULL. */
     sinew_error error;                     /* Why. */
 } sn_worker;

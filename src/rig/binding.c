@@ -62,7 +62,7 @@ static sinew_result order_steps(const binder *b, sinew_error *error) {
     sn_step *steps;
     uint8_t *wanted;
     ALLOCATE(steps, b->arena, group_count * SN_LANES, error);
-    ALLOCATE(wanted, b->arena, group_count, error);
+    ALLOCATE(wanted, b->arena, sn_channel_bits_size(group_count), error);
     ALLOCATE(b->binding->pose_entries, b->arena, group_count * SN_CHANNELS, error);
     for (uint32_t slot = 0; slot < group_count * SN_LANES; slot++)
         steps[slot] = (sn_step){SINEW_NONE, SINEW_NONE, SINEW_NONE, SINEW_NONE};

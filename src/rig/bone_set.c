@@ -6,7 +6,7 @@ static sinew_result fill(sinew_bone_set *set, const sinew_mesh_bone *bones, uint
                          sinew_error *error) {
     const sinew_mesh *mesh = set->mesh;
     sn_arena *arena = &set->asset.arena;
-    ALLOCATE(set->wanted, arena, sn_mesh_group_count(mesh), error);
+    ALLOCATE(set->wanted, arena, sn_channel_bits_size(sn_mesh_group_count(mesh)), error);
     ALLOCATE(set->lanes, arena, sn_mesh_group_count(mesh), error);
     ALLOCATE(set->to_mesh, arena, mesh->bones.count, error);
     ALLOCATE(set->from_mesh, arena, mesh->bones.count, error);

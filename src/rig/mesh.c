@@ -1,7 +1,5 @@
 #include "rig/mesh.h"
 
-#include "base/hash.h"
-
 sinew_mesh *sinew_mesh_retain(const sinew_mesh *mesh) {
     return sn_asset_retain(mesh);
 }
@@ -18,8 +16,7 @@ const sinew_skeleton *sinew_mesh_skeleton(const sinew_mesh *mesh) {
 }
 
 uint64_t sinew_mesh_hash(const sinew_mesh *mesh) {
-    uint64_t parts[] = {mesh->skeleton->asset.blob.hash, mesh->geometry->asset.blob.hash};
-    return sn_hash(mesh->asset.blob.hash, parts, sizeof parts);
+    return mesh->hash;
 }
 
 float sinew_mesh_size(const sinew_mesh *mesh) {

@@ -10,6 +10,7 @@ struct sinew_mesh {
     sn_binding binding;
     sn_bones bones;
     const sn_geometry *geometry;
+    uint64_t hash; /* Of the mesh, its skeleton and its geometry. */
     float size;
 
     sinew_socket *sockets;

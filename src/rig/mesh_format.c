@@ -1,4 +1,5 @@
 /* Writing and opening a mesh's own blob: its bones, sockets, morphs and curves. */
+#include "base/hash.h"
 #include "base/maths.h"
 #include "rig/mesh.h"
 
@@ -143,6 +144,8 @@ sinew_result sn_mesh_open(const sn_blob *blob, const sinew_skeleton *skeleton,
     if (!mesh) return FAIL_MEMORY(error);
     mesh->skeleton = sinew_skeleton_retain(skeleton);
     mesh->geometry = sn_asset_retain(geometry);
+    uint64_t parts[] = {skeleton->asset.blob.hash, geometry->asset.blob.hash};
+    mesh->hash = sn_hash(blob->hash, parts, sizeof parts);
     sn_work work = sn_work_begin(sn_asset_allocator(mesh));
     sinew_result result = sn_work_end(&work, open_mesh(mesh, &work.scratch, error));
     if (result) sinew_mesh_release(mesh);

@@ -85,7 +85,7 @@ static void blend_weights_are_clamped_and_normalised(void **state) {
     sinew_mesh *mesh = simple_mesh();
     sinew_pose *a = pose_with_hip(mesh, 0, yaw(0), 1), *b = pose_with_hip(mesh, 4, yaw(90), 5);
     sinew_transform mixed = local_of(blend_of(a, 3, b, 1), "hip");
-    expect_near(2 * asin(mixed.rotation.y) * 180 / SINEW_PI, 21.60, 0.01);
+    expect_near(2 * asin((double)mixed.rotation.y) * 180 / SINEW_PI, 21.60, 0.01);
     expect_near(mixed.translation.x, 1, 1e-6);
     expect_near(mixed.scale.z, 2, 1e-6);
 

@@ -72,16 +72,21 @@ SN_INLINE void store_halves(float *low, float *high, vf a) {
 
 SN_INLINE void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
     vf rows[4];
-    SN_UNROLL
-    for (int i = 0; i < 4; i++) rows[i] = load_halves(from[i] + offset, from[i + 4] + offset);
+    EACH(i, 4) rows[i] = load_halves(from[i] + offset, from[i + 4] + offset);
     transpose4(rows, out);
 }
 
-SN_INLINE void vf_store_columns(float *const to[WIDTH], size_t offset, const vf in[4]) {
-    vf rows[4];
-    transpose4(in, rows);
-    SN_UNROLL
-    for (int i = 0; i < 4; i++) store_halves(to[i] + offset, to[i + 4] + offset, rows[i]);
+/* Stores are the scarce thing here, so each matrix takes two and not three. */
+SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3][4]) {
+    vf rows[3][4];
+    EACH(k, 3) transpose4(in[k], rows[k]);
+    EACH(i, 4) {
+        float *low = to[i] + offset, *high = to[i + 4] + offset;
+        vf_store(low, _mm256_insertf128_ps(rows[0][i], _mm256_castps256_ps128(rows[1][i]), 1));
+        v4_store(low + 8, _mm256_castps256_ps128(rows[2][i]));
+        v4_store(high, _mm256_extractf128_ps(rows[0][i], 1));
+        vf_store(high + 4, _mm256_permute2f128_ps(rows[1][i], rows[2][i], 0x31));
+    }
 }
 
 SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
@@ -92,8 +97,7 @@ SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
 SN_INLINE void vf_store_triples(float *to, const vf in[3]) {
     vf packed[3];
     pack_triples(in, packed);
-    SN_UNROLL
-    for (int i = 0; i < 3; i++) store_halves(to + 4 * i, to + 12 + 4 * i, packed[i]);
+    EACH(i, 3) store_halves(to + 4 * i, to + 12 + 4 * i, packed[i]);
 }
 
 #include "kernels/table.h"

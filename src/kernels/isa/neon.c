@@ -55,22 +55,21 @@ SN_INLINE void transpose4(const vf in[4], vf out[4]) {
 
 SN_INLINE void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
     vf rows[4];
-    SN_UNROLL
-    for (int i = 0; i < 4; i++) rows[i] = vf_load(from[i] + offset);
+    EACH(i, 4) rows[i] = vf_load(from[i] + offset);
     transpose4(rows, out);
 }
 
-SN_INLINE void vf_store_columns(float *const to[WIDTH], size_t offset, const vf in[4]) {
-    vf rows[4];
-    transpose4(in, rows);
-    SN_UNROLL
-    for (int i = 0; i < 4; i++) vf_store(to[i] + offset, rows[i]);
+SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3][4]) {
+    EACH(k, 3) {
+        vf rows[4];
+        transpose4(in[k], rows);
+        EACH(i, 4) vf_store(to[i] + offset + 4 * k, rows[i]);
+    }
 }
 
 SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
     float32x4x3_t triples = vld3q_f32(from);
-    SN_UNROLL
-    for (int i = 0; i < 3; i++) out[i] = triples.val[i];
+    EACH(i, 3) out[i] = triples.val[i];
 }
 
 SN_INLINE void vf_store_triples(float *to, const vf in[3]) {

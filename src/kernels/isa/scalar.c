@@ -74,15 +74,16 @@ static inline void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint
     out[1] = vf_mix_keys(from + 4, to + 4, weights);
 }
 
-/* Transposes: out[k] has float k of the four at each lane's own address, and the reverse. */
+/* Transposes: out[k] has float k of the four at each lane's own address. */
 static inline void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
     for (int i = 0; i < WIDTH; i++) {
         for (size_t k = 0; k < 4; k++) out[k].lanes[i] = from[i][offset + k];
     }
 }
-static inline void vf_store_columns(float *const to[WIDTH], size_t offset, const vf in[4]) {
+/* The reverse, for the twelve floats of a matrix. */
+static inline void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3][4]) {
     for (int i = 0; i < WIDTH; i++) {
-        for (size_t k = 0; k < 4; k++) to[i][offset + k] = in[k].lanes[i];
+        for (size_t k = 0; k < 12; k++) to[i][offset + k] = in[k / 4][k % 4].lanes[i];
     }
 }
 

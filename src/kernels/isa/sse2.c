@@ -53,16 +53,16 @@ SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t
 
 SN_INLINE void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
     vf rows[4];
-    SN_UNROLL
-    for (int i = 0; i < 4; i++) rows[i] = vf_load(from[i] + offset);
+    EACH(i, 4) rows[i] = vf_load(from[i] + offset);
     transpose4(rows, out);
 }
 
-SN_INLINE void vf_store_columns(float *const to[WIDTH], size_t offset, const vf in[4]) {
-    vf rows[4];
-    transpose4(in, rows);
-    SN_UNROLL
-    for (int i = 0; i < 4; i++) vf_store(to[i] + offset, rows[i]);
+SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3][4]) {
+    EACH(k, 3) {
+        vf rows[4];
+        transpose4(in[k], rows);
+        EACH(i, 4) vf_store(to[i] + offset + 4 * k, rows[i]);
+    }
 }
 
 SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
@@ -72,8 +72,7 @@ SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
 SN_INLINE void vf_store_triples(float *to, const vf in[3]) {
     vf packed[3];
     pack_triples(in, packed);
-    SN_UNROLL
-    for (int i = 0; i < 3; i++) vf_store(to + 4 * i, packed[i]);
+    EACH(i, 3) vf_store(to + 4 * i, packed[i]);
 }
 
 #include "kernels/table.h"
