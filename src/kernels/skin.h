@@ -21,7 +21,7 @@ SN_INLINE void blend_matrices(const sn_skin_blocks *blocks, uint32_t block, uint
     const sinew_matrix *joint = &matrices[blocks->joints[item]];
     vf weight = vf_load(blocks->weights + item * SN_LANES + lane);
     EACH(k, 12) m[k / 4][k % 4] = vf_mul(vf_splat(joint->rows[k / 4][k % 4]), weight);
-    while (++item < end) {
+    for (item++; item < end; item++) {
         joint = &matrices[blocks->joints[item]];
         weight = vf_load(blocks->weights + item * SN_LANES + lane);
         EACH(k, 12) {
