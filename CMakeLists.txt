@@ -1,14 +1,14 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(sinew VERSION 0.1.0 LANGUAGES C)
 
 option(SINEW_IO "Build libsinew_io, which needs jansson and meshoptimizer" ON)
-option(SINEW_TOOLS "Build the command and the examples" ON)
-option(SINEW_TESTS "Build the tests" ON)
+option(SINEW_TOOLS "Build the command and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_BENCH "Build the benchmark" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
-if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)

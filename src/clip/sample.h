@@ -14,6 +14,8 @@ SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, s
     term->live = clip->live;
     term->base = clip->base;
     term->constants = clip->constants;
+    term->present = clip->present;
+    term->group_count = sn_group_count(clip->bone_count);
     term->weight = weight;
     if (clip->header.grid.frame_count == 0) return;
 
@@ -35,10 +37,10 @@ SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, s
     sn_arc_coefficients(term->fraction, term->arc[1]);
 }
 
-/* Samples grid and keyed tracks alike into the first `group_count` groups, which the clip must
- * have. Lanes that the clip does not set hold its base, or `out->rest` where they are not live. */
-void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double time, sn_locals *out,
-                    const uint8_t *wanted, uint32_t group_count);
+/* Samples grid and keyed tracks alike. `into` says all of the sum but its terms; its `fit` is NULL
+ * if the clip needs no fitting. */
+void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double time, sn_sum into,
+                    sn_locals *out);
 
 /* A pose of the clip's own skeleton, for work that involves no mesh. */
 typedef struct sn_sampler {

@@ -1,46 +1,18 @@
 /* Kernels that change a pose in place: layers, additives, and putting lanes back to rest. */
 #include "base/maths.h"
 
-/* Takes the lanes of `bits` from `rows`, times `scales` unless NULL, and the others from rest. */
-SN_INLINE void take_lanes(sn_locals *pose, uint32_t group, uint32_t channel, unsigned bits,
-                          const float *rows, const float *scales) {
-    const float *rest = channel_of(&pose->rest[group], channel);
-    float *out = channel_of(&pose->groups[group], channel);
-    EACH_VECTOR(lane) {
-        vmask taken = vmask_from_bits(bits >> lane);
-        EACH(i, sn_channel_width(channel)) {
-            uint32_t at = i * SN_LANES + lane;
-            vf value = vf_load(rows + at);
-            if (scales) value = vf_mul(value, vf_load(scales + lane));
-            vf_store(out + at, vf_select(taken, value, vf_load(rest + at)));
-        }
-    }
-    unsigned others = pose->live[group] & ~(1u << channel);
-    pose->live[group] = (uint8_t)(bits ? others | 1u << channel : others);
-}
-
-static void fit(sn_locals *pose, const sn_proportions *mesh, const sn_lane_bits *present,
-                const sn_group *base, uint32_t group_count) {
-    for (uint32_t g = 0; g < group_count; g++) {
-        unsigned sampled = pose->live[g], differs = mesh->differs[g];
-        EACH(channel, SN_CHANNELS) {
-            if (!((sampled | differs) >> channel & 1)) continue;
-            const sn_group *source = sampled >> channel & 1 ? &pose->groups[g] : &base[g];
-            take_lanes(pose, g, channel,
-                       present[g].channels[channel] & mesh->from_clip[g].channels[channel],
-                       channel_of(source, channel),
-                       channel == SN_TRANSLATION ? mesh->translation_scales + g * SN_LANES : NULL);
-        }
-    }
-}
-
 static void keep_lanes(sn_locals *pose, const uint8_t *lanes, uint32_t group_count) {
     for (uint32_t g = 0; g < group_count; g++) {
-        if (lanes[g] == 0xff) continue;
-        EACH(channel, SN_CHANNELS) {
-            if (!(pose->live[g] >> channel & 1)) continue;
-            take_lanes(pose, g, channel, lanes[g], channel_of(&pose->groups[g], channel), NULL);
+        if (lanes[g] == SN_ALL_LANES || !pose->live[g]) continue;
+        EACH_VECTOR(lane) {
+            vmask keep = vmask_from_bits((unsigned)lanes[g] >> lane);
+            EACH(row, SN_ROWS) {
+                float *own = pose->groups[g].rows[row] + lane;
+                vf rest = vf_load(pose->rest[g].rows[row] + lane);
+                vf_store(own, vf_select(keep, vf_load(own), rest));
+            }
         }
+        if (!lanes[g]) pose->live[g] = 0;
     }
 }
 

@@ -13,10 +13,18 @@ typedef struct sn_slot_weights {
 
 /* How a mesh whose proportions are not the skeleton's reads a clip. All are per group. */
 typedef struct sn_proportions {
-    const uint8_t *differs;          /* Channel bits: where the skeleton's pose will not do. */
     const sn_lane_bits *from_clip;   /* The other lanes keep the mesh's reference. */
+    const uint8_t *sampled;          /* Channel bits: where any lane comes from the clip. */
+    const uint8_t *differs;          /* Of those, where the skeleton's pose is not the mesh's. */
     const float *translation_scales; /* SN_LANES each. */
 } sn_proportions;
+
+typedef struct sn_sum {
+    const sn_term *terms; /* Their weights add up to 1. */
+    uint32_t term_count, group_count;
+    const uint8_t *wanted;     /* Channel bits, per group; the other channels go to rest. */
+    const sn_proportions *fit; /* For sum_fitting. */
+} sn_sum;
 
 /* Characters of one mesh. None is additive, and a character may be repeated. */
 typedef struct sn_batch {
@@ -33,18 +41,12 @@ typedef struct sn_vertex_arrays {
 } sn_vertex_arrays;
 
 typedef struct sn_kernels {
-    /* Samples, blends and normalises in one pass. The weights add up to 1, and `out` may be a term.
-     * Channels whose bit in `wanted` is clear go to rest. */
-    void (*sum)(sn_locals *out, const sn_term *terms, uint32_t term_count, const uint8_t *wanted,
-                uint32_t group_count);
-    /* The same, faster, where every term is a pose. */
-    void (*sum_poses)(sn_locals *out, const sn_term *terms, uint32_t term_count,
-                      const uint8_t *wanted, uint32_t group_count);
-
-    /* After sampling a clip that sets the `present` lanes over `base`, fits the pose to its mesh.
-     */
-    void (*fit)(sn_locals *pose, const sn_proportions *mesh, const sn_lane_bits *present,
-                const sn_group *base, uint32_t group_count);
+    /* Each samples, blends and normalises in one pass, and `out` may be a term. The first takes
+     * only poses. The second also takes clips that have every group and whose base is the rest
+     * pose. The third fits any clip to the mesh. */
+    void (*sum_poses)(const sn_sum *sum, sn_locals *out);
+    void (*sum_clips)(const sn_sum *sum, sn_locals *out);
+    void (*sum_fitting)(const sn_sum *sum, sn_locals *out);
 
     /* Returns the lanes whose bit, per group, is clear to rest. */
     void (*keep_lanes)(sn_locals *pose, const uint8_t *lanes, uint32_t group_count);

@@ -7,7 +7,7 @@
 
 #include <sinew/maths.h>
 
-enum { SN_LANES = 8 };
+enum { SN_LANES = 8, SN_ALL_LANES = (1 << SN_LANES) - 1 };
 
 /* The channels of a bone, numbered as sinew_channel, and as bits. */
 enum { SN_TRANSLATION, SN_ROTATION, SN_SCALE, SN_CHANNELS };
@@ -103,6 +103,8 @@ typedef struct sn_term {
     const sn_group *base;
     const uint8_t *constants;
     const uint8_t *frames[2];
+    const sn_lane_bits *present; /* Per group: the lanes that a clip sets. NULL for a pose. */
+    uint32_t group_count;        /* The clip's. */
     float weight;
     float fraction;             /* Of the way from one frame to the next. */
     uint32_t key_weights;       /* The same as two 16-bit weights that add up to SN_FRACTION_ONE. */

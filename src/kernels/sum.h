@@ -1,104 +1,8 @@
-/* Sampling and n-way blending, fused: no term ever becomes a pose of its own.
- *
- * `poses_only` is a constant wherever it is passed. It makes a second copy of the code that never
- * looks at a format, for sums without a clip. */
+/* Sampling and n-way blending, fused: no term ever becomes a pose of its own. */
 
-SN_INLINE sn_entry entry_of(const sn_term *term, uint32_t group, uint32_t channel,
-                            bool poses_only) {
-    return poses_only ? (sn_entry){SN_FORMAT_BASE, 0}
-                      : term->entries[(size_t)group * SN_CHANNELS + channel];
-}
-
-SN_INLINE const int16_t *keys_of(const sn_term *term, int frame, sn_entry entry) {
-    return (const int16_t *)(term->frames[frame] + sn_entry_keys(entry));
-}
-
-SN_INLINE const float *floats_of(const sn_term *term, int frame, sn_entry entry) {
-    return (const float *)(term->frames[frame] + sn_entry_keys(entry));
-}
-
-/* The rows of a BASE or CONSTANT entry. */
-SN_INLINE const float *still_rows(const sn_term *term, sn_entry entry, uint32_t group,
-                                  uint32_t channel) {
-    return sn_entry_format(entry) == SN_FORMAT_BASE
-               ? channel_of(&term->base[group], channel)
-               : (const float *)(term->constants + entry.constants);
-}
-
-SN_INLINE void read_vector(const sn_term *term, sn_entry entry, uint32_t group, uint32_t channel,
-                           uint32_t lane, vf v[3]) {
-    uint32_t format = sn_entry_format(entry);
-    if (format == SN_FORMAT_LINE16) {
-        const int16_t *from = keys_of(term, 0, entry), *to = keys_of(term, 1, entry);
-        const float *centres = (const float *)(term->constants + entry.constants) + lane;
-        uint32_t xy = sn_key_index(3, 0, lane), z = sn_key_index(3, 2, lane);
-        vf_mix_key_pairs(from + xy, to + xy, term->key_weights, v);
-        v[2] = vf_mix_keys(from + z, to + z, term->key_weights);
-        EACH(i, 3) {
-            vf step = vf_load(centres + (3 + i) * SN_LANES);
-            v[i] = vf_add_product(vf_load(centres + i * SN_LANES), v[i], step);
-        }
-    } else if (format <= SN_FORMAT_CONSTANT) {
-        load_rows(still_rows(term, entry, group, channel) + lane, 3, v);
-    } else {
-        vf to[3];
-        load_rows(floats_of(term, 0, entry) + lane, 3, v);
-        load_rows(floats_of(term, 1, entry) + lane, 3, to);
-        EACH(i, 3) v[i] = vf_add_product(v[i], vf_sub(to[i], v[i]), vf_splat(term->fraction));
-    }
-}
-
-SN_INLINE void mix_rotation_keys(const sn_term *term, sn_entry entry, uint32_t lane,
-                                 uint32_t weights, vf q[4]) {
-    const int16_t *from = keys_of(term, 0, entry), *to = keys_of(term, 1, entry);
-    EACH(pair, 2) {
-        uint32_t at = sn_key_index(4, 2 * pair, lane);
-        vf_mix_key_pairs(from + at, to + at, weights, q + 2 * pair);
-    }
-}
-
-SN_INLINE vf polynomial(const float coefficients[SN_ARC_TERMS], vf x) {
-    vf value = vf_splat(coefficients[SN_ARC_TERMS - 1]);
-    EACH(i, SN_ARC_TERMS - 1) {
-        value = vf_add_product(vf_splat(coefficients[SN_ARC_TERMS - 2 - i]), value, x);
-    }
-    return value;
-}
-
-/* Slerp between keys of length 1 / unit that lie on the same side. */
-SN_INLINE void follow_arc(const sn_term *term, const vf from[4], const vf to[4], float unit,
-                          vf q[4]) {
-    vf x = vf_sub(vf_mul(dot4(from, to), vf_splat(unit * unit)), vf_splat(1));
-    vf a = polynomial(term->arc[0], x), b = polynomial(term->arc[1], x);
-    EACH(i, 4) q[i] = vf_add_product(vf_mul(from[i], a), to[i], b);
-}
-
-/* Reads a rotation of any length, and gives the factor that makes that length the term's weight. */
-SN_INLINE vf read_rotation(const sn_term *term, sn_entry entry, uint32_t group, uint32_t lane,
-                           vf q[4]) {
-    uint32_t format = sn_entry_format(entry);
-    if (format == SN_FORMAT_LINE16) {
-        mix_rotation_keys(term, entry, lane, term->key_weights, q);
-        return vf_sub(vf_splat(term->line_weight[0]),
-                      vf_mul(vf_splat(term->line_weight[1]), dot4(q, q)));
-    }
-    if (format <= SN_FORMAT_CONSTANT) {
-        load_rows(still_rows(term, entry, group, SN_ROTATION) + lane, 4, q);
-        return vf_splat(term->weight);
-    }
-    vf from[4], to[4];
-    float unit = 1;
-    if (format == SN_FORMAT_ARC16) {
-        unit = 1.0f / SN_KEY_ONE;
-        mix_rotation_keys(term, entry, lane, 1, from);
-        mix_rotation_keys(term, entry, lane, 1 << 16, to);
-    } else {
-        load_rows(floats_of(term, 0, entry) + lane, 4, from);
-        load_rows(floats_of(term, 1, entry) + lane, 4, to);
-    }
-    follow_arc(term, from, to, unit, q);
-    return vf_splat(term->weight * unit);
-}
+/* What the terms may be. It is a constant wherever it is passed, so there is a copy of the code for
+ * each, and none pays for what only the next one needs. */
+typedef enum term_kinds { POSES, CLIPS, CLIPS_TO_FIT } term_kinds;
 
 /* Groups are summed in runs of this many, so that the lists and totals fit on the stack. */
 enum { RUN = 32 };
@@ -108,76 +12,141 @@ typedef struct group_list {
     uint32_t count;
 } group_list;
 
-SN_INLINE void sum_vectors(sn_group *out, const sn_term *terms, const sn_term *end,
-                           const group_list *list, uint32_t channel, bool poses_only) {
+typedef struct summing {
+    const sn_term *terms, *end;
+    const sn_proportions *fit;
+    const sn_group *rest;
+    sn_group *out;
+} summing;
+
+SN_INLINE sn_entry entry_of(const sn_term *term, uint32_t group, uint32_t channel,
+                            term_kinds kinds) {
+    return kinds == POSES ? (sn_entry){SN_FORMAT_BASE, 0}
+                          : term->entries[(size_t)group * SN_CHANNELS + channel];
+}
+
+/* The lanes that a term gives; the others take the mesh's rest pose. */
+SN_INLINE unsigned given_lanes(const summing *s, const sn_term *term, uint32_t group,
+                               uint32_t channel, term_kinds kinds) {
+    if (kinds != CLIPS_TO_FIT || !term->present) return SN_ALL_LANES;
+    if (group >= term->group_count) return 0;
+    return term->present[group].channels[channel] & s->fit->from_clip[group].channels[channel];
+}
+
+SN_INLINE void fill_from_rest(const summing *s, uint32_t group, uint32_t channel, uint32_t lane,
+                              unsigned given, vf *value) {
+    vmask keep = vmask_from_bits(given >> lane);
+    const float *rest = channel_of(&s->rest[group], channel) + lane;
+    EACH(i, sn_channel_width(channel)) {
+        value[i] = vf_select(keep, value[i], vf_load(rest + i * SN_LANES));
+    }
+}
+
+SN_INLINE void term_vector(const summing *s, const sn_term *term, uint32_t group, uint32_t channel,
+                           uint32_t lane, term_kinds kinds, vf v[3]) {
+    unsigned given = given_lanes(s, term, group, channel, kinds);
+    if (!given) {
+        load_rows(channel_of(&s->rest[group], channel) + lane, 3, v);
+        return;
+    }
+    read_vector(term, entry_of(term, group, channel, kinds), group, channel, lane, v);
+    if (kinds == CLIPS_TO_FIT && channel == SN_TRANSLATION && term->present) {
+        vf scale = vf_load(s->fit->translation_scales + group * SN_LANES + lane);
+        EACH(i, 3) v[i] = vf_mul(v[i], scale);
+    }
+    if (given != SN_ALL_LANES) fill_from_rest(s, group, channel, lane, given, v);
+}
+
+/* As read_rotation. */
+SN_INLINE vf term_rotation(const summing *s, const sn_term *term, uint32_t group, uint32_t lane,
+                           term_kinds kinds, vf q[4]) {
+    unsigned given = given_lanes(s, term, group, SN_ROTATION, kinds);
+    if (!given) {
+        load_rows(channel_of(&s->rest[group], SN_ROTATION) + lane, 4, q);
+        return vf_splat(term->weight);
+    }
+    vf factor = read_rotation(term, entry_of(term, group, SN_ROTATION, kinds), group, lane, q);
+    if (given == SN_ALL_LANES) return factor;
+    fill_from_rest(s, group, SN_ROTATION, lane, given, q);
+    return vf_select(vmask_from_bits(given >> lane), factor, vf_splat(term->weight));
+}
+
+SN_INLINE void sum_vectors(const summing *s, const group_list *list, uint32_t channel,
+                           term_kinds kinds) {
     for (uint32_t n = 0; n < list->count; n++) {
         uint32_t g = list->groups[n];
         EACH_VECTOR(lane) {
             vf total[3], v[3];
-            read_vector(terms, entry_of(terms, g, channel, poses_only), g, channel, lane, v);
-            EACH(i, 3) total[i] = vf_mul(v[i], vf_splat(terms->weight));
-            for (const sn_term *term = terms + 1; term < end; term++) {
-                read_vector(term, entry_of(term, g, channel, poses_only), g, channel, lane, v);
+            term_vector(s, s->terms, g, channel, lane, kinds, v);
+            EACH(i, 3) total[i] = vf_mul(v[i], vf_splat(s->terms->weight));
+            for (const sn_term *term = s->terms + 1; term < s->end; term++) {
+                term_vector(s, term, g, channel, lane, kinds, v);
                 EACH(i, 3) total[i] = vf_add_product(total[i], v[i], vf_splat(term->weight));
             }
-            store_rows(channel_of(&out[g], channel) + lane, 3, total);
+            store_rows(channel_of(&s->out[g], channel) + lane, 3, total);
         }
     }
 }
 
-SN_INLINE void add_rotations(vf (*totals)[4], const sn_term *term, const group_list *list,
-                             bool first, bool poses_only) {
+SN_INLINE void add_rotations(const summing *s, const sn_term *term, const group_list *list,
+                             bool first, term_kinds kinds, vf (*totals)[4]) {
     for (uint32_t n = 0; n < list->count; n++) {
-        uint32_t g = list->groups[n];
-        sn_entry entry = entry_of(term, g, SN_ROTATION, poses_only);
         EACH_VECTOR(lane) {
             vf q[4], *total = *totals++;
-            vf factor = read_rotation(term, entry, g, lane, q);
+            vf factor = term_rotation(s, term, list->groups[n], lane, kinds, q);
             if (!first) factor = vf_flip(factor, dot4(total, q));
-            EACH(i, 4)
+            EACH(i, 4) {
                 total[i] = first ? vf_mul(q[i], factor) : vf_add_product(total[i], q[i], factor);
+            }
         }
     }
 }
 
 /* A term at a time, because each depends on the one before: a processor overlaps the short steps of
  * different groups, but not one group's long chain with the next one's. */
-SN_INLINE void sum_rotations(sn_group *out, const sn_term *terms, const sn_term *end,
-                             const group_list *list, bool poses_only) {
+SN_INLINE void sum_rotations(const summing *s, const group_list *list, term_kinds kinds) {
     vf totals[RUN * SN_LANES / WIDTH][4], (*total)[4] = totals;
-    add_rotations(totals, terms, list, true, poses_only);
-    for (const sn_term *term = terms + 1; term < end; term++)
-        add_rotations(totals, term, list, false, poses_only);
+    add_rotations(s, s->terms, list, true, kinds, totals);
+    for (const sn_term *term = s->terms + 1; term < s->end; term++)
+        add_rotations(s, term, list, false, kinds, totals);
     for (uint32_t n = 0; n < list->count; n++) {
         EACH_VECTOR(lane) {
             vf q[4];
             EACH(i, 4) q[i] = (*total)[i];
             normalize4(q);
-            store_rows(channel_of(&out[list->groups[n]], SN_ROTATION) + lane, 4, q);
+            store_rows(channel_of(&s->out[list->groups[n]], SN_ROTATION) + lane, 4, q);
             total++;
         }
     }
 }
 
-SN_INLINE uint64_t eight_groups(const uint8_t *bits) {
+SN_INLINE uint64_t eight_groups(const uint8_t *channel_bits, uint32_t first) {
     uint64_t word;
-    memcpy(&word, bits, sizeof word);
+    memcpy(&word, channel_bits + first, sizeof word);
+    return word;
+}
+
+/* The channels of eight groups in which any term may differ from the rest pose. */
+SN_INLINE uint64_t live_in_any(const summing *s, uint32_t first, term_kinds kinds) {
+    uint64_t word = kinds == CLIPS_TO_FIT ? eight_groups(s->fit->differs, first) : 0;
+    for (const sn_term *term = s->terms; term < s->end; term++) {
+        if (kinds != CLIPS_TO_FIT || !term->present) {
+            word |= eight_groups(term->live, first);
+        } else if (first < term->group_count) {
+            word |= eight_groups(term->live, first) & eight_groups(s->fit->sampled, first);
+        }
+    }
     return word;
 }
 
 /* Lists the groups to compute for each channel, and puts those that stop being live to rest. */
-SN_INLINE void list_groups(sn_locals *out, const sn_term *terms, const sn_term *end,
-                           const uint8_t *wanted, uint32_t first, uint32_t last,
+SN_INLINE void list_groups(const summing *s, const uint8_t *wanted, uint8_t *was_live,
+                           uint32_t first, uint32_t last, term_kinds kinds,
                            group_list lists[SN_CHANNELS]) {
     uint32_t counts[SN_CHANNELS] = {0};
-    uint8_t *was_live = out->live;
     uint64_t word = 0;
     for (uint32_t g = first; g < last; g++, word >>= 8) {
-        if (g % 8 == 0) {
-            for (const sn_term *term = terms; term < end; term++)
-                word |= eight_groups(term->live + g);
-            word &= eight_groups(wanted + g);
-        }
+        if (g % 8 == 0) word = live_in_any(s, g, kinds) & eight_groups(wanted, g);
         uint8_t live = (uint8_t)word;
         EACH(channel, SN_CHANNELS) {
             lists[channel].groups[counts[channel]] = g;
@@ -186,31 +155,33 @@ SN_INLINE void list_groups(sn_locals *out, const sn_term *terms, const sn_term *
         if (was_live[g] == live) continue;
         EACH(channel, SN_CHANNELS) {
             if ((was_live[g] & ~live) >> channel & 1)
-                copy_channel(&out->groups[g], &out->rest[g], channel);
+                copy_channel(&s->out[g], &s->rest[g], channel);
         }
         was_live[g] = live;
     }
     EACH(channel, SN_CHANNELS) lists[channel].count = counts[channel];
 }
 
-SN_INLINE void sum_terms(sn_locals *out, const sn_term *terms, const sn_term *end,
-                         const uint8_t *wanted, uint32_t group_count, bool poses_only) {
-    for (uint32_t first = 0; first < group_count; first += RUN) {
+SN_INLINE void sum_terms(const sn_sum *sum, sn_locals *out, term_kinds kinds) {
+    const summing s = {sum->terms, sum->terms + sum->term_count, sum->fit, out->rest, out->groups};
+    for (uint32_t first = 0; first < sum->group_count; first += RUN) {
+        uint32_t last = sum->group_count - first < RUN ? sum->group_count : first + RUN;
         group_list lists[SN_CHANNELS];
-        list_groups(out, terms, end, wanted, first,
-                    group_count - first < RUN ? group_count : first + RUN, lists);
-        sum_rotations(out->groups, terms, end, &lists[SN_ROTATION], poses_only);
-        sum_vectors(out->groups, terms, end, &lists[SN_TRANSLATION], SN_TRANSLATION, poses_only);
-        sum_vectors(out->groups, terms, end, &lists[SN_SCALE], SN_SCALE, poses_only);
+        list_groups(&s, sum->wanted, out->live, first, last, kinds, lists);
+        sum_rotations(&s, &lists[SN_ROTATION], kinds);
+        sum_vectors(&s, &lists[SN_TRANSLATION], SN_TRANSLATION, kinds);
+        sum_vectors(&s, &lists[SN_SCALE], SN_SCALE, kinds);
     }
 }
 
-static void sum(sn_locals *out, const sn_term *terms, uint32_t term_count, const uint8_t *wanted,
-                uint32_t group_count) {
-    sum_terms(out, terms, terms + term_count, wanted, group_count, false);
+static void sum_poses(const sn_sum *sum, sn_locals *out) {
+    sum_terms(sum, out, POSES);
 }
 
-static void sum_poses(sn_locals *out, const sn_term *terms, uint32_t term_count,
-                      const uint8_t *wanted, uint32_t group_count) {
-    sum_terms(out, terms, terms + term_count, wanted, group_count, true);
+static void sum_clips(const sn_sum *sum, sn_locals *out) {
+    sum_terms(sum, out, CLIPS);
+}
+
+static void sum_fitting(const sn_sum *sum, sn_locals *out) {
+    sum_terms(sum, out, CLIPS_TO_FIT);
 }

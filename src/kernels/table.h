@@ -5,15 +5,17 @@
 
 #include "kernels/lanes.h"
 
+#include "kernels/keys.h"
+
 #include "kernels/combine.h"
 #include "kernels/skin.h"
 #include "kernels/sum.h"
 #include "kernels/to_model.h"
 
 const sn_kernels KERNEL_TABLE = {
-    .sum = sum,
     .sum_poses = sum_poses,
-    .fit = fit,
+    .sum_clips = sum_clips,
+    .sum_fitting = sum_fitting,
     .keep_lanes = keep_lanes,
     .layer = layer,
     .add = add,

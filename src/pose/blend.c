@@ -11,16 +11,12 @@ static void rebase(sn_locals *pose, const sn_group *rest, uint32_t group_count) 
     memset(pose->live, SN_ALL_CHANNELS, group_count);
 }
 
-static void return_to_rest(sn_locals *pose, uint32_t first_group, uint32_t group_count) {
-    for (uint32_t g = first_group; g < group_count; g++) {
-        if (pose->live[g]) pose->groups[g] = pose->rest[g];
-        pose->live[g] = 0;
-    }
-}
-
 void sn_locals_reset(sn_locals *pose, const sn_group *rest, uint32_t group_count) {
     rebase(pose, rest, group_count);
-    return_to_rest(pose, 0, group_count);
+    for (uint32_t g = 0; g < group_count; g++) {
+        if (pose->live[g]) pose->groups[g] = rest[g];
+        pose->live[g] = 0;
+    }
 }
 
 void sn_locals_copy(sn_locals *to, const sn_locals *from, uint32_t group_count) {
@@ -32,15 +28,19 @@ void sn_locals_copy(sn_locals *to, const sn_locals *from, uint32_t group_count) 
     }
 }
 
+/* NULL unless the mesh has other proportions than the clip, or bones that were merged in later. */
+static const sn_proportions *fit_for(const sinew_mesh *mesh, const sinew_clip *clip) {
+    bool as_made = mesh->binding.plain && clip->bone_count >= mesh->skeleton->bones.count;
+    return as_made ? NULL : &mesh->binding.proportions;
+}
+
 void sn_sample(const sn_blender *blender, const sinew_clip *clip, double time, sn_locals *out) {
     const sinew_mesh *mesh = blender->mesh;
-    uint32_t groups = sn_mesh_group_count(mesh);
-    uint32_t shared = sn_min_u32(groups, sn_group_count(clip->bone_count));
-    rebase(out, sn_rest_pose(mesh, sn_clip_is_additive(clip)), groups);
-    sn_clip_sample(blender->kernels, clip, time, out, blender->wanted, shared);
-    if (mesh->binding.plain && clip->bone_count >= mesh->skeleton->bones.count) return;
-    blender->kernels->fit(out, &mesh->binding.proportions, clip->present, clip->base, shared);
-    return_to_rest(out, shared, groups);
+    sn_sum into = {.group_count = sn_mesh_group_count(mesh),
+                   .wanted = blender->wanted,
+                   .fit = fit_for(mesh, clip)};
+    rebase(out, sn_rest_pose(mesh, sn_clip_is_additive(clip)), into.group_count);
+    sn_clip_sample(blender->kernels, clip, time, into, out);
 }
 
 static void pose_term(const sinew_mesh *mesh, const sn_locals *pose, const sn_group *rest,
@@ -48,6 +48,7 @@ static void pose_term(const sinew_mesh *mesh, const sn_locals *pose, const sn_gr
     term->entries = mesh->binding.pose_entries;
     term->live = pose ? pose->live : (const uint8_t *)term->entries; /* They are all zeros. */
     term->base = pose ? pose->groups : rest;
+    term->present = NULL;
     term->weight = weight;
 }
 
@@ -67,23 +68,27 @@ const sn_locals *sn_blend(const sn_blender *blender, const sn_input *inputs, uin
     double total = 0;
     for (uint32_t i = 0; i < count; i++) total += inputs[i].weight;
     double scale = 1 / total;
+    sn_sum sum = {terms, count, sn_mesh_group_count(mesh), blender->wanted, NULL};
     bool any_clip = false;
     for (uint32_t i = 0; i < count; i++) {
         const sn_input *input = &inputs[i];
         float weight = (float)(input->weight * scale);
         if (!input->clip) {
             pose_term(mesh, input->pose, rest, weight, &terms[i]);
-        } else if (sn_clip_is_direct(input->clip, mesh)) {
+        } else if (sn_clip_is_direct(input->clip)) {
             sn_clip_term(input->clip, input->time, weight, &terms[i]);
             any_clip = true;
+            if (!sum.fit) sum.fit = fit_for(mesh, input->clip);
         } else {
             sn_sample(blender, input->clip, input->time, spares);
             pose_term(mesh, spares++, rest, weight, &terms[i]);
         }
     }
     rebase(out, rest, sn_mesh_group_count(mesh));
-    (any_clip ? blender->kernels->sum : blender->kernels->sum_poses)(
-        out, terms, count, blender->wanted, sn_mesh_group_count(mesh));
+    const sn_kernels *kernels = blender->kernels;
+    (sum.fit    ? kernels->sum_fitting
+     : any_clip ? kernels->sum_clips
+                : kernels->sum_poses)(&sum, out);
     return out;
 }
 

@@ -25,10 +25,9 @@ typedef struct sn_input {
 void sn_locals_reset(sn_locals *pose, const sn_group *rest, uint32_t group_count);
 void sn_locals_copy(sn_locals *to, const sn_locals *from, uint32_t group_count);
 
-/* Whether the kernels can read the clip as it is. Others need a pose of their own in a sum. */
-static inline bool sn_clip_is_direct(const sinew_clip *clip, const sinew_mesh *mesh) {
-    return clip->bone_track_count == 0 && mesh->binding.plain &&
-           clip->bone_count >= mesh->skeleton->bones.count;
+/* Whether the kernels can read all of the clip. Others need a pose of their own in a sum. */
+static inline bool sn_clip_is_direct(const sinew_clip *clip) {
+    return clip->bone_track_count == 0;
 }
 
 void sn_sample(const sn_blender *blender, const sinew_clip *clip, double time, sn_locals *out);

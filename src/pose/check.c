@@ -86,7 +86,7 @@ SN_INLINE sinew_result check_step(plan_checker *plan, const sinew_mesh *mesh, co
         if (plan->depth == 0) return FAIL(error, INVALID_ARGUMENT, "it has no sinew_op_begin");
         kind = plan->kinds[plan->depth--];
     }
-    plan->poses += op->kind == SINEW_OP_CLIP && !sn_clip_is_direct(op->source, mesh);
+    plan->poses += op->kind == SINEW_OP_CLIP && !sn_clip_is_direct(op->source);
     return check_kinds(op->kind, &plan->kinds[plan->depth], kind, error);
 }
 

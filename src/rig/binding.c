@@ -122,29 +122,35 @@ static uint8_t differing_channels(const binder *b, uint32_t slot) {
 
 static sinew_result compare_proportions(const binder *b, sinew_error *error) {
     uint32_t group_count = b->skeleton->group_count;
-    uint8_t *differs;
     sn_lane_bits *from_clip;
+    uint8_t *sampled, *differs;
     float *scales;
-    ALLOCATE(differs, b->arena, group_count, error);
     ALLOCATE(from_clip, b->arena, group_count, error);
+    ALLOCATE(sampled, b->arena, sn_channel_bits_size(group_count), error);
+    ALLOCATE(differs, b->arena, sn_channel_bits_size(group_count), error);
     ALLOCATE(scales, b->arena, group_count * SN_LANES, error);
-    memset(from_clip, 0xff, group_count * sizeof *from_clip);
-    for (uint32_t slot = 0; slot < group_count * SN_LANES; slot++) scales[slot] = 1;
 
     bool plain = true;
     for (uint32_t i = 0; i < b->bones->count; i++) {
         const sinew_bone *bone = &b->bones->items[i];
         const sinew_bone *shared = &b->skeleton->bones.items[b->binding->to_skeleton[i]];
         uint32_t slot = slot_of(b, (int32_t)i), group = slot / SN_LANES;
-        differs[group] |= differing_channels(b, slot);
-        if (bone->translation_mode == SINEW_TRANSLATION_SCALED)
-            scales[slot] = length_ratio(bone->reference.translation, shared->reference.translation);
-        if (bone->translation_mode == SINEW_TRANSLATION_REFERENCE)
-            from_clip[group].channels[SN_TRANSLATION] &= (uint8_t)~sn_lane_bit(slot);
-        plain &= !differs[group] && bone->translation_mode != SINEW_TRANSLATION_REFERENCE;
+        uint8_t channels = bone->translation_mode == SINEW_TRANSLATION_REFERENCE
+                               ? SN_ROTATION_BIT | SN_SCALE_BIT
+                               : SN_ALL_CHANNELS;
+        for (uint32_t channel = 0; channel < SN_CHANNELS; channel++) {
+            if (channels >> channel & 1) from_clip[group].channels[channel] |= sn_lane_bit(slot);
+        }
+        sampled[group] |= channels;
+        differs[group] |= channels & differing_channels(b, slot);
+        scales[slot] =
+            bone->translation_mode == SINEW_TRANSLATION_SCALED
+                ? length_ratio(bone->reference.translation, shared->reference.translation)
+                : 1;
+        plain &= !differs[group] && channels == SN_ALL_CHANNELS;
     }
     b->binding->plain = plain;
-    b->binding->proportions = (sn_proportions){differs, from_clip, scales};
+    b->binding->proportions = (sn_proportions){from_clip, sampled, differs, scales};
     return SINEW_OK;
 }
 

@@ -8,3 +8,4 @@ endforeach()
 
 set_target_properties(sinew-golden PROPERTIES EXCLUDE_FROM_ALL OFF)
 add_test(NAME golden COMMAND sinew-golden)
+target_compile_definitions(test_core_pack PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")

@@ -12,7 +12,7 @@
 #include <xmmintrin.h>
 #endif
 
-#define GOLDEN UINT64_C(0xef9e1417e4fe1923)
+#define GOLDEN UINT64_C(0xc0e25ad35e561561)
 
 enum { CROWD = 333 };
 

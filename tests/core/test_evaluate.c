@@ -2,6 +2,7 @@
 #include "rigs.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 enum { CROWD = 300 };
@@ -263,6 +264,36 @@ static void plans_may_be_as_deep_as_the_limit_and_of_any_length(void **state) {
     expect_near(local_of(evaluation.local, "hip").translation.x, 7, 1e-5);
 }
 
+static void a_large_rig_blends_clips_from_before_and_after_a_merge(void **state) {
+    (void)state;
+    enum { BONES = 700, EARLY_BONES = 75 };
+    static char names[BONES][8];
+    static sinew_bone bones[BONES];
+    static sinew_track tracks[BONES];
+    static float keys[BONES][6];
+    static sinew_matrix model[9][BONES];
+    for (int32_t i = 0; i < BONES; i++) {
+        snprintf(names[i], sizeof names[i], "b%d", i);
+        bones[i] = bone_at(names[i], i ? 0 : SINEW_NONE, 0, 0, i ? 1 : 0);
+        keys[i][3] = (float)i / 100;
+        tracks[i] = track_of(names[i], SINEW_CHANNEL_TRANSLATION, 2, NULL, keys[i]);
+        tracks[i].frame_time = 1;
+    }
+    sinew_mesh *early = mesh_of(NULL, bones, EARLY_BONES);
+    sinew_mesh *late = mesh_of(sinew_mesh_skeleton(early), bones, BONES);
+    sinew_op ops[] = {sinew_op_clip(compressed(clip_of(early, tracks, EARLY_BONES), 1e-3f), 1, 1),
+                      sinew_op_clip(compressed(clip_of(late, tracks, BONES), 1e-3f), 0.5, 1)};
+    for (int i = 0; i < 9; i++)
+        evaluations[i] =
+            (sinew_evaluation){.mesh = late, .ops = ops, .op_count = 2, .model = model[i]};
+    expect_ok(evaluate(NULL, evaluations, 9));
+    for (int i = 0; i < BONES; i++) {
+        bool both = i < EARLY_BONES;
+        expect_vec3(sinew_matrix_translation(&model[i % 9][i]), i / 100.0 * (both ? 0.75 : 0.25), 0,
+                    both ? 0 : 0.5, 1e-3);
+    }
+}
+
 static void a_plan_gives_a_curve_that_no_mesh_declares(void **state) {
     (void)state;
     sinew_clip *clip = clip_with(
@@ -297,6 +328,7 @@ int main(void) {
         RIG_TEST(a_refused_evaluation_writes_nothing_and_stops_no_other),
         RIG_TEST(malformed_plans_are_refused_by_operation),
         RIG_TEST(plans_may_be_as_deep_as_the_limit_and_of_any_length),
+        RIG_TEST(a_large_rig_blends_clips_from_before_and_after_a_merge),
         RIG_TEST(a_plan_gives_a_curve_that_no_mesh_declares),
         RIG_TEST(an_instruction_set_that_is_missing_is_refused),
     };

@@ -1,5 +1,7 @@
+#include "oracle.h"
 #include "rigs.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,6 +115,44 @@ static void any_truncation_or_damaged_byte_is_refused(void **state) {
     free(pack.data);
 }
 
+static void a_pack_of_version_1_opens_whole(void **state) {
+    (void)state;
+    static uint64_t words[1 << 15];
+    FILE *file = fopen(DATA_FOLDER "/version-1.sinew", "rb");
+    assert_non_null(file);
+    size_t size = fread(words, 1, sizeof words, file);
+    fclose(file);
+    sinew_model *model;
+    expect_ok(sinew_pack_open(words, size, NULL, &model, &last_error));
+
+    const sinew_mesh *mesh = sinew_model_mesh(model);
+    assert_int_equal(sinew_mesh_bone_count(mesh), 44);
+    assert_int_equal(sinew_mesh_get_bone(mesh, MESH_BONE(2)).translation_mode,
+                     SINEW_TRANSLATION_SCALED);
+    assert_int_equal(sinew_mesh_get_socket(mesh, sinew_mesh_find_socket(mesh, "grip")).bone.index,
+                     9);
+    expect_near(sinew_mesh_get_morph(mesh, 1).default_weight, 0.25, 0);
+    assert_true(sinew_mesh_get_curve(mesh, sinew_mesh_find_curve(mesh, "glow")).material);
+    assert_int_equal(sinew_mesh_get_surface(mesh, 0).influence_count, 6);
+    assert_true(sinew_mesh_get_material(mesh, 0).textured);
+    assert_string_equal(sinew_mesh_get_image(mesh, 0).name, "paint.png");
+    assert_true(sinew_clip_get_info(sinew_model_clip(model, 6)).additive);
+
+    /* Three exact clips are each followed by their compressed form. */
+    sinew_matrix got[SCENE_MOST_BONES];
+    for (uint32_t i = 0; i < 30; i++) {
+        oracle_pose pose;
+        oracle_matrix want[SCENE_MOST_BONES];
+        sinew_op op = sinew_op_clip(sinew_model_clip(model, i % 3 * 2), i * 0.0171, 1);
+        oracle_plan(mesh, &op, 1, &pose);
+        oracle_model(mesh, &pose, want);
+        sinew_pose_to_model(pose_at(mesh, sinew_model_clip(model, i % 3 * 2 + 1), op.time), got);
+        expect_near(oracle_gap(want, got, 44), 0, 2e-3);
+    }
+    use_model(model, got);
+    sinew_model_release(model);
+}
+
 /* The checksum as docs/pack-format.md gives it. */
 static uint64_t mix(uint64_t state, uint64_t word) {
     uint64_t x = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
@@ -214,6 +254,7 @@ static void a_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_pack_is_used_in_place_until_its_last_asset_goes),
+        RIG_TEST(a_pack_of_version_1_opens_whole),
         RIG_TEST(misaligned_bytes_are_copied),
         RIG_TEST(any_truncation_or_damaged_byte_is_refused),
         RIG_TEST(packs_with_forged_checksums_are_refused_or_safe),
