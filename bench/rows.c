@@ -86,7 +86,8 @@ static bool best_speed(bench *b, const row *r) {
 static bool measure_scaling(bench *b, const row *r, uint32_t threads) {
     workload alone = workload_create(r->desc, b->subject, b->isa), together = alone;
     together.threads = threads;
-    race contest = start_race(b, &alone, NULL, b->rounds);
+    /* On a shared machine, seconds can pass before all the cores are undisturbed at once. */
+    race contest = start_race(b, &alone, NULL, 10 * b->rounds);
     race_enter(&contest, b->ours, &together);
     bool right = run_and_check(&contest, b, wall_clock, r->name);
     if (right) {

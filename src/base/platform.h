@@ -34,6 +34,10 @@
 static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
     return _InterlockedExchangeAdd((volatile long *)value, amount);
 }
+
+static inline int32_t sn_atomic_load(volatile int32_t *value) {
+    return sn_atomic_add(value, 0);
+}
 #else
 #define SN_INLINE static inline __attribute__((always_inline))
 #define SN_UNROLL _Pragma("GCC unroll 16")
@@ -44,6 +48,10 @@ static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
 /* Adds, and gives the value before. */
 static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
     return __atomic_fetch_add(value, amount, __ATOMIC_ACQ_REL);
+}
+
+static inline int32_t sn_atomic_load(volatile int32_t *value) {
+    return __atomic_load_n(value, __ATOMIC_ACQUIRE);
 }
 #endif
 

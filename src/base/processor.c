@@ -43,7 +43,7 @@ static bool detect_avx2(void) {
  * sign, so the answer is the same whoever wins. */
 static bool has_avx2(void) {
     static int32_t answer;
-    int32_t known = sn_atomic_add(&answer, 0);
+    int32_t known = sn_atomic_load(&answer);
     if (known == 0) {
         known = detect_avx2() ? 1 : -1;
         sn_atomic_add(&answer, known);

@@ -3,6 +3,8 @@
 #endif
 #include "base/thread_pool.h"
 
+#include "base/platform.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <unistd.h>
@@ -16,8 +18,11 @@ struct sn_thread_pool {
     /* Guarded by the lock. */
     sinew_task_fn task;
     void *context;
-    uint32_t task_count, started, finished;
+    uint32_t task_count;
     bool stopping;
+
+    /* Changed under the lock, and also polled without it. */
+    int32_t unstarted, unfinished;
 };
 
 uint32_t sinew_processor_count(void) {
@@ -31,20 +36,34 @@ uint32_t sinew_processor_count(void) {
 
 /* Called, and returns, with the lock held. */
 static void run_waiting_tasks(sn_thread_pool *pool) {
-    while (pool->started < pool->task_count) {
-        uint32_t index = pool->started++;
+    while (sn_atomic_load(&pool->unstarted) > 0) {
+        uint32_t index = pool->task_count - (uint32_t)sn_atomic_add(&pool->unstarted, -1);
         pthread_mutex_unlock(&pool->lock);
         pool->task(pool->context, index);
         pthread_mutex_lock(&pool->lock);
-        if (++pool->finished == pool->task_count) pthread_cond_signal(&pool->work_done);
+        if (sn_atomic_add(&pool->unfinished, -1) == 1) pthread_cond_signal(&pool->work_done);
     }
+}
+
+/* Waking a sleeping core can take a tenth of a millisecond, and what a thread waits for is often
+ * nearer than that. So it polls for about as long before it sleeps. Lets go of the lock meanwhile.
+ */
+static void linger(sn_thread_pool *pool, int32_t *count, bool until_zero) {
+    enum { POLLS = 400 };
+    pthread_mutex_unlock(&pool->lock);
+    for (int i = 0; i < POLLS && (sn_atomic_load(count) == 0) != until_zero; i++) sched_yield();
+    pthread_mutex_lock(&pool->lock);
 }
 
 static void *serve(void *argument) {
     sn_thread_pool *pool = argument;
     pthread_mutex_lock(&pool->lock);
-    for (run_waiting_tasks(pool); !pool->stopping; run_waiting_tasks(pool))
-        pthread_cond_wait(&pool->work_ready, &pool->lock);
+    while (!pool->stopping) {
+        run_waiting_tasks(pool);
+        linger(pool, &pool->unstarted, false);
+        if (sn_atomic_load(&pool->unstarted) == 0 && !pool->stopping)
+            pthread_cond_wait(&pool->work_ready, &pool->lock);
+    }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
@@ -55,7 +74,8 @@ static void *start_tasks(sinew_task_fn task, void *context, uint32_t count, void
     pool->task = task;
     pool->context = context;
     pool->task_count = count;
-    pool->started = pool->finished = 0;
+    sn_atomic_add(&pool->unfinished, (int32_t)count);
+    sn_atomic_add(&pool->unstarted, (int32_t)count);
     pthread_mutex_unlock(&pool->lock);
     pthread_cond_broadcast(&pool->work_ready);
     return NULL;
@@ -66,7 +86,8 @@ static void wait_for_tasks(void *ticket, void *user) {
     sn_thread_pool *pool = user;
     pthread_mutex_lock(&pool->lock);
     run_waiting_tasks(pool);
-    while (pool->finished < pool->task_count) pthread_cond_wait(&pool->work_done, &pool->lock);
+    linger(pool, &pool->unfinished, true);
+    while (sn_atomic_load(&pool->unfinished) > 0) pthread_cond_wait(&pool->work_done, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
 }
 
