@@ -13,8 +13,9 @@ function(sinew_settings target)
     $<$<COMPILE_LANGUAGE:C>:-Wconversion -Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${SINEW_WERROR}>:-Werror>)
   if(SINEW_SANITIZE)
+    # At -O3, gcc takes minutes to instrument the kernels.
     target_compile_options(${target} PRIVATE
-      -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+      -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1)
     target_link_options(${target} PRIVATE -fsanitize=${SINEW_SANITIZE})
   endif()
 endfunction()

@@ -118,6 +118,18 @@ static bool find_turns(binding *b) {
     return sio_ok(b->job);
 }
 
+/* The proportions that the clip was animated on, for the model's translation modes to scale from.
+ */
+static const float *bone_lengths(const binding *b, const sinew_clip *clip) {
+    float *lengths = sio_allocate(b->job, sinew_skeleton_bone_count(b->skeleton), sizeof *lengths);
+    for (uint32_t i = 0; lengths && i < b->bone_count; i++) {
+        int32_t match = b->bones[i].match.index;
+        if (match != SINEW_NONE)
+            lengths[match] = sinew_clip_bone_length(clip, (sinew_skeleton_bone){(int32_t)i});
+    }
+    return lengths;
+}
+
 /* `changed` tells whether the desc differs from the clip. */
 static sinew_clip_desc describe(binder *r, const sinew_clip *clip, bool *changed) {
     sio_job *job = r->b.job;
@@ -125,6 +137,7 @@ static sinew_clip_desc describe(binder *r, const sinew_clip *clip, bool *changed
     sinew_track *tracks = sio_allocate(job, info.track_count, sizeof *tracks);
     sinew_clip_desc desc = {.name = sinew_clip_name(clip), .tracks = tracks};
     desc.additive = info.additive;
+    desc.bone_lengths = bone_lengths(&r->b, clip);
     desc.duration = sinew_clip_duration(clip);
     if (*desc.name && !sio_names_claim(job, &r->clip_names, desc.name)) {
         desc.name = sio_names_unique(job, &r->clip_names, desc.name);

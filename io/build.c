@@ -22,7 +22,7 @@ static double work_in(const sinew_clip_desc *clip) {
 static sinew_clip *build_clip(sio_job *job, const sinew_mesh *mesh, sinew_clip_desc desc,
                               stretch *part) {
     sinew_clip *exact = NULL, *compressed = NULL;
-    desc.skeleton = sinew_mesh_skeleton(mesh);
+    desc.mesh = mesh;
     if (sinew_clip_create(&desc, &exact, &job->failure) || job->options.exact) return exact;
 
     sinew_compress_options options = {.tolerance = job->options.tolerance,

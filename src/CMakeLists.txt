@@ -17,7 +17,9 @@ add_library(sinew STATIC
   clip/compress/compress.c
   clip/compress/encode.c
   clip/compress/estimate.c
+  clip/compress/levers.c
   clip/compress/measure.c
+  clip/create.c
   clip/decompress.c
   clip/grid.c
   clip/open.c

@@ -44,6 +44,8 @@ static void print_text(const sinew_model *model, const char *output, uint64_t so
         printf("\nError and tolerance are distances; the model measures %.3g across.\n",
                sinew_mesh_size(sinew_model_mesh(model)));
     }
+    if (totals.bytes > source_bytes)
+        puts("The clips grew because even keys, which are fast, take more room than sparse ones.");
 }
 
 static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error) {
@@ -61,6 +63,13 @@ static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error)
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const pack_arguments *arguments = data;
     CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    static const char *const sources[] = {".glb", ".gltf", ".bvh", ".fbx", ".vrm"};
+    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+        if (!cli_has_extension(arguments->output, sources[i])) continue;
+        return sinew_error_set(error, CLI_WRONG_USAGE,
+                               "%s: a pack is not a %s file; end the name in .sinew, or use export",
+                               arguments->output, sources[i]);
+    }
     return cli_with_asset(path, &arguments->load, pack, data, error);
 }
 

@@ -1,6 +1,6 @@
 /* A clip is an animation made for a skeleton. Its exact form keeps the keys it was given and
- * interpolates as glTF does. Its compressed form is smaller, many times faster to sample, and stays
- * within a stated distance of the exact form. Either plays at any time with no cursor or cache. */
+ * interpolates as glTF does. Its compressed form is many times faster to sample, and stays within a
+ * stated distance of the exact form. Either plays at any time with no cursor or cache. */
 #ifndef SINEW_CLIP_H
 #define SINEW_CLIP_H
 
@@ -43,12 +43,20 @@ typedef struct sinew_track {
 } sinew_track;
 
 typedef struct sinew_clip_desc {
+    /* Set one. A mesh gives its skeleton, and also its own proportions: compression measures on
+     * them, and SINEW_TRANSLATION_SCALED scales from them. */
+    const sinew_mesh *mesh;
     const sinew_skeleton *skeleton;
+
     const char *name;          /* NULL: "". */
     const sinew_track *tracks; /* In any order. A channel without one keeps its reference value. */
     uint32_t track_count;
     bool additive;   /* The tracks hold differences; see sinew_clip_make_additive. */
     double duration; /* 0: up to the last key. */
+
+    /* For a clip that was animated on yet other proportions: the length of each skeleton bone's
+     * reference translation there. NULL: the mesh's or skeleton's own. */
+    const float *bone_lengths;
     uint64_t reserved[8];
 } sinew_clip_desc;
 
@@ -57,10 +65,10 @@ SINEW_API sinew_result sinew_clip_create(const sinew_clip_desc *desc, sinew_clip
                                          sinew_error *error);
 
 typedef struct sinew_compress_options {
-    /* How far a bone's origin, or a point model_size / 20 along one of its axes, may be from the
-     * exact form in model space. 0: SINEW_DEFAULT_TOLERANCE times model_size. */
+    /* How far a bone's origin, or a point model_size / 20 from it along one of its axes, may be
+     * from the exact form in model space. 0: SINEW_DEFAULT_TOLERANCE times model_size. */
     float tolerance;
-    float model_size; /* Pass sinew_mesh_size. 0: the same measure of the skeleton's bones. */
+    float model_size; /* Pass sinew_mesh_size. 0: the same measure of the bones alone. */
     sinew_progress_fn progress;
     void *progress_user;
     uint64_t reserved[6];
@@ -80,7 +88,7 @@ SINEW_API sinew_result sinew_clip_decompress(const sinew_clip *clip, sinew_clip 
 SINEW_API sinew_result sinew_clip_trim(const sinew_clip *clip, double start, double end,
                                        const char *name, sinew_clip **out, sinew_error *error);
 
-/* An exact clip of the differences from `base` at `base_time`, or from the skeleton's reference
+/* An exact clip of the differences from `base` at `base_time`, or from the clip's reference
  * pose if `base` is NULL. sinew_pose_subtract defines a difference. `base` may be `clip`. */
 SINEW_API sinew_result sinew_clip_make_additive(const sinew_clip *clip, const sinew_clip *base,
                                                 double base_time, sinew_clip **out,
@@ -93,6 +101,9 @@ SINEW_API const char *sinew_clip_name(const sinew_clip *clip);
 SINEW_API double sinew_clip_duration(const sinew_clip *clip);
 SINEW_API const sinew_skeleton *sinew_clip_skeleton(const sinew_clip *clip);
 SINEW_API uint64_t sinew_clip_hash(const sinew_clip *clip);
+
+/* The bone's length in the proportions that the clip was animated on; 0 for an absent bone. */
+SINEW_API float sinew_clip_bone_length(const sinew_clip *clip, sinew_skeleton_bone bone);
 
 typedef struct sinew_clip_info {
     uint64_t bytes;

@@ -31,11 +31,10 @@ typedef struct sinew_evaluation {
     const sinew_mesh *mesh;
     const sinew_op *ops;
     uint32_t op_count;
-    uint32_t skin;               /* Whose `skin_matrices` to write. */
     sinew_matrix *model;         /* One per mesh bone. */
-    sinew_matrix *skin_matrices; /* One per joint of the skin. */
-    sinew_pose *local;    /* With its curves. Of the plans in a call, only this may read it. */
-    float *morph_weights; /* One per morph; the overrides of `local` apply. */
+    sinew_matrix *skin_matrices; /* Of all skins: sinew_mesh_joint_count of them. */
+    sinew_pose *local;           /* With its curves. No other plan in the call may use this pose. */
+    float *morph_weights;        /* One per morph; the overrides of `local` apply. */
     const sinew_bone_set *bones; /* Animate only these. NULL: all. */
     uint64_t reserved[2];
 } sinew_evaluation;

@@ -15,6 +15,7 @@ typedef struct sinew_skin {
     const sinew_mesh_bone *bones;      /* One per joint. */
     const sinew_matrix *inverse_binds; /* One per joint. NULL: identities. */
     uint32_t joint_count;
+    uint32_t first_joint; /* Output only: where its matrices start among those of all skins. */
     uint64_t reserved[2];
 } sinew_skin;
 

@@ -15,7 +15,7 @@ typedef struct sinew_mesh sinew_mesh;
 typedef struct sinew_socket {
     const char *name; /* Required and unique. */
     sinew_mesh_bone bone;
-    sinew_transform offset; /* In the bone's frame. */
+    sinew_transform offset; /* In the bone's frame, scale included. Defaults as a bone's do. */
     uint64_t reserved[2];
 } sinew_socket;
 
@@ -61,8 +61,11 @@ SINEW_API sinew_result sinew_mesh_create(const sinew_mesh_desc *desc, sinew_mesh
 typedef struct sinew_mesh_changes {
     const sinew_skeleton *skeleton;                  /* Merge into this one. NULL: keep its own. */
     const sinew_translation_mode *translation_modes; /* One per mesh bone. NULL: keep them. */
-    const sinew_socket *sockets;                     /* To add. */
-    const sinew_curve *curves;                       /* To add. */
+    /* Sets the usual modes instead: this bone's is scaled, those below it keep the reference, and
+     * the others follow the clip. */
+    const char *hips;
+    const sinew_socket *sockets; /* To add. */
+    const sinew_curve *curves;   /* To add. */
     uint32_t socket_count, curve_count;
     uint64_t reserved[8];
 } sinew_mesh_changes;
@@ -104,6 +107,7 @@ SINEW_API int32_t sinew_mesh_find_curve(const sinew_mesh *mesh, const char *name
 SINEW_API sinew_curve sinew_mesh_get_curve(const sinew_mesh *mesh, int32_t curve);
 
 SINEW_API uint32_t sinew_mesh_skin_count(const sinew_mesh *mesh);
+SINEW_API uint32_t sinew_mesh_joint_count(const sinew_mesh *mesh); /* Of all its skins. */
 SINEW_API sinew_skin sinew_mesh_get_skin(const sinew_mesh *mesh, uint32_t skin);
 SINEW_API uint32_t sinew_mesh_surface_count(const sinew_mesh *mesh);
 SINEW_API sinew_surface sinew_mesh_get_surface(const sinew_mesh *mesh, uint32_t surface);

@@ -1,6 +1,6 @@
 /* A pose holds a local transform for each bone of a mesh, and a value for those of the mesh's
  * curves that are present. These functions work on one pose at a time and never allocate; for
- * crowds, plan.h does the same work faster and gives the same bits.
+ * crowds, plan.h does the same work faster.
  *
  * Weights within 1e-5 of 0 or 1 count as 0 or 1. A pose belongs to one thread while it changes. */
 #ifndef SINEW_POSE_H

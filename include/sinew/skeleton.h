@@ -30,13 +30,15 @@ typedef uint32_t sinew_translation_mode;
 enum {
     SINEW_TRANSLATION_CLIP = 0,
     SINEW_TRANSLATION_REFERENCE = 1, /* The mesh's reference pose. */
-    SINEW_TRANSLATION_SCALED = 2 /* The clip, times the mesh's bone length over the skeleton's. */
+    SINEW_TRANSLATION_SCALED = 2     /* The clip, times the mesh's bone length over the clip's. */
 };
 
 typedef struct sinew_bone {
-    const char *name;          /* Required and unique. */
-    int32_t parent;            /* An earlier bone of the list; SINEW_NONE for bone 0 alone. */
-    sinew_transform reference; /* Relative to the parent. The rotation gets normalised. */
+    const char *name; /* Required and unique. */
+    int32_t parent;   /* An earlier bone of the list; SINEW_NONE for bone 0 alone. */
+    /* Relative to the parent. The rotation gets normalised. If rotation and scale are both left all
+     * zero, they are the identity's. */
+    sinew_transform reference;
     sinew_translation_mode translation_mode; /* Kept by meshes only. */
     uint32_t tag;                            /* Kept by meshes only, for you; see sinew_load. */
     uint64_t reserved[2];

@@ -10,7 +10,10 @@
 extern "C" {
 #endif
 
-/* Writes model matrix times inverse bind matrix for each of the skin's joints, in its order. */
+#define SINEW_ALL_SKINS UINT32_MAX
+
+/* Writes model matrix times inverse bind matrix for each of the skin's joints, in its order. With
+ * SINEW_ALL_SKINS it writes every skin's, one skin after another. */
 SINEW_API sinew_result sinew_skin_matrices(const sinew_mesh *mesh, uint32_t skin,
                                            const sinew_matrix *model, sinew_matrix *out,
                                            sinew_error *error);

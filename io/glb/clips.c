@@ -96,13 +96,11 @@ static float length_of(sinew_vec3 v) {
     return sqrtf(v.x * v.x + v.y * v.y + v.z * v.z);
 }
 
-static float translation_gain(const glb *w, const sinew_bone *bone) {
+static float translation_gain(const sinew_clip *clip, const sinew_bone *bone) {
     if (bone->translation_mode != SINEW_TRANSLATION_SCALED) return 1;
-    const sinew_skeleton *skeleton = sinew_mesh_skeleton(w->mesh);
-    sinew_bone shared =
-        sinew_skeleton_get_bone(skeleton, sinew_skeleton_find_bone(skeleton, bone->name));
-    float length = length_of(shared.reference.translation);
-    return length >= LEAST_BONE_LENGTH ? length_of(bone->reference.translation) / length : 1;
+    float length = sinew_clip_bone_length(
+        clip, sinew_skeleton_find_bone(sinew_clip_skeleton(clip), bone->name));
+    return length > LEAST_BONE_LENGTH ? length_of(bone->reference.translation) / length : 1;
 }
 
 /* Applies the bone's translation mode, and puts differences onto the reference pose. */
@@ -124,7 +122,8 @@ static void bake_value(float *v, sinew_channel channel, bool tangent, float gain
     }
 }
 
-static void write_bone_track(animation *a, sinew_track track, bool additive) {
+static void write_bone_track(animation *a, const sinew_clip *clip, sinew_track track,
+                             bool additive) {
     sinew_mesh_bone index = sinew_mesh_find_bone(a->w->mesh, track.name);
     if (index.index == SINEW_NONE) return;
     sinew_bone bone = sinew_mesh_get_bone(a->w->mesh, index);
@@ -136,7 +135,7 @@ static void write_bone_track(animation *a, sinew_track track, bool additive) {
     float *values = sio_copy(a->w->job, track.values, sio_track_floats(&track), sizeof *values);
     if (!values) return;
     sinew_transform base = additive ? bone.reference : sinew_transform_identity();
-    float gain = translation_gain(a->w, &bone);
+    float gain = translation_gain(clip, &bone);
     for (size_t i = 0; i < track.key_count * per_key; i++)
         bake_value(values + i * width, track.channel, i % per_key != per_key / 2, gain, base);
     track.values = values;
@@ -161,7 +160,7 @@ static void write_clip(glb *w, const sinew_clip *clip, sio_names *morph_names, s
     for (uint32_t i = 0; i < info.track_count && sio_ok(w->job); i++) {
         sinew_track track = sinew_clip_get_track(clip, i);
         if (track.channel != SINEW_CHANNEL_CURVE) {
-            write_bone_track(&a, track, info.additive);
+            write_bone_track(&a, clip, track, info.additive);
             continue;
         }
         const char *name = sio_format(w->job, "%s", track.name); /* It outlives the clip. */

@@ -122,6 +122,14 @@ sinew_transform sinew_transform_compose(sinew_transform parent, sinew_transform 
                              times(parent.scale, child.scale)};
 }
 
+sinew_transform sn_transform_completed(sinew_transform transform) {
+    sinew_vec3 scale = transform.scale;
+    if (sn_quat_is_zero(transform.rotation) && scale.x == 0 && scale.y == 0 && scale.z == 0)
+        return (sinew_transform){transform.translation, {0, 0, 0, 1}, {1, 1, 1}};
+    transform.rotation = sn_quat_make_unit(transform.rotation);
+    return transform;
+}
+
 sinew_result sn_transform_check(const sinew_transform *transform, sinew_error *error) {
     if (!sn_all_finite(transform, sizeof *transform / sizeof(float)))
         return FAIL(error, BAD_DATA, "the transform holds a number that is not finite");

@@ -65,6 +65,9 @@ static inline bool sn_all_finite(const void *floats, size_t count) {
 sinew_quat sn_quat_make_unit(sinew_quat q);
 bool sn_quat_is_zero(sinew_quat q);
 
+/* A caller's transform with its defaults filled in, and its rotation made unit. */
+sinew_transform sn_transform_completed(sinew_transform transform);
+
 sinew_result sn_transform_check(const sinew_transform *transform, sinew_error *error);
 
 /* A box that holds nothing has min above max. */

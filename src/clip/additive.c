@@ -1,6 +1,6 @@
 /* A difference from a fixed pose is linear in the keys, so it is taken key by key, exactly. */
 #include "clip/format.h"
-#include "clip/sample.h"
+
 #include "rig/groups.h"
 
 /* A tangent is a direction, so it takes no offset. */
@@ -48,7 +48,8 @@ static uint32_t list_tracks(const sinew_clip *clip, const sinew_clip *base, sine
             if (bone == SINEW_NONE ||
                 sn_lane_is_set(clip->present, clip->skeleton->slots[bone], track.channel))
                 continue;
-            const sinew_transform *reference = &clip->skeleton->bones.items[bone].reference;
+            const sinew_transform *reference =
+                clip->ground ? &clip->ground[bone] : &clip->skeleton->bones.items[bone].reference;
             track.values = (const float *)reference + sn_channel_row(track.channel);
         }
         tracks[count++] = track;
@@ -56,17 +57,17 @@ static uint32_t list_tracks(const sinew_clip *clip, const sinew_clip *base, sine
     return count;
 }
 
-static sinew_result sample_base(const sinew_skeleton *skeleton, const sinew_clip *base, double time,
-                                sinew_transform *pose, sn_arena *scratch, sinew_error *error) {
-    for (uint32_t i = 0; i < skeleton->bones.count; i++)
-        pose[i] = skeleton->bones.items[i].reference;
-    if (!base) return SINEW_OK;
-    sn_sampler sampler;
-    TRY(sn_sampler_init(&sampler, base, scratch, error));
-    const sn_group *groups = sn_sampler_run(&sampler, time);
-    for (uint32_t i = 0; i < sn_min_u32(skeleton->bones.count, base->bone_count); i++)
-        pose[i] = sn_read_transform(groups, base->skeleton->slots[i]);
-    return SINEW_OK;
+/* What the base does not set keeps the pose that the clip was made on. */
+static void sample_base(const sinew_clip *clip, const sinew_clip *base, double time,
+                        sinew_transform *pose) {
+    for (uint32_t i = 0; i < clip->bone_count; i++) pose[i] = sn_clip_ground(clip, i);
+    for (uint32_t i = 0; base && i < base->bone_track_count; i++) {
+        const sinew_track *track = &base->tracks[i];
+        uint32_t bone = base->skeleton->slot_bones[base->track_slots[i]];
+        if (bone >= clip->bone_count) continue;
+        sn_track_sample(track, sn_clamp(time, 0, base->header.duration),
+                        (float *)&pose[bone] + sn_channel_row(track->channel));
+    }
 }
 
 static sinew_result make_additive(const sinew_clip *clip, const sinew_clip *base, double base_time,
@@ -75,13 +76,14 @@ static sinew_result make_additive(const sinew_clip *clip, const sinew_clip *base
     sinew_track *tracks;
     ALLOCATE(pose, scratch, clip->bone_count, error);
     ALLOCATE(tracks, scratch, (size_t)clip->track_count + (base ? base->track_count : 0), error);
-    TRY(sample_base(clip->skeleton, base, base_time, pose, scratch, error));
+    sample_base(clip, base, base_time, pose);
 
-    sinew_clip_desc desc = sn_clip_describe(clip);
-    desc.additive = true;
-    desc.tracks = tracks;
-    desc.track_count = list_tracks(clip, base, tracks);
-    for (sinew_track *track = tracks; track < tracks + desc.track_count; track++) {
+    sn_clip_parts parts = sn_clip_parts_of(clip);
+    parts.additive = true;
+    parts.ground = pose;
+    parts.tracks = tracks;
+    parts.track_count = list_tracks(clip, base, tracks);
+    for (sinew_track *track = tracks; track < tracks + parts.track_count; track++) {
         float values[SN_ROWS] = {0};
         const float *from = values;
         if (track->channel != SINEW_CHANNEL_CURVE) {
@@ -93,7 +95,7 @@ static sinew_result make_additive(const sinew_clip *clip, const sinew_clip *base
         }
         TRY(subtract_track(track, from, scratch, error));
     }
-    return sn_clip_build(&desc, pose, out, error);
+    return sn_clip_build(&parts, out, error);
 }
 
 sinew_result sinew_clip_make_additive(const sinew_clip *clip, const sinew_clip *base,

@@ -6,7 +6,7 @@ enum { REMEMBERED_TIMES = 16 };
 
 typedef struct builder {
     sn_blob_writer *writer;
-    const sinew_clip_desc *desc;
+    const sn_clip_parts *parts;
     sn_clip_header header;
 
     /* Tracks mostly repeat a few arrays of times, which are stored once. */
@@ -73,30 +73,30 @@ static sinew_result rank_track(const sinew_track *track, const sn_bones *bones, 
 
 static sinew_result write_tracks(builder *b, bool curves, sn_ranked *order, sn_lane_bits *present,
                                  sinew_error *error) {
-    const sinew_clip_desc *desc = b->desc;
+    const sn_clip_parts *parts = b->parts;
     uint32_t count = 0;
-    for (uint32_t i = 0; i < desc->track_count; i++) {
-        const sinew_track *track = &desc->tracks[i];
+    for (uint32_t i = 0; i < parts->track_count; i++) {
+        const sinew_track *track = &parts->tracks[i];
         if ((track->channel == SINEW_CHANNEL_CURVE) != curves) continue;
         order[count].index = i;
-        TRY_AT(rank_track(track, &desc->skeleton->bones, &order[count++].key, error), error,
+        TRY_AT(rank_track(track, &parts->skeleton->bones, &order[count++].key, error), error,
                "track %u (%s \"%s\")", i, channel_name(track->channel),
                track->name ? track->name : "");
     }
     sn_sort(order, count);
     for (uint32_t i = 0; i < count; i++) {
-        const sinew_track *track = &desc->tracks[order[i].index];
+        const sinew_track *track = &parts->tracks[order[i].index];
         if (i > 0 && order[i].key == order[i - 1].key) {
             return FAIL(error, BAD_DATA, "tracks %u and %u both set %s \"%s\"", order[i - 1].index,
                         order[i].index, channel_name(track->channel), track->name);
         }
-        if (desc->duration == 0)
+        if (parts->duration == 0)
             b->header.duration = sn_max(b->header.duration, sn_track_end(track));
         if (curves) {
             write_track(b, track, sn_blob_append_string(b->writer, track->name));
             continue;
         }
-        uint32_t bone = (uint32_t)(order[i].key / SN_CHANNELS), slot = desc->skeleton->slots[bone];
+        uint32_t bone = (uint32_t)(order[i].key / SN_CHANNELS), slot = parts->skeleton->slots[bone];
         write_track(b, track, bone);
         present[slot / SN_LANES].channels[track->channel] |= sn_lane_bit(slot);
         b->header.keyed_tracks += !sn_track_is_constant(track);
@@ -105,16 +105,16 @@ static sinew_result write_tracks(builder *b, bool curves, sn_ranked *order, sn_l
 }
 
 static sinew_result write_rest(builder *b, sn_arena *scratch, sinew_error *error) {
-    const sinew_clip_desc *desc = b->desc;
-    uint32_t group_count = desc->skeleton->group_count;
-    b->header.duration = desc->duration;
-    b->header.flags |= desc->additive ? SN_CLIP_ADDITIVE : 0;
-    b->header.skeleton_hash = sinew_skeleton_hash(desc->skeleton);
-    b->header.name = sn_blob_append_string(b->writer, desc->name);
+    const sn_clip_parts *parts = b->parts;
+    uint32_t group_count = parts->skeleton->group_count;
+    b->header.duration = parts->duration;
+    b->header.flags |= parts->additive ? SN_CLIP_ADDITIVE : 0;
+    b->header.skeleton_hash = sinew_skeleton_hash(parts->skeleton);
+    b->header.name = sn_blob_append_string(b->writer, parts->name);
 
     sn_ranked *order;
     sn_lane_bits *present;
-    ALLOCATE(order, scratch, desc->track_count, error);
+    ALLOCATE(order, scratch, parts->track_count, error);
     ALLOCATE(present, scratch, group_count, error);
     TRY(write_tracks(b, false, order, present, error));
     TRY(write_tracks(b, true, order, present, error));
@@ -123,51 +123,45 @@ static sinew_result write_rest(builder *b, sn_arena *scratch, sinew_error *error
         sn_blob_reserve(b->writer, SECTION_MOVING, group_count, sizeof(sn_lane_bits), NULL);
         sn_blob_reserve(b->writer, SECTION_ENTRIES, group_count, sizeof(sn_entry[3]), NULL);
     }
+    size_t length_bytes = group_count * sizeof(float[SN_LANES]);
+    if (memcmp(parts->lengths, parts->skeleton->lengths, length_bytes) != 0)
+        sn_blob_append(b->writer, SECTION_LENGTHS, parts->lengths, length_bytes, 1);
     sn_blob_append(b->writer, SECTION_HEADER, &b->header, 1, sizeof b->header);
     return SINEW_OK;
 }
 
 sinew_result sn_clip_finish(sn_blob_writer *writer, sinew_result written,
-                            const sinew_clip_desc *desc, sn_clip_header header, sinew_clip **out,
+                            const sn_clip_parts *parts, sn_clip_header header, sinew_clip **out,
                             sinew_error *error) {
-    builder b = {.writer = writer, .desc = desc, .header = header};
+    builder b = {.writer = writer, .parts = parts, .header = header};
     sn_work work = sn_work_begin(&writer->allocator);
     if (!written) written = write_rest(&b, &work.scratch, error);
     sn_blob blob;
     sinew_result result = sn_blob_finish(writer, written, &blob, error);
     if (!result) {
-        result = sn_clip_open(&blob, desc->skeleton, out, error);
+        result = sn_clip_open(&blob, parts->skeleton, out, error);
         sn_storage_release(blob.storage);
     }
     return sn_work_end(&work, result);
 }
 
-sinew_result sn_clip_build(const sinew_clip_desc *desc, const sinew_transform *additive_base,
-                           sinew_clip **out, sinew_error *error) {
+sinew_result sn_clip_build(const sn_clip_parts *parts, sinew_clip **out, sinew_error *error) {
     sn_blob_writer writer;
-    sn_blob_begin(&writer, sn_asset_allocator(desc->skeleton));
-    if (additive_base) {
-        sn_blob_append(&writer, SECTION_ADDITIVE_BASE, additive_base, desc->skeleton->bones.count,
-                       sizeof *additive_base);
+    sn_blob_begin(&writer, sn_asset_allocator(parts->skeleton));
+    if (parts->ground) {
+        sn_blob_append(&writer, SECTION_GROUND, parts->ground, parts->skeleton->bones.count,
+                       sizeof *parts->ground);
     }
-    return sn_clip_finish(&writer, SINEW_OK, desc, (sn_clip_header){0}, out, error);
+    return sn_clip_finish(&writer, SINEW_OK, parts, (sn_clip_header){0}, out, error);
 }
 
-sinew_result sinew_clip_create(const sinew_clip_desc *desc, sinew_clip **out, sinew_error *error) {
-    REQUIRE_OUT(out, error);
-    REQUIRE_DESC(desc, error);
-    REQUIRE(desc->skeleton, error);
-    REQUIRE_ARRAY(desc->tracks, desc->track_count, error);
-    TRY_AT(sn_clip_build(desc, NULL, out, error), error, "clip \"%s\"",
-           desc->name ? desc->name : "");
-    return SINEW_OK;
-}
-
-sinew_clip_desc sn_clip_describe(const sinew_clip *clip) {
-    return (sinew_clip_desc){.skeleton = clip->skeleton,
-                             .name = clip->name,
-                             .additive = sn_clip_is_additive(clip),
-                             .duration = clip->header.duration};
+sn_clip_parts sn_clip_parts_of(const sinew_clip *clip) {
+    return (sn_clip_parts){.skeleton = clip->skeleton,
+                           .name = clip->name,
+                           .additive = sn_clip_is_additive(clip),
+                           .duration = clip->header.duration,
+                           .ground = clip->ground,
+                           .lengths = clip->lengths};
 }
 
 void sn_clip_set_error(sinew_clip *clip, float error) {

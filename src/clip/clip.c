@@ -26,6 +26,11 @@ uint64_t sinew_clip_hash(const sinew_clip *clip) {
     return clip->asset.blob.hash;
 }
 
+float sinew_clip_bone_length(const sinew_clip *clip, sinew_skeleton_bone bone) {
+    if (!sn_index_below(bone.index, clip->bone_count)) return 0;
+    return clip->lengths[clip->skeleton->slots[bone.index]];
+}
+
 static uint32_t count_lanes(const sinew_clip *clip, const sn_lane_bits *bits) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < clip->bone_count * SN_CHANNELS; i++)

@@ -25,6 +25,7 @@ struct sinew_clip {
     /* What sampling reads comes first, to touch few cache lines. */
     const sinew_skeleton *skeleton;
     const sn_group *base; /* The skeleton's reference pose, or its identities if additive. */
+    const float *lengths; /* Per slot: the bone lengths that it was animated on. */
     const sn_entry *entries;
     const uint8_t *constants, *frames;
     uint32_t bone_count, bone_track_count;
@@ -42,14 +43,19 @@ struct sinew_clip {
     uint64_t *curve_ids;
     uint32_t track_count;
 
-    /* Per bone, or NULL: the pose that an additive clip was measured from. */
-    const sinew_transform *additive_base;
+    /* Per bone, or NULL for the skeleton's: see sn_clip_ground. Only exact clips keep it. */
+    const sinew_transform *ground;
 
     uint8_t live[]; /* Per group: the channels that are stored or have a keyed lane. */
 };
 
 static inline bool sn_clip_is_additive(const sinew_clip *clip) {
     return clip->header.flags & SN_CLIP_ADDITIVE;
+}
+
+/* The pose that the clip was made on: its mesh's reference, or what an additive was taken from. */
+static inline sinew_transform sn_clip_ground(const sinew_clip *clip, uint32_t bone) {
+    return clip->ground ? clip->ground[bone] : clip->skeleton->bones.items[bone].reference;
 }
 
 static inline uint32_t sn_clip_curve_count(const sinew_clip *clip) {

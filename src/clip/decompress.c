@@ -15,6 +15,9 @@ static sinew_result list_grid_tracks(const sinew_clip *clip, sinew_track *tracks
     for (uint32_t i = 0; i < clip->bone_track_count; i++)
         keyed[clip->track_slots[i] * SN_CHANNELS + clip->tracks[i].channel] = true;
 
+    /* Times as floats would be too coarse for a long take. */
+    bool even = grid->frame_count && fabs(sn_grid_time(grid, 0)) < 1e-9 &&
+                fabs(grid->first) < 1e-6 && fabs(grid->last - (grid->frame_count - 1)) < 1e-6;
     for (uint32_t i = 0; i < clip->bone_count * SN_CHANNELS; i++) {
         uint32_t slot = i / SN_CHANNELS, channel = i % SN_CHANNELS;
         if (!sn_lane_is_set(clip->present, slot, channel) || keyed[i]) continue;
@@ -24,7 +27,8 @@ static sinew_result list_grid_tracks(const sinew_clip *clip, sinew_track *tracks
             .name = clip->skeleton->bones.items[clip->skeleton->slot_bones[slot]].name,
             .channel = channel,
             .key_count = moving ? grid->frame_count : 1,
-            .times = moving ? times : NULL};
+            .times = moving && !even ? times : NULL,
+            .frame_time = moving && even ? 1 / grid->rate : 0};
         ALLOCATE(track->values, scratch, track->key_count * sn_track_stride(track), error);
         slots[(*count)++] = slot;
     }
@@ -53,10 +57,10 @@ static sinew_result decompress(const sinew_clip *clip, sn_arena *scratch, sinew_
     }
     for (uint32_t i = 0; i < clip->track_count; i++) tracks[count++] = clip->tracks[i];
 
-    sinew_clip_desc desc = sn_clip_describe(clip);
-    desc.tracks = tracks;
-    desc.track_count = count;
-    return sn_clip_build(&desc, NULL, out, error);
+    sn_clip_parts parts = sn_clip_parts_of(clip);
+    parts.tracks = tracks;
+    parts.track_count = count;
+    return sn_clip_build(&parts, out, error);
 }
 
 sinew_result sinew_clip_decompress(const sinew_clip *clip, sinew_clip **out, sinew_error *error) {

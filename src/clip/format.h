@@ -13,7 +13,8 @@ enum {
     SECTION_FRAMES,
     SECTION_TRACKS,
     SECTION_KEYS,
-    SECTION_ADDITIVE_BASE
+    SECTION_GROUND,
+    SECTION_LENGTHS
 };
 
 #define EVEN_TIMES UINT32_MAX
@@ -33,18 +34,29 @@ _Static_assert(sizeof(track_record) == 32 && sizeof(sn_clip_header) == 88, "the 
 uint32_t sn_format_frame_bytes(uint32_t format, uint32_t channel);
 uint32_t sn_format_constant_bytes(uint32_t format, uint32_t channel);
 
+/* What a clip is built from, once a caller's descriptor is resolved. */
+typedef struct sn_clip_parts {
+    const sinew_skeleton *skeleton;
+    const char *name;
+    const sinew_track *tracks;
+    uint32_t track_count;
+    bool additive;
+    double duration;
+    const sinew_transform *ground; /* Per bone, or NULL. */
+    const float *lengths;          /* Per slot, up to a whole group. */
+} sn_clip_parts;
+
+/* The clip's own, with no tracks. */
+sn_clip_parts sn_clip_parts_of(const sinew_clip *clip);
+
 /* Completes a writer that holds the grid's sections, if the clip has any, with the header and the
- * descriptor's tracks. Ends the writer as sn_blob_finish does, and opens the clip. */
+ * parts. Ends the writer as sn_blob_finish does, and opens the clip. */
 sinew_result sn_clip_finish(sn_blob_writer *writer, sinew_result written,
-                            const sinew_clip_desc *desc, sn_clip_header header, sinew_clip **out,
+                            const sn_clip_parts *parts, sn_clip_header header, sinew_clip **out,
                             sinew_error *error);
 
-/* An exact clip. `additive_base` may be NULL. */
-sinew_result sn_clip_build(const sinew_clip_desc *desc, const sinew_transform *additive_base,
-                           sinew_clip **out, sinew_error *error);
-
-/* A descriptor like the clip's own, with no tracks. */
-sinew_clip_desc sn_clip_describe(const sinew_clip *clip);
+/* An exact clip. */
+sinew_result sn_clip_build(const sn_clip_parts *parts, sinew_clip **out, sinew_error *error);
 
 /* Records the measured error in a clip that was just built and that nobody else has seen. */
 void sn_clip_set_error(sinew_clip *clip, float error);

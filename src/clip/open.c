@@ -29,8 +29,11 @@ static sinew_result open_header(sinew_clip *clip, sinew_error *error) {
     clip->name = sn_blob_string(blob, header->name);
     clip->bone_count = clip->skeleton->bones.count;
     clip->base = sn_clip_is_additive(clip) ? clip->skeleton->identity : clip->skeleton->reference;
-    clip->additive_base =
-        sn_blob_array(blob, SECTION_ADDITIVE_BASE, 0, clip->bone_count, sizeof(sinew_transform));
+    clip->ground =
+        sn_blob_array(blob, SECTION_GROUND, 0, clip->bone_count, sizeof(sinew_transform));
+    clip->lengths = sn_blob_array(blob, SECTION_LENGTHS, 0, clip->skeleton->group_count,
+                                  sizeof(float[SN_LANES]));
+    if (!clip->lengths) clip->lengths = clip->skeleton->lengths;
     return SINEW_OK;
 }
 

@@ -27,8 +27,11 @@ void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double ti
             continue;
         float value[4];
         sn_track_sample(&clip->tracks[i], time, value);
-        for (int k = 0; k < 3 && into.fit && channel == SN_TRANSLATION; k++)
-            value[k] *= into.fit->translation_scales[slot];
+        if (channel == SN_TRANSLATION && into.fit &&
+            (into.fit->scaled[slot / SN_LANES] & sn_lane_bit(slot)) &&
+            clip->lengths[slot] > SN_SMALLEST_SCALE) {
+            for (int k = 0; k < 3; k++) value[k] *= into.fit->lengths[slot] / clip->lengths[slot];
+        }
         sn_write_channel(out->groups, slot, channel, value);
     }
 }

@@ -15,6 +15,7 @@ SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, s
     term->base = clip->base;
     term->constants = clip->constants;
     term->present = clip->present;
+    term->lengths = clip->lengths;
     term->group_count = sn_group_count(clip->bone_count);
     term->weight = weight;
     if (clip->header.grid.frame_count == 0) return;

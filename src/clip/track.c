@@ -106,8 +106,21 @@ double sn_value_distance(uint32_t width, const float *a, const float *b) {
     return width == 4 ? 2 * sqrt(sn_min(apart, opposed)) : sqrt(apart);
 }
 
+bool sn_track_flips(const sinew_track *track) {
+    if (track->channel != SINEW_CHANNEL_ROTATION ||
+        track->interpolation != SINEW_INTERPOLATION_CUBIC)
+        return false;
+    for (uint32_t key = 1; key < track->key_count; key++) {
+        if (sn_quat_dot(sn_quat_from(sn_key_value(track, key - 1)),
+                        sn_quat_from(sn_key_value(track, key))) < 0)
+            return true;
+    }
+    return false;
+}
+
 double sn_track_spread(const sinew_track *track, const float *value) {
     static const float zero[4];
+    if (sn_track_flips(track)) return SINEW_PI;
     uint32_t width = sn_track_width(track);
     double spread = 0, overshoot = 0;
     for (uint32_t key = 0; key < track->key_count; key++) {

@@ -58,6 +58,10 @@ void sn_track_cubic(const sinew_track *track, uint32_t key, double time, float *
 /* A bound on how far the track gets from `value`, in the units of sn_value_distance. */
 double sn_track_spread(const sinew_track *track, const float *value);
 
+/* Whether a cubic rotation has neighbouring keys on opposite sides. It then swings through a whole
+ * turn between them, however alike they are as rotations. */
+bool sn_track_flips(const sinew_track *track);
+
 bool sn_track_is_constant(const sinew_track *track);
 
 /* The length of the difference; for rotations, nearly the angle between them. */

@@ -66,6 +66,15 @@ static uint32_t keys_up_to(const sinew_track *track, double time) {
     return time < sn_key_time(track, 0) ? 0 : sn_track_find_key(track, time) + 1;
 }
 
+/* Whether a cut needs no new key, so that evenly spaced keys can keep their double-precision times.
+ */
+static bool falls_on_even_keys(const cutter *c, uint32_t first, uint32_t last) {
+    const sinew_track *track = c->source;
+    return !track->times && first < last &&
+           sn_key_time(track, first) <= c->start + SN_TIME_EPSILON &&
+           (last == track->key_count || sn_key_time(track, last - 1) >= c->end - SN_TIME_EPSILON);
+}
+
 static sinew_result trim(const sinew_clip *clip, double start, double end, const char *name,
                          sn_arena *scratch, sinew_clip **out, sinew_error *error) {
     sinew_track *tracks;
@@ -74,21 +83,26 @@ static sinew_result trim(const sinew_clip *clip, double start, double end, const
         cutter c = {.source = &clip->tracks[i], .start = start, .end = end};
         uint32_t first = keys_up_to(c.source, start - SN_TIME_EPSILON);
         uint32_t last = keys_up_to(c.source, end + SN_TIME_EPSILON);
+        tracks[i] = *c.source;
+        if (falls_on_even_keys(&c, first, last)) {
+            tracks[i].values += first * sn_track_stride(c.source);
+            tracks[i].key_count = last - first;
+            continue;
+        }
         size_t most = last - first + 2 * ROTATION_PIECES;
         ALLOCATE(c.times, scratch, most, error);
         ALLOCATE(c.values, scratch, most * sn_track_stride(c.source), error);
         cut(&c, first, last);
-        tracks[i] = *c.source;
         tracks[i].key_count = c.count;
         tracks[i].times = c.times;
         tracks[i].values = c.values;
     }
-    sinew_clip_desc desc = sn_clip_describe(clip);
-    if (name) desc.name = name;
-    desc.duration = end - start;
-    desc.tracks = tracks;
-    desc.track_count = clip->track_count;
-    return sn_clip_build(&desc, clip->additive_base, out, error);
+    sn_clip_parts parts = sn_clip_parts_of(clip);
+    if (name) parts.name = name;
+    parts.duration = end - start;
+    parts.tracks = tracks;
+    parts.track_count = clip->track_count;
+    return sn_clip_build(&parts, out, error);
 }
 
 sinew_result sinew_clip_trim(const sinew_clip *clip, double start, double end, const char *name,

@@ -13,10 +13,11 @@ typedef struct sn_slot_weights {
 
 /* How a mesh whose proportions are not the skeleton's reads a clip. All are per group. */
 typedef struct sn_proportions {
-    const sn_lane_bits *from_clip;   /* The other lanes keep the mesh's reference. */
-    const uint8_t *sampled;          /* Channel bits: where any lane comes from the clip. */
-    const uint8_t *differs;          /* Of those, where the skeleton's pose is not the mesh's. */
-    const float *translation_scales; /* SN_LANES each. */
+    const sn_lane_bits *from_clip; /* The other lanes keep the mesh's reference. */
+    const uint8_t *sampled;        /* Channel bits: where any lane comes from the clip. */
+    const uint8_t *differs;        /* Of those, where the skeleton's pose is not the mesh's. */
+    const uint8_t *scaled; /* The lanes whose translation is scaled to the mesh's bone length. */
+    const float *lengths;  /* SN_LANES each. */
 } sn_proportions;
 
 typedef struct sn_sum {

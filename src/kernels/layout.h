@@ -104,6 +104,7 @@ typedef struct sn_term {
     const uint8_t *constants;
     const uint8_t *frames[2];
     const sn_lane_bits *present; /* Per group: the lanes that a clip sets. NULL for a pose. */
+    const float *lengths;        /* Per slot: the bone lengths that the clip was animated on. */
     uint32_t group_count;        /* The clip's. */
     float weight;
     float fraction;             /* Of the way from one frame to the next. */

@@ -42,6 +42,16 @@ SN_INLINE void fill_from_rest(const summing *s, uint32_t group, uint32_t channel
     }
 }
 
+/* A bone of no length gives no ratio. */
+SN_INLINE void scale_to_mesh(const summing *s, const sn_term *term, uint32_t group, uint32_t lane,
+                             vf translation[3]) {
+    vf theirs = vf_load(term->lengths + group * SN_LANES + lane), one = vf_splat(1);
+    vf ratio = vf_div(vf_load(s->fit->lengths + group * SN_LANES + lane), theirs);
+    ratio = vf_select(vf_less(vf_splat(SN_SMALLEST_SCALE), theirs), ratio, one);
+    ratio = vf_select(vmask_from_bits((unsigned)s->fit->scaled[group] >> lane), ratio, one);
+    EACH(i, 3) translation[i] = vf_mul(translation[i], ratio);
+}
+
 SN_INLINE void term_vector(const summing *s, const sn_term *term, uint32_t group, uint32_t channel,
                            uint32_t lane, term_kinds kinds, vf v[3]) {
     unsigned given = given_lanes(s, term, group, channel, kinds);
@@ -50,10 +60,9 @@ SN_INLINE void term_vector(const summing *s, const sn_term *term, uint32_t group
         return;
     }
     read_vector(term, entry_of(term, group, channel, kinds), group, channel, lane, v);
-    if (kinds == CLIPS_TO_FIT && channel == SN_TRANSLATION && term->present) {
-        vf scale = vf_load(s->fit->translation_scales + group * SN_LANES + lane);
-        EACH(i, 3) v[i] = vf_mul(v[i], scale);
-    }
+    if (kinds == CLIPS_TO_FIT && channel == SN_TRANSLATION && term->present &&
+        s->fit->scaled[group])
+        scale_to_mesh(s, term, group, lane, v);
     if (given != SN_ALL_LANES) fill_from_rest(s, group, channel, lane, given, v);
 }
 

@@ -13,8 +13,8 @@ typedef struct curve_run {
 } curve_run;
 
 typedef struct curve_sum {
-    double weight;
-    curve_run run; /* While there is one term, its values as they are; then the weighted total. */
+    double totals[RUN], weight;
+    curve_run run; /* The result, while there is at most one term. */
     uint32_t terms;
 } curve_sum;
 
@@ -58,29 +58,25 @@ static void read_term(const curve_walk *walk, const sinew_op *op, curve_run *run
 
 static void open_sum(const curve_walk *walk, curve_sum *sum) {
     memset(sum->run.values, 0, walk->count * sizeof(float));
+    memset(sum->totals, 0, walk->count * sizeof(double));
     sum->run.present = sum->terms = 0;
     sum->weight = 0;
 }
 
 static void add_term(const curve_walk *walk, curve_sum *sum, const curve_run *term, float weight) {
     if (weight <= SN_WEIGHT_EPSILON) return;
-    double so_far = sum->terms == 1 ? sum->weight : 1;
     for (uint32_t i = 0; i < walk->count; i++) {
-        float *value = &sum->run.values[i];
-        *value = sum->terms ? (float)(*value * so_far + (double)term->values[i] * weight)
-                            : term->values[i];
+        sum->totals[i] += (double)term->values[i] * weight;
+        sum->run.values[i] = term->values[i];
     }
     sum->run.present |= term->present;
     sum->weight += weight;
     sum->terms++;
 }
 
-/* Leaves the result as the sum's one term. */
-static curve_run *close_sum(const curve_walk *walk, curve_sum *sum) {
+static const curve_run *close_sum(const curve_walk *walk, curve_sum *sum) {
     for (uint32_t i = 0; sum->terms > 1 && i < walk->count; i++)
-        sum->run.values[i] = (float)(sum->run.values[i] / sum->weight);
-    sum->terms = 1;
-    sum->weight = 1;
+        sum->run.values[i] = (float)(sum->totals[i] / sum->weight);
     return &sum->run;
 }
 
@@ -96,34 +92,47 @@ static void combine(const curve_walk *walk, const sinew_op *op, curve_run *below
     below->present |= top->present;
 }
 
+static void end_sum(const curve_walk *walk, const sinew_op *op, curve_sum *below, curve_sum *top) {
+    if (op->kind == SINEW_OP_END) {
+        add_term(walk, below, close_sum(walk, top), op->weight);
+        return;
+    }
+    curve_run result = *close_sum(walk, below);
+    combine(walk, op, &result, close_sum(walk, top));
+    open_sum(walk, below);
+    add_term(walk, below, &result, 1);
+}
+
+static bool is_well_formed(const sinew_op *op) {
+    bool needs_source = op->kind == SINEW_OP_CLIP || op->kind == SINEW_OP_POSE;
+    return op->kind >= SINEW_OP_CLIP && op->kind <= SINEW_OP_SUBTRACT && !op->flags &&
+           isfinite(op->weight) && (op->kind != SINEW_OP_CLIP || isfinite(op->time)) &&
+           (op->source || !needs_source);
+}
+
 /* False if the plan is malformed. */
 static bool walk_plan(const curve_walk *walk, const sinew_op *ops, uint32_t op_count,
                       curve_run *result) {
-    curve_sum sums[SINEW_MAX_PLAN_DEPTH], *top = sums;
-    open_sum(walk, top);
+    curve_sum sums[SINEW_MAX_PLAN_DEPTH];
+    uint32_t top = 0;
+    open_sum(walk, &sums[0]);
     for (uint32_t i = 0; i < op_count; i++) {
         const sinew_op *op = &ops[i];
-        if (op->kind < SINEW_OP_BEGIN) {
-            if (op->kind != SINEW_OP_REFERENCE && !op->source) return false;
+        if (!is_well_formed(op)) return false;
+        if (op->kind == SINEW_OP_BEGIN) {
+            if (++top == SINEW_MAX_PLAN_DEPTH) return false;
+            open_sum(walk, &sums[top]);
+        } else if (op->kind > SINEW_OP_BEGIN) {
+            if (top-- == 0) return false;
+            end_sum(walk, op, &sums[top], &sums[top + 1]);
+        } else if (op->weight > SN_WEIGHT_EPSILON) {
             curve_run term;
-            if (op->weight <= SN_WEIGHT_EPSILON) continue;
             read_term(walk, op, &term);
-            add_term(walk, top, &term, op->weight);
-        } else if (op->kind == SINEW_OP_BEGIN) {
-            if (++top == sums + SINEW_MAX_PLAN_DEPTH) return false;
-            open_sum(walk, top);
-        } else if (top == sums || op->kind > SINEW_OP_SUBTRACT) {
-            return false;
-        } else if (op->kind == SINEW_OP_END) {
-            top--;
-            add_term(walk, top, close_sum(walk, top + 1), op->weight);
-        } else {
-            top--;
-            combine(walk, op, close_sum(walk, top), close_sum(walk, top + 1));
+            add_term(walk, &sums[top], &term, op->weight);
         }
     }
-    *result = *close_sum(walk, top);
-    return top == sums;
+    *result = *close_sum(walk, &sums[0]);
+    return top == 0;
 }
 
 void sn_plan_curves(const sinew_mesh *mesh, const sinew_op *ops, uint32_t op_count, sn_values out) {

@@ -35,10 +35,8 @@ static void finish_batch(sn_worker *worker) {
             kernels->to_model(&mesh->binding.hierarchy, batch->poses[i], batch->models[i]);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const sinew_evaluation *evaluation = worker->waiting[i];
-        if (!evaluation->skin_matrices) continue;
-        sn_skin_matrices(kernels, mesh, evaluation->skin, worker->batch.models[i],
-                         evaluation->skin_matrices);
+        sinew_matrix *out = worker->waiting[i]->skin_matrices;
+        if (out) sn_all_skin_matrices(kernels, mesh, batch->models[i], out);
     }
     worker->batch_count = 0;
 }
@@ -57,19 +55,15 @@ static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *s
         return FAIL(error, MISMATCH, "the pose `local` is of another mesh");
     if (evaluation->bones && evaluation->bones->mesh != mesh)
         return FAIL(error, MISMATCH, "the bone set is of another mesh");
-    if (evaluation->skin_matrices) {
-        TRY(sn_check_skin(mesh, evaluation->skin, error));
-        if (evaluation->skin_matrices == evaluation->model)
-            return FAIL(error, INVALID_ARGUMENT, "skin_matrices must not be the model matrices");
-    }
+    if (evaluation->skin_matrices && evaluation->skin_matrices == evaluation->model)
+        return FAIL(error, INVALID_ARGUMENT, "skin_matrices must not be the model matrices");
     if (needs.result == SN_ADDITIVE && needs_model(evaluation))
         return FAIL(error, MISMATCH, "the plan ends in an additive pose, which has no matrices");
 
-    bool hidden_model = evaluation->skin_matrices && !evaluation->model;
     *size = (sn_scratch_size){.groups = sn_mesh_group_count(mesh),
                               .places = mesh->binding.hierarchy.place_count,
                               .curves = mesh->curve_count,
-                              .bones = hidden_model ? mesh->bones.count : 0,
+                              .bones = mesh->bones.count,
                               .ops = evaluation->op_count,
                               .poses = needs.poses};
     return SINEW_OK;

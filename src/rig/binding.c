@@ -102,12 +102,6 @@ static sinew_result place_rest_pose(const binder *b, sinew_error *error) {
     return SINEW_OK;
 }
 
-static float length_ratio(sinew_vec3 own, sinew_vec3 skeletons) {
-    const sinew_vec3 zero = {0, 0, 0};
-    double length = sn_distance(skeletons, zero);
-    return length < SN_SMALLEST_SCALE ? 1 : (float)sn_min(sn_distance(own, zero) / length, FLT_MAX);
-}
-
 static uint8_t differing_channels(const binder *b, uint32_t slot) {
     unsigned differs = 0;
     for (uint32_t channel = 0; channel < SN_CHANNELS; channel++) {
@@ -123,17 +117,18 @@ static uint8_t differing_channels(const binder *b, uint32_t slot) {
 static sinew_result compare_proportions(const binder *b, sinew_error *error) {
     uint32_t group_count = b->skeleton->group_count;
     sn_lane_bits *from_clip;
-    uint8_t *sampled, *differs;
-    float *scales;
+    uint8_t *sampled, *differs, *scaled;
+    float *lengths;
     ALLOCATE(from_clip, b->arena, group_count, error);
     ALLOCATE(sampled, b->arena, sn_channel_bits_size(group_count), error);
     ALLOCATE(differs, b->arena, sn_channel_bits_size(group_count), error);
-    ALLOCATE(scales, b->arena, group_count * SN_LANES, error);
+    ALLOCATE(scaled, b->arena, group_count, error);
+    ALLOCATE(lengths, b->arena, group_count * SN_LANES, error);
 
     bool plain = true;
     for (uint32_t i = 0; i < b->bones->count; i++) {
         const sinew_bone *bone = &b->bones->items[i];
-        const sinew_bone *shared = &b->skeleton->bones.items[b->binding->to_skeleton[i]];
+
         uint32_t slot = slot_of(b, (int32_t)i), group = slot / SN_LANES;
         uint8_t channels = bone->translation_mode == SINEW_TRANSLATION_REFERENCE
                                ? SN_ROTATION_BIT | SN_SCALE_BIT
@@ -143,14 +138,15 @@ static sinew_result compare_proportions(const binder *b, sinew_error *error) {
         }
         sampled[group] |= channels;
         differs[group] |= channels & differing_channels(b, slot);
-        scales[slot] =
-            bone->translation_mode == SINEW_TRANSLATION_SCALED
-                ? length_ratio(bone->reference.translation, shared->reference.translation)
-                : 1;
+        lengths[slot] = sn_bone_length(bone);
+        if (bone->translation_mode == SINEW_TRANSLATION_SCALED) {
+            scaled[group] |= sn_lane_bit(slot);
+            differs[group] |= SN_TRANSLATION_BIT;
+        }
         plain &= !differs[group] && channels == SN_ALL_CHANNELS;
     }
     b->binding->plain = plain;
-    b->binding->proportions = (sn_proportions){from_clip, sampled, differs, scales};
+    b->binding->proportions = (sn_proportions){from_clip, sampled, differs, scaled, lengths};
     return SINEW_OK;
 }
 

@@ -21,7 +21,8 @@ static sinew_result check_bone(const sinew_bone *bone, uint32_t index, sinew_err
         return FAIL(error, BAD_DATA, "its parent %d is not an earlier bone", bone->parent);
     if (bone->translation_mode > SINEW_TRANSLATION_SCALED)
         return FAIL(error, BAD_DATA, "%u is not a translation mode", bone->translation_mode);
-    return sn_transform_check(&bone->reference, error);
+    sinew_transform reference = sn_transform_completed(bone->reference);
+    return sn_transform_check(&reference, error);
 }
 
 sinew_result sn_bones_check(const sinew_bone *bones, uint32_t count, sinew_error *error) {
@@ -42,9 +43,9 @@ sinew_result sn_bones_write(sn_blob_writer *writer, uint32_t section, const sine
     TRY(sn_bones_check(bones, count, error));
     for (const sinew_bone *bone = bones; bone < bones + count; bone++) {
         bone_record record = {sn_blob_append_string(writer, bone->name), bone->parent,
-                              bone->reference, for_mesh ? bone->translation_mode : 0,
-                              for_mesh ? bone->tag : 0};
-        record.reference.rotation = sn_quat_make_unit(record.reference.rotation);
+                              sn_transform_completed(bone->reference),
+                              for_mesh ? bone->translation_mode : 0, for_mesh ? bone->tag : 0};
+
         sn_blob_append(writer, section, &record, 1, sizeof record);
     }
     return SINEW_OK;
@@ -57,7 +58,7 @@ sinew_result sn_bones_open(sn_bones *bones, const sn_blob *blob, uint32_t sectio
     for (uint32_t i = 0; i < bones->count; i++) {
         bones->items[i] = (sinew_bone){.name = sn_blob_string(blob, records[i].name),
                                        .parent = records[i].parent,
-                                       .reference = records[i].reference,
+                                       .reference = sn_transform_completed(records[i].reference),
                                        .translation_mode = records[i].translation_mode,
                                        .tag = records[i].tag};
     }
@@ -71,11 +72,15 @@ sinew_bone sn_bones_get(const sn_bones *bones, int32_t index) {
     return (sinew_bone){.parent = SINEW_NONE, .reference = sinew_transform_identity()};
 }
 
+float sn_bone_length(const sinew_bone *bone) {
+    sinew_vec3 t = bone->reference.translation;
+    return (float)sn_min(sn_length(t.x, t.y, t.z), FLT_MAX);
+}
+
 void sn_bones_to_model(const sinew_bone *bones, uint32_t count, sinew_matrix *model) {
     for (uint32_t i = 0; i < count; i++) {
-        sinew_transform reference = bones[i].reference;
-        reference.rotation = sn_quat_make_unit(reference.rotation);
-        sinew_matrix local = sinew_matrix_from_transform(reference);
+        sinew_matrix local =
+            sinew_matrix_from_transform(sn_transform_completed(bones[i].reference));
         model[i] = i ? sinew_matrix_multiply(&model[bones[i].parent], &local) : local;
     }
 }

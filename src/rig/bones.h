@@ -33,6 +33,8 @@ static inline int32_t sn_map_index(const int32_t *map, uint32_t count, int32_t i
 /* The name is NULL for an index out of range. */
 sinew_bone sn_bones_get(const sn_bones *bones, int32_t index);
 
+float sn_bone_length(const sinew_bone *bone);
+
 /* The reference pose in model space. */
 void sn_bones_to_model(const sinew_bone *bones, uint32_t count, sinew_matrix *model);
 

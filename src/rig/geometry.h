@@ -23,6 +23,7 @@ typedef struct sn_geometry {
     sinew_material *materials;
     sinew_image *images;
     uint32_t skin_count, surface_count, material_count, image_count;
+    uint32_t joint_count;                 /* Of all skins. */
     uint32_t bones_needed, morphs_needed; /* The fewest that its mesh can have. */
 } sn_geometry;
 

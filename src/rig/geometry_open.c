@@ -42,6 +42,8 @@ static sinew_result open_skins(reader *r, sinew_error *error) {
         skin->inverse_binds = array(r, record->inverse_binds, count, sizeof(sinew_matrix));
         g->extents[i] = array(r, record->extents, count, sizeof(sn_joint_extent));
         TRY_AT(check_arrays(r, error), error, "skin %u", i);
+        skin->first_joint = g->joint_count;
+        g->joint_count += count;
         for (uint32_t j = 0; j < count; j++)
             g->bones_needed = sn_max_u32(g->bones_needed, (uint32_t)skin->bones[j].index + 1);
     }

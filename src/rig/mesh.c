@@ -90,6 +90,10 @@ uint32_t sinew_mesh_skin_count(const sinew_mesh *mesh) {
     return mesh->geometry->skin_count;
 }
 
+uint32_t sinew_mesh_joint_count(const sinew_mesh *mesh) {
+    return mesh->geometry->joint_count;
+}
+
 sinew_skin sinew_mesh_get_skin(const sinew_mesh *mesh, uint32_t skin) {
     return skin < mesh->geometry->skin_count ? mesh->geometry->skins[skin] : (sinew_skin){0};
 }

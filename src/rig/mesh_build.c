@@ -95,6 +95,19 @@ static void *joined(sn_arena *arena, const void *first, size_t first_count, cons
     return items;
 }
 
+static sinew_result set_modes_around(const sinew_mesh *mesh, const char *name, sinew_bone *bones,
+                                     sinew_error *error) {
+    int32_t hips = sn_names_find(&mesh->bones.names, name);
+    if (hips == SINEW_NONE) return sn_names_missing(&mesh->bones.names, "bone", name, error);
+    for (int32_t i = 0; i < (int32_t)mesh->bones.count; i++) {
+        bool below = i > 0 && bones[bones[i].parent].translation_mode != SINEW_TRANSLATION_CLIP;
+        bones[i].translation_mode = i == hips ? SINEW_TRANSLATION_SCALED
+                                    : below   ? SINEW_TRANSLATION_REFERENCE
+                                              : SINEW_TRANSLATION_CLIP;
+    }
+    return SINEW_OK;
+}
+
 static sinew_result derive(const sinew_mesh *mesh, const sinew_mesh_changes *changes,
                            sn_arena *scratch, sinew_mesh **out, sinew_error *error) {
     sinew_bone *bones =
@@ -113,6 +126,7 @@ static sinew_result derive(const sinew_mesh *mesh, const sinew_mesh_changes *cha
     if (!bones || !desc.sockets || !desc.curves) return FAIL_MEMORY(error);
     for (uint32_t i = 0; changes->translation_modes && i < desc.bone_count; i++)
         bones[i].translation_mode = changes->translation_modes[i];
+    if (changes->hips) TRY(set_modes_around(mesh, changes->hips, bones, error));
     return assemble(&desc, mesh->geometry, mesh->size, scratch, out, error);
 }
 
@@ -121,6 +135,8 @@ sinew_result sinew_mesh_derive(const sinew_mesh *mesh, const sinew_mesh_changes 
     REQUIRE_OUT(out, error);
     REQUIRE(mesh, error);
     REQUIRE_DESC(changes, error);
+    if (changes->hips && changes->translation_modes)
+        return FAIL(error, INVALID_ARGUMENT, "set hips or translation_modes, not both");
     REQUIRE_ARRAY(changes->sockets, changes->socket_count, error);
     REQUIRE_ARRAY(changes->curves, changes->curve_count, error);
     sn_work work = sn_work_begin(sn_asset_allocator(mesh));

@@ -33,8 +33,7 @@ sinew_result sn_mesh_write(sn_blob_writer *writer, const sinew_mesh_desc *desc, 
         const sinew_socket *socket = &desc->sockets[i];
         REQUIRE_DESC(socket, error);
         socket_record record = {sn_blob_append_string(writer, socket->name), socket->bone.index,
-                                socket->offset};
-        record.offset.rotation = sn_quat_make_unit(record.offset.rotation);
+                                sn_transform_completed(socket->offset)};
         sn_blob_append(writer, SECTION_SOCKETS, &record, 1, sizeof record);
     }
     for (uint32_t i = 0; i < desc->morph_count; i++) {

@@ -30,6 +30,7 @@ static sinew_result open_skeleton(sinew_skeleton *skeleton, sinew_error *error) 
     skeleton->group_count = sn_group_count(skeleton->bones.count);
     ALLOCATE(skeleton->reference, arena, skeleton->group_count, error);
     ALLOCATE(skeleton->identity, arena, skeleton->group_count, error);
+    ALLOCATE(skeleton->lengths, arena, skeleton->group_count * SN_LANES, error);
     ALLOCATE(skeleton->lineage, arena, skeleton->bones.count, error);
     for (uint32_t slot = 0; slot < skeleton->group_count * SN_LANES; slot++) {
         sn_write_transform(skeleton->reference, slot, sinew_transform_identity());
@@ -39,6 +40,7 @@ static sinew_result open_skeleton(sinew_skeleton *skeleton, sinew_error *error) 
     for (uint32_t i = 0; i < skeleton->bones.count; i++) {
         const sinew_bone *bone = &skeleton->bones.items[i];
         sn_write_transform(skeleton->reference, skeleton->slots[i], bone->reference);
+        skeleton->lengths[skeleton->slots[i]] = sn_bone_length(bone);
         uint32_t place[2] = {(uint32_t)bone->parent, skeleton->slots[i]};
         hash = sn_hash(hash, bone->name, strlen(bone->name));
         hash = sn_hash(hash, place, sizeof place);

@@ -13,6 +13,7 @@ struct sinew_skeleton {
     uint32_t *slot_bones;  /* The inverse. */
     sn_group *reference;   /* Lanes past the last slot are identities. */
     sn_group *identity;    /* The rest pose of additive poses. */
+    float *lengths;        /* Per slot, up to a whole group: of the reference translation. */
     uint64_t *lineage;     /* Per bone: a hash of it and of all bones before it. */
 };
 

@@ -4,17 +4,17 @@
 
 #include <string.h>
 
-sinew_result sn_check_skin(const sinew_mesh *mesh, uint32_t skin, sinew_error *error) {
-    if (skin < mesh->geometry->skin_count) return SINEW_OK;
-    return FAIL(error, NOT_FOUND, "there is no skin %u; the mesh has %u", skin,
-                mesh->geometry->skin_count);
+static void skin_matrices(const sn_kernels *kernels, const sinew_skin *skin,
+                          const sinew_matrix *model, sinew_matrix *out) {
+    kernels->skin_matrices(model, (const int32_t *)skin->bones, skin->inverse_binds,
+                           skin->joint_count, out);
 }
 
-void sn_skin_matrices(const sn_kernels *kernels, const sinew_mesh *mesh, uint32_t skin,
-                      const sinew_matrix *model, sinew_matrix *out) {
-    const sinew_skin *joints = &mesh->geometry->skins[skin];
-    kernels->skin_matrices(model, (const int32_t *)joints->bones, joints->inverse_binds,
-                           joints->joint_count, out);
+void sn_all_skin_matrices(const sn_kernels *kernels, const sinew_mesh *mesh,
+                          const sinew_matrix *model, sinew_matrix *out) {
+    const sinew_skin *skins = mesh->geometry->skins;
+    for (uint32_t i = 0; i < mesh->geometry->skin_count; i++)
+        skin_matrices(kernels, &skins[i], model, out + skins[i].first_joint);
 }
 
 sinew_result sinew_skin_matrices(const sinew_mesh *mesh, uint32_t skin, const sinew_matrix *model,
@@ -23,9 +23,16 @@ sinew_result sinew_skin_matrices(const sinew_mesh *mesh, uint32_t skin, const si
     REQUIRE(model, error);
     REQUIRE(out, error);
     if (out == model) return FAIL(error, INVALID_ARGUMENT, "out must not be the model matrices");
-    TRY(sn_check_skin(mesh, skin, error));
+    if (skin != SINEW_ALL_SKINS && skin >= mesh->geometry->skin_count) {
+        return FAIL(error, NOT_FOUND, "there is no skin %u; the mesh has %u", skin,
+                    mesh->geometry->skin_count);
+    }
     uint64_t mode = sinew_float_mode_enter();
-    sn_skin_matrices(sn_kernels_best(), mesh, skin, model, out);
+    if (skin == SINEW_ALL_SKINS) {
+        sn_all_skin_matrices(sn_kernels_best(), mesh, model, out);
+    } else {
+        skin_matrices(sn_kernels_best(), &mesh->geometry->skins[skin], model, out);
+    }
     sinew_float_mode_leave(mode);
     return SINEW_OK;
 }

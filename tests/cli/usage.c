@@ -62,6 +62,7 @@ static void wrong_usage_is_status_2_with_the_cause(void **state) {
         {"info arm.gltf --trim a=Slide:1:0", "START <= END"},
         {"info arm.gltf --trim a=0:0:1 --trim a=1:0:1", "made twice"},
         {"pack arm.gltf", "--output"},
+        {"pack arm.gltf -o new.GLB", ".sinew"},
         {"export arm.gltf -o new.fbx", ".glb"},
         {"render arm.gltf -o new.jpg", ".png or .gif"},
         {"render arm.gltf -o new.gif --time 1", "for PNG"},

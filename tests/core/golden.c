@@ -12,7 +12,7 @@
 #include <xmmintrin.h>
 #endif
 
-#define GOLDEN UINT64_C(0xc0e25ad35e561561)
+#define GOLDEN UINT64_C(0x580079f6193bbb2c)
 
 enum { CROWD = 333 };
 

@@ -89,9 +89,8 @@ static void sample(const sinew_mesh *mesh, const sinew_clip *clip, double time, 
         sinew_bone bone = sinew_mesh_get_bone(mesh, index);
         sinew_translation_mode mode = track.channel == T ? bone.translation_mode : 0;
         if (index.index == SINEW_NONE || mode == SINEW_TRANSLATION_REFERENCE) continue;
-        sinew_bone shared =
-            sinew_skeleton_get_bone(sinew_mesh_skeleton(mesh), sinew_mesh_to_skeleton(mesh, index));
-        double scale = mode == SINEW_TRANSLATION_SCALED ? length_of(bone) / length_of(shared) : 1;
+        double animated_on = sinew_clip_bone_length(clip, sinew_mesh_to_skeleton(mesh, index));
+        double scale = mode == SINEW_TRANSLATION_SCALED ? length_of(bone) / animated_on : 1;
         for (int k = 0; k < 4; k++) pose->bones[index.index][track.channel][k] = value[k] * scale;
     }
 }

@@ -78,10 +78,7 @@ sinew_track track_of(const char *name, sinew_channel channel, uint32_t key_count
 }
 
 sinew_clip *clip_of(const sinew_mesh *mesh, const sinew_track *tracks, uint32_t count) {
-    sinew_clip_desc desc = {.skeleton = sinew_mesh_skeleton(mesh),
-                            .name = "test",
-                            .tracks = tracks,
-                            .track_count = count};
+    sinew_clip_desc desc = {.mesh = mesh, .name = "test", .tracks = tracks, .track_count = count};
     sinew_clip *clip;
     expect_ok(sinew_clip_create(&desc, &clip, &last_error));
     return keep_clip(clip);

@@ -139,13 +139,14 @@ static void fill_track(rng *r, sinew_transform at, float vigour, sinew_track *tr
     track->values = k->values;
 }
 
-static sinew_result make_clip(parts *p, const sinew_skeleton *skeleton, int which, sinew_clip **out,
+static sinew_result make_clip(parts *p, const sinew_mesh *mesh, int which, sinew_clip **out,
                               sinew_error *error) {
     enum { MOST = 3 * SCENE_MOST_BONES + 4 };
     static const char *const names[] = {"gentle", "wild", "awkward", "for other"};
     static const char *const curves[] = {"morph0", "morph37", "glow", "undeclared"};
     sinew_track tracks[MOST];
     keys all[MOST];
+    const sinew_skeleton *skeleton = sinew_mesh_skeleton(mesh);
     uint32_t count = 0, channels = 3 * sinew_skeleton_bone_count(skeleton);
     for (uint32_t i = 0; i < channels + 4; i++) {
         sinew_bone bone = sinew_skeleton_get_bone(skeleton, (sinew_skeleton_bone){(int32_t)i / 3});
@@ -166,14 +167,14 @@ static sinew_result make_clip(parts *p, const sinew_skeleton *skeleton, int whic
         fill_track(&p->r, bone.reference, which == CLIP_WILD ? 1.2f : 0.1f, track, &all[count++]);
     }
     sinew_clip_desc desc = {
-        .skeleton = skeleton, .name = names[which], .tracks = tracks, .track_count = count};
+        .mesh = mesh, .name = names[which], .tracks = tracks, .track_count = count};
     return sinew_clip_create(&desc, out, error);
 }
 
 static sinew_result make_clips(parts *p, scene *s, sinew_error *error) {
     for (int i = 0; i < CLIP_ADDITIVE; i++) {
         const sinew_mesh *mesh = s->meshes[i == CLIP_FOR_OTHER ? MESH_OTHER : MESH_PLAIN];
-        TRY(make_clip(p, sinew_mesh_skeleton(mesh), i, &s->exact[i], error));
+        TRY(make_clip(p, mesh, i, &s->exact[i], error));
     }
     sinew_clip *part;
     TRY(sinew_clip_trim(s->exact[CLIP_GENTLE], 0.03, 0.47, "additive", &part, error));

@@ -168,6 +168,27 @@ static void decompressing_gives_readable_tracks_of_the_same_motion(void **state)
     }
 }
 
+static void an_hour_of_even_keys_keeps_its_timing_through_edits(void **state) {
+    (void)state;
+    enum { KEYS = 3600 * 3 };
+    static float zigzag[KEYS][3];
+    for (int i = 0; i < KEYS; i++) zigzag[i][0] = (float)(i % 2) * 10;
+    sinew_mesh *mesh = simple_mesh();
+    sinew_track track = track_of("hip", SINEW_CHANNEL_TRANSLATION, KEYS, NULL, zigzag[0]);
+    track.frame_time = 1.0 / 3;
+    sinew_clip *clips[] = {clip_with(mesh, track), compressed(clip_with(mesh, track), 1e-3f)},
+               *part;
+    sinew_pose *pose = pose_of(mesh);
+    for (int i = 0; i < 2; i++) {
+        expect_ok(sinew_clip_trim(clips[i], 2, 3599, NULL, &part, &last_error));
+        keep_clip(part);
+        for (int key = 10000; key < 10100; key++) {
+            expect_ok(sinew_pose_sample(pose, part, (key + 0.5) / 3, &last_error));
+            expect_near(local_of(pose, "hip").translation.x, 5, 2e-4);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(rotations_turn_at_constant_speed_and_hold_outside_their_keys),
@@ -175,6 +196,7 @@ int main(void) {
         RIG_TEST(cubic_keys_scale_tangents_and_normalise),
         RIG_TEST(bad_tracks_are_refused_with_their_place),
         RIG_TEST(a_trimmed_clip_is_that_part_of_the_take),
+        RIG_TEST(an_hour_of_even_keys_keeps_its_timing_through_edits),
         RIG_TEST(an_additive_clip_on_its_base_gives_the_clip_back),
         RIG_TEST(decompressing_gives_readable_tracks_of_the_same_motion),
     };

@@ -8,10 +8,14 @@ static double measured_error(const sinew_mesh *mesh, const sinew_clip *exact,
                              const sinew_clip *small, int samples) {
     double probe = sinew_clip_get_info(small).model_size / 20, worst = 0;
     sinew_pose *pose = pose_of(mesh);
-    rng r = {9};
+    oracle_pose locals;
+    oracle_matrix rest[SCENE_MOST_BONES];
+    oracle_plan(mesh, NULL, 0, &locals);
+    oracle_model(mesh, &locals, rest);
+    rng random = {9};
     for (int n = 0; n < samples; n++) {
-        sinew_op op = sinew_op_clip(exact, rng_between(&r, 0, 1) * sinew_clip_duration(exact), 1);
-        oracle_pose locals;
+        sinew_op op =
+            sinew_op_clip(exact, rng_between(&random, 0, 1) * sinew_clip_duration(exact), 1);
         oracle_matrix want[SCENE_MOST_BONES];
         sinew_matrix got[SCENE_MOST_BONES];
         oracle_plan(mesh, &op, 1, &locals);
@@ -22,7 +26,10 @@ static double measured_error(const sinew_mesh *mesh, const sinew_clip *exact,
             double(*a)[4] = want[i / 4].rows, squared = 0;
             float(*b)[4] = got[i / 4].rows;
             uint32_t j = i % 4;
-            double along = j < 3 ? probe / hypot(hypot(a[0][j], a[1][j]), a[2][j]) : 0;
+            double(*r)[4] = rest[i / 4].rows;
+            double axis = fmax(hypot(hypot(a[0][j], a[1][j]), a[2][j]),
+                               hypot(hypot(r[0][j], r[1][j]), r[2][j]) / 100);
+            double along = j < 3 ? probe / axis : 0;
             for (int k = 0; k < 3; k++)
                 squared += pow(a[k][3] - b[k][3] + (a[k][j] - b[k][j]) * along, 2);
             assert_true(squared >= 0);
@@ -39,7 +46,8 @@ static sinew_clip_info expect_tolerance_kept(const sinew_mesh *mesh, const sinew
     sinew_clip_info info = sinew_clip_get_info(small);
     double error = measured_error(mesh, exact, small, 1000);
     assert_true(info.compressed);
-    expect_near(info.tolerance, tolerance > 0 ? tolerance : 2.5e-4 * info.model_size, 1e-9);
+    expect_near(info.tolerance, tolerance > 0 ? tolerance : 2.5e-4 * info.model_size,
+                1e-6 * info.tolerance);
     expect_near(error, 0, info.tolerance);
     expect_near(info.error, error, 0.1 * info.tolerance + 0.25 * error);
     return info;
@@ -184,6 +192,85 @@ static void progress_rises_to_one_and_can_cancel(void **state) {
     }
 }
 
+static void a_prop_that_shows_for_a_moment_costs_only_its_own_step(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    for (int i = 0; i < 8; i++) {
+        float at = 5 + 0.033f * (float)i;
+        sinew_track tracks[] = {track_of("root", SINEW_CHANNEL_ROTATION, 2, FLOATS(0, 10),
+                                         FLOATS(0, 0, 0, 1, 0, 1, 0, 2)),
+                                track_of("hip", SINEW_CHANNEL_SCALE, 3, FLOATS(0, at, at + 0.02f),
+                                         FLOATS(0, 0, 0, 1, 1, 1, 0, 0, 0)),
+                                track_of("spine", SINEW_CHANNEL_TRANSLATION, 2, FLOATS(0, 10),
+                                         FLOATS(0, 0, 0, 1, 0, 0))};
+        tracks[1].interpolation = SINEW_INTERPOLATION_STEP;
+        sinew_clip *small = compressed(clip_of(mesh, tracks, 3), 0);
+        assert_int_equal(sinew_clip_get_info(small).fast_tracks, 2);
+        expect_near(local_of(pose_at(mesh, small, at), "spine").translation.x, at / 10, 1e-4);
+    }
+}
+
+static void a_scale_that_passes_through_zero_keeps_the_tolerance(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    sinew_pose *exact_pose = pose_of(mesh), *pose = pose_of(mesh);
+    rng r = {8};
+    for (int n = 0; n < 20; n++) {
+        float keys[300][3], before = rng_between(&r, 0.3f, 1.3f),
+                            after = rng_between(&r, 0.3f, 1.3f);
+        for (int i = 0; i < 900; i++) keys[i / 3][i % 3] = i % 3 ? 1 : i < 450 ? before : -after;
+        sinew_track track = track_of("spine", SINEW_CHANNEL_SCALE, 300, NULL, keys[0]);
+        track.frame_time = 1;
+        sinew_clip *clip = clip_with(mesh, track), *small = compressed(clip, 0);
+        for (int i = -20; i <= 20; i++) {
+            double time = 149 + before / (before + after) + i * 4e-4;
+            expect_ok(sinew_pose_sample(exact_pose, clip, time, &last_error));
+            expect_ok(sinew_pose_sample(pose, small, time, &last_error));
+            double want = local_of(exact_pose, "spine").scale.x;
+            /* The probe is a twentieth of the size away, on an axis of at least a hundredth. */
+            expect_near(local_of(pose, "spine").scale.x, want,
+                        20 * 2.5e-4 * fmax(fabs(want), 0.01));
+        }
+    }
+}
+
+static void a_cubic_between_opposite_signs_keeps_its_swing(void **state) {
+    (void)state;
+    sinew_mesh *mesh = simple_mesh();
+    float keys[40][3][4] = {0};
+    for (int i = 0; i < 40; i++) {
+        keys[i][1][0] = i < 20 ? 0 : 1e-6f;
+        keys[i][1][3] = i < 20 ? 1 : -1;
+    }
+    sinew_track track = track_of("hip", SINEW_CHANNEL_ROTATION, 40, NULL, keys[0][0]);
+    track.frame_time = 1;
+    track.interpolation = SINEW_INTERPOLATION_CUBIC;
+    expect_quat(
+        local_of(pose_at(mesh, compressed(clip_with(mesh, track), 0), 19.5), "hip").rotation, 1, 0,
+        0, 0, 1e-6);
+}
+
+static void a_clip_is_measured_on_its_own_mesh_not_the_skeletons_first(void **state) {
+    (void)state;
+    const scene *s = scene_of(21);
+    const sinew_mesh *first = s->meshes[MESH_PLAIN];
+    sinew_bone bones[SCENE_BONES];
+    for (int32_t i = 0; i < SCENE_BONES; i++) {
+        bones[i] = sinew_mesh_get_bone(first, MESH_BONE(i));
+        sinew_vec3 *t = &bones[i].reference.translation;
+        *t = (sinew_vec3){t->x * 100, t->y * 100, t->z * 100};
+    }
+    sinew_mesh *giant = mesh_of(sinew_mesh_skeleton(first), bones, SCENE_BONES);
+    sinew_track tracks[SCENE_BONES];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < sinew_clip_get_info(s->exact[CLIP_WILD]).track_count; i++) {
+        sinew_track track = sinew_clip_get_track(s->exact[CLIP_WILD], i);
+        if (track.channel == SINEW_CHANNEL_ROTATION) tracks[count++] = track;
+    }
+    expect_near(expect_tolerance_kept(giant, clip_of(giant, tracks, count), 0).model_size,
+                sinew_mesh_size(giant), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(random_clips_keep_any_tolerance),
@@ -191,6 +278,10 @@ int main(void) {
         RIG_TEST(a_take_cut_between_keys_keeps_its_key_rate),
         RIG_TEST(half_a_turn_between_two_keys_gets_more_frames),
         RIG_TEST(a_step_keeps_its_own_keys_beside_fast_tracks),
+        RIG_TEST(a_prop_that_shows_for_a_moment_costs_only_its_own_step),
+        RIG_TEST(a_scale_that_passes_through_zero_keeps_the_tolerance),
+        RIG_TEST(a_cubic_between_opposite_signs_keeps_its_swing),
+        RIG_TEST(a_clip_is_measured_on_its_own_mesh_not_the_skeletons_first),
         RIG_TEST(far_from_the_origin_is_as_precise_as_near_it),
         RIG_TEST(a_long_walk_outgrows_sixteen_bits_but_not_the_fast_path),
         RIG_TEST(a_key_far_in_the_future_costs_nothing),

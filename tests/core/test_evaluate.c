@@ -187,8 +187,12 @@ static void only_the_first_frame_allocates(void **state) {
     plan_crowd(&s, s.compressed, 37);
     expect_ok(sinew_evaluate(evaluator, evaluations, CROWD, &last_error));
     long allocations = t.allocations;
-    for (size_t frame = 0; frame < 50; frame++)
+    for (size_t frame = 0; frame < 50; frame++) {
+        /* Other outputs make no difference. */
+        evaluations[frame].skin_matrices = evaluations[frame].model;
+        evaluations[frame].model = NULL;
         expect_ok(sinew_evaluate(evaluator, evaluations + frame, CROWD - frame, &last_error));
+    }
     assert_int_equal(t.allocations, allocations);
     sinew_evaluator_destroy(evaluator);
     scene_release(&s);
@@ -304,6 +308,15 @@ static void a_plan_gives_a_curve_that_no_mesh_declares(void **state) {
     expect_near(value, 0.6, 1e-6);
     assert_false(sinew_plan_curve(ops, 2, "lift", &value));
     assert_false(sinew_plan_curve(ops, 3, "plant", &value));
+    const sinew_op malformed[] = {
+        {0}, sinew_op_reference(NAN), sinew_op_clip(clip, NAN, 1), sinew_op_pose(NULL, 1)};
+    for (uint32_t i = 0; i < COUNT(malformed); i++) {
+        ops[1] = malformed[i];
+        assert_false(sinew_plan_curve(ops, 2, "plant", &value));
+    }
+    ops[0] = ops[1] = sinew_op_clip(clip, 1, 3e38f);
+    assert_true(sinew_plan_curve(ops, 2, "plant", &value));
+    expect_near(value, 1, 0);
 }
 
 static void an_instruction_set_that_is_missing_is_refused(void **state) {

@@ -17,7 +17,8 @@ static void malformed_bone_lists_are_refused_by_name(void **state) {
     expect_bad_bones(bone_at("b", SINEW_NONE, 0, 0, 0), SINEW_ERROR_BAD_DATA, "only the first");
     expect_bad_bones(bone_at("b", 1, 0, 0, 0), SINEW_ERROR_BAD_DATA, "bone 1 \"b\": its parent 1");
     expect_bad_bones(bone_at("b", 0, NAN, 0, 0), SINEW_ERROR_BAD_DATA, "not finite");
-    expect_bad_bones((sinew_bone){.name = "b"}, SINEW_ERROR_BAD_DATA, "all zeros");
+    expect_bad_bones((sinew_bone){.name = "b", .reference.scale = {1, 1, 1}}, SINEW_ERROR_BAD_DATA,
+                     "all zeros");
     sinew_bone newer = bone_at("b", 0, 0, 0, 0);
     newer.reserved[1] = 1;
     expect_bad_bones(newer, SINEW_ERROR_INVALID_ARGUMENT, "reserved");
@@ -117,7 +118,7 @@ static sinew_mesh *mesh_with_jaw_and_tail(void) {
     sinew_bone bones[] = {bone_at("root", SINEW_NONE, 0, 0, 0), bone_at("hip", 0, 0, 1, 0),
                           bone_at("spine", 1, 0, 1, 0),         bone_at("head", 2, 0, 1, 0),
                           bone_at("jaw", 3, 0, 0, 1),           bone_at("tail", 1, 0, 0, -1)};
-    sinew_socket socket = {.name = "bow", .bone = {5}, .offset = {{1, 0, 0}, yaw(0), {1, 1, 1}}};
+    sinew_socket socket = {.name = "bow", .bone = {5}, .offset.translation = {1, 0, 0}};
     sinew_mesh *mesh;
     sinew_mesh_changes changes = {.sockets = &socket, .socket_count = 1};
     expect_ok(sinew_mesh_derive(mesh_of(NULL, bones, 6), &changes, &mesh, &last_error));
@@ -194,6 +195,54 @@ static void the_largest_rig_works_as_one_long_chain(void **state) {
     expect_error(sinew_mesh_create(&desc, &mesh, &last_error), SINEW_ERROR_LIMIT, "32767");
 }
 
+static sinew_mesh *person(const sinew_skeleton *skeleton, float height) {
+    sinew_bone bones[] = {
+        {.name = "rig", .parent = SINEW_NONE},
+        {.name = "root", .parent = 0},
+        {.name = "hips", .parent = 1, .reference.translation = {0, height / 2, 0}},
+        {.name = "head", .parent = 2, .reference.translation = {0, height / 2, 0}}};
+    sinew_mesh *mesh;
+    expect_ok(sinew_mesh_derive(mesh_of(skeleton, bones, 4), &(sinew_mesh_changes){.hips = "hips"},
+                                &mesh, &last_error));
+    return keep_mesh(mesh);
+}
+
+static void each_of_three_sizes_plays_the_clips_of_all_three(void **state) {
+    (void)state;
+    const float heights[] = {2, 1, 6};
+    sinew_mesh *meshes[3];
+    for (int i = 0; i < 3; i++)
+        meshes[i] = person(i ? sinew_mesh_skeleton(meshes[0]) : NULL, heights[i]);
+    for (int from = 0; from < 3; from++) {
+        /* The hips sink by a tenth of the height, while the root travels 3 m. */
+        float half = heights[from] / 2;
+        sinew_track tracks[] = {
+            track_of("root", SINEW_CHANNEL_TRANSLATION, 1, NULL, FLOATS(0, 0, 3)),
+            track_of("hips", SINEW_CHANNEL_TRANSLATION, 2, FLOATS(0, 1),
+                     FLOATS(0, half, 0, 0, 0.8f * half, 0)),
+            track_of("head", SINEW_CHANNEL_TRANSLATION, 1, NULL, FLOATS(0, half, 0))};
+        sinew_clip *clips[4] = {clip_of(meshes[from], tracks, 3)};
+        clips[1] = compressed(clips[0], 0);
+        expect_ok(sinew_clip_trim(clips[1], 0, 1, NULL, &clips[2], &last_error));
+        expect_ok(sinew_clip_make_additive(clips[0], NULL, 0, &clips[3], &last_error));
+        keep_clip(clips[2]);
+        keep_clip(clips[3]);
+        for (int i = 0; i < 12; i++) {
+            sinew_pose *pose = pose_at(meshes[i / 4], clips[i % 4], 1);
+            if (i % 4 == 3) {
+                sinew_pose *difference = pose;
+                pose = pose_of(meshes[i / 4]);
+                expect_ok(sinew_pose_add(pose, difference, NULL, 1, &last_error));
+            }
+            expect_vec3(position_of(pose, "head"), 0, 0.9 * heights[i / 4], 3, 1e-3);
+        }
+    }
+    sinew_mesh *mesh;
+    expect_error(
+        sinew_mesh_derive(meshes[0], &(sinew_mesh_changes){.hips = "Hips"}, &mesh, &last_error),
+        SINEW_ERROR_NOT_FOUND, "Did you mean \"hips\"?");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(malformed_bone_lists_are_refused_by_name),
@@ -201,6 +250,7 @@ int main(void) {
         RIG_TEST(a_conflicting_merge_names_the_bone),
         RIG_TEST(a_clip_for_another_skeleton_is_refused),
         RIG_TEST(translation_modes_fit_a_clip_to_other_proportions),
+        RIG_TEST(each_of_three_sizes_plays_the_clips_of_all_three),
         RIG_TEST(a_constant_channel_differs_from_an_absent_one),
         RIG_TEST(a_bone_set_holds_ancestors_and_sockets),
         RIG_TEST(a_socket_follows_its_bone),

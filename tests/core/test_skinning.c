@@ -194,9 +194,32 @@ static void inconsistent_surfaces_are_refused_with_their_place(void **state) {
                        "morph target 0: it runs past");
 }
 
+static void an_evaluation_writes_all_skins_one_after_another(void **state) {
+    (void)state;
+    sinew_skin skins[] = {{.bones = (sinew_mesh_bone[]){{2}, {0}}, .joint_count = 2},
+                          {.bones = &MESH_BONE(1), .joint_count = 1}};
+    sinew_mesh_desc desc = three_bones(skins, NULL);
+    desc.skin_count = 2;
+    sinew_mesh *mesh = mesh_from(desc);
+    assert_int_equal(sinew_mesh_joint_count(mesh), 3);
+    assert_int_equal(sinew_mesh_get_skin(mesh, 1).first_joint, 2);
+
+    sinew_matrix model[BONES], evaluated[3], direct[3];
+    sinew_evaluator *evaluator;
+    sinew_evaluation evaluation = {.mesh = mesh, .model = model, .skin_matrices = evaluated};
+    expect_ok(sinew_evaluator_create(NULL, &evaluator, &last_error));
+    expect_ok(sinew_evaluate(evaluator, &evaluation, 1, &last_error));
+    sinew_evaluator_destroy(evaluator);
+    expect_ok(sinew_skin_matrices(mesh, SINEW_ALL_SKINS, model, direct, &last_error));
+    assert_memory_equal(evaluated, direct, sizeof direct);
+    const double heights[] = {2, 0, 1};
+    for (int i = 0; i < 3; i++) expect_near(direct[i].rows[1][3], heights[i], 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(skin_matrices_come_in_the_skins_own_order),
+        RIG_TEST(an_evaluation_writes_all_skins_one_after_another),
         RIG_TEST(bounds_follow_the_pose_and_the_morphs),
         RIG_TEST(random_surfaces_skin_as_the_formula_says),
         RIG_TEST(inconsistent_surfaces_are_refused_with_their_place),

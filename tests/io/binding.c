@@ -141,6 +141,35 @@ static void files_loaded_into_one_skeleton_share_clips(void **state) {
     }
 }
 
+static void merged_or_bound_clips_scale_from_their_own_proportions(void **state) {
+    (void)state;
+    /* In the file, the hips rest 1 up and have travelled 2 ahead after a second. */
+    blob file = blob_of(two_joint_bvh);
+    const sinew_model *adult = load(file);
+    options.skeleton = sinew_mesh_skeleton(sinew_model_mesh(adult));
+    options.scale = 0.6f;
+    const sinew_model *child = load(file);
+    options.scale = 1.5f;
+    const sinew_model *bound = bind_file(child, file);
+
+    sinew_mesh *fitted;
+    sinew_mesh_changes changes = {.hips = "hips"};
+    expect_ok(sinew_mesh_derive(sinew_model_mesh(child), &changes, &fitted, &last_error));
+    const sinew_clip *clips[] = {sinew_model_clip(adult, 0), sinew_model_clip(child, 0),
+                                 sinew_model_clip(bound, 1)};
+    sinew_model *model;
+    sinew_model_desc desc = {.mesh = fitted, .clips = clips, .clip_count = COUNT(clips)};
+    expect_ok(sinew_model_create(&desc, &model, &last_error));
+    sinew_mesh_release(fitted);
+    keep(model);
+    options.scale = 0;
+    options.skeleton = NULL;
+    expect_ok(sinew_save_glb(model, path_of("fitted.glb"), NULL, &last_error));
+    const sinew_model *forms[] = {model, load(pack_of(model)), load_path(path_of("fitted.glb"))};
+    for (int i = 0; i < 9; i++)
+        expect_vec3(position_of(moment_of(forms[i / 3], i % 3, 1), "hips"), 0, 0.6, 1.2, 1e-5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(skeleton_clip_and_skin_each_have_their_own_order),
@@ -151,6 +180,7 @@ int main(void) {
         FIXTURE_TEST(other_units_are_pointed_out_and_scale_cures_them),
         FIXTURE_TEST(packed_clips_that_fit_are_not_compressed_again),
         FIXTURE_TEST(files_loaded_into_one_skeleton_share_clips),
+        FIXTURE_TEST(merged_or_bound_clips_scale_from_their_own_proportions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

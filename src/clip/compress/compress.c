@@ -29,13 +29,16 @@ static sinew_result prepare_lanes(sn_compressor *c, sinew_error *error) {
     c->lane_count = source->skeleton->group_count * SN_LANES * SN_CHANNELS;
     ALLOCATE(c->lanes, c->scratch, c->lane_count, error);
     ALLOCATE(c->formats, c->scratch, c->lane_count / SN_LANES, error);
+    for (uint32_t i = 0; i < source->bone_track_count; i++)
+        c->lanes[source->track_slots[i] * SN_CHANNELS + source->tracks[i].channel].track =
+            &source->tracks[i];
     TRY(sn_compress_find_levers(c, error));
-    for (uint32_t i = 0; i < c->lane_count; i++)
-        sn_read_channel(source->base, i / SN_CHANNELS, i % SN_CHANNELS, c->lanes[i].still);
-    for (uint32_t i = 0; i < source->bone_track_count; i++) {
-        const sinew_track *track = &source->tracks[i];
-        sn_lane *lane = &c->lanes[source->track_slots[i] * SN_CHANNELS + track->channel];
-        lane->track = track;
+    for (uint32_t i = 0; i < c->lane_count; i++) {
+        sn_lane *lane = &c->lanes[i];
+        const sinew_track *track = lane->track;
+        sn_read_channel(source->base, i / SN_CHANNELS, i % SN_CHANNELS, lane->still);
+        if (!track) continue;
+        lane->jumps = track->interpolation == SINEW_INTERPOLATION_STEP || sn_track_flips(track);
         lane->base_error = sn_track_spread(track, lane->still) * lane->lever;
         sn_track_sample(track, 0, lane->still);
         lane->still_error = sn_track_spread(track, lane->still) * lane->lever;
@@ -47,9 +50,8 @@ static bool is_still(const sn_lane *lane, double allowance) {
     return !lane->track || lane->still_error <= allowance * STILL_SHARE;
 }
 
-/* Steps jump between frames, which no even keys can follow. */
 static bool may_use_grid(const sn_lane *lane, double allowance) {
-    return !is_still(lane, allowance) && lane->track->interpolation != SINEW_INTERPOLATION_STEP;
+    return !is_still(lane, allowance) && !lane->jumps;
 }
 
 static sinew_result choose_grids(sn_compressor *c, double allowance, sinew_error *error) {
@@ -147,13 +149,16 @@ static sinew_result try_allowance(sn_compressor *c, double allowance, sinew_clip
 }
 
 static sinew_result resolve_defaults(sn_compressor *c, sinew_error *error) {
-    if (c->options.model_size == 0) {
-        const sn_bones *bones = &c->source->skeleton->bones;
-        sinew_matrix *model;
-        ALLOCATE(model, c->scratch, bones->count, error);
-        sn_bones_to_model(bones->items, bones->count, model);
-        c->options.model_size = sn_bones_size(model, bones->count);
+    uint32_t count = c->source->bone_count;
+    sinew_bone *bones;
+    ALLOCATE(bones, c->scratch, count, error);
+    ALLOCATE(c->ground_model, c->scratch, count, error);
+    for (uint32_t i = 0; i < count; i++) {
+        bones[i] = c->source->skeleton->bones.items[i];
+        bones[i].reference = sn_clip_ground(c->source, i);
     }
+    sn_bones_to_model(bones, count, c->ground_model);
+    if (c->options.model_size == 0) c->options.model_size = sn_bones_size(c->ground_model, count);
     if (c->options.tolerance == 0)
         c->options.tolerance = c->options.model_size * SINEW_DEFAULT_TOLERANCE;
     return SINEW_OK;

@@ -28,6 +28,7 @@ typedef struct sn_lane {
     double still_error, base_error;
     sn_estimate estimates[SN_GRID_LEVELS];
     sn_role role;
+    bool jumps; /* Between frames, where no even keys can follow. */
 } sn_lane;
 
 typedef struct sn_compressor {
@@ -37,7 +38,7 @@ typedef struct sn_compressor {
 
     sn_lane *lanes; /* SN_CHANNELS per slot, up to a whole group. */
     uint32_t lane_count;
-    double *largest_axes; /* Per bone: its longest axis in model space, over the clip. */
+    sinew_matrix *ground_model; /* Per bone: sn_clip_ground in model space. */
     sn_grid grids[SN_GRID_LEVELS];
 
     /* The present guess. */
@@ -51,7 +52,13 @@ typedef struct sn_compressor {
 /* Fails if the caller cancels. */
 sinew_result sn_compress_progress(const sn_compressor *c, double done, sinew_error *error);
 
-/* Sets the lanes' levers and the largest axes, from a sample of the source's poses. */
+/* The probes on a bone's axes lie this share of the model's size from its origin. */
+#define SN_PROBE_SHARE (1.0 / 20)
+
+/* A bone that shrinks keeps its probes at that distance, down to this share of its size at rest. */
+#define SN_SMALLEST_PROBED_SCALE 0.01
+
+/* Sets the levers of lanes that know their tracks. */
 sinew_result sn_compress_find_levers(sn_compressor *c, sinew_error *error);
 
 /* The estimate for a lane that has a track, made when it is first asked for. */

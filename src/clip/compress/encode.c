@@ -130,25 +130,25 @@ static sinew_result thin(sinew_track *track, sn_arena *scratch, sinew_error *err
     return SINEW_OK;
 }
 
-static sinew_result list_keyed(const sn_compressor *c, sinew_clip_desc *desc, sn_arena *scratch,
+static sinew_result list_keyed(const sn_compressor *c, sn_clip_parts *parts, sn_arena *scratch,
                                sinew_error *error) {
     const sinew_clip *source = c->source;
     sinew_track *tracks;
     ALLOCATE(tracks, scratch, source->track_count, error);
-    desc->tracks = tracks;
+    parts->tracks = tracks;
     for (uint32_t i = 0; i < source->track_count; i++) {
         const sinew_track *track = &source->tracks[i];
         if (i < source->bone_track_count &&
             c->lanes[source->track_slots[i] * SN_CHANNELS + track->channel].role != SN_KEYED)
             continue;
-        tracks[desc->track_count] = *track;
-        TRY(thin(&tracks[desc->track_count++], scratch, error));
+        tracks[parts->track_count] = *track;
+        TRY(thin(&tracks[parts->track_count++], scratch, error));
     }
     return SINEW_OK;
 }
 
 sinew_result sn_compress_encode(const sn_compressor *c, sinew_clip **out, sinew_error *error) {
-    sinew_clip_desc desc = sn_clip_describe(c->source);
+    sn_clip_parts parts = sn_clip_parts_of(c->source);
     sn_clip_header header = {.flags = SN_CLIP_COMPRESSED,
                              .tolerance = c->options.tolerance,
                              .model_size = c->options.model_size};
@@ -156,6 +156,6 @@ sinew_result sn_compress_encode(const sn_compressor *c, sinew_clip **out, sinew_
     sn_blob_writer writer;
     sn_blob_begin(&writer, &c->scratch->allocator);
     sinew_result result = write_grid(c, &writer, &header, &work.scratch, error);
-    if (!result) result = list_keyed(c, &desc, &work.scratch, error);
-    return sn_work_end(&work, sn_clip_finish(&writer, result, &desc, header, out, error));
+    if (!result) result = list_keyed(c, &parts, &work.scratch, error);
+    return sn_work_end(&work, sn_clip_finish(&writer, result, &parts, header, out, error));
 }

@@ -3,28 +3,22 @@
 
 #include "rig/groups.h"
 
-/* The probes on a bone's axes lie this share of the model's size from its origin. */
-#define PROBE_SHARE (1.0 / 20)
-
-/* A bone that shrinks keeps its probes at that distance, down to this share of its largest size. */
-#define SMALLEST_PROBED_SCALE 0.01
-
-enum { LEVER_SAMPLES = 48, FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4, ORIGIN = 3 };
+enum { FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4, ORIGIN = 3 };
 
 typedef struct frame {
     double columns[4][3];
-    double smallest_scale; /* Of the local transform. */
+
 } frame;
 
 typedef struct poser {
     sn_sampler sampler;
-    const sinew_transform *additive_base;
+    const sinew_clip *source;
     frame *frames; /* Per bone. */
 } poser;
 
 static sinew_result poser_init(poser *p, const sinew_clip *clip, const sinew_clip *source,
                                sn_arena *scratch, sinew_error *error) {
-    p->additive_base = source->additive_base;
+    p->source = source;
     ALLOCATE(p->frames, scratch, clip->bone_count, error);
     return sn_sampler_init(&p->sampler, clip, scratch, error);
 }
@@ -36,17 +30,28 @@ static sinew_transform with_difference(sinew_transform base, sinew_transform cha
                              {s.x * change.scale.x, s.y * change.scale.y, s.z * change.scale.z}};
 }
 
+static sinew_transform local_of(const poser *p, const sn_group *groups, uint32_t bone) {
+    const sinew_clip *source = p->source;
+    uint32_t slot = source->skeleton->slots[bone];
+    if (sn_clip_is_additive(source))
+        return with_difference(sn_clip_ground(source, bone), sn_read_transform(groups, slot));
+    if (!source->ground) return sn_read_transform(groups, slot);
+    sinew_transform local = source->ground[bone];
+    for (uint32_t channel = 0; channel < SN_CHANNELS; channel++) {
+        if (sn_lane_is_set(source->present, slot, channel))
+            sn_read_channel(groups, slot, channel, (float *)&local + sn_channel_row(channel));
+    }
+    return local;
+}
+
 static void pose_at(poser *p, double time) {
-    static const frame identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}, 1};
+    static const frame identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
     const sinew_skeleton *skeleton = p->sampler.clip->skeleton;
     const sn_group *groups = sn_sampler_run(&p->sampler, time);
     for (uint32_t bone = 0; bone < skeleton->bones.count; bone++) {
         const sinew_bone *about = &skeleton->bones.items[bone];
-        sinew_transform local = sn_read_transform(groups, skeleton->slots[bone]);
-        if (sn_clip_is_additive(p->sampler.clip))
-            local = with_difference(p->additive_base ? p->additive_base[bone] : about->reference,
-                                    local);
-        sinew_matrix m = sinew_matrix_from_transform(local);
+        sinew_matrix m = sinew_matrix_from_transform(local_of(p, groups, bone));
+
         const double(*parent)[3] = (bone ? &p->frames[about->parent] : &identity)->columns;
         frame *own = &p->frames[bone];
         for (int j = 0; j < 4; j++) {
@@ -55,49 +60,7 @@ static void pose_at(poser *p, double time) {
                                      parent[2][i] * m.rows[2][j] + (j == ORIGIN ? parent[j][i] : 0);
             }
         }
-        own->smallest_scale =
-            sn_min(fabsf(local.scale.x), sn_min(fabsf(local.scale.y), fabsf(local.scale.z)));
     }
-}
-
-static double length(const double v[3]) {
-    return sn_length(v[0], v[1], v[2]);
-}
-
-static double longest_axis(const frame *f) {
-    return sn_max(length(f->columns[0]), sn_max(length(f->columns[1]), length(f->columns[2])));
-}
-
-static void widen_levers(sn_compressor *c, const frame *frames, double *reach) {
-    const sinew_skeleton *skeleton = c->source->skeleton;
-    for (uint32_t bone = 0; bone < skeleton->bones.count; bone++)
-        reach[bone] = c->options.model_size * PROBE_SHARE;
-    for (uint32_t bone = skeleton->bones.count; bone-- > 0;) {
-        int32_t parent = skeleton->bones.items[bone].parent;
-        double levers[SN_CHANNELS] = {
-            bone ? longest_axis(&frames[parent]) : 1, reach[bone],
-            reach[bone] / sn_max(frames[bone].smallest_scale, SMALLEST_PROBED_SCALE)};
-        sn_lane *lanes = &c->lanes[skeleton->slots[bone] * SN_CHANNELS];
-        for (int i = 0; i < SN_CHANNELS; i++) lanes[i].lever = sn_max(lanes[i].lever, levers[i]);
-        c->largest_axes[bone] = sn_max(c->largest_axes[bone], longest_axis(&frames[bone]));
-        if (bone == 0) break;
-        const double *own = frames[bone].columns[ORIGIN], *above = frames[parent].columns[ORIGIN];
-        double span = sn_length(own[0] - above[0], own[1] - above[1], own[2] - above[2]);
-        reach[parent] = sn_max(reach[parent], reach[bone] + span);
-    }
-}
-
-sinew_result sn_compress_find_levers(sn_compressor *c, sinew_error *error) {
-    poser exact;
-    double *reach;
-    TRY(poser_init(&exact, c->source, c->source, c->scratch, error));
-    ALLOCATE(reach, c->scratch, c->source->bone_count, error);
-    ALLOCATE(c->largest_axes, c->scratch, c->source->bone_count, error);
-    for (int i = 0; i <= LEVER_SAMPLES; i++) {
-        pose_at(&exact, c->source->header.duration * i / LEVER_SAMPLES);
-        widen_levers(c, exact.frames, reach);
-    }
-    return SINEW_OK;
 }
 
 /* The square of the largest distance; infinite if a pose is not finite. */
@@ -106,8 +69,12 @@ static double compare_poses(const sn_compressor *c, const frame *exact, const fr
     for (uint32_t bone = 0; bone < c->source->bone_count; bone++) {
         const double(*a)[3] = exact[bone].columns, (*b)[3] = candidate[bone].columns;
         for (int j = 0; j < 4; j++) {
-            double axis = sn_max(length(a[j]), c->largest_axes[bone] * SMALLEST_PROBED_SCALE);
-            double along = j != ORIGIN && axis > 0 ? c->options.model_size * PROBE_SHARE / axis : 0;
+            const sinew_matrix *ground = &c->ground_model[bone];
+            double resting = sn_length(ground->rows[0][j], ground->rows[1][j], ground->rows[2][j]);
+            double axis =
+                sn_max(sn_length(a[j][0], a[j][1], a[j][2]), resting * SN_SMALLEST_PROBED_SCALE);
+            double along =
+                j != ORIGIN && axis > 0 ? c->options.model_size * SN_PROBE_SHARE / axis : 0;
             double squared = 0;
             for (int i = 0; i < 3; i++) {
                 double apart = (a[ORIGIN][i] - b[ORIGIN][i]) + (a[j][i] - b[j][i]) * along;
@@ -118,6 +85,8 @@ static double compare_poses(const sn_compressor *c, const frame *exact, const fr
     }
     return worst;
 }
+
+enum { ESSENTIAL = 1 }; /* Marks the knots of the grid and of the ends. */
 
 static bool same_times(const sinew_track *a, const sinew_track *b) {
     return a->times == b->times && a->frame_time == b->frame_time && a->key_count == b->key_count &&
@@ -131,7 +100,7 @@ static size_t list_knots(const sinew_clip *source, const sn_grid *grid, sn_ranke
     size_t count = 0;
     for (uint32_t i = 0; i < grid->frame_count + 2; i++, count++) {
         double time = i < 2 ? i * source->header.duration : sn_grid_time(grid, i - 2);
-        if (knots) knots[count].key = sn_key_from_double(time);
+        if (knots) knots[count] = (sn_ranked){sn_key_from_double(time), ESSENTIAL};
     }
     for (uint32_t t = 0; t < source->bone_track_count; t++) {
         const sinew_track *track = &source->tracks[t];
@@ -148,13 +117,25 @@ static size_t list_knots(const sinew_clip *source, const sn_grid *grid, sn_ranke
     return count;
 }
 
-/* Sorts the knots and drops those that only differ by a float's rounding. Gives the new count. */
-static size_t tidy_knots(sn_ranked *knots, size_t count) {
+/* Tracks with key times of their own would each add their knots, and make the work grow with the
+ * square of the bones. So a key this near the knot before it is left to the samples around it. */
+static double least_gap(const sinew_clip *source, const sn_grid *grid) {
+    uint32_t most_keys = 1;
+    for (uint32_t i = 0; i < source->bone_track_count; i++)
+        most_keys = sn_max_u32(most_keys, source->tracks[i].key_count);
+    double usual_gap = source->header.duration / most_keys;
+    return (grid->frame_count ? sn_min(usual_gap, 1 / grid->rate) : usual_gap) / 16;
+}
+
+/* Sorts the knots and drops those that add nothing. Gives the new count. */
+static size_t tidy_knots(sn_ranked *knots, size_t count, double least) {
     sn_sort(knots, count);
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {
         double time = sn_key_to_double(knots[i].key), last = sn_key_to_double(knots[kept - 1].key);
-        if (time - last > sn_min(time * 2 * FLT_EPSILON, SN_TIME_EPSILON)) knots[kept++] = knots[i];
+        double rounding = sn_min(time * 2 * FLT_EPSILON, SN_TIME_EPSILON);
+        if (time - last > (knots[i].index == ESSENTIAL ? rounding : least))
+            knots[kept++] = knots[i];
     }
     return kept;
 }
@@ -168,7 +149,7 @@ static sinew_result measure(const sn_compressor *c, const sinew_clip *candidate,
     sn_ranked *knots;
     ALLOCATE(knots, scratch, count, error);
     list_knots(c->source, &candidate->header.grid, knots);
-    count = tidy_knots(knots, count);
+    count = tidy_knots(knots, count, least_gap(c->source, &candidate->header.grid));
 
     size_t per_gap = SAMPLES_PER_GAP + FEWEST_SAMPLES / count;
     double worst = 0;
