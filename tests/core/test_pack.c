@@ -1,6 +1,7 @@
 #include "oracle.h"
 #include "rigs.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -137,6 +138,10 @@ static void a_pack_of_version_1_opens_whole(void **state) {
     assert_true(sinew_mesh_get_material(mesh, 0).textured);
     assert_string_equal(sinew_mesh_get_image(mesh, 0).name, "paint.png");
     assert_true(sinew_clip_get_info(sinew_model_clip(model, 6)).additive);
+
+    sinew_vec3 own = sinew_mesh_get_bone(mesh, MESH_BONE(5)).reference.translation;
+    expect_near(sinew_clip_bone_length(sinew_model_clip(model, 3), (sinew_skeleton_bone){5}),
+                sqrt((double)own.x * own.x + own.y * own.y + own.z * own.z), 1e-6);
 
     /* Three exact clips are each followed by their compressed form. */
     sinew_matrix got[SCENE_MOST_BONES];
