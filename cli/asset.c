@@ -20,6 +20,8 @@ const cli_option cli_load_options[] = {
      .help = "where its character faces (default z; -y if up is z)"},
     {"clips", "OTHER_FILE", CLI_TEXTS, FIELD(clip_files),
      .help = "add another file's clips, bound by name; repeatable"},
+    {"hips", "BONE", CLI_TEXT, FIELD(hips),
+     .help = "keep the model's proportions below this bone, and scale its motion to fit"},
     {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
      .help = "add a clip cut from another, in seconds (no END: to its end); repeatable"},
     {"exact", NULL, CLI_SWITCH, FIELD(exact), .help = "do not compress clips"},
@@ -172,6 +174,21 @@ static sinew_result apply_trims(cli_asset *asset, const cli_texts *trims, sinew_
     return SINEW_OK;
 }
 
+static sinew_result keep_proportions(cli_asset *asset, const char *hips, sinew_error *error) {
+    CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
+    sinew_mesh *fitted;
+    if (sinew_mesh_derive(asset->mesh, &(sinew_mesh_changes){.hips = hips}, &fitted, error)) {
+        sinew_error_prefix(error, "%s: --hips", asset->path);
+        return error->code;
+    }
+    asset->mesh = fitted;
+    sinew_result result = cli_asset_keep_used(asset, error);
+    asset->mesh = sinew_model_mesh(asset->model);
+    sinew_mesh_release(fitted);
+    drop_used(asset);
+    return result;
+}
+
 static sinew_result check_arguments(const cli_load_arguments *load, sinew_error *error) {
     if (load->exact && load->tolerance > 0) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "give --exact or --tolerance, not both");
@@ -211,6 +228,7 @@ static sinew_result load_files(cli_asset *asset, sinew_error *error) {
         CLI_TRY(sinew_load_clips(asset->model, load->clip_files.items[i], &options, &model, error));
         set_model(asset, model);
     }
+    if (load->hips) CLI_TRY(keep_proportions(asset, load->hips, error));
     return load->trims.count ? apply_trims(asset, &load->trims, error) : SINEW_OK;
 }
 

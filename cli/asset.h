@@ -11,6 +11,7 @@ typedef struct cli_load_arguments {
     double tolerance, scale;
     sinew_axis up, forward;
     cli_texts clip_files, trims;
+    const char *hips;
 } cli_load_arguments;
 
 extern const cli_option cli_load_options[];

@@ -47,7 +47,8 @@ static bool needs_model(const sinew_evaluation *evaluation) {
 
 static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *size,
                           sinew_error *error) {
-    if (evaluation->reserved[0] | evaluation->reserved[1]) REQUIRE_DESC(evaluation, error);
+    const uint64_t *reserved = evaluation->reserved;
+    if (reserved[0] | reserved[1] | reserved[2] | reserved[3]) REQUIRE_DESC(evaluation, error);
     const sinew_mesh *mesh = evaluation->mesh;
     sn_plan_needs needs;
     TRY(sn_check_plan(mesh, evaluation->ops, evaluation->op_count, &needs, error));

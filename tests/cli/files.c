@@ -98,6 +98,16 @@ static void clips_of_another_file_bind_by_name(void **state) {
     expect_text(err, "Tail");
 }
 
+static void hips_keep_the_models_proportions_below_them(void **state) {
+    (void)state;
+    run(0, "pack arm.gltf --clips take.bvh --hips Root -o fitted.sinew");
+    run_json("pose fitted.sinew --clip Lift --time 2 --json");
+    expect_vec3(joint_position(0, "Tip"), 0, 1, 0, 1e-6);
+    run_json("pose fitted.sinew --clip take --time 1 --json");
+    expect_vec3(joint_position(0, "Tip"), 0, 1, 200, 1e-2);
+    refused(1, "info arm.gltf --hips root", "Did you mean \"Root\"?");
+}
+
 static void the_loaders_guards_can_be_adjusted(void **state) {
     (void)state;
     char here[4096], text[8192];
@@ -163,6 +173,7 @@ int main(void) {
         cmocka_unit_test(a_take_is_cut_into_clips),
         cmocka_unit_test(axes_are_converted),
         cmocka_unit_test(clips_of_another_file_bind_by_name),
+        cmocka_unit_test(hips_keep_the_models_proportions_below_them),
         cmocka_unit_test(the_loaders_guards_can_be_adjusted),
         cmocka_unit_test(an_export_holds_the_chosen_clips),
         cmocka_unit_test(an_input_is_never_written_over),
