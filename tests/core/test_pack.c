@@ -246,7 +246,7 @@ static void a_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
     tally t = {0};
     sinew_allocator allocator = tally_allocator(&t);
     expect_ok(do_everything(&allocator));
-    /* SINEW_EXHAUSTIVE=1 tries every allocation, which takes a minute. */
+    /* SINEW_EXHAUSTIVE=1 tries every allocation, which takes ten times as long. */
     long step = getenv("SINEW_EXHAUSTIVE") ? 1 : 11;
     for (long total = t.allocations, at = total; at > 0; at -= step) {
         t.allocations = 0;
