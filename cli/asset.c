@@ -93,13 +93,24 @@ static void set_model(cli_asset *asset, sinew_model *model) {
     asset->mesh = sinew_model_mesh(model);
 }
 
-sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error) {
-    sinew_model_desc desc = {
-        .mesh = asset->mesh, .clips = asset->clips, .clip_count = asset->clip_count};
+static sinew_result remake_model(cli_asset *asset, const sinew_mesh *mesh, sinew_error *error) {
+    sinew_model_desc desc = {.mesh = mesh, .clips = asset->clips, .clip_count = asset->clip_count};
     sinew_model *model;
     CLI_TRY(sinew_model_create(&desc, &model, error));
     set_model(asset, model);
     return SINEW_OK;
+}
+
+sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error) {
+    return remake_model(asset, asset->mesh, error);
+}
+
+uint64_t cli_asset_used_bytes(const cli_asset *asset) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < asset->clip_count; i++) {
+        bytes += sinew_clip_get_info(asset->clips[i]).bytes;
+    }
+    return bytes;
 }
 
 /* Splits NAME=CLIP:START:END in place. Clip names often hold colons, so times are taken last.
@@ -181,9 +192,7 @@ static sinew_result keep_proportions(cli_asset *asset, const char *hips, sinew_e
         sinew_error_prefix(error, "%s: --hips", asset->path);
         return error->code;
     }
-    asset->mesh = fitted;
-    sinew_result result = cli_asset_keep_used(asset, error);
-    asset->mesh = sinew_model_mesh(asset->model);
+    sinew_result result = remake_model(asset, fitted, error);
     sinew_mesh_release(fitted);
     drop_used(asset);
     return result;

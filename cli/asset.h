@@ -50,6 +50,9 @@ sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *e
 /* Makes the clips in use the model's only ones. */
 sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error);
 
+/* The size of the clips in use. */
+uint64_t cli_asset_used_bytes(const cli_asset *asset);
+
 /* Refuses to write over a file that was read. */
 sinew_result cli_check_output(const char *path, const cli_load_arguments *load, const char *output,
                               sinew_error *error);

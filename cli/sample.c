@@ -27,7 +27,7 @@ static sinew_result skin_surface(const cli_sample *sample, uint32_t index, sinew
         sinew_skin_matrices(sample->mesh, surface.skin, sample->model, matrices, error);
     if (!result) result = sinew_skin_vertices(&skinning, error);
     for (size_t v = 0; v < count; v++) {
-        positions[surface.source_vertices ? surface.source_vertices[v] : v] = positions[count + v];
+        positions[surface.source_vertices[v]] = positions[count + v];
     }
     free(matrices);
     return result;

@@ -16,13 +16,15 @@ typedef struct frame {
 
 typedef struct binder {
     binding b;
-    sio_names own_bones; /* Each name's index, plus 1. */
+    const sinew_skeleton *own; /* The clips'. */
     sio_names curves, clip_names;
 } binder;
 
-static bind_bone *own_bone(binder *r, const char *name) {
-    sio_name *entry = sio_names_add(r->b.job, &r->own_bones, name);
-    return entry && entry->value ? &r->b.bones[entry->value - 1] : NULL;
+/* NULL for a curve. */
+static bind_bone *bone_of(const binder *r, const sinew_track *track) {
+    if (track->channel == SINEW_CHANNEL_CURVE) return NULL;
+    int32_t index = sinew_skeleton_find_bone(r->own, track->name).index;
+    return index == SINEW_NONE ? NULL : &r->b.bones[index];
 }
 
 /* A clip may be made for a later skeleton than its mesh's, and the largest holds all the others. */
@@ -32,6 +34,7 @@ static bool list_bones(binder *r, const sinew_model *source) {
         const sinew_skeleton *other = sinew_clip_skeleton(sinew_model_clip(source, i));
         if (sinew_skeleton_bone_count(other) > sinew_skeleton_bone_count(own)) own = other;
     }
+    r->own = own;
     binding *b = &r->b;
     b->bone_count = sinew_skeleton_bone_count(own);
     b->bones = sio_allocate(b->job, b->bone_count, sizeof *b->bones);
@@ -39,17 +42,15 @@ static bool list_bones(binder *r, const sinew_model *source) {
         bind_bone *bone = &b->bones[i];
         bone->own = sinew_skeleton_get_bone(own, (sinew_skeleton_bone){(int32_t)i});
         bone->match = sinew_skeleton_find_bone(b->skeleton, bone->own.name);
-        sio_name *entry = sio_names_add(b->job, &r->own_bones, bone->own.name);
-        if (entry) entry->value = i + 1;
     }
-    return b->bones && sio_ok(b->job);
+    return b->bones != NULL;
 }
 
 static void note_tracks(binder *r, const sinew_clip *clip) {
     binding *b = &r->b;
     for (uint32_t i = 0, count = sinew_clip_get_info(clip).track_count; i < count; i++) {
         sinew_track track = sinew_clip_get_track(clip, i);
-        bind_bone *bone = track.channel == SINEW_CHANNEL_CURVE ? NULL : own_bone(r, track.name);
+        bind_bone *bone = bone_of(r, &track);
         if (bone) {
             bone->animated = true;
             b->matched_tracks += bone->match.index != SINEW_NONE;
@@ -146,7 +147,7 @@ static sinew_clip_desc describe(binder *r, const sinew_clip *clip, bool *changed
     }
     for (uint32_t i = 0; tracks && i < info.track_count; i++) {
         sinew_track track = sinew_clip_get_track(clip, i);
-        bind_bone *bone = track.channel == SINEW_CHANNEL_CURVE ? NULL : own_bone(r, track.name);
+        bind_bone *bone = bone_of(r, &track);
         if (bone && bone->match.index == SINEW_NONE) continue;
         /* An additive rotation is in the bone's own frame, which does not turn. */
         if (bone && bone->turned && !(info.additive && track.channel == SINEW_CHANNEL_ROTATION)) {

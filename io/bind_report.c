@@ -1,7 +1,8 @@
 /* Says how the clips' rig differs from the model's, in one message for each kind of difference. */
 #include "bind.h"
 
-#include <math.h>
+#include "scene.h"
+
 #include <string.h>
 
 /* Rigs that differ in size by more than this factor are likely in different units. */
@@ -105,18 +106,13 @@ static void report_parents(const binding *b) {
                  sio_mentions_text(b->job, &turned));
 }
 
-static double bone_length(const sinew_bone *bone) {
-    sinew_vec3 t = bone->reference.translation;
-    return sqrt((double)t.x * t.x + (double)t.y * t.y + (double)t.z * t.z);
-}
-
 static void report_size(const binding *b) {
     double ours = 0, theirs = 0;
     for (const bind_bone *bone = b->bones; bone < b->bones + b->bone_count; bone++) {
         if (!bone->animated || bone->match.index == SINEW_NONE || bone->top) continue;
         sinew_bone other = model_bone(b, bone->match.index);
-        ours += bone_length(&bone->own);
-        theirs += bone_length(&other);
+        ours += sio_length(bone->own.reference.translation);
+        theirs += sio_length(other.reference.translation);
     }
     if (ours > 0 && theirs > 0 &&
         (ours > theirs * SUSPECT_SIZE_RATIO || theirs > ours * SUSPECT_SIZE_RATIO))

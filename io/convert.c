@@ -5,6 +5,10 @@
 #include <math.h>
 #include <string.h>
 
+double sio_length(sinew_vec3 v) {
+    return sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+}
+
 uint32_t sio_channel_width(sinew_channel channel) {
     if (channel == SINEW_CHANNEL_CURVE) return 1;
     return channel == SINEW_CHANNEL_ROTATION ? 4 : 3;

@@ -6,7 +6,7 @@
 
 typedef struct sio_scene {
     sio_list bones, sockets, morphs, skins, surfaces, materials, images; /* Of sinew_bone etc. */
-    sio_list clips; /* Of sinew_clip_desc, with no skeleton yet. */
+    sio_list clips; /* Of sinew_clip_desc, with no mesh yet. */
 } sio_scene;
 
 typedef struct sio_source {
@@ -24,6 +24,7 @@ bool sio_check_conversion(sio_job *job);
 bool sio_asks_for_conversion(const sinew_load_options *options);
 bool sio_convert(sio_job *job, sio_scene *scene);
 
+double sio_length(sinew_vec3 v);
 uint32_t sio_channel_width(sinew_channel channel);
 uint32_t sio_values_per_key(const sinew_track *track);
 size_t sio_track_floats(const sinew_track *track);

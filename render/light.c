@@ -11,7 +11,7 @@ static const vec3 bounce_color = {0.12f, 0.11f, 0.11f};
 render_map render_map_fit(int side, sinew_box area, float margin, vec3 *points, size_t count) {
     for (size_t i = 0; i < count; i++) render_box_add(&area, points[i]);
     float extent = fmaxf(area.max.x - area.min.x, area.max.y - area.min.y) + 2 * margin;
-    render_map map = {side, area.min.x - margin, area.min.y - margin, (float)side / extent};
+    render_map map = {area.min.x - margin, area.min.y - margin, (float)side / extent};
     for (size_t i = 0; i < count; i++) {
         points[i].x = (points[i].x - map.left) * map.density;
         points[i].y = (points[i].y - map.top) * map.density;

@@ -7,7 +7,6 @@
 
 /* A square grid over the x and y of some space. */
 typedef struct render_map {
-    int side;
     float left, top, density; /* Samples per unit. */
 } render_map;
 

@@ -70,14 +70,6 @@ static uint64_t character_bytes(const cli_asset *asset) {
            asset->clip_count * sizeof(sinew_op) + sizeof(sinew_evaluation);
 }
 
-static uint64_t clip_bytes(const cli_asset *asset) {
-    uint64_t bytes = 0;
-    for (uint32_t i = 0; i < asset->clip_count; i++) {
-        bytes += sinew_clip_get_info(asset->clips[i]).bytes;
-    }
-    return bytes;
-}
-
 /* From 0 to just under 1. */
 static double next_random(uint64_t *state) {
     *state = *state * 6364136223846793005u + 1442695040888963407u;
@@ -159,7 +151,7 @@ static void print_json(const crowd *all) {
     }
     cli_json_end(&json);
     cli_json_count(&json, "bytes_per_character", character_bytes(asset));
-    cli_json_count(&json, "clip_bytes", clip_bytes(asset));
+    cli_json_count(&json, "clip_bytes", cli_asset_used_bytes(asset));
     cli_json_end(&json);
 }
 
@@ -177,7 +169,8 @@ static void print_text(const crowd *all) {
     printf("  in 1 ms       %.0f characters\n", all->count * 1e-3 / all->seconds);
     printf("  memory        %s a character, %s in all, and %s of shared clips\n",
            cli_bytes(character_bytes(asset)).text,
-           cli_bytes(all->count * character_bytes(asset)).text, cli_bytes(clip_bytes(asset)).text);
+           cli_bytes(all->count * character_bytes(asset)).text,
+           cli_bytes(cli_asset_used_bytes(asset)).text);
 }
 
 static sinew_result bench(cli_asset *asset, const void *data, sinew_error *error) {

@@ -51,8 +51,7 @@ static void print_text(const sinew_model *model, const char *output, uint64_t so
 static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error) {
     const pack_arguments *arguments = data;
     CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
-    CLI_TRY(cli_asset_keep_used(asset, error));
-    uint64_t source_bytes = cli_clip_totals(asset->model).bytes;
+    uint64_t source_bytes = cli_asset_used_bytes(asset);
     CLI_TRY(cli_asset_compress(asset, true, error));
     CLI_TRY(cli_asset_keep_used(asset, error));
     CLI_TRY(sinew_save_pack(asset->model, arguments->output, error));

@@ -58,8 +58,7 @@ static uint32_t write_skin(rig *r, uint32_t index) {
                     json_integer(repeat ? add_node(w, NULL, bone) : (uint32_t)bone));
         r->bones[bone].in_skin = index + 1;
         r->bones[bone].joint = true;
-        sinew_matrix bind = skin.inverse_binds ? skin.inverse_binds[i] : sinew_matrix_identity();
-        sinew_matrix_to_columns(&bind, columns + i * 16);
+        sinew_matrix_to_columns(&skin.inverse_binds[i], columns + i * 16);
     }
     glb_data binds = {.values = columns, .count = skin.joint_count, .width = 16};
     sio_glb_set(w, json, "inverseBindMatrices", sio_glb_accessor(w, binds));
@@ -131,7 +130,7 @@ static void write_part(rig *r, glb_part *part, const sinew_surface *first) {
     } else {
         sinew_skin skin = sinew_mesh_get_skin(w->mesh, first->skin);
         int32_t bone = skin.bones[0].index;
-        if (skin.inverse_binds && !is_identity(skin.inverse_binds)) bind = skin.inverse_binds;
+        if (!is_identity(skin.inverse_binds)) bind = skin.inverse_binds;
         /* A bone that is no joint is the child node that an import made, so none is added. */
         bool taken = r->bones[bone].joint || r->bones[bone].holds_mesh;
         part->node = taken ? add_node(w, first->name, bone) : (uint32_t)bone;

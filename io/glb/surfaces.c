@@ -1,4 +1,5 @@
 /* Surfaces as primitives, with their vertices back in the order that they were given in. */
+#include "../scene.h"
 #include "writer.h"
 
 #include <math.h>
@@ -14,7 +15,7 @@ typedef struct primitive {
 } primitive;
 
 static size_t place_of(const primitive *p, size_t vertex) {
-    return p->surface.source_vertices ? p->surface.source_vertices[vertex] : vertex;
+    return p->surface.source_vertices[vertex];
 }
 
 static float *reorder(const primitive *p, const void *values, size_t width) {
@@ -32,7 +33,7 @@ static void put_attribute(const primitive *p, json_t *owner, const char *name, g
 }
 
 static sinew_vec3 unit(sinew_vec3 v) {
-    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+    double length = sio_length(v);
     if (fabs(length - 1) < 1e-6) return v;
     if (!(length > 0)) return (sinew_vec3){0, 1, 0};
     return (sinew_vec3){(float)(v.x / length), (float)(v.y / length), (float)(v.z / length)};

@@ -48,9 +48,8 @@ static uint32_t list_tracks(const sinew_clip *clip, const sinew_clip *base, sine
             if (bone == SINEW_NONE ||
                 sn_lane_is_set(clip->present, clip->skeleton->slots[bone], track.channel))
                 continue;
-            const sinew_transform *reference =
-                clip->ground ? &clip->ground[bone] : &clip->skeleton->bones.items[bone].reference;
-            track.values = (const float *)reference + sn_channel_row(track.channel);
+            track.values =
+                (const float *)sn_clip_ground(clip, (uint32_t)bone) + sn_channel_row(track.channel);
         }
         tracks[count++] = track;
     }
@@ -60,7 +59,7 @@ static uint32_t list_tracks(const sinew_clip *clip, const sinew_clip *base, sine
 /* What the base does not set keeps the pose that the clip was made on. */
 static void sample_base(const sinew_clip *clip, const sinew_clip *base, double time,
                         sinew_transform *pose) {
-    for (uint32_t i = 0; i < clip->bone_count; i++) pose[i] = sn_clip_ground(clip, i);
+    for (uint32_t i = 0; i < clip->bone_count; i++) pose[i] = *sn_clip_ground(clip, i);
     for (uint32_t i = 0; base && i < base->bone_track_count; i++) {
         const sinew_track *track = &base->tracks[i];
         uint32_t bone = base->skeleton->slot_bones[base->track_slots[i]];
@@ -84,14 +83,13 @@ static sinew_result make_additive(const sinew_clip *clip, const sinew_clip *base
     parts.tracks = tracks;
     parts.track_count = list_tracks(clip, base, tracks);
     for (sinew_track *track = tracks; track < tracks + parts.track_count; track++) {
-        float values[SN_ROWS] = {0};
-        const float *from = values;
+        float curve = 0;
+        const float *from = &curve;
         if (track->channel != SINEW_CHANNEL_CURVE) {
-            memcpy(values, &pose[sn_names_find(&clip->skeleton->bones.names, track->name)],
-                   sizeof values);
-            from += sn_channel_row(track->channel);
+            int32_t bone = sn_names_find(&clip->skeleton->bones.names, track->name);
+            from = (const float *)&pose[bone] + sn_channel_row(track->channel);
         } else if (base) {
-            sinew_clip_curve(base, track->name, base_time, values);
+            sinew_clip_curve(base, track->name, base_time, &curve);
         }
         TRY(subtract_track(track, from, scratch, error));
     }

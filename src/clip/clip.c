@@ -1,5 +1,12 @@
 #include "clip/clip.h"
 
+sinew_result sn_clip_mismatch(const sinew_clip *clip, const sinew_skeleton *skeleton,
+                              sinew_error *error) {
+    sn_skeleton_mismatch(clip->skeleton, skeleton, "clip", error);
+    sinew_error_prefix(error, "clip \"%s\"", clip->name);
+    return SINEW_ERROR_MISMATCH;
+}
+
 sinew_clip *sinew_clip_retain(const sinew_clip *clip) {
     return sn_asset_retain(clip);
 }

@@ -54,8 +54,8 @@ static inline bool sn_clip_is_additive(const sinew_clip *clip) {
 }
 
 /* The pose that the clip was made on: its mesh's reference, or what an additive was taken from. */
-static inline sinew_transform sn_clip_ground(const sinew_clip *clip, uint32_t bone) {
-    return clip->ground ? clip->ground[bone] : clip->skeleton->bones.items[bone].reference;
+static inline const sinew_transform *sn_clip_ground(const sinew_clip *clip, uint32_t bone) {
+    return clip->ground ? &clip->ground[bone] : &clip->skeleton->bones.items[bone].reference;
 }
 
 static inline uint32_t sn_clip_curve_count(const sinew_clip *clip) {
@@ -65,6 +65,10 @@ static inline uint32_t sn_clip_curve_count(const sinew_clip *clip) {
 static inline bool sn_lane_is_set(const sn_lane_bits *bits, uint32_t slot, uint32_t channel) {
     return bits[slot / SN_LANES].channels[channel] >> slot % SN_LANES & 1;
 }
+
+/* Fails with the reason why the clip does not fit the skeleton. */
+sinew_result sn_clip_mismatch(const sinew_clip *clip, const sinew_skeleton *skeleton,
+                              sinew_error *error);
 
 sinew_result sn_clip_open(const sn_blob *blob, const sinew_skeleton *skeleton, sinew_clip **out,
                           sinew_error *error);

@@ -9,10 +9,8 @@ static sinew_result add_clips(sinew_model *model, const sinew_model_desc *desc,
     for (uint32_t i = 0; i < desc->clip_count; i++) {
         const sinew_clip *clip = desc->clips[i];
         if (!clip) return FAIL(error, INVALID_ARGUMENT, "clips[%u] is NULL", i);
-        if (!sn_skeletons_fit(clip->skeleton, desc->mesh->skeleton)) {
-            TRY_AT(sn_skeleton_mismatch(clip->skeleton, desc->mesh->skeleton, "clip", error), error,
-                   "clip \"%s\"", clip->name);
-        }
+        if (!sn_skeletons_fit(clip->skeleton, desc->mesh->skeleton))
+            return sn_clip_mismatch(clip, desc->mesh->skeleton, error);
         model->clip_names[i] = clip->name;
         model->clips[model->clip_count++] = sinew_clip_retain(clip);
     }

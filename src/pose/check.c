@@ -8,9 +8,7 @@ static sinew_result check_clip(const sinew_mesh *mesh, const sinew_clip *clip, d
     if (!isfinite(time))
         return FAIL(error, INVALID_ARGUMENT, "clip \"%s\": the time is not finite", clip->name);
     if (sn_skeletons_fit(clip->skeleton, mesh->skeleton)) return SINEW_OK;
-    sn_skeleton_mismatch(clip->skeleton, mesh->skeleton, "clip", error);
-    sinew_error_prefix(error, "clip \"%s\"", clip->name);
-    return SINEW_ERROR_MISMATCH;
+    return sn_clip_mismatch(clip, mesh->skeleton, error);
 }
 
 SN_INLINE sinew_result check_op(const sinew_mesh *mesh, const sinew_op *op, sn_pose_kind *kind,

@@ -21,9 +21,6 @@ typedef struct sn_worker {
     sinew_error error;                     /* Why. */
 } sn_worker;
 
-/* Before the worker's first evaluation of a call. */
-void sn_worker_begin(sn_worker *worker);
-
 /* Successive runs must move forward through the caller's array. */
 void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_t count);
 

@@ -155,7 +155,7 @@ static sinew_result resolve_defaults(sn_compressor *c, sinew_error *error) {
     ALLOCATE(c->ground_model, c->scratch, count, error);
     for (uint32_t i = 0; i < count; i++) {
         bones[i] = c->source->skeleton->bones.items[i];
-        bones[i].reference = sn_clip_ground(c->source, i);
+        bones[i].reference = *sn_clip_ground(c->source, i);
     }
     sn_bones_to_model(bones, count, c->ground_model);
     if (c->options.model_size == 0) c->options.model_size = sn_bones_size(c->ground_model, count);

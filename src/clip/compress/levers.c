@@ -44,7 +44,7 @@ sinew_result sn_compress_find_levers(sn_compressor *c, sinew_error *error) {
     ALLOCATE(extents, c->scratch, skeleton->bones.count, error);
     for (uint32_t bone = 0; bone < skeleton->bones.count; bone++) {
         sn_lane *lanes = &c->lanes[skeleton->slots[bone] * SN_CHANNELS];
-        sinew_transform ground = sn_clip_ground(c->source, bone);
+        sinew_transform ground = *sn_clip_ground(c->source, bone);
         const float *rows = (const float *)&ground;
         extent *e = &extents[bone];
         e->longest_offset = longest_offset(lanes[SN_TRANSLATION].track, rows, additive);
@@ -56,7 +56,7 @@ sinew_result sn_compress_find_levers(sn_compressor *c, sinew_error *error) {
     }
     for (uint32_t bone = skeleton->bones.count; bone-- > 0;) {
         sn_lane *lanes = &c->lanes[skeleton->slots[bone] * SN_CHANNELS];
-        sinew_transform ground = sn_clip_ground(c->source, bone);
+        sinew_transform ground = *sn_clip_ground(c->source, bone);
         const extent *e = &extents[bone];
         lanes[SN_ROTATION].lever = e->reach;
         lanes[SN_SCALE].lever = scale_lever(e, (const float *)&ground + SN_SCALE_ROW, additive);

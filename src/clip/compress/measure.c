@@ -34,7 +34,7 @@ static sinew_transform local_of(const poser *p, const sn_group *groups, uint32_t
     const sinew_clip *source = p->source;
     uint32_t slot = source->skeleton->slots[bone];
     if (sn_clip_is_additive(source))
-        return with_difference(sn_clip_ground(source, bone), sn_read_transform(groups, slot));
+        return with_difference(*sn_clip_ground(source, bone), sn_read_transform(groups, slot));
     if (!source->ground) return sn_read_transform(groups, slot);
     sinew_transform local = source->ground[bone];
     for (uint32_t channel = 0; channel < SN_CHANNELS; channel++) {

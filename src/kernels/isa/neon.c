@@ -53,19 +53,7 @@ SN_INLINE void transpose4(const vf in[4], vf out[4]) {
     out[3] = vzip2q_f32(high02, high13);
 }
 
-SN_INLINE void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
-    vf rows[4];
-    EACH(i, 4) rows[i] = vf_load(from[i] + offset);
-    transpose4(rows, out);
-}
-
-SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3][4]) {
-    EACH(k, 3) {
-        vf rows[4];
-        transpose4(in[k], rows);
-        EACH(i, 4) vf_store(to[i] + offset + 4 * k, rows[i]);
-    }
-}
+#include "kernels/isa/four_wide.h"
 
 SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
     float32x4x3_t triples = vld3q_f32(from);

@@ -51,19 +51,7 @@ SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t
     out[1] = weigh(_mm_unpackhi_epi16(a, b), weights);
 }
 
-SN_INLINE void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
-    vf rows[4];
-    EACH(i, 4) rows[i] = vf_load(from[i] + offset);
-    transpose4(rows, out);
-}
-
-SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3][4]) {
-    EACH(k, 3) {
-        vf rows[4];
-        transpose4(in[k], rows);
-        EACH(i, 4) vf_store(to[i] + offset + 4 * k, rows[i]);
-    }
-}
+#include "kernels/isa/four_wide.h"
 
 SN_INLINE void vf_load_triples(const float *from, vf out[3]) {
     unpack_triples(vf_load(from), vf_load(from + 4), vf_load(from + 8), out);
