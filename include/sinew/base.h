@@ -5,8 +5,8 @@
  *   sets *out to NULL and fills `error`, which may be NULL.
  * - Zero a descriptor, then set the fields you need by name. It is read during the call only.
  *   Later releases put new fields where `reserved` is, so a non-zero `reserved` is refused.
- * - Skeletons, meshes, clips, masks, bone sets and models are immutable, reference-counted and safe
- *   to share between threads. `create` gives you one reference, and getters lend theirs.
+ * - Skeletons, meshes, clips, masks, bone sets, models and graphs are immutable, reference-counted
+ *   and safe to share between threads. `create` gives you one reference, and getters lend theirs.
  *   Releasing or destroying NULL does nothing.
  * - Names are case-sensitive UTF-8. */
 #ifndef SINEW_BASE_H
@@ -43,7 +43,9 @@ enum {
     SINEW_ERROR_MISMATCH = 6, /* Two assets do not fit each other. */
     SINEW_ERROR_LIMIT = 7,
     SINEW_ERROR_IO = 8,
-    SINEW_ERROR_CANCELLED = 9
+    SINEW_ERROR_CANCELLED = 9,
+    SINEW_ERROR_BUSY = 10, /* The world is in the middle of a frame. */
+    SINEW_DEFERRED = 11    /* No failure: an event handler's call will run after the delivery. */
 };
 
 typedef struct sinew_error {
@@ -63,6 +65,10 @@ SINEW_API sinew_result sinew_error_set(sinew_error *error, sinew_result code, co
 
 /* Puts "place: " before the message, where `format` gives the place. */
 SINEW_API void sinew_error_prefix(sinew_error *error, const char *format, ...);
+
+/* Stands for a name, to save looking it up. It is the same in every graph and on every platform. */
+typedef uint64_t sinew_id;
+SINEW_API sinew_id sinew_id_of(const char *name);
 
 /* Copied by whatever takes it. Both functions may be called from any thread. An asset made from
  * another one, such as a clip from a skeleton, uses that one's allocator. */

@@ -70,6 +70,39 @@ SINEW_API sinew_result sinew_bind_clips(const sinew_model *model, const sinew_mo
                                         const sinew_load_options *options, sinew_model **out,
                                         sinew_error *error);
 
+typedef struct sinew_graph_options {
+    /* For the model and the clip files that the graph names. Its warnings include the graph's. */
+    const sinew_load_options *load;
+
+    /* Use this in place of the graph's "model", which is then not read: the quick way to reload. */
+    const sinew_model *model;
+    const sinew_extensions *extensions;
+
+    /* Told of all the graph's errors and warnings, each starting with the file's name. Optional. */
+    sinew_problem_fn report;
+    void *user;
+    uint64_t reserved[8];
+} sinew_graph_options;
+
+/* Reads a graph file, or a pack that holds a graph. `options` may be NULL. */
+SINEW_API sinew_result sinew_load_graph(const char *path, const sinew_graph_options *options,
+                                        sinew_graph **out, sinew_error *error);
+
+/* `name` is for messages. The files that it names come from the load options' `read`. */
+SINEW_API sinew_result sinew_load_graph_memory(const void *bytes, size_t size, const char *name,
+                                               const sinew_graph_options *options,
+                                               sinew_graph **out, sinew_error *error);
+
+/* Sets an item of a builder from JSON text, as the functions of item.h do from values. */
+SINEW_API sinew_result sinew_item_set_json(sinew_item *parent, const char *key, const char *json,
+                                           sinew_error *error);
+
+/* The JSON Schema of graph files, as text that you free with sinew_free and the allocator. Both
+ * `extensions` and `allocator` may be NULL. */
+SINEW_API sinew_result sinew_graph_schema(const sinew_extensions *extensions,
+                                          const sinew_allocator *allocator, char **text,
+                                          sinew_error *error);
+
 /* Saving replaces the file in one step, so a failure leaves the old one whole. */
 SINEW_API sinew_result sinew_save_pack(const sinew_model *model, const char *path,
                                        sinew_error *error);

@@ -4,14 +4,21 @@
 
 #include "base.h"
 #include "bone_set.h"
+#include "character.h"
 #include "clip.h"
 #include "evaluate.h"
+#include "field.h"
 #include "geometry.h"
+#include "graph.h"
+#include "inspect.h"
+#include "item.h"
 #include "jobs.h"
 #include "mask.h"
 #include "maths.h"
 #include "mesh.h"
 #include "model.h"
+#include "node.h"
+#include "operation.h"
 #include "pack.h"
 #include "plan.h"
 #include "playhead.h"
@@ -19,5 +26,6 @@
 #include "skeleton.h"
 #include "skinning.h"
 #include "space.h"
+#include "world.h"
 
 #endif

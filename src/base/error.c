@@ -23,6 +23,8 @@ const char *sinew_result_name(sinew_result result) {
         "SINEW_ERROR_LIMIT",
         "SINEW_ERROR_IO",
         "SINEW_ERROR_CANCELLED",
+        "SINEW_ERROR_BUSY",
+        "SINEW_DEFERRED",
     };
     return result < sizeof names / sizeof *names ? names[result] : "unknown result";
 }

@@ -16,6 +16,10 @@ uint64_t sn_name_id(const char *name) {
     return sn_hash(0, name, strlen(name));
 }
 
+sinew_id sinew_id_of(const char *name) {
+    return name ? sn_name_id(name) : 0;
+}
+
 sinew_result sn_names_index(sn_names *names, const char *what, sn_arena *arena,
                             sinew_error *error) {
     sn_ranked *by_id;

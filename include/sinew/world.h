@@ -1,0 +1,85 @@
+/* A world owns characters and runs their frames. Use it from one thread at a time. */
+#ifndef SINEW_WORLD_H
+#define SINEW_WORLD_H
+
+#include "jobs.h"
+#include "model.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct sinew_world sinew_world;
+
+/* Pass it by value. Zero is no character. Using one that was destroyed is an error, not a crash,
+ * for as long as its world lives. */
+typedef struct sinew_character {
+    sinew_world *world;
+    uint32_t index, generation;
+} sinew_character;
+
+typedef uint32_t sinew_event_type;
+enum {
+    /* A transition queues the first three in this order, and the fourth when its fade is over. */
+    SINEW_EVENT_STATE_EXITED = 1,
+    SINEW_EVENT_TRANSITION_STARTED = 2,
+    SINEW_EVENT_STATE_ENTERED = 3,
+    SINEW_EVENT_TRANSITION_ENDED = 4
+};
+
+/* Its pointers last until the world's next update. Fields that do not apply are zero. */
+typedef struct sinew_event {
+    sinew_event_type type;
+    bool interrupted;
+    sinew_character character;
+    void *character_user;
+    const char *name;    /* The state; for a transition, its target. */
+    sinew_id id;         /* Of `name`. */
+    const char *machine; /* Of a state or transition. */
+    const char *from;    /* A transition's source. */
+    uint64_t reserved[4];
+} sinew_event;
+
+/* Such as "state_entered"; NULL for an unknown type. */
+SINEW_API const char *sinew_event_type_name(sinew_event_type type);
+
+/* Runs on the world's caller, once the frame's poses are ready. It may call anything but
+ * sinew_world_destroy and the separate phases; see docs/characters.md for what then waits. */
+typedef void (*sinew_event_fn)(const sinew_event *event, void *user);
+
+typedef struct sinew_world_desc {
+    uint32_t threads; /* Of the built-in pool, counting the caller's. 0: the caller's alone. */
+    sinew_isa isa;
+    const sinew_job_system *jobs;     /* Use this, copied, in place of the pool. */
+    const sinew_allocator *allocator; /* NULL: the C library's. */
+    sinew_event_fn on_event;          /* Optional, as you can poll instead. */
+    void *user;
+    uint64_t reserved[12];
+} sinew_world_desc;
+
+/* `desc` may be NULL. */
+SINEW_API sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
+                                          sinew_error *error);
+/* Destroys its characters too. */
+SINEW_API void sinew_world_destroy(sinew_world *world);
+
+/* One frame of `dt` seconds, which may be 0, for every character: update, evaluate and finish. From
+ * a handler it returns SINEW_DEFERRED, and runs when the present events have been delivered. */
+SINEW_API sinew_result sinew_world_step(sinew_world *world, double dt, sinew_error *error);
+
+/* The same in phases, with the same results. Updating moves clocks and decides; evaluating computes
+ * poses, and may be left out or repeated; finishing delivers the events. */
+SINEW_API sinew_result sinew_world_update(sinew_world *world, double dt, sinew_error *error);
+SINEW_API sinew_result sinew_world_evaluate(sinew_world *world, sinew_error *error);
+SINEW_API sinew_result sinew_world_finish(sinew_world *world, sinew_error *error);
+
+/* Takes the next event, in the order in which `on_event` gets them; false if there is none. The
+ * next update forgets those of a frame that were not taken. */
+SINEW_API bool sinew_world_poll(sinew_world *world, sinew_event *event);
+
+SINEW_API uint32_t sinew_world_character_count(const sinew_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+#endif
