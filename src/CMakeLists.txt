@@ -6,10 +6,13 @@ add_library(sinew STATIC
   base/maths.c
   base/matrix.c
   base/memory.c
+  base/motion_maths.c
   base/names.c
+  base/pile.c
   base/processor.c
   base/sort.c
   base/space.c
+  base/text.c
   base/thread_pool.c
   clip/additive.c
   clip/build.c
@@ -20,6 +23,7 @@ add_library(sinew STATIC
   clip/compress/levers.c
   clip/compress/measure.c
   clip/create.c
+  clip/curves.c
   clip/decompress.c
   clip/grid.c
   clip/open.c
@@ -27,6 +31,59 @@ add_library(sinew STATIC
   clip/sample.c
   clip/track.c
   clip/trim.c
+  graph/build/branches.c
+  graph/build/builder.c
+  graph/build/caches.c
+  graph/build/clips.c
+  graph/build/document.c
+  graph/build/edits.c
+  graph/build/expressions.c
+  graph/build/fields.c
+  graph/build/layout.c
+  graph/build/nodes.c
+  graph/build/packed.c
+  graph/build/params.c
+  graph/build/report.c
+  graph/graph.c
+  graph/item.c
+  graph/machine/activations.c
+  graph/machine/choose.c
+  graph/machine/explain.c
+  graph/machine/timing.c
+  graph/machine/update.c
+  graph/nodes/additive.c
+  graph/nodes/aim_offset.c
+  graph/nodes/blend.c
+  graph/nodes/blend_space.c
+  graph/nodes/cached.c
+  graph/nodes/clip.c
+  graph/nodes/clip_at.c
+  graph/nodes/conduit.c
+  graph/nodes/copy_bone.c
+  graph/nodes/difference.c
+  graph/nodes/inertial.c
+  graph/nodes/layer.c
+  graph/nodes/mix.c
+  graph/nodes/modify_bone.c
+  graph/nodes/nodes.c
+  graph/nodes/random.c
+  graph/nodes/reference.c
+  graph/nodes/select.c
+  graph/nodes/set_curve.c
+  graph/nodes/snapshot.c
+  graph/nodes/state_machine.c
+  graph/run/dump.c
+  graph/run/expression.c
+  graph/run/fade.c
+  graph/run/find.c
+  graph/run/history.c
+  graph/run/instance.c
+  graph/run/migrate.c
+  graph/run/players.c
+  graph/run/update.c
+  graph/run/values.c
+  graph/space.c
+  graph/triangulate.c
   kernels/dispatch.c
   kernels/isa/avx2.c
   kernels/isa/neon.c
@@ -35,13 +92,17 @@ add_library(sinew STATIC
   pack/model.c
   pack/open.c
   pack/write.c
+  pose/bake.c
   pose/blend.c
   pose/check.c
   pose/curves.c
   pose/evaluator.c
+  pose/inertia.c
   pose/interpreter.c
+  pose/model_space.c
   pose/operations.c
   pose/pose.c
+  pose/posing.c
   pose/scratch.c
   pose/worker.c
   rig/binding.c
@@ -57,6 +118,18 @@ add_library(sinew STATIC
   rig/skeleton.c
   rig/skinning.c
   rig/surface_build.c
+  world/automatic.c
+  world/character.c
+  world/edit.c
+  world/events.c
+  world/frame.c
+  world/guests.c
+  world/inspect.c
+  world/kits.c
+  world/params.c
+  world/playback.c
+  world/states.c
+  world/world.c
 )
 target_include_directories(sinew PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 sinew_settings(sinew)

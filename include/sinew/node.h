@@ -117,7 +117,7 @@ sinew_update_call(sinew_update *update, const sinew_operation *operation, const 
 SINEW_API void sinew_update_modify(sinew_update *update, const sinew_operation *operation,
                                    const void *arguments, float alpha);
 
-/* A place in a clip. Zero is a fresh start. Only the library changes it. */
+/* A place in a clip. Zero it for a fresh start, and otherwise leave it to the library. */
 typedef struct sinew_player {
     double time;
     int32_t laps;

@@ -8,8 +8,9 @@
 extern "C" {
 #endif
 
-/* The format that this library writes. It opens this one and all earlier ones. */
-#define SINEW_PACK_VERSION 1
+/* The newest format. This library opens it and all earlier ones, and writes the oldest that can
+ * hold the model. */
+#define SINEW_PACK_VERSION 2
 
 SINEW_API size_t sinew_pack_size(const sinew_model *model);
 

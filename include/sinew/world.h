@@ -44,7 +44,7 @@ typedef struct sinew_event {
 SINEW_API const char *sinew_event_type_name(sinew_event_type type);
 
 /* Runs on the world's caller, once the frame's poses are ready. It may call anything but
- * sinew_world_destroy and the separate phases; see docs/characters.md for what then waits. */
+ * sinew_world_destroy, _update and _finish; see docs/characters.md for what then waits. */
 typedef void (*sinew_event_fn)(const sinew_event *event, void *user);
 
 typedef struct sinew_world_desc {

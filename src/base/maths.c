@@ -1,5 +1,7 @@
 #include "base/maths.h"
 
+#include "base/motion_maths.h"
+
 #include <string.h>
 
 size_t sn_first_not_finite(const void *floats, size_t count) {
@@ -110,16 +112,12 @@ sinew_transform sinew_transform_identity(void) {
     return (sinew_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
 }
 
-static sinew_vec3 times(sinew_vec3 a, sinew_vec3 b) {
-    return (sinew_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
-}
-
 sinew_transform sinew_transform_compose(sinew_transform parent, sinew_transform child) {
     sinew_vec3 from = parent.translation;
-    sinew_vec3 by = sinew_quat_rotate(parent.rotation, times(parent.scale, child.translation));
+    sinew_vec3 by = sinew_quat_rotate(parent.rotation, sn_times(parent.scale, child.translation));
     return (sinew_transform){{from.x + by.x, from.y + by.y, from.z + by.z},
                              sinew_quat_multiply(parent.rotation, child.rotation),
-                             times(parent.scale, child.scale)};
+                             sn_times(parent.scale, child.scale)};
 }
 
 sinew_transform sn_transform_completed(sinew_transform transform) {

@@ -41,12 +41,23 @@ sinew_result sn_names_index(sn_names *names, const char *what, sn_arena *arena,
     return SINEW_OK;
 }
 
+int32_t sn_names_find_id(const sn_names *names, uint64_t id) {
+    uint32_t at = sn_first_id_from(names->ids, names->count, id);
+    return at < names->count && names->ids[at] == id ? (int32_t)names->by_id[at].index : SINEW_NONE;
+}
+
 int32_t sn_names_find(const sn_names *names, const char *name) {
     if (!name) return SINEW_NONE;
-    uint32_t at = sn_first_id_from(names->ids, names->count, sn_name_id(name));
-    if (at == names->count) return SINEW_NONE;
-    uint32_t index = names->by_id[at].index;
-    return strcmp(name_at(names, index), name) == 0 ? (int32_t)index : SINEW_NONE;
+    if (names->ids) {
+        int32_t index = sn_names_find_id(names, sn_name_id(name));
+        return index != SINEW_NONE && strcmp(name_at(names, (uint32_t)index), name) == 0
+                   ? index
+                   : SINEW_NONE;
+    }
+    for (uint32_t i = 0; i < names->count; i++) {
+        if (strcmp(name_at(names, i), name) == 0) return (int32_t)i;
+    }
+    return SINEW_NONE;
 }
 
 static int folded(char letter) {

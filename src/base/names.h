@@ -24,8 +24,11 @@ uint64_t sn_name_id(const char *name);
 /* Prepares for sn_names_find. Refuses an empty or repeated name; `what` is "bone" or the like. */
 sinew_result sn_names_index(sn_names *names, const char *what, sn_arena *arena, sinew_error *error);
 
-/* An index or SINEW_NONE. The name may be NULL. */
+/* An index or SINEW_NONE. The name may be NULL. Names that are not indexed are tried in turn. */
 int32_t sn_names_find(const sn_names *names, const char *name);
+
+/* The same among indexed names. */
+int32_t sn_names_find_id(const sn_names *names, uint64_t id);
 
 /* Fails with SINEW_ERROR_NOT_FOUND, offering the nearest name or else the first few. */
 sinew_result sn_names_missing(const sn_names *names, const char *what, const char *name,

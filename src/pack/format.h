@@ -18,7 +18,7 @@ typedef struct pack_header {
     uint64_t directory_hash; /* Of the rest of the bytes before the first blob. */
 } pack_header;
 
-enum { ENTRY_SKELETON = 1, ENTRY_GEOMETRY, ENTRY_MESH, ENTRY_CLIP };
+enum { ENTRY_SKELETON = 1, ENTRY_GEOMETRY, ENTRY_MESH, ENTRY_CLIP, ENTRY_GRAPH };
 
 typedef struct pack_entry {
     uint32_t kind;

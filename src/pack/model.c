@@ -32,6 +32,11 @@ sinew_result sinew_model_create(const sinew_model_desc *desc, sinew_model **out,
     return result;
 }
 
+void sn_model_set_graph(sinew_model *model, const sn_blob *blob) {
+    model->asset.blob = *blob;
+    sn_storage_retain(blob->storage);
+}
+
 sinew_model *sinew_model_retain(const sinew_model *model) {
     return sn_asset_retain(model);
 }

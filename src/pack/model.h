@@ -12,6 +12,10 @@ struct sinew_model {
     const sinew_clip **clips;
     const char **clip_names;
     uint32_t clip_count;
+    /* The asset's blob, if it has one, describes a graph. */
 };
+
+/* Call before anyone else has seen the model. */
+void sn_model_set_graph(sinew_model *model, const sn_blob *blob);
 
 #endif

@@ -12,6 +12,7 @@ typedef struct unpacker {
     sn_geometry *geometry;
     sinew_mesh *mesh;
     sinew_clip **clips;
+    sn_blob graph;
     uint32_t opened, clip_count;
 } unpacker;
 
@@ -70,12 +71,16 @@ static sinew_result open_entry(unpacker *u, const pack_entry *entry, sinew_error
         return sn_mesh_open(&blob, skeleton, u->geometry, &u->mesh, error);
     if (entry->kind == ENTRY_CLIP && skeleton)
         return sn_clip_open(&blob, skeleton, &u->clips[u->clip_count++], error);
+    if (entry->kind == ENTRY_GRAPH && !u->graph.bytes) {
+        u->graph = blob;
+        return SINEW_OK;
+    }
     return FAIL(error, BAD_DATA, "it is unknown, repeated, or lacks an entry that it needs");
 }
 
 static const char *kind_name(uint32_t kind) {
-    static const char *const names[] = {"skeleton", "geometry", "mesh", "clip"};
-    return kind >= ENTRY_SKELETON && kind <= ENTRY_CLIP ? names[kind - ENTRY_SKELETON] : "entry";
+    static const char *const names[] = {"skeleton", "geometry", "mesh", "clip", "graph"};
+    return kind >= ENTRY_SKELETON && kind <= ENTRY_GRAPH ? names[kind - ENTRY_SKELETON] : "entry";
 }
 
 static sinew_result open_entries(unpacker *u, sn_arena *scratch, sinew_model **out,
@@ -93,7 +98,9 @@ static sinew_result open_entries(unpacker *u, sn_arena *scratch, sinew_model **o
     if (!u->mesh) return FAIL(error, BAD_DATA, "byte 32: the directory lists no mesh");
     sinew_model_desc desc = {
         .mesh = u->mesh, .clips = (const sinew_clip *const *)u->clips, .clip_count = u->clip_count};
-    return sinew_model_create(&desc, out, error);
+    TRY(sinew_model_create(&desc, out, error));
+    if (u->graph.bytes) sn_model_set_graph(*out, &u->graph);
+    return SINEW_OK;
 }
 
 static sinew_result unpack(unpacker *u, sinew_model **out, sinew_error *error) {

@@ -37,12 +37,14 @@ static void add_entries(packer *p, const sinew_model *model) {
         }
         add_entry(p, ENTRY_CLIP, is_main ? 0 : latest_entry, &model->clips[i]->asset.blob);
     }
+    if (model->asset.blob.bytes) add_entry(p, ENTRY_GRAPH, 0, &model->asset.blob);
 }
 
 static pack_header header_of(const sinew_model *model) {
     packer p = {0};
     add_entries(&p, model);
-    pack_header header = {.version = SINEW_PACK_VERSION,
+    /* The oldest version that can hold it, so that older programs open what they can. */
+    pack_header header = {.version = model->asset.blob.bytes ? 2 : 1,
                           .entry_count = p.entry_count,
                           .size = first_blob_offset(p.entry_count) + p.offset};
     memcpy(header.magic, PACK_MAGIC, sizeof header.magic);

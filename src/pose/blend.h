@@ -12,6 +12,7 @@ typedef struct sn_blender {
     const sn_kernels *kernels;
     const sinew_mesh *mesh;
     const uint8_t *wanted; /* Channel bits, per group. */
+    const uint8_t *lanes;  /* Per group, a bit for each bone of the bone set. NULL: all. */
 } sn_blender;
 
 /* One term of a sum: a clip at a time, a pose, or with neither, the rest pose. */

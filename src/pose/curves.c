@@ -1,6 +1,7 @@
 #include "pose/curves.h"
 
 #include "clip/clip.h"
+#include "pose/check.h"
 
 #include <string.h>
 
@@ -21,6 +22,8 @@ typedef struct curve_sum {
 typedef struct curve_walk {
     const uint64_t *ids; /* In order. */
     uint32_t count;
+    const sinew_mesh *mesh; /* Or NULL. */
+    uint32_t first;         /* Among its curves. */
 } curve_walk;
 
 /* Moves on to the next curve that is both wanted and among `ids`, in one pass over both lists. */
@@ -80,40 +83,72 @@ static const curve_run *close_sum(const curve_walk *walk, curve_sum *sum) {
     return &sum->run;
 }
 
+static void call(const curve_walk *walk, const sinew_op *op, curve_run *below,
+                 const curve_run *top) {
+    const sinew_call *called = op->source;
+    for (uint32_t i = 0; i < walk->count; i++) {
+        sinew_curve_step step = {walk->mesh,
+                                 walk->ids[i],
+                                 walk->mesh ? (int32_t)(walk->first + i) : SINEW_NONE,
+                                 sn_snap_weight(op->weight),
+                                 below->values[i],
+                                 top ? top->values[i] : 0,
+                                 below->present >> i & 1,
+                                 top && top->present >> i & 1};
+        if (called->operation->curve) {
+            called->operation->curve(&step, called->arguments);
+        } else if (top) {
+            step.value = step.value * (1 - step.weight) + step.other * step.weight;
+            step.present = (step.present && step.weight < 1) || step.other_present;
+        }
+        if (!isfinite(step.value)) continue;
+        below->values[i] = step.present ? step.value : 0;
+        below->present = (below->present & ~(1u << i)) | (uint32_t)step.present << i;
+    }
+}
+
 static void combine(const curve_walk *walk, const sinew_op *op, curve_run *below,
                     const curve_run *top) {
     float weight = op->kind == SINEW_OP_SUBTRACT ? -1 : sn_snap_weight(op->weight);
-    if (weight == 0) return;
-    float kept = op->kind == SINEW_OP_LAYER ? 1 - weight : 1;
-    for (uint32_t i = 0; i < walk->count; i++) {
-        if (top->present >> i & 1)
-            below->values[i] = below->values[i] * kept + top->values[i] * weight;
-    }
-    below->present |= top->present;
-}
-
-static void end_sum(const curve_walk *walk, const sinew_op *op, curve_sum *below, curve_sum *top) {
-    if (op->kind == SINEW_OP_END) {
-        add_term(walk, below, close_sum(walk, top), op->weight);
+    if (weight == 0 || (op->flags & SINEW_OP_CURVES_BASE)) return;
+    if (sn_op_is_call(op)) {
+        call(walk, op, below, top);
         return;
     }
+    if (op->flags & SINEW_OP_CURVES_OVERRIDE) weight = 1;
+    float kept = op->kind == SINEW_OP_LAYER ? 1 - weight : 1;
+    for (uint32_t i = 0; top && i < walk->count; i++) {
+        if (!(top->present >> i & 1)) continue;
+        float own = below->values[i], other = top->values[i];
+        below->values[i] = !(op->flags & SINEW_OP_CURVES_MAX)       ? own * kept + other * weight
+                           : below->present >> i & 1 && own > other ? own
+                                                                    : other;
+        below->present |= 1u << i;
+    }
+}
+
+/* `top` is NULL for a modify. */
+static void join_sums(const curve_walk *walk, const sinew_op *op, curve_sum *below,
+                      curve_sum *top) {
     curve_run result = *close_sum(walk, below);
-    combine(walk, op, &result, close_sum(walk, top));
+    combine(walk, op, &result, top ? close_sum(walk, top) : NULL);
     open_sum(walk, below);
     add_term(walk, below, &result, 1);
 }
 
 static bool is_well_formed(const sinew_op *op) {
-    bool needs_source = op->kind == SINEW_OP_CLIP || op->kind == SINEW_OP_POSE;
-    return op->kind >= SINEW_OP_CLIP && op->kind <= SINEW_OP_SUBTRACT && !op->flags &&
-           isfinite(op->weight) && (op->kind != SINEW_OP_CLIP || isfinite(op->time)) &&
-           (op->source || !needs_source);
+    bool needs_source = op->kind == SINEW_OP_CLIP || op->kind == SINEW_OP_POSE || sn_op_is_call(op);
+    return sn_op_is_known(op) && isfinite(op->weight) &&
+           (op->kind != SINEW_OP_CLIP || isfinite(op->time)) && (op->source || !needs_source) &&
+           (!sn_op_is_call(op) || ((const sinew_call *)op->source)->operation);
 }
 
 /* False if the plan is malformed. */
 static bool walk_plan(const curve_walk *walk, const sinew_op *ops, uint32_t op_count,
                       curve_run *result) {
     curve_sum sums[SINEW_MAX_PLAN_DEPTH];
+    curve_run stored[SINEW_MAX_STORED_POSES];
+    uint64_t is_stored = 0;
     uint32_t top = 0;
     open_sum(walk, &sums[0]);
     for (uint32_t i = 0; i < op_count; i++) {
@@ -122,9 +157,21 @@ static bool walk_plan(const curve_walk *walk, const sinew_op *ops, uint32_t op_c
         if (op->kind == SINEW_OP_BEGIN) {
             if (++top == SINEW_MAX_PLAN_DEPTH) return false;
             open_sum(walk, &sums[top]);
+        } else if (op->kind == SINEW_OP_MODIFY) {
+            join_sums(walk, op, &sums[top], NULL);
+        } else if (op->kind == SINEW_OP_LOAD) {
+            if (!(is_stored >> op->flags & 1)) return false;
+            add_term(walk, &sums[top], &stored[op->flags], op->weight);
         } else if (op->kind > SINEW_OP_BEGIN) {
             if (top-- == 0) return false;
-            end_sum(walk, op, &sums[top], &sums[top + 1]);
+            if (op->kind == SINEW_OP_END) {
+                add_term(walk, &sums[top], close_sum(walk, &sums[top + 1]), op->weight);
+            } else if (op->kind == SINEW_OP_STORE) {
+                stored[op->flags] = *close_sum(walk, &sums[top + 1]);
+                is_stored |= UINT64_C(1) << op->flags;
+            } else {
+                join_sums(walk, op, &sums[top], &sums[top + 1]);
+            }
         } else if (op->weight > SN_WEIGHT_EPSILON) {
             curve_run term;
             read_term(walk, op, &term);
@@ -138,7 +185,7 @@ static bool walk_plan(const curve_walk *walk, const sinew_op *ops, uint32_t op_c
 void sn_plan_curves(const sinew_mesh *mesh, const sinew_op *ops, uint32_t op_count, sn_values out) {
     for (uint32_t first = 0; first < mesh->curve_count; first += RUN) {
         curve_walk walk = {mesh->curve_names.ids + first,
-                           sn_min_u32(RUN, mesh->curve_count - first)};
+                           sn_min_u32(RUN, mesh->curve_count - first), mesh, first};
         curve_run result;
         if (!walk_plan(&walk, ops, op_count, &result)) return;
         for (uint32_t i = 0; i < walk.count; i++) {
@@ -148,14 +195,21 @@ void sn_plan_curves(const sinew_mesh *mesh, const sinew_op *ops, uint32_t op_cou
     }
 }
 
-bool sinew_plan_curve(const sinew_op *ops, uint32_t op_count, const char *name, float *value) {
+bool sn_plan_curve(const sinew_op *ops, uint32_t op_count, const sinew_mesh *mesh, const char *name,
+                   float *value) {
     *value = 0;
     if (!name || (!ops && op_count)) return false;
     uint64_t id = sn_name_id(name);
+    int32_t curve = mesh ? sinew_mesh_find_curve(mesh, name) : SINEW_NONE;
+    curve_walk walk = {&id, 1, curve == SINEW_NONE ? NULL : mesh, (uint32_t)curve};
     curve_run result;
     uint64_t mode = sinew_float_mode_enter();
-    bool present = walk_plan(&(curve_walk){&id, 1}, ops, op_count, &result) && result.present;
+    bool present = walk_plan(&walk, ops, op_count, &result) && result.present;
     sinew_float_mode_leave(mode);
     if (present) *value = result.values[0];
     return present;
+}
+
+bool sinew_plan_curve(const sinew_op *ops, uint32_t op_count, const char *name, float *value) {
+    return sn_plan_curve(ops, op_count, NULL, name, value);
 }

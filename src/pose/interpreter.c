@@ -1,6 +1,8 @@
 #include "pose/interpreter.h"
 
+#include "pose/model_space.h"
 #include "pose/pose.h"
+#include "pose/posing.h"
 
 /* Terms wait in a list until their sum closes, so that one kernel call samples and blends them. */
 typedef struct open_sum {
@@ -41,11 +43,41 @@ static void end_sum(machine *m, const open_sum *top, open_sum *below, float weig
     add_input(m, below, input, top->rest);
 }
 
+static const sn_group *rest_for_call(const machine *m, const sinew_op *op) {
+    return sn_rest_pose(m->blender->mesh, op->flags & SINEW_OP_ON_ADDITIVES);
+}
+
+static void modify_sum(machine *m, open_sum *top, const sinew_op *op) {
+    sn_locals *pose = close_and_own(m, top, rest_for_call(m, op));
+    sn_run_call(m->blender, op, pose, NULL, m->next_pose);
+    add_input(m, top, (sn_input){.pose = pose, .weight = 1}, pose->rest);
+}
+
+/* NULL for a sum of nothing but the reference pose. */
+static const sn_locals *store_sum(machine *m, const open_sum *top) {
+    const sn_locals *pose = top->rest ? close_and_own(m, top, top->rest) : NULL;
+    m->next_input = top->first;
+    m->next_pose = top->result + 1;
+    return pose;
+}
+
+static void combine(machine *m, const sinew_op *op, sn_locals *pose, const sn_locals *other) {
+    if (op->kind == SINEW_OP_MERGE) {
+        sn_run_call(m->blender, op, pose, other, m->next_pose);
+    } else if (op->flags & SINEW_OP_MODEL_SPACE) {
+        sn_combine_in_model_space(m->blender, op, pose, other, m->next_pose);
+    } else {
+        sn_combine(m->blender, op, pose, other);
+    }
+}
+
 static void combine_sums(machine *m, const open_sum *top, open_sum *below, const sinew_op *op) {
     const sinew_mesh *mesh = m->blender->mesh;
     const sn_group *top_rest = sn_rest_pose(mesh, op->kind == SINEW_OP_ADD);
     const sn_group *below_rest = sn_rest_pose(mesh, false);
-    if (op->kind == SINEW_OP_LAYER) top_rest = below_rest = below->rest ? below->rest : top->rest;
+    if (op->kind == SINEW_OP_MERGE) top_rest = below_rest = rest_for_call(m, op);
+    if (op->kind == SINEW_OP_LAYER && !(op->flags & SINEW_OP_MODEL_SPACE))
+        top_rest = below_rest = below->rest ? below->rest : top->rest;
 
     sn_input input = {.weight = 1};
     if (below_rest) {
@@ -53,7 +85,7 @@ static void combine_sums(machine *m, const open_sum *top, open_sum *below, const
         const sn_locals *other = matters ? close_sum(m, top, top_rest) : NULL;
         m->next_input = top->first;
         sn_locals *pose = close_and_own(m, below, below_rest);
-        if (other) sn_combine(m->blender, op, pose, other);
+        if (other) combine(m, op, pose, other);
         input.pose = pose;
     }
     m->next_input = below->first;
@@ -65,6 +97,7 @@ const sn_locals *sn_run_plan(const sn_blender *blender, const sinew_op *ops, uin
                              const sn_plan_memory *memory, sn_locals *out) {
     machine m = {blender, memory->terms, memory->inputs, memory->poses};
     open_sum sums[SINEW_MAX_PLAN_DEPTH], *top = sums;
+    const sn_locals *stored[SINEW_MAX_STORED_POSES];
     *top = (open_sum){m.next_input, NULL, out};
     for (uint32_t i = 0; i < op_count; i++) {
         const sinew_op *op = &ops[i];
@@ -78,10 +111,19 @@ const sn_locals *sn_run_plan(const sn_blender *blender, const sinew_op *ops, uin
             add_input(&m, top, (sn_input){.weight = op->weight}, NULL);
         } else if (op->kind == SINEW_OP_BEGIN) {
             *++top = (open_sum){m.next_input, NULL, m.next_pose++};
+        } else if (op->kind == SINEW_OP_MODIFY) {
+            modify_sum(&m, top, op);
+        } else if (op->kind == SINEW_OP_LOAD) {
+            /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): the plan was checked. */
+            const sn_locals *pose = stored[op->flags];
+            add_input(&m, top, (sn_input){.pose = pose, .weight = op->weight},
+                      pose ? pose->rest : NULL);
         } else if (top > sums) {
             top--;
             if (op->kind == SINEW_OP_END) {
                 end_sum(&m, top + 1, top, op->weight);
+            } else if (op->kind == SINEW_OP_STORE) {
+                stored[op->flags] = store_sum(&m, top + 1);
             } else {
                 combine_sums(&m, top + 1, top, op);
             }

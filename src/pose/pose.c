@@ -73,29 +73,45 @@ void sinew_pose_reset(sinew_pose *pose) {
     memset(pose->curves.present, 0, pose->mesh->curve_count * sizeof(bool));
 }
 
+void sn_pose_copy(sinew_pose *to, const sinew_pose *from) {
+    sn_locals own = {from->locals.groups, from->locals.live, sn_rest_pose(to->mesh, false)};
+    sn_locals_copy(&to->locals, &own, sn_mesh_group_count(to->mesh));
+    memmove(to->curves.values, from->curves.values, to->mesh->curve_count * sizeof(float));
+    memmove(to->curves.present, from->curves.present, to->mesh->curve_count * sizeof(bool));
+}
+
+sinew_transform sn_local_of(const sinew_mesh *mesh, const sn_locals *pose, sinew_mesh_bone bone) {
+    if (!sn_index_below(bone.index, mesh->bones.count)) return sinew_transform_identity();
+    return sn_read_transform(pose->groups, sn_mesh_slot(mesh, bone));
+}
+
 sinew_transform sinew_pose_get_local(const sinew_pose *pose, sinew_mesh_bone bone) {
-    if (!sn_index_below(bone.index, pose->mesh->bones.count)) return sinew_transform_identity();
-    return sn_read_transform(pose->locals.groups, sn_mesh_slot(pose->mesh, bone));
+    return sn_local_of(pose->mesh, &pose->locals, bone);
 }
 
 /* Composing is not associative under non-uniform scale, so it has to run from the root down. With
  * no room for the whole chain, this finds a stretch of it at a time. */
-sinew_transform sinew_pose_get_model(const sinew_pose *pose, sinew_mesh_bone bone) {
+sinew_transform sn_model_of(const sinew_mesh *mesh, const sn_locals *pose, sinew_mesh_bone bone) {
     enum { STRETCH = 256 };
     sinew_transform model = sinew_transform_identity();
-    if (!sn_index_below(bone.index, pose->mesh->bones.count)) return model;
-    uint64_t mode = sinew_float_mode_enter();
+    if (!sn_index_below(bone.index, mesh->bones.count)) return model;
     for (int32_t done = SINEW_NONE; done != bone.index;) {
         int32_t chain[STRETCH];
         uint32_t length = 0;
-        for (int32_t at = bone.index; at != done; at = pose->mesh->bones.items[at].parent)
+        for (int32_t at = bone.index; at != done; at = mesh->bones.items[at].parent)
             chain[length++ % STRETCH] = at;
         for (uint32_t i = 0; i < sn_min_u32(length, STRETCH); i++) {
             done = chain[(length - 1 - i) % STRETCH];
             model =
-                sinew_transform_compose(model, sinew_pose_get_local(pose, (sinew_mesh_bone){done}));
+                sinew_transform_compose(model, sn_local_of(mesh, pose, (sinew_mesh_bone){done}));
         }
     }
+    return model;
+}
+
+sinew_transform sinew_pose_get_model(const sinew_pose *pose, sinew_mesh_bone bone) {
+    uint64_t mode = sinew_float_mode_enter();
+    sinew_transform model = sn_model_of(pose->mesh, &pose->locals, bone);
     sinew_float_mode_leave(mode);
     return model;
 }

@@ -25,6 +25,16 @@ typedef struct sn_scratch {
     const sn_group *rest, *identity;
 } sn_scratch;
 
+static inline sn_scratch_size sn_scratch_size_for(const sinew_mesh *mesh, uint32_t ops,
+                                                  uint32_t poses) {
+    return (sn_scratch_size){.groups = sn_mesh_group_count(mesh),
+                             .places = mesh->binding.hierarchy.place_count,
+                             .curves = mesh->curve_count,
+                             .bones = mesh->bones.count,
+                             .ops = ops,
+                             .poses = poses};
+}
+
 static inline bool sn_scratch_holds(const sn_scratch *scratch, const sn_scratch_size *size) {
     const sn_scratch_size *own = &scratch->size;
     return size->groups <= own->groups && size->places <= own->places &&

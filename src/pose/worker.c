@@ -61,12 +61,7 @@ static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *s
     if (needs.result == SN_ADDITIVE && needs_model(evaluation))
         return FAIL(error, MISMATCH, "the plan ends in an additive pose, which has no matrices");
 
-    *size = (sn_scratch_size){.groups = sn_mesh_group_count(mesh),
-                              .places = mesh->binding.hierarchy.place_count,
-                              .curves = mesh->curve_count,
-                              .bones = mesh->bones.count,
-                              .ops = evaluation->op_count,
-                              .poses = needs.poses};
+    *size = sn_scratch_size_for(mesh, evaluation->op_count, needs.poses);
     return SINEW_OK;
 }
 
@@ -76,7 +71,8 @@ static void evaluate_bones(sn_worker *worker, const sinew_evaluation *evaluation
     uint32_t place = worker->batch_count, groups = sn_mesh_group_count(mesh);
     sn_scratch_use_for(&worker->scratch, mesh);
     sn_locals *own = &worker->scratch.batch_poses[place];
-    sn_blender blender = {worker->kernels, mesh, set ? set->wanted : mesh->binding.wanted};
+    sn_blender blender = {worker->kernels, mesh, set ? set->wanted : mesh->binding.wanted,
+                          set ? set->lanes : NULL};
     const sn_locals *pose =
         sn_run_plan(&blender, evaluation->ops, evaluation->op_count, &worker->scratch.plan, own);
     if (set) {

@@ -1,0 +1,54 @@
+/* The arithmetic of things that move over time. Like the rest, it uses none of libm's
+ * transcendentals. */
+#ifndef SN_BASE_MOTION_MATHS_H
+#define SN_BASE_MOTION_MATHS_H
+
+#include "base/maths.h"
+
+static inline sinew_vec3 sn_add(sinew_vec3 a, sinew_vec3 b) {
+    return (sinew_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline sinew_vec3 sn_subtract(sinew_vec3 a, sinew_vec3 b) {
+    return (sinew_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline sinew_vec3 sn_scale(sinew_vec3 v, double factor) {
+    return (sinew_vec3){(float)(v.x * factor), (float)(v.y * factor), (float)(v.z * factor)};
+}
+
+static inline sinew_vec3 sn_times(sinew_vec3 a, sinew_vec3 b) {
+    return (sinew_vec3){a.x * b.x, a.y * b.y, a.z * b.z};
+}
+
+static inline double sn_dot(sinew_vec3 a, sinew_vec3 b) {
+    return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
+}
+
+static inline sinew_vec3 sn_lerp(sinew_vec3 from, sinew_vec3 to, double share) {
+    return sn_add(sn_scale(from, 1 - share), sn_scale(to, share));
+}
+
+/* What is left after `time` of something that halves every `half_life`; 0 below 1e-20. */
+double sn_decay(double time, double half_life);
+
+/* From -pi to pi; 0 at the origin. */
+double sn_atan2(double y, double x);
+
+/* The same angle from -pi to pi. */
+double sn_wrap_angle(double radians);
+
+/* Along the shorter way. A share of 0 or 1 keeps the bits. */
+sinew_quat sn_nlerp(sinew_quat from, sinew_quat to, float share);
+
+/* a * inverse(b) */
+sinew_quat sn_quat_between(sinew_quat a, sinew_quat b);
+
+/* A rotation as its axis times its angle, the shorter way round. */
+sinew_vec3 sn_quat_to_vector(sinew_quat q);
+sinew_quat sn_quat_from_vector(sinew_vec3 v);
+
+/* The child for which sinew_transform_compose(parent, child) is `whole`. */
+sinew_transform sn_transform_relative(sinew_transform parent, sinew_transform whole);
+
+#endif

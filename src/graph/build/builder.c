@@ -1,0 +1,136 @@
+#include "graph/build/builder.h"
+
+#include <string.h>
+
+const char *const sn_param_type_names[] = {"float",  "int",        "bool",     "trigger",
+                                           "vector", "quaternion", "transform"};
+
+void sn_source_bind(sn_source *source, const char *key, const sinew_clip *clip) {
+    int32_t index = sn_names_find(&SN_NAMES(source->clips, source->clip_count), key);
+    sn_bound_clip *bound = index == SINEW_NONE ? NULL : &source->clips[index];
+    const char *name = sn_pile_text(&source->tree.pile, key);
+    if (!bound && name) SN_APPEND(bound, &source->tree.pile, source->clips, source->clip_count);
+    if (!bound || !name) return;
+    const sinew_clip *before = bound->clip;
+    *bound = (sn_bound_clip){name, sinew_clip_retain(clip)};
+    sinew_clip_release(before);
+}
+
+static sinew_result copy_extensions(sn_source *source, const sinew_extensions *extensions,
+                                    sinew_error *error) {
+    REQUIRE_DESC(extensions, error);
+    REQUIRE_ARRAY(extensions->node_types, extensions->node_type_count, error);
+    REQUIRE_ARRAY(extensions->functions, extensions->function_count, error);
+    sn_pile *pile = &source->tree.pile;
+    source->node_types = SN_PILE_NEW(pile, const sinew_node_type *, extensions->node_type_count);
+    source->functions = SN_PILE_NEW(pile, sinew_function, extensions->function_count);
+    if (pile->failed) return FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < extensions->node_type_count; i++) {
+        const sinew_node_type *node_type = extensions->node_types[i];
+        REQUIRE_DESC(node_type, error);
+        REQUIRE(node_type->name, error);
+        REQUIRE(node_type->update, error);
+        source->node_types[source->node_type_count++] = node_type;
+    }
+    for (uint32_t i = 0; i < extensions->function_count; i++) {
+        const sinew_function *function = &extensions->functions[i];
+        REQUIRE_DESC(function, error);
+        REQUIRE(function->name, error);
+        REQUIRE(function->call, error);
+        if (function->argument_count > SINEW_MAX_FUNCTION_ARGUMENTS) {
+            return FAIL(error, LIMIT, "function \"%s\" takes more arguments than the limit of %d",
+                        function->name, SINEW_MAX_FUNCTION_ARGUMENTS);
+        }
+        source->functions[source->function_count++] = *function;
+        source->functions[i].name = sn_pile_text(pile, function->name);
+    }
+    return sn_tree_check(&source->tree, error);
+}
+
+sinew_result sn_source_copy(sn_source *to, sn_arena *arena, const sn_source *from,
+                            sinew_error *error) {
+    to->model = sinew_model_retain(from->model);
+    TRY(sn_tree_init(&to->tree, arena, from->tree.top, error));
+    const sinew_item *declared = sinew_item_get(from->tree.top, "clips");
+    for (uint32_t i = 0; i < from->clip_count; i++) {
+        if (sinew_item_get(declared, from->clips[i].name))
+            sn_source_bind(to, from->clips[i].name, from->clips[i].clip);
+    }
+    sinew_extensions extensions = {from->node_types, from->functions, from->node_type_count,
+                                   .function_count = from->function_count};
+    return copy_extensions(to, &extensions, error);
+}
+
+void sn_source_release(const sn_source *source) {
+    for (uint32_t i = 0; i < source->clip_count; i++) sinew_clip_release(source->clips[i].clip);
+    sinew_model_release(source->model);
+}
+
+static sinew_result create(const sn_source *source, sinew_builder **out, sinew_error *error) {
+    sn_arena arena = sn_arena_make(sn_asset_allocator(source->model));
+    ALLOCATE(*out, &arena, 1, error);
+    (*out)->arena = arena;
+    return sn_source_copy(&(*out)->source, &(*out)->arena, source, error);
+}
+
+static sinew_result keep_if(sinew_result result, sinew_builder **builder) {
+    if (!result) return SINEW_OK;
+    sinew_builder_destroy(*builder);
+    *builder = NULL;
+    return result;
+}
+
+sinew_result sinew_builder_create(const sinew_builder_desc *desc, sinew_builder **out,
+                                  sinew_error *error) {
+    REQUIRE_OUT(out, error);
+    REQUIRE_DESC(desc, error);
+    REQUIRE(desc->model, error);
+    sinew_result result = create(&(sn_source){.model = desc->model}, out, error);
+    if (!result && desc->extensions)
+        result = copy_extensions(&(*out)->source, desc->extensions, error);
+    if (!result && desc->packed) result = sn_source_unpack(&(*out)->source, error);
+    return keep_if(result, out);
+}
+
+sinew_result sinew_builder_from_graph(const sinew_graph *graph, sinew_builder **out,
+                                      sinew_error *error) {
+    REQUIRE_OUT(out, error);
+    REQUIRE(graph, error);
+    TRY(keep_if(create(&graph->source, out, error), out));
+    (*out)->origin = sinew_graph_retain(graph);
+    return SINEW_OK;
+}
+
+void sinew_builder_destroy(sinew_builder *builder) {
+    if (!builder) return;
+    sinew_graph_release(builder->origin);
+    sn_source_release(&builder->source);
+    sn_arena_free(&builder->arena);
+}
+
+sinew_item *sinew_builder_top(sinew_builder *builder) {
+    return builder ? builder->source.tree.top : NULL;
+}
+
+static bool is_given(const sinew_builder *builder, bool given, const char *what) {
+    sinew_error cause;
+    sinew_error_set(&cause, SINEW_ERROR_INVALID_ARGUMENT, "%s", what);
+    if (builder && !given) sn_item_mistake(builder->source.tree.top, &cause);
+    return builder && given;
+}
+
+sinew_item *sinew_builder_add_clip(sinew_builder *builder, const char *key,
+                                   const sinew_clip *clip) {
+    if (!is_given(builder, key && clip, "a clip, or its key, is NULL")) return NULL;
+    sn_source_bind(&builder->source, key, clip);
+    return sinew_item_object(sinew_item_object(sinew_builder_top(builder), "clips"), key);
+}
+
+sinew_item *sinew_builder_add_param(sinew_builder *builder, const char *name,
+                                    sinew_param_type type) {
+    if (!is_given(builder, name && type <= SINEW_PARAM_TRANSFORM,
+                  "a parameter has no name, or an unknown type"))
+        return NULL;
+    return sinew_item_node(sinew_item_object(sinew_builder_top(builder), "params"), name,
+                           sn_param_type_names[type]);
+}

@@ -1,0 +1,208 @@
+/* The graph's takes: finding their clips, and making those that are additive or have curves. */
+#include "base/hash.h"
+#include "graph/build/compiler.h"
+#include "graph/build/parts.h"
+#include "graph/build/tables.h"
+#include "pose/bake.h"
+
+#define OWNER sn_additive_keys
+static const sinew_field additive_fields[] = {
+    FIELD(clip, TEXT, "The clip to subtract, as it was authored. By default, the reference pose."),
+    FIELD(time, NUMBER, "The moment of that clip.", SECONDS),
+    FIELD(follow, FLAG, "Subtract that clip at the same normalised time, not at one moment."),
+    FIELD(space, CHOICE, "\"model\" is for model_additive and aim_offset nodes.",
+          .choices = "local|model"),
+    {0}};
+#undef OWNER
+
+#define OWNER sn_clip_keys
+const sinew_field sn_clip_fields[] = {
+    FIELD(name, TEXT, "Its name in its file. By default, its key."),
+    FIELD(file, TEXT, "Another file to take it from, relative to this one."),
+    FIELD(loop, FLAG, "Whether it repeats."),
+    FIELD(rate, NUMBER, "Multiplies the rate of whatever plays it.", .fallback = 1, .min = -1000,
+          .max = 1000),
+    FIELD(additive, OBJECT, "Makes it a difference from another pose.",
+          .flags = SINEW_FIELD_SHORTHAND, OF(sn_additive_keys, additive_fields)),
+    FIELD(curves, POINTS, "Curves to add: each a number, or a list of [time, value].",
+          .flags = SINEW_FIELD_MAP),
+    {0}};
+
+static int32_t add_take(sinew_build *b, const sinew_item *item, const char *name,
+                        const sinew_clip *clip) {
+    sinew_graph *graph = b->graph;
+    if (graph->take_count == SN_FIRST_GUEST - 1) {
+        sn_refuse(b, item, SINEW_ERROR_LIMIT, "the graph has more clips than the limit of %u",
+                  graph->take_count);
+        return SINEW_NONE;
+    }
+    sn_take *take;
+    SN_APPEND(take, b->pile, graph->takes, graph->take_count);
+    if (!take) return SINEW_NONE;
+    *take = clip ? sn_plain_take(sinew_clip_retain(clip)) : (sn_take){.kind = SN_ANY_POSE};
+    take->name = name;
+    return (int32_t)graph->take_count - 1;
+}
+
+static const sinew_clip *model_clip(sinew_build *b, const sinew_item *item, const char *name) {
+    const sinew_model *model = b->graph->source.model;
+    int32_t index =
+        sn_look_up(b, item, &SN_NAMES(model->clip_names, model->clip_count), "clip", name);
+    return index == SINEW_NONE ? NULL : model->clips[index];
+}
+
+/* Among both the graph's names and the model's. */
+static void report_missing(sinew_build *b, const sinew_item *item) {
+    const sinew_graph *graph = b->graph;
+    const sinew_model *model = graph->source.model;
+    const char **names =
+        SN_PILE_NEW(&b->scratch, const char *, graph->take_count + model->clip_count);
+    if (!names) return;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->take_count; i++) names[count++] = graph->takes[i].name;
+    for (uint32_t i = 0; i < model->clip_count; i++) {
+        if (sn_names_find(&SN_NAMES(names, graph->take_count), model->clip_names[i]) == SINEW_NONE)
+            names[count++] = model->clip_names[i];
+    }
+    sn_look_up(b, item, &SN_NAMES(names, count), "clip", item->text);
+}
+
+static const sinew_clip *authored(sinew_build *b, const sinew_item *item,
+                                  const sn_clip_keys *keys) {
+    const sn_source *source = &b->graph->source;
+    int32_t bound = sn_names_find(&SN_NAMES(source->clips, source->clip_count), item->key);
+    if (bound == SINEW_NONE && !keys->file)
+        return model_clip(b, item, keys->name ? keys->name : item->key);
+    if (bound == SINEW_NONE) {
+        sn_refuse(b, item, SINEW_ERROR_NOT_FOUND, "no clip was loaded from \"%s\"", keys->file);
+        return NULL;
+    }
+    const sinew_clip *clip = source->clips[bound].clip;
+    const sinew_skeleton *skeleton = sinew_build_skeleton(b);
+    if (sn_skeletons_fit(clip->skeleton, skeleton)) return clip;
+    sinew_error cause;
+    sn_passes(b, item, sn_clip_mismatch(clip, skeleton, &cause), &cause);
+    return NULL;
+}
+
+static sinew_result subtract(const sinew_mesh *mesh, const sinew_clip *clip, const sinew_clip *base,
+                             const sn_additive_keys *keys, sinew_clip **out, sinew_error *error) {
+    if (sn_clip_is_additive(clip) || (base && sn_clip_is_additive(base)))
+        return FAIL(error, MISMATCH, "the clip or its base is additive already");
+    sinew_clip *exact;
+    if (keys->follow || keys->space) {
+        TRY(sn_bake_additive(&(sn_bake){mesh, clip, base, keys->time, keys->follow, keys->space},
+                             &exact, error));
+    } else {
+        TRY(sinew_clip_make_additive(clip, base, keys->time, &exact, error));
+    }
+    if (!(clip->header.flags & SN_CLIP_COMPRESSED)) {
+        *out = exact;
+        return SINEW_OK;
+    }
+    sinew_compress_options options = {.tolerance = clip->header.tolerance,
+                                      .model_size = clip->header.model_size};
+    sinew_result result = sinew_clip_compress(exact, &options, out, error);
+    sinew_clip_release(exact);
+    return result;
+}
+
+static sinew_result add_curves(sinew_build *b, const sinew_clip *clip, const sinew_list *curves,
+                               sinew_clip **out, sinew_error *error) {
+    sinew_track *tracks = SN_PILE_NEW(&b->scratch, sinew_track, curves->count);
+    if (!tracks) return FAIL_MEMORY(error);
+    for (uint32_t i = 0; i < curves->count; i++) {
+        const sinew_shape *shape = (const sinew_shape *)curves->items + i;
+        tracks[i] = (sinew_track){curves->names[i], SINEW_CHANNEL_CURVE, .key_count = shape->count,
+                                  .times = shape->x, .values = shape->y};
+    }
+    return sn_clip_add_curves(clip, tracks, curves->count, out, error);
+}
+
+static void replace_clip(sn_take *take, const sinew_clip *clip) {
+    sinew_clip_release(take->clip);
+    take->clip = clip;
+}
+
+static void derive(sinew_build *b, const sinew_item *item, const sn_clip_keys *keys,
+                   const sinew_clip *base, sn_take *take) {
+    const sinew_item *additive = sn_item_given(item, "additive"),
+                     *curves = sn_item_given(item, "curves");
+    if (!additive && !curves) return;
+    uint64_t hashes[] = {sinew_clip_hash(take->clip), base ? sinew_clip_hash(base) : 0,
+                         additive ? sn_item_hash(0, additive) : 0,
+                         curves ? sn_item_hash(0, curves) : 0};
+    take->recipe = sn_hash(0, hashes, sizeof hashes);
+    for (uint32_t i = 0; b->origin && i < b->origin->take_count; i++) {
+        if (b->origin->takes[i].recipe != take->recipe) continue;
+        replace_clip(take, sinew_clip_retain(b->origin->takes[i].clip));
+        return;
+    }
+    sinew_error cause;
+    sinew_clip *made = NULL;
+    if (additive && sn_passes(b, additive,
+                              subtract(sn_graph_mesh(b->graph), take->clip, base, &keys->additive,
+                                       &made, &cause),
+                              &cause))
+        replace_clip(take, made);
+    if (curves &&
+        sn_passes(b, curves, add_curves(b, take->clip, &keys->curves, &made, &cause), &cause))
+        replace_clip(take, made);
+}
+
+void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_field *field) {
+    sinew_graph *graph = b->graph;
+    sinew_list list = {0};
+    uint32_t errors = b->error_count;
+    sn_read_value(b, object, field, &list);
+    bool readable = errors == b->error_count;
+    const sn_clip_keys *keys = list.items;
+    const sinew_clip **sources = SN_PILE_NEW(&b->scratch, const sinew_clip *, list.count);
+    if (!sources || !list.count) return;
+    EACH_ITEM(item, object) {
+        sources[item->index] = authored(b, item, &keys[item->index]);
+        if (add_take(b, item, item->key, sources[item->index]) == SINEW_NONE) return;
+    }
+    EACH_ITEM(item, object) {
+        const sn_clip_keys *own = &keys[item->index];
+        sn_take *take = &graph->takes[item->index];
+        take->loop = own->loop;
+        take->rate = (float)own->rate;
+        const sinew_item *additive = sn_item_given(item, "additive");
+        if (additive) take->kind = own->additive.space ? SN_MODEL_ADDITIVE : SN_LOCAL_ADDITIVE;
+        const sinew_clip *base = NULL;
+        if (own->additive.clip) {
+            int32_t declared = sn_names_find(&SN_NAMES(list.names, list.count), own->additive.clip);
+            base = declared == SINEW_NONE ? model_clip(b, additive, own->additive.clip)
+                                          : sources[declared];
+        }
+        if (readable && take->clip && !b->pile->failed) derive(b, item, own, base, take);
+    }
+}
+
+sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kind) {
+    const sinew_graph_clip none = {UINT32_MAX};
+    sinew_graph *graph = b->graph;
+    if (!name || !sn_expect(b, name, SINEW_ITEM_TEXT, "a clip's name")) return none;
+    int32_t index = sn_names_find(&SN_NAMES(graph->takes, graph->take_count), name->text);
+    if (index == SINEW_NONE) {
+        const sinew_clip *clip = sinew_model_find_clip(graph->source.model, name->text, NULL);
+        if (!clip) report_missing(b, name);
+        if (clip) index = add_take(b, name, name->text, clip);
+        if (index == SINEW_NONE) return none;
+    }
+    sn_take *take = &graph->takes[index];
+    take->used = true;
+    if (kind != SN_ANY_POSE && take->kind != SN_ANY_POSE && take->kind != kind) {
+        const char *advice =
+            kind == SN_FULL_POSE ? take->kind == SN_LOCAL_ADDITIVE
+                                       ? "play it in an \"additive\" node"
+                                       : "play it in a \"model_additive\" or \"aim_offset\" node"
+            : kind == SN_LOCAL_ADDITIVE
+                ? "give it \"additive\": {\"clip\": ...} under \"clips\""
+                : "give it \"additive\": {\"clip\": ..., \"space\": \"model\"} under \"clips\"";
+        sn_refuse(b, name, SINEW_ERROR_MISMATCH, "clip \"%s\" is %s, but %s is needed here; %s",
+                  take->name, sn_kind_name(take->kind), sn_kind_name(kind), advice);
+    }
+    return (sinew_graph_clip){(uint32_t)index};
+}

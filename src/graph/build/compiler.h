@@ -1,0 +1,115 @@
+/* Turns a builder's items into a graph. It carries on past an error, to report them all. */
+#ifndef SN_GRAPH_BUILD_COMPILER_H
+#define SN_GRAPH_BUILD_COMPILER_H
+
+#include "base/text.h"
+#include "graph/graph.h"
+
+/* Flags of built-in fields and types, beside the public ones. */
+enum {
+    SN_FIELD_CONDITION = 1 << 16, /* An input that may ask about the state being left. */
+    SN_FIELD_STATES = 1 << 17,    /* Nodes that each get a frame. */
+    SN_NODE_FADES = 1 << 16,      /* It blends bone by bone when a fade has a profile. */
+    SN_NODE_TOLERANT = 1 << 17 /* Its `build` can run after errors in its fields, to find more. */
+};
+
+/* A frame is the state of the nodes that start together: a state's, or those outside all states. */
+typedef struct sn_frame_needs {
+    uint32_t size;
+    sn_room room;
+    uint32_t slots, spare_slots; /* For its machines: to run at all, and to run all their fades. */
+} sn_frame_needs;
+
+/* Where in the graph the compiler is. */
+typedef struct sn_position {
+    sinew_node *node;
+    sn_kind kind;        /* That a child must give, unless its field says otherwise. */
+    uint32_t open_sums;  /* The most there can be when the node starts. */
+    uint32_t inputs;     /* The node's children so far. */
+    uint32_t own_errors; /* Not counting its children's. */
+    const sn_machine *owner;
+    uint32_t state;
+    sn_frame_needs states; /* The largest among the node's states. */
+    int32_t cache;
+} sn_position;
+
+typedef struct sn_code sn_code;
+
+/* An expression's mention of a node, which may come later in the graph. */
+typedef struct sn_mention {
+    sn_code *code;
+    const sinew_item *item;
+    const char *node, *state;
+} sn_mention;
+
+struct sinew_build {
+    sinew_graph *graph;
+    const sinew_graph *origin;
+    sn_pile *pile;
+    sn_pile scratch;
+
+    sinew_problem_fn report;
+    void *user;
+    sinew_error first_error;
+    uint32_t error_count, warning_count;
+
+    sn_position at;
+    sn_frame_needs frame, largest_state;
+    uint32_t latched_size;
+    sn_mention *mentions;
+    uint32_t mention_count;
+};
+
+/* Reporting. */
+void sn_refuse(sinew_build *b, const sinew_item *item, sinew_result code, const char *format, ...)
+    SN_PRINTF(4, 5);
+void sn_warn(sinew_build *b, const sinew_item *item, const char *format, ...) SN_PRINTF(3, 4);
+/* Reports `cause` if `result` is a failure, and says whether it was not. */
+bool sn_passes(sinew_build *b, const sinew_item *item, sinew_result result,
+               const sinew_error *cause);
+/* Finds a name or reports that it is missing. */
+int32_t sn_look_up(sinew_build *b, const sinew_item *item, const sn_names *names, const char *what,
+                   const char *name);
+/* Whether the item is of the kind; `wanted` is how to put that. */
+bool sn_expect(sinew_build *b, const sinew_item *item, sinew_item_kind kind, const char *wanted);
+
+/* Fields. `more` is a second table, or NULL. */
+void sn_check_keys(sinew_build *b, const sinew_item *object, const sinew_field *fields,
+                   const sinew_field *more);
+void sn_read_field(sinew_build *b, const sinew_item *object, const sinew_field *field, void *into);
+void sn_read_fields(sinew_build *b, const sinew_item *object, const sinew_field *fields,
+                    void *into);
+/* The same for an item that is the field's value itself. */
+void sn_read_value(sinew_build *b, const sinew_item *item, const sinew_field *field, void *value);
+
+/* The parts of a graph, in the order that they are compiled. */
+void sn_compile_params(sinew_build *b, const sinew_item *object, const sinew_field *field);
+void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_field *field);
+void sn_compile_masks(sinew_build *b, const sinew_item *object);
+void sn_compile_profiles(sinew_build *b, const sinew_item *object, const sinew_field *field);
+const sinew_node *sn_compile_node(sinew_build *b, const sinew_item *item, sn_kind kind);
+const sinew_node *sn_compile_state(sinew_build *b, const sinew_item *item, sn_kind kind);
+void sn_compile_caches(sinew_build *b);
+void sn_lay_out(sinew_build *b, uint32_t max_activations);
+
+void sn_declare_caches(sinew_build *b, const sinew_item *object);
+/* Notes that the present node reads one, and gives its index. */
+int32_t sn_read_cache(sinew_build *b, const sinew_item *name);
+
+/* Finds a clip of the graph's, or adds one of the model's. */
+sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kind);
+
+void sn_compile_input(sinew_build *b, const sinew_item *item, uint32_t flags, sinew_input *input);
+/* Binds a vector or quaternion that `item` names. */
+void sn_bind_vector(sinew_build *b, const sinew_item *item, uint32_t size,
+                    sinew_vector_input *input);
+void sn_resolve_mentions(sinew_build *b);
+
+/* Both saturate, so that a graph that is too large is found to be so at the end. */
+uint32_t sn_sum_of(uint32_t a, uint64_t b);
+void sn_room_add(sn_room *room, sn_room more, uint32_t times);
+
+/* For a node that blends one more input bone by bone. */
+sn_room sn_room_for_fade(const sinew_graph *graph);
+
+#endif

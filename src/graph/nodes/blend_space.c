@@ -1,0 +1,61 @@
+#include "graph/nodes/nodes.h"
+#include "graph/space.h"
+
+typedef struct blend_space_node {
+    sn_space space;
+    sinew_input rate;
+    double start;
+    sinew_looping looping;
+    bool loop;
+} blend_space_node;
+
+#define OWNER sn_sample_keys
+static const sinew_field sample_fields[] = {SAMPLE_FIELDS(0), {0}};
+#undef OWNER
+
+#define OWNER blend_space_node
+static const sinew_field fields[] = {
+    KEYED_FIELD("x", space.axes[0], INPUT, "The place on the first axis.", .flags = REQUIRED),
+    KEYED_FIELD("y", space.axes[1], INPUT, "The place on a second axis."),
+    SAMPLES_FIELD(sample_fields),
+    KEYED_FIELD("smooth_x", space.half_lives[0], NUMBER, "Follow x with this half-life in seconds.",
+                SECONDS),
+    KEYED_FIELD("smooth_y", space.half_lives[1], NUMBER, "The same for y.", SECONDS),
+    KEYED_FIELD("wrap", space.wrap, NUMBER,
+                "The period of x, such as 360, to join the last samples to the first.", .min = 1e-6,
+                .max = 1e9),
+    RATE_FIELD,
+    START_FIELD,
+    LOOP_FIELD,
+    {0}};
+
+static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
+    blend_space_node *node = definition;
+    node->looping = sn_looping_of(b, node->loop);
+    sn_space_build(b, &node->space, "y", needs);
+}
+
+static void update(sinew_update *u, const void *definition, void *state) {
+    const blend_space_node *node = definition;
+    sn_space_play(u, &node->space, state,
+                  (sinew_playing){.rate = sinew_update_read(u, &node->rate),
+                                  .loop = node->looping,
+                                  .time = node->start});
+}
+
+static void describe(const void *definition, const void *state, char *text, size_t size) {
+    const sn_space *space = &((const blend_space_node *)definition)->space;
+    const float *position = sn_space_state_in(space, state)->position;
+    snprintf(text, size, space->dimensions == 1 ? "x %g" : "x %g  y %g", (double)position[0],
+             (double)position[1]);
+}
+
+const sinew_node_type sn_blend_space_node = {
+    .name = "blend_space",
+    .help = "Blends the clips around a point on one or two axes, and keeps them in step.",
+    .fields = fields,
+    .definition_size = sizeof(blend_space_node),
+    .flags = SINEW_NODE_BLENDS,
+    .build = build,
+    .update = update,
+    .describe = describe};

@@ -1,0 +1,43 @@
+#include "graph/build/compiler.h"
+#include "graph/nodes/nodes.h"
+#include "graph/run/update.h"
+
+typedef struct cached_node {
+    const char *pose;
+    uint32_t cache;
+} cached_node;
+
+#define OWNER cached_node
+static const sinew_field fields[] = {FIELD(pose, TEXT, "One of \"poses\".", .flags = REQUIRED),
+                                     {0}};
+
+static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
+    ((cached_node *)definition)->cache =
+        (uint32_t)sn_read_cache(b, sinew_item_get(b->at.node->item, "pose"));
+    sn_room_add(&b->frame.room, (sn_room){.reads = 1}, 1);
+    (void)needs;
+}
+
+static void update(sinew_update *u, const void *definition, void *state) {
+    const cached_node *node = definition;
+    u->broken |= u->read_count == u->graph->room.reads;
+    if (u->broken) return;
+    u->reads[u->read_count++] = (sn_cache_read){u->flow, node->cache, u->running.first};
+    sn_emit(u, sinew_op_load((uint16_t)node->cache, u->flow.share));
+    (void)state;
+}
+
+static void describe(const void *definition, const void *state, char *text, size_t size) {
+    snprintf(text, size, "reads \"%s\"", ((const cached_node *)definition)->pose);
+    (void)state;
+}
+
+const sinew_node_type sn_cached_node = {
+    .name = "cached",
+    .help = "Reads a cached pose, which is updated and computed once however many nodes read it.",
+    .fields = fields,
+    .definition_size = sizeof(cached_node),
+    .flags = SINEW_NODE_BLENDS,
+    .build = build,
+    .update = update,
+    .describe = describe};

@@ -1,0 +1,39 @@
+#include "graph/nodes/nodes.h"
+
+typedef struct clip_node {
+    sinew_graph_clip clip;
+    sinew_looping looping;
+    sinew_input rate;
+    double start;
+    bool loop;
+} clip_node;
+
+#define OWNER clip_node
+static const sinew_field fields[] = {
+    FIELD(clip, CLIP, "One of \"clips\", or of the model's.", .flags = REQUIRED),
+    RATE_FIELD,
+    START_FIELD,
+    LOOP_FIELD,
+    {0}};
+
+static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
+    clip_node *node = definition;
+    node->looping = sn_looping_of(b, node->loop);
+    (void)needs;
+}
+
+static void update(sinew_update *u, const void *definition, void *state) {
+    const clip_node *node = definition;
+    sinew_update_play(u, &(sinew_playing){&(sinew_weighted_clip){node->clip, 1}, state, 1, 1,
+                                          sinew_update_read(u, &node->rate), node->looping,
+                                          .time = node->start});
+}
+
+const sinew_node_type sn_clip_node = {.name = "clip",
+                                      .help = "Plays a clip.",
+                                      .fields = fields,
+                                      .definition_size = sizeof(clip_node),
+                                      .flags = SINEW_NODE_BLENDS,
+                                      .needs = {.state_size = sizeof(sinew_player), .players = 1},
+                                      .build = build,
+                                      .update = update};

@@ -1,0 +1,38 @@
+#include "graph/build/compiler.h"
+#include "graph/nodes/nodes.h"
+#include "graph/run/update.h"
+
+typedef struct snapshot_node {
+    const char *pose;
+    uint32_t index;
+} snapshot_node;
+
+#define OWNER snapshot_node
+static const sinew_field fields[] = {
+    FIELD(pose, TEXT, "The name that the game stores it under.", .flags = REQUIRED), {0}};
+
+static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
+    snapshot_node *node = definition;
+    sinew_graph *graph = b->graph;
+    int32_t index = sn_names_find(&SN_NAMES(graph->snapshots, graph->snapshot_count), node->pose);
+    node->index = index == SINEW_NONE ? graph->snapshot_count : (uint32_t)index;
+    const char **added = NULL;
+    if (index == SINEW_NONE) SN_APPEND(added, b->pile, graph->snapshots, graph->snapshot_count);
+    if (added) *added = node->pose;
+    (void)needs;
+}
+
+static void update(sinew_update *u, const void *definition, void *state) {
+    sn_emit(u, sinew_op_pose(u->instance->snapshots[((const snapshot_node *)definition)->index],
+                             u->flow.share));
+    (void)state;
+}
+
+const sinew_node_type sn_snapshot_node = {
+    .name = "snapshot",
+    .help = "A pose that the game stored; until it does, the reference pose.",
+    .fields = fields,
+    .definition_size = sizeof(snapshot_node),
+    .flags = SINEW_NODE_BLENDS | SINEW_NODE_FULL,
+    .build = build,
+    .update = update};

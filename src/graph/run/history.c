@@ -1,0 +1,56 @@
+#include "graph/run/history.h"
+
+#include <string.h>
+
+/* A place starts with the serial of the activation that has it, on a cache line of its own. A node
+ * in a state has two, so that the state can fade into itself. */
+static uint32_t place_count(const sinew_node *node) {
+    return node->owner ? 2 : 1;
+}
+
+void sn_history_lay_out(const sinew_graph *graph, const sinew_mesh *mesh, size_t *offsets) {
+    offsets[0] = 0;
+    for (uint32_t i = 0; i < graph->historian_count; i++) {
+        const sinew_node *node = graph->historians[i];
+        size_t size = sn_round_up(node->type->history_size(node->definition, mesh), SN_CACHE_LINE);
+        offsets[i + 1] = offsets[i] + place_count(node) * (SN_CACHE_LINE + size);
+    }
+}
+
+static size_t size_of(const sn_instance *instance, const sinew_node *node) {
+    return instance->history_offsets[node->history + 1] - instance->history_offsets[node->history];
+}
+
+static uint8_t *start_of(const sn_instance *instance, const sinew_node *node) {
+    return instance->history + instance->history_offsets[node->history];
+}
+
+void *sn_claim_history(const sinew_update *u, const sinew_node *node) {
+    size_t size = size_of(u->instance, node) / place_count(node);
+    uint32_t *holder = (uint32_t *)start_of(u->instance, node);
+    uint32_t serial = node->owner ? u->flow.activation->serial : 0;
+    if (node->owner && *holder != serial) {
+        uint32_t *other = holder + size / sizeof *holder;
+        if (*other == serial || (*holder && (!*other || serial - *other > serial - *holder)))
+            holder = other;
+        if (*holder && (int32_t)(serial - *holder) < 0) return NULL;
+    }
+    if (*holder != serial || u->running.became_relevant || u->state->teleported)
+        memset(holder, 0, size);
+    *holder = serial;
+    return (uint8_t *)holder + SN_CACHE_LINE;
+}
+
+void *sinew_update_history(sinew_update *u) {
+    return u->running.history;
+}
+
+void sn_migrate_history(const sn_instance *to, const sn_instance *from) {
+    for (uint32_t i = 0; to->mesh->hash == from->mesh->hash && i < to->graph->historian_count;
+         i++) {
+        const sinew_node *node = to->graph->historians[i];
+        const sinew_node *old = sn_graph_find_identity(from->graph, node->identity);
+        if (old && old->type == node->type && size_of(from, old) == size_of(to, node))
+            memcpy(start_of(to, node), start_of(from, old), size_of(to, node));
+    }
+}

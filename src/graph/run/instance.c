@@ -1,0 +1,146 @@
+/* A whole update: the walk, the cached poses, the players, and the finished plan. */
+#include "graph/run/players.h"
+#include "pose/check.h"
+#include "pose/curves.h"
+
+#include <string.h>
+
+size_t sn_update_scratch_size(const sinew_graph *graph) {
+    return graph->room.voices * (sizeof(sn_voice) + sizeof(sn_play)) +
+           graph->room.reads * sizeof(sn_cache_read) + graph->layout.slot_count * sizeof(sn_watch);
+}
+
+void sn_instance_init(sn_instance *instance, uint64_t seed) {
+    const sinew_graph *graph = instance->graph;
+    sn_state *state = instance->state;
+    state->world = sinew_transform_identity();
+    state->random = seed;
+    state->rate = 1;
+    if (graph->float_count)
+        memcpy(state->params, graph->defaults, graph->float_count * sizeof(float));
+}
+
+sinew_update sn_update_at_rest(const sn_instance *instance) {
+    sinew_update u = {.graph = instance->graph,
+                      .instance = (sn_instance *)instance,
+                      .state = instance->state,
+                      .stamp = instance->state->stamp,
+                      .previous_stamp = instance->state->stamp};
+    u.flow = (sn_flow){1, 1, 1, -1, sn_root_frame(&u), .sink = SN_NO_SINK};
+    return u;
+}
+
+void sn_instance_pre_update(const sn_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    for (uint32_t i = 0; i < graph->pre_updated_count; i++) {
+        const sinew_node *node = graph->pre_updated[i];
+        node->type->pre_update(node->definition,
+                               sn_part(instance->state, graph->layout.latched + node->latched),
+                               instance->user);
+    }
+}
+
+/* False if nothing read it. It is muted, leaving or cancelled only if all its readers are. */
+static bool gather_reads(sinew_update *u, uint32_t cache, bool *first) {
+    u->flow = (sn_flow){0, 1, 1, -1, sn_root_frame(u), .sink = (int8_t)cache, .flags = UINT8_MAX};
+    bool any = false;
+    for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
+        if (read->cache != cache) continue;
+        u->flow.weight = (float)sn_min(u->flow.weight + read->flow.weight, 1);
+        u->flow.flags &= read->flow.flags;
+        *first |= read->first;
+        any = true;
+    }
+    return any;
+}
+
+/* Gives how many parts the plan now has, and where each ends. */
+static uint32_t update_caches(sinew_update *u, uint32_t *ends) {
+    uint32_t parts = 0;
+    ends[parts++] = u->instance->op_count;
+    for (uint32_t i = 0; i < u->graph->cache_count; i++) {
+        uint32_t cache = u->graph->cache_order[i];
+        bool first = false;
+        if (!gather_reads(u, cache, &first)) continue;
+        if (first) sinew_update_reset_idle(u, u->graph->caches[cache].node);
+        sn_emit(u, sinew_op_begin());
+        sn_run_node(u, u->graph->caches[cache].node);
+        sn_emit(u, sinew_op_store((uint16_t)cache));
+        ends[parts++] = u->instance->op_count;
+    }
+    return parts;
+}
+
+static void reverse(sinew_op *ops, uint32_t from, uint32_t to) {
+    for (; from + 1 < to; from++, to--) {
+        sinew_op op = ops[from];
+        ops[from] = ops[to - 1];
+        ops[to - 1] = op;
+    }
+}
+
+/* A cached pose is updated after its readers, but has to be computed before them. */
+static void put_last_part_first(sinew_op *ops, const uint32_t *ends, uint32_t parts) {
+    for (uint32_t i = 0; i < parts; i++) reverse(ops, i ? ends[i - 1] : 0, ends[i]);
+    reverse(ops, 0, ends[parts - 1]);
+}
+
+static void vet_plan(const sinew_update *u) {
+    sn_instance *instance = u->instance;
+    sn_plan_needs needs;
+    bool foreign = u->graph->source.node_type_count > 0;
+    if (!u->broken && (!foreign || (!sn_check_plan(instance->mesh, instance->ops,
+                                                   instance->op_count, &needs, NULL) &&
+                                    needs.result != SN_ADDITIVE)))
+        return;
+    instance->op_count = 0;
+    u->state->broken_plans++;
+}
+
+static void walk(sn_instance *instance, double dt, bool preview, void *scratch) {
+    const sinew_graph *graph = instance->graph;
+    sn_state *state = instance->state;
+    sinew_update u = sn_update_at_rest(instance);
+    u.dt = state->paused ? 0 : dt;
+    u.preview = preview;
+    u.stamp = ++state->stamp ? state->stamp : ++state->stamp;
+    u.voices = scratch;
+    u.plays = (sn_play *)(u.voices + graph->room.voices);
+    u.reads = (sn_cache_read *)(u.plays + graph->room.voices);
+    u.watches = (sn_watch *)(u.reads + graph->room.reads);
+
+    instance->op_count = 0;
+    sn_run_node(&u, graph->root);
+    uint32_t ends[SINEW_MAX_STORED_POSES + 1], parts = u.read_count ? update_caches(&u, ends) : 0;
+    sn_advance_players(&u);
+    if (parts > 1) put_last_part_first(instance->ops, ends, parts);
+    vet_plan(&u);
+}
+
+void sn_instance_update(sn_instance *instance, double dt, void *scratch) {
+    const sinew_graph *graph = instance->graph;
+    sn_state *state = instance->state;
+    walk(instance, dt, false, scratch);
+    state->teleported = false;
+    for (uint32_t i = 0; i < graph->trigger_count; i++) state->params[graph->triggers[i]] = 0;
+    float *curves = sn_part(state, graph->layout.curves);
+    for (uint32_t i = 0; i < graph->curve_count; i++)
+        sn_plan_curve(instance->ops, instance->op_count, NULL, graph->curves[i], &curves[i]);
+}
+
+void sn_instance_preview(sn_instance *instance, void *scratch) {
+    sn_state *state = instance->state;
+    size_t size = instance->graph->layout.size;
+    instance->state = memcpy(scratch, state, size);
+    walk(instance, 0, true, (char *)scratch + size);
+    instance->state = state;
+}
+
+void sn_instance_wind_down(sn_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    sinew_update u = sn_update_at_rest(instance);
+    sn_reset_node(&u, graph->root, u.flow.frame);
+    for (uint32_t i = 0; i < graph->cache_count; i++)
+        sn_reset_node(&u, graph->caches[i].node, u.flow.frame);
+    memset(sn_part(u.state, graph->layout.curves), 0, graph->layout.latched - graph->layout.curves);
+}

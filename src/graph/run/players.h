@@ -1,0 +1,18 @@
+/* Players only register during the walk, and all advance after it. */
+#ifndef SN_GRAPH_RUN_PLAYERS_H
+#define SN_GRAPH_RUN_PLAYERS_H
+
+#include "graph/run/update.h"
+
+void sn_advance_players(sinew_update *u);
+
+sinew_player_info sn_describe_player(const sn_instance *instance, const sinew_player *player);
+
+/* A node's heaviest player, with the node's weight. `frame` may be NULL. */
+sinew_player_info sn_describe_players(const sinew_update *u, const sinew_node *node,
+                                      const uint8_t *frame);
+
+void sn_seek_players(const sinew_update *u, const sinew_node *node, const uint8_t *frame,
+                     double time);
+
+#endif

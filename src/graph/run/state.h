@@ -1,0 +1,91 @@
+/* A character's state is one block with no pointers and zeroed padding, so a copy is a snapshot.
+ * It starts with sn_state, and the graph's sn_layout places the rest. */
+#ifndef SN_GRAPH_RUN_STATE_H
+#define SN_GRAPH_RUN_STATE_H
+
+#include "graph/graph.h"
+
+typedef struct sn_state {
+    sinew_transform world;
+    uint32_t inertial_cuts, early_drops, broken_plans, dropped_events;
+    uint64_t random;
+    uint32_t stamp;      /* Counts updates, skipping 0. */
+    uint32_t serial;     /* The last that was given to an activation or a player. */
+    uint32_t spare_used; /* Of the layout's spare slots. */
+    float rate;
+    bool paused, teleported;
+    uint8_t unused[6];
+    float params[];
+} sn_state;
+
+/* Comes before each node's state. Zeroing both is all that it takes to start a node afresh. */
+typedef struct sn_node_header {
+    uint32_t stamp; /* Of its last update. */
+    float weight;
+} sn_node_header;
+
+enum {
+    SN_ACTIVATION_UPDATED = 1 << 0,
+    SN_ACTIVATION_PLAYS = 1 << 1, /* It has a player, which the fields below describe. */
+    SN_ACTIVATION_LOOPS = 1 << 2,
+    SN_ACTIVATION_PLAYS_OUT = 1 << 3, /* It was left because its clip was ending. */
+    SN_ACTIVATION_CANCELLED = 1 << 4  /* It was left for any other reason. */
+};
+
+/* One entry into a state. It fills a slot, and the state's frame follows it. */
+typedef struct sn_activation {
+    uint32_t serial; /* 0: the slot is free. */
+    uint16_t state;
+    uint8_t flags, loop;
+    double time;
+    float weight; /* Within its machine. */
+    float start;  /* Where its clips begin; negative leaves it to them. */
+
+    /* Its heaviest player: the seconds of clip that it had covered before and after its last step.
+     */
+    double before, covered;
+    float length, rate;
+} sn_activation;
+
+/* A host's order to a machine, which waits for the machine's next update. */
+typedef struct sn_command {
+    double start;
+    float fade;
+    uint16_t state;
+    uint8_t easing, loop;
+    bool given, inertial, only_if_different;
+    uint8_t unused[5];
+} sn_command;
+
+enum {
+    SN_PLAYER_LEADS = 1 << 0, /* The heaviest of its node's. */
+    SN_PLAYER_FINISHED = 1 << 1,
+    SN_PLAYER_PLACED = 1 << 2 /* It is where a start or a seek put it. */
+};
+
+static inline void *sn_part(const sn_state *state, uint32_t offset) {
+    return (char *)state + offset;
+}
+
+static inline sn_activation *sn_slot(const sinew_graph *graph, const sn_state *state,
+                                     uint32_t slot) {
+    return sn_part(state, graph->layout.slots + slot * graph->layout.slot_size);
+}
+
+static inline uint8_t *sn_frame_in(const sn_activation *activation) {
+    return (uint8_t *)(activation + 1);
+}
+
+static inline sn_node_header *sn_header_of(const sinew_node *node, const uint8_t *frame) {
+    return (sn_node_header *)(frame + node->offset);
+}
+
+static inline void *sn_state_of(const sinew_node *node, const uint8_t *frame) {
+    return sn_header_of(node, frame) + 1;
+}
+
+static inline uint32_t sn_next_serial(sn_state *state) {
+    return ++state->serial ? state->serial : ++state->serial;
+}
+
+#endif

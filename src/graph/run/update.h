@@ -1,0 +1,144 @@
+/* One walk over a character's graph. */
+#ifndef SN_GRAPH_RUN_UPDATE_H
+#define SN_GRAPH_RUN_UPDATE_H
+
+#include "graph/run/instance.h"
+#include "pose/inertia.h"
+
+enum {
+    SN_FLOW_MUTED = 1 << 0,   /* It is updated, but has no part in the pose. */
+    SN_FLOW_LEAVING = 1 << 1, /* A state around it is fading out. */
+    SN_FLOW_CANCELLED = 1 << 2
+};
+
+enum { SN_NO_SINK = -1, SN_INERTIAL_SINK = -2 };
+
+/* What a node gets from the path that leads to it. */
+typedef struct sn_flow {
+    float weight;   /* In the final pose. */
+    float share;    /* In the plan's open sum. */
+    float relative; /* In the nearest state. */
+    float start;    /* Where players begin; negative leaves it to them. */
+    uint8_t *frame;
+    const sn_activation *activation;
+    sn_inertia *inertia;
+    int8_t sink; /* Where inertial requests go: one of the above, or to a cached pose's readers. */
+    uint8_t flags, loop;
+} sn_flow;
+
+/* The node whose update is in progress. */
+typedef struct sn_running {
+    const sinew_node *node;
+    void *history;
+    bool first, became_relevant;
+    bool own_sum; /* It opened one, which has to end with it. */
+} sn_running;
+
+/* A clip that plays in this update. */
+typedef struct sn_voice {
+    sinew_player *player;
+    const sn_take *take;
+    sinew_op *op; /* NULL if it is muted. */
+    float weight, relative;
+    bool loop;
+    double from, laps; /* Its step: where it was, and how often it wrapped. */
+} sn_voice;
+
+/* Voices that share a phase. */
+typedef struct sn_play {
+    sn_voice *voices, *lead;
+    uint32_t count;
+    sinew_clock clock;
+    double amount; /* The lead's rate while running, or else the time to go to. */
+} sn_play;
+
+typedef struct sn_cache_read {
+    sn_flow flow;
+    uint32_t cache;
+    bool first;
+} sn_cache_read;
+
+/* An activation, and the voice that its conditions will ask about. */
+typedef struct sn_watch {
+    sn_activation *activation;
+    const sn_voice *voice;
+} sn_watch;
+
+struct sinew_update {
+    const sinew_graph *graph;
+    sn_instance *instance;
+    sn_state *state;
+    double dt;
+    uint32_t stamp, previous_stamp;
+    bool preview; /* Only the plan counts: nothing is chosen, sent or kept. */
+    bool broken;  /* A node took more room than it declared. */
+
+    sn_flow flow;
+    sn_running running;
+
+    /* For a condition: the state that it would leave, and the duration of its fade. */
+    const sn_activation *tested;
+    double tested_duration;
+
+    uint32_t argument_bytes, voice_count, play_count, read_count, watch_count;
+    sn_voice *voices;
+    sn_play *plays;
+    sn_cache_read *reads;
+    sn_watch *watches;
+};
+
+/* For looking at a character, or changing it, between updates. */
+sinew_update sn_update_at_rest(const sn_instance *instance);
+
+/* Updates a node with the present flow. NULL is the reference pose. */
+void sn_run_node(sinew_update *u, const sinew_node *node);
+
+/* Gives the flow a share of itself. */
+static inline void sn_narrow(sn_flow *flow, float weight) {
+    flow->weight *= weight;
+    flow->share *= weight;
+    flow->relative *= weight;
+    if (flow->share <= SN_WEIGHT_EPSILON) flow->flags |= SN_FLOW_MUTED;
+}
+
+/* NULL if the flow is muted. */
+static inline sinew_op *sn_emit(sinew_update *u, sinew_op op) {
+    sn_instance *instance = u->instance;
+    if (u->flow.flags & SN_FLOW_MUTED) return NULL;
+    u->broken |= instance->op_count == u->graph->room.ops;
+    if (u->broken) return NULL;
+    instance->ops[instance->op_count] = op;
+    return &instance->ops[instance->op_count++];
+}
+
+/* For a call that the running node adds. */
+static inline uint16_t sn_call_flags(const sinew_update *u) {
+    return u->running.node->kind == SN_FULL_POSE ? 0 : SINEW_OP_ON_ADDITIVES;
+}
+
+/* Memory that lasts as long as the plan, or NULL. */
+void *sn_arguments(sinew_update *u, size_t size);
+
+/* Makes the running node's terms the only ones in the open sum. Their share is then 1. */
+void sn_own_sum(sinew_update *u);
+
+/* The two halves of sinew_update_over. The first is false if the operation has no weight. */
+bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer);
+void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer);
+
+void sn_send(sinew_update *u, sn_event event);
+void sn_request_inertia(sinew_update *u, double duration, int32_t profile);
+
+/* Starts a node and all under it afresh. */
+void sn_reset_node(sinew_update *u, const sinew_node *node, uint8_t *frame);
+
+static inline uint8_t *sn_root_frame(const sinew_update *u) {
+    return sn_part(u->state, u->graph->layout.frame);
+}
+
+/* Whether the node had weight in the last update, or has in this one. */
+static inline bool sn_is_live(const sinew_update *u, const sn_node_header *header) {
+    return header->stamp && (header->stamp == u->stamp || header->stamp == u->previous_stamp);
+}
+
+#endif

@@ -1,0 +1,26 @@
+/* Reading a node's inputs. */
+#ifndef SN_GRAPH_RUN_VALUES_H
+#define SN_GRAPH_RUN_VALUES_H
+
+#include "graph/expression.h"
+#include "graph/run/update.h"
+
+/* An input beyond this reads as this, which keeps poses and clocks finite. */
+#define SN_LARGEST_INPUT 1e9f
+
+static inline float sn_read(const sinew_update *u, const sinew_input *input) {
+    float value = input->param  ? u->state->params[input->param - 1]
+                  : input->code ? sn_run_code(u, input->code)
+                                : input->constant;
+    return fabsf(value) <= SN_LARGEST_INPUT ? value
+           : value < 0                      ? -SN_LARGEST_INPUT
+                                            : SN_LARGEST_INPUT;
+}
+
+/* Moves `*value` towards `target`, halving the gap every `half_life`. A first update jumps. */
+float sn_smooth(const sinew_update *u, float target, double half_life, float *value);
+
+/* Checks a parameter's new floats, and normalises its rotation. */
+sinew_result sn_complete_value(const sn_param *param, float *values, sinew_error *error);
+
+#endif

@@ -1,0 +1,97 @@
+#include "pose/posing.h"
+#include "world/world.h"
+
+static size_t place(sn_kit *kit, size_t size, size_t alignment) {
+    size_t offset = sn_round_up(kit->size, alignment);
+    kit->size = offset + size;
+    return offset;
+}
+
+static void lay_out(sn_kit *kit) {
+    const sinew_graph *graph = kit->graph;
+    const sinew_mesh *mesh = kit->mesh;
+    sn_history_lay_out(graph, mesh, kit->history_offsets);
+    kit->size = sizeof(sn_character);
+    kit->state = place(kit, graph->layout.size, 8);
+    kit->ops = place(kit, graph->room.ops * sizeof(sinew_op), 8);
+    kit->arguments = place(kit, graph->room.argument_bytes, 8);
+    kit->events = place(kit, graph->room.events * sizeof(sn_event), 8);
+    kit->snapshots = place(kit, graph->snapshot_count * sizeof(void *), 8);
+    kit->morphs = place(kit, mesh->morph_count * sizeof(float), 8);
+    kit->matrices = place(kit, mesh->bones.count * sizeof(sinew_matrix), SN_CACHE_LINE);
+    kit->poses = place(kit, graph->snapshot_count * sinew_pose_bytes(mesh), 8);
+    kit->history = place(kit, kit->history_offsets[graph->historian_count], SN_CACHE_LINE);
+}
+
+/* Everything that a frame could need, so that none allocates. */
+static sinew_result reserve_scratch(sinew_world *world, const sinew_graph *graph,
+                                    const sinew_mesh *mesh, sinew_error *error) {
+    TRY(sn_evaluator_reserve(world->evaluator, mesh, graph->room.ops,
+                             graph->room.ops + SN_SPARE_POSES, error));
+    size_t size = sn_round_up(sn_update_scratch_size(graph) + graph->layout.size, SN_CACHE_LINE);
+    if (size <= world->scratch_size) return SINEW_OK;
+    uint8_t *scratch =
+        sinew_allocate(&world->allocator, sn_evaluator_worker_count(world->evaluator), size);
+    if (!scratch) return FAIL_MEMORY(error);
+    sinew_free(&world->allocator, world->scratch);
+    world->scratch = scratch;
+    world->scratch_size = size;
+    return SINEW_OK;
+}
+
+static sinew_result check_fit(const sinew_graph *graph, const sinew_mesh *mesh,
+                              sinew_error *error) {
+    const sinew_skeleton *own = sn_graph_mesh(graph)->skeleton;
+    if (!sn_skeletons_fit(own, mesh->skeleton))
+        return sn_skeleton_mismatch(own, mesh->skeleton, "graph", error);
+    for (uint32_t i = 0; i < graph->take_count; i++) {
+        const sinew_clip *clip = graph->takes[i].clip;
+        if (!sn_skeletons_fit(clip->skeleton, mesh->skeleton))
+            return sn_clip_mismatch(clip, mesh->skeleton, error);
+    }
+    return SINEW_OK;
+}
+
+sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const sinew_mesh *mesh,
+                            sn_kit **out, sinew_error *error) {
+    for (*out = world->kits; *out; *out = (*out)->next) {
+        if ((*out)->mesh != mesh ||
+            ((*out)->graph != graph && !sn_graphs_equal((*out)->graph, graph)))
+            continue;
+        (*out)->users++;
+        return SINEW_OK;
+    }
+    TRY(check_fit(graph, mesh, error));
+    TRY(reserve_scratch(world, graph, mesh, error));
+    sn_kit *kit = sinew_allocate(&world->allocator, 1,
+                                 sizeof *kit + (graph->historian_count + 1) * sizeof(size_t));
+    if (!kit) return FAIL_MEMORY(error);
+    *kit = (sn_kit){.next = world->kits,
+                    .graph = sinew_graph_retain(graph),
+                    .mesh = sinew_mesh_retain(mesh),
+                    .users = 1};
+    lay_out(kit);
+    world->pre_updates |= graph->pre_updated_count > 0;
+    *out = world->kits = kit;
+    return SINEW_OK;
+}
+
+void sn_kit_release(sinew_world *world, sn_kit *kit) {
+    world->has_idle_kits |= --kit->users == 0;
+}
+
+void sn_kits_sweep(sinew_world *world) {
+    if (!world->has_idle_kits) return;
+    world->has_idle_kits = world->pre_updates = false;
+    for (sn_kit **link = &world->kits, *kit; (kit = *link);) {
+        if (kit->users) {
+            world->pre_updates |= kit->graph->pre_updated_count > 0;
+            link = &kit->next;
+            continue;
+        }
+        *link = kit->next;
+        sinew_graph_release(kit->graph);
+        sinew_mesh_release(kit->mesh);
+        sinew_free(&world->allocator, kit);
+    }
+}

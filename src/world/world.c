@@ -1,0 +1,85 @@
+#include "world/world.h"
+
+#include <string.h>
+
+/* A few characters never outgrow this, however busy their frame. */
+enum { LEAST_EVENTS = 256 };
+
+sinew_result sn_world_reserve(sinew_world *world, void *array, uint32_t *capacity, uint32_t count,
+                              size_t item_size, sinew_error *error) {
+    if (count <= *capacity) return SINEW_OK;
+    if (count > INT32_MAX / 2) return FAIL(error, LIMIT, "the world is full");
+    uint32_t larger = sn_max_u32(count, 2 * *capacity);
+    void *grown = sinew_allocate(&world->allocator, larger, item_size), *old;
+    if (!grown) return FAIL_MEMORY(error);
+    memcpy(&old, array, sizeof old);
+    if (old) memcpy(grown, old, *capacity * item_size);
+    sinew_free(&world->allocator, old);
+    memcpy(array, &grown, sizeof grown);
+    *capacity = larger;
+    return SINEW_OK;
+}
+
+sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
+                                sinew_error *error) {
+    static const sinew_world_desc defaults;
+    REQUIRE_OUT(out, error);
+    if (!desc) desc = &defaults;
+    REQUIRE_DESC(desc, error);
+    sinew_world *world = sinew_allocate(desc->allocator, 1, sizeof *world);
+    if (!world) return FAIL_MEMORY(error);
+    if (desc->allocator) world->allocator = *desc->allocator;
+    world->on_event = desc->on_event;
+    world->user = desc->user;
+    sinew_evaluator_desc workers = {desc->threads, desc->isa, desc->jobs,
+                                    .allocator = desc->allocator};
+    sinew_result result = sinew_evaluator_create(&workers, &world->evaluator, error);
+    if (!result)
+        result = sn_world_reserve(world, &world->queue.events, &world->queue.capacity, LEAST_EVENTS,
+                                  sizeof(sinew_event), error);
+    if (result) sinew_world_destroy(world);
+    *out = result ? NULL : world;
+    return result;
+}
+
+void sinew_world_destroy(sinew_world *world) {
+    if (!world) return;
+    if (world->phase == SN_UPDATED) sinew_world_finish(world, NULL);
+
+    /* A handler may create characters even now. */
+    while (world->character_count && world->phase == SN_IDLE) {
+        for (uint32_t i = 0; i < world->seat_count; i++)
+            sinew_character_destroy(sn_handle_at(world, i));
+    }
+    if (world->phase != SN_IDLE) return;
+    sn_kits_sweep(world);
+    sn_guests_sweep(world);
+    sinew_evaluator_destroy(world->evaluator);
+    sinew_allocator allocator = world->allocator;
+    void *blocks[] = {world->seats,   world->order,        world->guests,
+                      world->scratch, world->queue.events, world};
+    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) sinew_free(&allocator, blocks[i]);
+}
+
+uint32_t sinew_world_character_count(const sinew_world *world) {
+    return world->character_count;
+}
+
+sn_character *sn_character_of(sinew_character handle) {
+    const sinew_world *world = handle.world;
+    if (!world || handle.index >= world->seat_count) return NULL;
+    const sn_seat *seat = &world->seats[handle.index];
+    return seat->generation == handle.generation ? seat->character : NULL;
+}
+
+sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_error *error) {
+    *out = sn_character_of(handle);
+    if (!*out)
+        return FAIL(error, NOT_FOUND,
+                    handle.world ? "the character has been destroyed"
+                                 : "the character's handle is zero");
+    if (handle.world->phase == SN_WORKING)
+        return FAIL(error, BUSY,
+                    "the world is updating; call this from an event handler, or after the step");
+    return SINEW_OK;
+}
