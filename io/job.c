@@ -53,9 +53,9 @@ void sio_warn(sio_job *job, const char *format, ...) {
     vsnprintf(message + start, sizeof message - (size_t)start, format, arguments);
     va_end(arguments);
 
-    sinew_float_mode_leave(job->host_float_mode);
+    sio_enter_host(job);
     job->options.warning(message, job->options.user);
-    job->host_float_mode = sinew_float_mode_enter();
+    sio_leave_host(job);
 }
 
 void sio_forgive(sio_job *job, const char *outcome) {
@@ -74,18 +74,26 @@ bool sio_check_reserved(sio_job *job, const uint64_t *reserved, size_t count) {
     return true;
 }
 
+void sio_enter_host(sio_job *job) {
+    sinew_float_mode_leave(job->host_float_mode);
+}
+
+void sio_leave_host(sio_job *job) {
+    job->host_float_mode = sinew_float_mode_enter();
+}
+
 bool sio_progress(sio_job *job, float done) {
     if (!job->options.progress) return true;
-    sinew_float_mode_leave(job->host_float_mode);
+    sio_enter_host(job);
     bool go_on = job->options.progress(done, job->options.user);
-    job->host_float_mode = sinew_float_mode_enter();
+    sio_leave_host(job);
     return go_on || sio_fail(job, SINEW_ERROR_CANCELLED, "cancelled");
 }
 
 bool sio_host_read(sio_job *job, const char *uri, const void **bytes, size_t *size) {
-    sinew_float_mode_leave(job->host_float_mode);
+    sio_enter_host(job);
     bool found = job->options.read(uri, bytes, size, job->options.user);
-    job->host_float_mode = sinew_float_mode_enter();
+    sio_leave_host(job);
     return (found && (*bytes || !*size)) ||
            sio_fail(job, SINEW_ERROR_NOT_FOUND, "the read callback has no such file");
 }

@@ -42,7 +42,9 @@ void sio_warn(sio_job *job, const char *format, ...) SIO_PRINTF(2, 3);
 void sio_forgive(sio_job *job, const char *outcome);
 bool sio_check_reserved(sio_job *job, const uint64_t *reserved, size_t count);
 
-/* The host's callbacks run in the host's floating-point mode. */
+/* The host's callbacks run in the host's floating-point mode, so they go between this pair. */
+void sio_enter_host(sio_job *job);
+void sio_leave_host(sio_job *job);
 bool sio_progress(sio_job *job, float done);
 bool sio_host_read(sio_job *job, const char *uri, const void **bytes, size_t *size);
 

@@ -1,4 +1,5 @@
 /* The entry points that read: they tell the format and pass the bytes to its importer. */
+#include "graph/text.h"
 #include "platform.h"
 #include "scene.h"
 
@@ -45,6 +46,10 @@ static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {
     source.bytes = sio_decode_text(job, source.bytes);
     sio_bytes start = source.bytes;
     while (start.size && start.data[0] && start.data[0] <= ' ') start = sio_skip(start, 1);
+    if (sio_json_format_of(start) == SIO_JSON_GRAPH)
+        return sio_fail(job, SINEW_ERROR_MISMATCH,
+                        "this is a graph file, not a model; load it with sinew_load_graph, or give "
+                        "it to sinew run, check, graph, render or pack");
     if (sio_starts_with(start, "{")) return sio_read_gltf(job, &source, scene);
     if (sio_starts_with_word(start, "hierarchy")) return sio_read_bvh(job, source.bytes, scene);
     return refuse_format(job, start);
@@ -71,6 +76,8 @@ static sinew_model *merge_pack(sio_job *job, sinew_model *packed) {
     sinew_mesh_changes changes = {.skeleton = job->options.skeleton};
     sinew_mesh *mesh = NULL;
     sinew_model *bare = NULL, *model = NULL;
+    if (sinew_model_has_graph(packed))
+        sio_warn(job, "its graph is left out, as it was made for the pack's own skeleton");
     if (!sinew_mesh_derive(own, &changes, &mesh, &job->failure) &&
         !sinew_model_create(&(sinew_model_desc){.mesh = mesh}, &bare, &job->failure))
         model =
@@ -86,6 +93,16 @@ static sinew_model *open_pack(sio_job *job, sio_bytes bytes, sinew_pack_options 
     options.allocator = job->options.allocator;
     if (sinew_pack_open(bytes.data, bytes.size, &options, &model, &job->failure)) return NULL;
     return job->options.skeleton ? merge_pack(job, model) : model;
+}
+
+sinew_model *sio_copy_pack(sio_job *job, sio_bytes bytes) {
+    if (!check_pack_options(job)) return NULL;
+    return open_pack(job, bytes, (sinew_pack_options){.copy = true});
+}
+
+static sinew_model *load_bytes(sio_job *job, sio_bytes bytes, bool clips_only) {
+    if (sinew_pack_detect(bytes.data, bytes.size)) return sio_copy_pack(job, bytes);
+    return import(job, &(sio_source){.bytes = bytes, .clips_only = clips_only});
 }
 
 typedef struct owned_bytes {
@@ -136,14 +153,24 @@ sinew_result sinew_load_memory(const void *bytes, size_t size, const char *name,
                                sinew_error *error) {
     sio_job job;
     sio_begin(&job, name && *name ? name : "memory", options);
-    sio_source source = {.bytes = {bytes ? bytes : "", size}};
-    if (check_call(&job, bytes || !size, out)) {
-        if (!sinew_pack_detect(source.bytes.data, size))
-            *out = import(&job, &source);
-        else if (check_pack_options(&job))
-            *out = open_pack(&job, source.bytes, (sinew_pack_options){.copy = true});
-    }
+    if (check_call(&job, bytes || !size, out))
+        *out = load_bytes(&job, (sio_bytes){bytes ? bytes : "", size}, false);
     return sio_end(&job, error);
+}
+
+/* From `bytes`, or with none, from the file that the job is named after. */
+static sinew_model *load_clips(sio_job *job, const sinew_model *model, const sio_bytes *bytes) {
+    /* Compression, which is the long part, waits until the clips are on their new bones. */
+    sinew_load_options asked = job->options;
+    job->options.exact = true;
+    job->options.skeleton = NULL;
+    job->options.progress = NULL;
+    sinew_model *source = bytes ? load_bytes(job, *bytes, true) : load_file(job, job->name, true);
+    job->options = asked;
+    job->allowance = UINT64_MAX;
+    sinew_model *bound = source ? sio_bind(job, model, source) : NULL;
+    sinew_model_release(source);
+    return bound;
 }
 
 sinew_result sinew_load_clips(const sinew_model *model, const char *path,
@@ -151,18 +178,16 @@ sinew_result sinew_load_clips(const sinew_model *model, const char *path,
                               sinew_error *error) {
     sio_job job;
     sio_begin(&job, path, options);
-    if (check_call(&job, model && path, out)) {
-        /* Compression, which is the long part, waits until the clips are on their new bones. */
-        sinew_load_options asked = job.options;
-        job.options.exact = true;
-        job.options.skeleton = NULL;
-        job.options.progress = NULL;
-        sinew_model *source = load_file(&job, path, true);
-        job.options = asked;
-        job.allowance = UINT64_MAX;
-        if (source) *out = sio_bind(&job, model, source);
-        sinew_model_release(source);
-    }
+    if (check_call(&job, model && path, out)) *out = load_clips(&job, model, NULL);
+    return sio_end(&job, error);
+}
+
+sinew_result sio_load_clips_memory(const sinew_model *model, sio_bytes bytes, const char *name,
+                                   const sinew_load_options *options, sinew_model **out,
+                                   sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, name, options);
+    if (check_call(&job, model, out)) *out = load_clips(&job, model, &bytes);
     return sio_end(&job, error);
 }
 

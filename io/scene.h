@@ -40,4 +40,12 @@ sinew_model *sio_build_scene(sio_job *job, const sio_scene *scene);
 
 sinew_model *sio_bind(sio_job *job, const sinew_model *model, const sinew_model *source);
 
+/* Opens a pack whose bytes may go afterwards. */
+sinew_model *sio_copy_pack(sio_job *job, sio_bytes bytes);
+
+/* As sinew_load_clips. */
+sinew_result sio_load_clips_memory(const sinew_model *model, sio_bytes bytes, const char *name,
+                                   const sinew_load_options *options, sinew_model **out,
+                                   sinew_error *error);
+
 #endif

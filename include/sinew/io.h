@@ -1,5 +1,5 @@
-/* libsinew_io: reads glTF, GLB, BVH and packs, and writes GLB and packs. Paths are UTF-8.
- * Every error message starts with the file's name and the place in it. */
+/* libsinew_io: reads glTF, GLB, BVH, graph files and packs, and writes GLB and packs. Paths are
+ * UTF-8. Every error message starts with the file's name and the place in it. */
 #ifndef SINEW_IO_H
 #define SINEW_IO_H
 
@@ -45,7 +45,7 @@ typedef struct sinew_load_options {
 } sinew_load_options;
 
 /* Tells the format from the content. `options` may be NULL. A pack gives its clips as they were
- * stored, with or without `exact`.
+ * stored, with or without `exact`. A graph file is refused with SINEW_ERROR_MISMATCH.
  *
  * From a glTF, the `tag` of a bone, morph or surface is its node's index plus 1, and a surface's
  * `subtag` is its primitive's index. A root that had to be added has tag 0. */
@@ -84,7 +84,9 @@ typedef struct sinew_graph_options {
     uint64_t reserved[8];
 } sinew_graph_options;
 
-/* Reads a graph file, or a pack that holds a graph. `options` may be NULL. */
+/* Reads a graph file, or a pack that holds a graph and so needs no `model`. `options` may be NULL.
+ * The files that it names are relative to it, or come from the load options' `read` if that is set.
+ * `error` gets the first error. */
 SINEW_API sinew_result sinew_load_graph(const char *path, const sinew_graph_options *options,
                                         sinew_graph **out, sinew_error *error);
 
@@ -93,7 +95,8 @@ SINEW_API sinew_result sinew_load_graph_memory(const void *bytes, size_t size, c
                                                const sinew_graph_options *options,
                                                sinew_graph **out, sinew_error *error);
 
-/* Sets an item of a builder from JSON text, as the functions of item.h do from values. */
+/* Sets an item of a builder from JSON text, as the functions of item.h do from values. It replaces
+ * what was there. As in a graph file, the text may have comments and trailing commas. */
 SINEW_API sinew_result sinew_item_set_json(sinew_item *parent, const char *key, const char *json,
                                            sinew_error *error);
 

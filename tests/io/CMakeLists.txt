@@ -2,10 +2,13 @@ add_library(sinew_io_fixture STATIC files.c fixture.c)
 target_link_libraries(sinew_io_fixture PUBLIC sinew_test_support sinew_io)
 sinew_settings(sinew_io_fixture)
 
-foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig host)
+foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig graph host schema)
   sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture)
 endforeach()
 
+target_compile_definitions(test_io_schema PRIVATE
+  SCHEMA_FILE="${PROJECT_SOURCE_DIR}/schema/graph.schema.json")
+target_include_directories(test_io_schema SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_include_directories(test_io_gltf_geometry SYSTEM PRIVATE ${MESHOPTIMIZER_INCLUDE_DIR})
 if(TARGET sinew_draco)
   target_compile_definitions(test_io_gltf_geometry PRIVATE SINEW_DRACO)
@@ -19,5 +22,5 @@ if(LOCALEDEF)
     "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n")
   execute_process(COMMAND ${LOCALEDEF} -c -i ${locales}/comma.txt ${locales}/comma
     OUTPUT_QUIET ERROR_QUIET)
-  set_tests_properties(io_host PROPERTIES ENVIRONMENT LOCPATH=${locales})
+  set_tests_properties(io_graph io_host PROPERTIES ENVIRONMENT LOCPATH=${locales})
 endif()

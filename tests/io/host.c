@@ -67,6 +67,42 @@ static void each_failed_allocation_is_an_error_with_no_leak(void **state) {
     }
 }
 
+static sinew_result use_graphs(const char *path, const char *pack_path) {
+    sinew_graph_options how = {.load = &options};
+    sinew_graph *graph = NULL, *packed = NULL;
+    sinew_result result = sinew_load_graph(path, &how, &graph, &last_error);
+    if (!result) result = sinew_load_graph(pack_path, &how, &packed, &last_error);
+    sinew_graph_release(graph);
+    sinew_graph_release(packed);
+    return result;
+}
+
+static void the_same_holds_for_graphs(void **state) {
+    (void)state;
+    write_file("a.glb", glb_of(add_character()));
+    write_file("a.bvh", blob_of(two_joint_bvh));
+    const char *path = write_file(
+        "a.json", blob_of("{\"sinew\": 1, \"model\": \"a.glb\", \"clips\": {\"a\": {\"file\": "
+                          "\"a.bvh\"}}, \"root\": {\"type\": \"clip\", \"clip\": \"a\"}}"));
+    sinew_graph *graph;
+    sinew_model *model;
+    expect_ok(sinew_load_graph(path, NULL, &graph, &last_error));
+    expect_ok(sinew_graph_to_model(graph, &model, &last_error));
+    sinew_graph_release(graph);
+    const char *pack_path = write_file("a.sinew", pack_of(keep(model)));
+
+    heap h = {.until_failure = -1};
+    options.allocator = &(sinew_allocator){allocate, release, &h};
+    options.exact = false;
+    expect_ok(use_graphs(path, pack_path));
+    assert_true(h.until_failure < -50);
+    for (int turn = -h.until_failure - 2; turn >= 0; turn--) {
+        h = (heap){.until_failure = turn};
+        expect_error(use_graphs(path, pack_path), SINEW_ERROR_OUT_OF_MEMORY, "memory");
+        assert_int_equal(h.live, 0);
+    }
+}
+
 /* The packs of a glTF and a BVH, and an export, with a denormal and some inexact arithmetic. */
 static void make_outputs(const char *body, blob outputs[3]) {
     options.exact = false;
@@ -165,6 +201,7 @@ static void progress_rises_to_one_and_can_cancel_at_any_call(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(each_failed_allocation_is_an_error_with_no_leak),
+        FIXTURE_TEST(the_same_holds_for_graphs),
         FIXTURE_TEST(a_decimal_comma_changes_nothing),
         FIXTURE_TEST(the_hosts_float_mode_changes_nothing_and_is_kept),
         FIXTURE_TEST(progress_rises_to_one_and_can_cancel_at_any_call),

@@ -1,0 +1,208 @@
+/* The files that a graph names: its model, and those that hold more clips. */
+#include "../names.h"
+#include "../scene.h"
+#include "loader.h"
+
+#include <string.h>
+
+/* Long enough for any time that the entry may give. */
+#define STAND_IN_SECONDS 86400
+
+/* Stands between a named file and the host, whose `read` takes paths from the graph's folder. */
+typedef struct relay {
+    const sinew_load_options *host;
+    char *path;
+    size_t folder_length, capacity;
+} relay;
+
+static bool relay_read(const char *uri, const void **bytes, size_t *size, void *user) {
+    relay *r = user;
+    size_t start = uri[0] == '/' ? 0 : r->folder_length, length = strlen(uri);
+    if (start + length >= r->capacity) return false;
+    if (start) memcpy(r->path + start, uri, length + 1);
+    return r->host->read(start ? r->path : uri, bytes, size, r->host->user);
+}
+
+static void relay_warning(const char *message, void *user) {
+    const sinew_load_options *host = ((relay *)user)->host;
+    if (host->warning) host->warning(message, host->user);
+}
+
+static bool relay_progress(float done, void *user) {
+    const sinew_load_options *host = ((relay *)user)->host;
+    return !host->progress || host->progress(done, host->user);
+}
+
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+static sinew_result read_from_host(graph_loader *loader, const char *name, const sinew_model *bare,
+                                   sinew_load_options options, sinew_model **out,
+                                   sinew_error *error) {
+    enum { LONGEST_URI = 4096 };
+    relay r = {&loader->job.options, NULL, folder_length(name), strlen(name) + LONGEST_URI};
+    const void *bytes = NULL;
+    size_t size = 0;
+    if (!options.read(name, &bytes, &size, options.user) || (size && !bytes))
+        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND,
+                               "%s: the read callback has no such file", name);
+    r.path = sinew_allocate(options.allocator, r.capacity, 1);
+    if (!r.path) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    memcpy(r.path, name, r.folder_length);
+
+    options.read = relay_read;
+    options.warning = relay_warning;
+    options.progress = options.progress ? relay_progress : NULL;
+    options.user = &r;
+    sinew_result result = bare ? sio_load_clips_memory(bare, (sio_bytes){size ? bytes : "", size},
+                                                       name, &options, out, error)
+                               : sinew_load_memory(bytes, size, name, &options, out, error);
+    sinew_free(options.allocator, r.path);
+    return result;
+}
+
+sinew_result sio_graph_read_file(graph_loader *loader, const char *name, const sinew_model *bare,
+                                 sinew_model **out, sinew_error *error) {
+    sio_job *job = &loader->job;
+    sinew_load_options options = job->options;
+    if (bare) {
+        options.exact = true;
+        options.progress = NULL;
+    }
+    if (!*name) return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "the path is empty");
+    if (loader->from_memory && !options.read)
+        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND,
+                               "%s: a load from memory needs the read callback of its options to "
+                               "get this file",
+                               name);
+
+    size_t folder = options.read || name[0] == '/' ? 0 : folder_length(job->name);
+    char *path = sio_format(job, "%.*s%s", (int)folder, job->name, name);
+    if (!path) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';
+
+    sio_enter_host(job);
+    sinew_result result = options.read ? read_from_host(loader, path, bare, options, out, error)
+                          : bare       ? sinew_load_clips(bare, path, &options, out, error)
+                                       : sinew_load(path, &options, out, error);
+    sio_leave_host(job);
+    return result;
+}
+
+/* Its clips are compressed as entries ask for them, as a library may hold hundreds. */
+typedef struct clip_file {
+    sinew_model *model; /* NULL if it failed. */
+    sinew_clip **ready;
+} clip_file;
+
+typedef struct clip_files {
+    graph_loader *loader;
+    sinew_model *bare; /* With no clips, so that a file's own keep their names. */
+    sio_names names;   /* The value is a place in `files`, plus 1. */
+    sio_list files;
+} clip_files;
+
+/* Lack of memory and a cancel end the load. Other errors leave the rest to be checked. */
+static void blame(graph_loader *loader, const char *key, const char *member, sinew_error *error) {
+    sinew_error_prefix(error, "clips.%s%s", key, member);
+    if (error->code == SINEW_ERROR_OUT_OF_MEMORY || error->code == SINEW_ERROR_CANCELLED) {
+        sio_fail(&loader->job, error->code, "%s", error->message);
+        return;
+    }
+    sio_enter_host(&loader->job);
+    sio_graph_problem(error, loader);
+    sio_leave_host(&loader->job);
+}
+
+static clip_file *open_file(clip_files *all, const char *key, const char *path) {
+    sio_job *job = &all->loader->job;
+    sio_name *name = sio_names_add(job, &all->names, path);
+    if (!name) return NULL;
+    if (name->value) return (clip_file *)all->files.items + name->value - 1;
+
+    clip_file *file = sio_append(job, &all->files, 1, sizeof *file);
+    if (!file) return NULL;
+    name->value = (uint32_t)all->files.count;
+    sinew_error error;
+    if (sio_graph_read_file(all->loader, path, all->bare, &file->model, &error))
+        blame(all->loader, key, ".file", &error);
+    else
+        file->ready = sio_allocate(job, sinew_model_clip_count(file->model), sizeof(sinew_clip *));
+    return file;
+}
+
+static bool report_progress(float done, void *job) {
+    return sio_progress(job, done);
+}
+
+static const sinew_clip *prepare(graph_loader *loader, clip_file *file, const sinew_clip *clip) {
+    sio_job *job = &loader->job;
+    if (job->options.exact || sinew_clip_get_info(clip).compressed) return clip;
+    uint32_t index = 0;
+    while (sinew_model_clip(file->model, index) != clip) index++;
+    sinew_compress_options options = {.tolerance = job->options.tolerance,
+                                      .model_size =
+                                          sinew_mesh_size(sinew_model_mesh(loader->model)),
+                                      .progress = job->options.progress ? report_progress : NULL,
+                                      .progress_user = job};
+    if (!file->ready[index])
+        sinew_clip_compress(clip, &options, &file->ready[index], &job->failure);
+    return file->ready[index];
+}
+
+static const sinew_clip *find_clip(clip_files *all, const char *key, const char *path,
+                                   const char *name) {
+    clip_file *file = open_file(all, key, path);
+    if (!file || !file->ready) return NULL;
+    sinew_error error;
+    const sinew_clip *clip = !name && sinew_model_clip_count(file->model) == 1
+                                 ? sinew_model_clip(file->model, 0)
+                                 : sinew_model_find_clip(file->model, name ? name : key, &error);
+    if (clip) return prepare(all->loader, file, clip);
+    sinew_error_prefix(&error, "%s", path);
+    blame(all->loader, key, name ? ".name" : "", &error);
+    return NULL;
+}
+
+/* Keeps a clip that failed from being reported again as missing from the model. */
+static void add_stand_in(graph_loader *loader, const char *key) {
+    sinew_clip_desc desc = {
+        .mesh = sinew_model_mesh(loader->model), .name = key, .duration = STAND_IN_SECONDS};
+    sinew_clip *clip = NULL;
+    if (!sinew_clip_create(&desc, &clip, &loader->job.failure))
+        sinew_builder_add_clip(loader->builder, key, clip);
+    sinew_clip_release(clip);
+}
+
+static void close_files(clip_files *all) {
+    for (size_t i = 0; i < all->files.count; i++) {
+        const clip_file *file = (clip_file *)all->files.items + i;
+        for (uint32_t c = 0; file->ready && c < sinew_model_clip_count(file->model); c++)
+            sinew_clip_release(file->ready[c]);
+        sinew_model_release(file->model);
+    }
+    sinew_model_release(all->bare);
+}
+
+void sio_graph_add_clips(graph_loader *loader, json_t *clips) {
+    sio_job *job = &loader->job;
+    clip_files all = {.loader = loader};
+    sinew_model_create(&(sinew_model_desc){.mesh = sinew_model_mesh(loader->model)}, &all.bare,
+                       &job->failure);
+    for (void *at = json_object_iter(clips); at && sio_ok(job);
+         at = json_object_iter_next(clips, at)) {
+        const char *key = json_object_iter_key(at);
+        json_t *entry = json_object_iter_value(at);
+        const char *path = json_string_value(json_object_get(entry, "file"));
+        if (!path) continue;
+        const sinew_clip *clip =
+            find_clip(&all, key, path, json_string_value(json_object_get(entry, "name")));
+        if (clip)
+            sinew_builder_add_clip(loader->builder, key, clip);
+        else if (sio_ok(job))
+            add_stand_in(loader, key);
+    }
+    close_files(&all);
+}
