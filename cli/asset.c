@@ -10,6 +10,17 @@
 
 #define FIELD(name) offsetof(cli_load_arguments, name)
 #define AXES "x|y|z|-x|-y|-z"
+#define OUTSIDE_OPTION                                                       \
+    {                                                                        \
+        "allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files), \
+            .help = "let a glTF that you trust read outside its folder"      \
+    }
+#define MEMORY_OPTION                                                                          \
+    {                                                                                          \
+        "memory-limit", "MIB", CLI_COUNT, FIELD(memory_limit),                                 \
+            .min = 1, .max = 1e7,                                                              \
+            .help = "the most that a file may unpack to (default 64, plus 256 times its size)" \
+    }
 
 const cli_option cli_load_options[] = {
     {"scale", "METRES", CLI_NUMBER, FIELD(scale), .min = 1e-9, .max = 1e9,
@@ -25,11 +36,11 @@ const cli_option cli_load_options[] = {
     {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
      .help = "add a clip cut from another, in seconds (no END: to its end); repeatable"},
     {"exact", NULL, CLI_SWITCH, FIELD(exact), .help = "do not compress clips"},
-    {"allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files),
-     .help = "let a glTF that you trust read outside its folder"},
-    {"memory-limit", "MIB", CLI_COUNT, FIELD(memory_limit), .min = 1, .max = 1e7,
-     .help = "the most that a file may unpack to (default 64, plus 256 times its size)"},
+    OUTSIDE_OPTION,
+    MEMORY_OPTION,
     {0}};
+
+const cli_option cli_reading_options[] = {OUTSIDE_OPTION, MEMORY_OPTION, {0}};
 
 const cli_option cli_tolerance_options[] = {
     {"tolerance", "METRES", CLI_NUMBER, FIELD(tolerance), .min = 1e-12, .max = 1e9,
@@ -219,20 +230,46 @@ static bool is_pack(const char *path) {
     return sinew_pack_detect(start, size);
 }
 
-static sinew_result load_files(cli_asset *asset, sinew_error *error) {
+sinew_load_options cli_load_options_of(const cli_load_arguments *load) {
+    return (sinew_load_options){.exact = true,
+                                .scale = (float)load->scale,
+                                .up = load->up,
+                                .forward = load->forward,
+                                .allow_outside_files = load->allow_outside_files,
+                                .memory_limit = (uint64_t)load->memory_limit << 20,
+                                .warning = cli_warn};
+}
+
+static sinew_result load_graph_file(cli_asset *asset, bool wanted, sinew_error *error) {
+    if (!wanted) {
+        return sinew_error_set(error, SINEW_ERROR_MISMATCH,
+                               "%s: this is a graph file, not a model; give it to check, run, "
+                               "graph, render or pack",
+                               asset->path);
+    }
+    if (!cli_is_regular_file(asset->path)) {
+        return sinew_error_set(error, SINEW_ERROR_IO,
+                               "%s: a graph file cannot come from a pipe; save it first",
+                               asset->path);
+    }
+    CLI_TRY(cli_load_graph(asset->path, asset->arguments, &asset->graph, error));
+    set_model(asset, sinew_model_retain(sinew_graph_model(asset->graph)));
+    return SINEW_OK;
+}
+
+static sinew_result load_files(cli_asset *asset, bool takes_graphs, sinew_error *error) {
     const cli_load_arguments *load = asset->arguments;
     CLI_TRY(check_arguments(load, error));
-    sinew_load_options options = {.exact = true,
-                                  .scale = (float)load->scale,
-                                  .up = load->up,
-                                  .forward = load->forward,
-                                  .allow_outside_files = load->allow_outside_files,
-                                  .memory_limit = (uint64_t)load->memory_limit << 20,
-                                  .warning = cli_warn};
+    sinew_load_options options = cli_load_options_of(load);
     sinew_model *model;
-    CLI_TRY(sinew_load(asset->path, &options, &model, error));
+    sinew_result result = sinew_load(asset->path, &options, &model, error);
+    if (result == SINEW_ERROR_MISMATCH && !is_pack(asset->path)) {
+        return load_graph_file(asset, takes_graphs, error);
+    }
+    if (result) return result;
     set_model(asset, model);
-    if (is_pack(asset->path)) asset->pack = sinew_model_retain(model);
+    if (is_pack(asset->path) || sinew_model_has_graph(model))
+        asset->pack = sinew_model_retain(model);
     for (uint32_t i = 0; i < load->clip_files.count; i++) {
         CLI_TRY(sinew_load_clips(asset->model, load->clip_files.items[i], &options, &model, error));
         set_model(asset, model);
@@ -241,16 +278,26 @@ static sinew_result load_files(cli_asset *asset, sinew_error *error) {
     return load->trims.count ? apply_trims(asset, &load->trims, error) : SINEW_OK;
 }
 
-sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cli_asset_fn work,
-                            const void *arguments, sinew_error *error) {
-    cli_asset asset = {.path = path, .arguments = load};
-    sinew_result result = load_files(&asset, error);
+static sinew_result with_asset(cli_asset asset, bool takes_graphs, cli_asset_fn work,
+                               const void *arguments, sinew_error *error) {
+    sinew_result result = load_files(&asset, takes_graphs, error);
     if (result == SINEW_OK) result = work(&asset, arguments, error);
     drop_used(&asset);
     free((void *)asset.clips);
     sinew_model_release(asset.model);
     sinew_model_release(asset.pack);
+    sinew_graph_release(asset.graph);
     return result;
+}
+
+sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cli_asset_fn work,
+                            const void *arguments, sinew_error *error) {
+    return with_asset((cli_asset){.path = path, .arguments = load}, false, work, arguments, error);
+}
+
+sinew_result cli_with_asset_or_graph(const char *path, const cli_load_arguments *load,
+                                     cli_asset_fn work, const void *arguments, sinew_error *error) {
+    return with_asset((cli_asset){.path = path, .arguments = load}, true, work, arguments, error);
 }
 
 /* The work is counted in bytes of exact clips. */

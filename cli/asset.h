@@ -16,13 +16,22 @@ typedef struct cli_load_arguments {
 
 extern const cli_option cli_load_options[];
 extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
+extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
+
+/* For loading exact clips, with warnings on standard error. */
+sinew_load_options cli_load_options_of(const cli_load_arguments *load);
+
+static inline bool cli_changes_model(const cli_load_arguments *load) {
+    return load->clip_files.count || load->hips || load->trims.count;
+}
 
 typedef struct cli_asset {
     const char *path;
     const cli_load_arguments *arguments;
     sinew_model *model;
     const sinew_mesh *mesh;
-    sinew_model *pack; /* The file as it was loaded, if it is a pack. */
+    sinew_model *pack;  /* The file as it was loaded, if it is a pack. */
+    sinew_graph *graph; /* Of a graph file, with `model` its model; or a pack's, once opened. */
 
     /* The clips in use, in the order they were asked for. The asset owns them. */
     const sinew_clip **clips;
@@ -34,6 +43,10 @@ typedef sinew_result (*cli_asset_fn)(cli_asset *asset, const void *arguments, si
 /* Loads the file, hands it to `work` along with `arguments`, and frees it. */
 sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cli_asset_fn work,
                             const void *arguments, sinew_error *error);
+
+/* The same, but the file may be a graph file, whose clips are all compressed as it loads. */
+sinew_result cli_with_asset_or_graph(const char *path, const cli_load_arguments *load,
+                                     cli_asset_fn work, const void *arguments, sinew_error *error);
 
 /* Appends to `clips`: one of the model's, those given by index or name, or all of them. */
 sinew_result cli_asset_use(cli_asset *asset, const sinew_clip *clip, sinew_error *error);
@@ -56,5 +69,20 @@ uint64_t cli_asset_used_bytes(const cli_asset *asset);
 /* Refuses to write over a file that was read. */
 sinew_result cli_check_output(const char *path, const cli_load_arguments *load, const char *output,
                               sinew_error *error);
+
+/* Reads a graph file, or a pack that holds a graph. */
+sinew_result cli_load_graph(const char *path, const cli_load_arguments *load, sinew_graph **out,
+                            sinew_error *error);
+
+bool cli_asset_has_graph(const cli_asset *asset);
+
+/* Sets `graph` if the file is a pack that holds one. */
+sinew_result cli_asset_open_packed_graph(cli_asset *asset, sinew_error *error);
+
+/* For such a pack, if the command line asks for other compression than it has. */
+void cli_asset_warn_of_stored_clips(const cli_asset *asset, bool repacking);
+
+/* Refuses to write over a file that a graph file names. */
+sinew_result cli_asset_check_output(const cli_asset *asset, const char *output, sinew_error *error);
 
 #endif

@@ -60,17 +60,21 @@ enum { CLI_MAX_GROUPS = 8 };
 
 typedef struct cli_command {
     const char *name, *summary, *about, *examples;
-    const char *operand; /* What the help calls the one file. */
+    const char *operand; /* What the help calls the one file. NULL: it takes none. */
     cli_group groups[CLI_MAX_GROUPS];
     const void *defaults; /* The arguments before any option is read. NULL: zeros. */
     size_t arguments_size;
     sinew_result (*run)(const char *operand, const void *arguments, sinew_error *error);
 } cli_command;
 
-extern const cli_command cli_bench, cli_export, cli_info, cli_pack, cli_pose, cli_render;
+extern const cli_command cli_bench, cli_check, cli_export, cli_graph, cli_info, cli_init, cli_pack,
+    cli_pose, cli_render, cli_run_graph, cli_schema;
 
 /* Reads the words after the command's name, and runs the command or prints its help. */
 sinew_result cli_run(const cli_command *command, int count, char **words, sinew_error *error);
+
+/* The list keeps the pointer, not a copy. */
+sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error);
 
 void cli_print_help(const cli_command *command);
 

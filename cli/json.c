@@ -6,9 +6,29 @@
 #include <math.h>
 #include <stdlib.h>
 
+static void put_string(const char *text) {
+    putchar('"');
+    while (*text) {
+        const char *start = text;
+        uint32_t character = cli_next_character(&text);
+        if (character == CLI_NOT_UTF8) {
+            fputs("\\ufffd", stdout);
+        } else if (cli_is_control(character)) {
+            printf("\\u%04" PRIx32, character);
+        } else {
+            if (character == '"' || character == '\\') putchar('\\');
+            fwrite(start, 1, (size_t)(text - start), stdout);
+        }
+    }
+    putchar('"');
+}
+
 static void begin_value(cli_json *json, const char *key) {
     if (json->needs_comma) fputs(", ", stdout);
-    if (key) printf("\"%s\": ", key);
+    if (key) {
+        put_string(key);
+        fputs(": ", stdout);
+    }
     json->needs_comma = true;
 }
 
@@ -38,21 +58,8 @@ void cli_json_end(cli_json *json) {
 }
 
 void cli_json_text(cli_json *json, const char *key, const char *text) {
-    put_word(json, key, text ? "\"" : "null");
-    if (!text) return;
-    while (*text) {
-        const char *start = text;
-        uint32_t character = cli_next_character(&text);
-        if (character == CLI_NOT_UTF8) {
-            fputs("\\ufffd", stdout);
-        } else if (cli_is_control(character)) {
-            printf("\\u%04" PRIx32, character);
-        } else {
-            if (character == '"' || character == '\\') putchar('\\');
-            fwrite(start, 1, (size_t)(text - start), stdout);
-        }
-    }
-    putchar('"');
+    put_word(json, key, text ? "" : "null");
+    if (text) put_string(text);
 }
 
 void cli_json_bool(cli_json *json, const char *key, bool value) {

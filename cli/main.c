@@ -5,12 +5,13 @@
 #include <errno.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_info,   &cli_pose,  &cli_render, &cli_pack,
-                                              &cli_export, &cli_bench, NULL};
+static const cli_command *const commands[] = {&cli_info,      &cli_pose,  &cli_render, &cli_pack,
+                                              &cli_export,    &cli_bench, &cli_init,   &cli_check,
+                                              &cli_run_graph, &cli_graph, &cli_schema, NULL};
 
 static void print_overview(FILE *file) {
     fputs("Usage: sinew COMMAND FILE [options]\n\n"
-          "Skeletal animation from glTF, GLB, BVH and .sinew files.\n\n"
+          "Skeletal animation from glTF, GLB, BVH and .sinew files, and animation graphs.\n\n"
           "Commands:\n",
           file);
     for (const cli_command *const *command = commands; *command; command++) {
@@ -19,7 +20,9 @@ static void print_overview(FILE *file) {
     fputs("\nExamples:\n"
           "  sinew info hero.glb\n"
           "  sinew render hero.glb --clip Walk -o walk.gif\n"
-          "  sinew pack hero.glb -o hero.sinew\n\n"
+          "  sinew pack hero.glb -o hero.sinew\n"
+          "  sinew init hero.glb -o hero.graph.json\n"
+          "  sinew run hero.graph.json --set speed=2\n\n"
           "'sinew COMMAND --help' lists the options, and 'sinew --version' the version.\n"
           "Exit status: 0 done, 1 bad input or failure, 2 wrong usage.\n",
           file);

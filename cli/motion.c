@@ -48,6 +48,13 @@ sinew_result cli_choose_isa(cli_isa_choice choice, sinew_isa *isa, sinew_error *
                            lacking, sinew_isa_name(sinew_isa_best()));
 }
 
+bool cli_motion_given(const cli_motion_arguments *arguments) {
+    const cli_overlay_arguments *layer = &arguments->layer, *additive = &arguments->additive;
+    return arguments->clips.count || arguments->weights.count || arguments->additive_base ||
+           layer->clip || layer->mask.count || layer->weight != 1 || additive->clip ||
+           additive->mask.count || additive->weight != 1;
+}
+
 static sinew_result check_arguments(const cli_motion_arguments *arguments, sinew_error *error) {
     const cli_overlay_arguments *layer = &arguments->layer, *additive = &arguments->additive;
     const cli_numbers *weights = &arguments->weights;
@@ -207,11 +214,11 @@ static uint32_t write_plan(const cli_motion *motion, double time) {
     return (uint32_t)(op - motion->ops);
 }
 
-static sinew_result check_finite(const cli_motion *motion, sinew_error *error) {
-    const sinew_mesh *mesh = motion->asset->mesh;
+sinew_result cli_check_finite(const sinew_mesh *mesh, const sinew_matrix *model,
+                              sinew_error *error) {
     for (int32_t bone = 0; bone < (int32_t)sinew_mesh_bone_count(mesh); bone++) {
         for (int i = 0; i < 12; i++) {
-            if (isfinite(motion->model[bone].rows[i / 4][i % 4])) continue;
+            if (isfinite(model[bone].rows[i / 4][i % 4])) continue;
             return sinew_error_set(error, SINEW_ERROR_BAD_DATA,
                                    "bone \"%s\": its transform is too large for a float",
                                    sinew_mesh_get_bone(mesh, (sinew_mesh_bone){bone}).name);
@@ -228,7 +235,7 @@ sinew_result cli_motion_evaluate(cli_motion *motion, double time, sinew_error *e
                                    .model = motion->model,
                                    .morph_weights = motion->morph_weights};
     sinew_result result = sinew_evaluate(motion->evaluator, &evaluation, 1, error);
-    if (!result) result = check_finite(motion, error);
+    if (!result) result = cli_check_finite(motion->asset->mesh, motion->model, error);
     if (result) sinew_error_prefix(error, "%s: at %g s", motion->asset->path, time);
     return result;
 }

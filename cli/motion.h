@@ -57,6 +57,12 @@ sinew_result cli_motion_open(cli_motion *motion, cli_asset *asset,
                              sinew_error *error);
 void cli_motion_close(cli_motion *motion);
 
+/* Whether the command line asks for any clip. */
+bool cli_motion_given(const cli_motion_arguments *arguments);
+
+sinew_result cli_check_finite(const sinew_mesh *mesh, const sinew_matrix *model,
+                              sinew_error *error);
+
 /* Time is clamped to the duration. Fails if the pose is not finite. */
 sinew_result cli_motion_evaluate(cli_motion *motion, double time, sinew_error *error);
 

@@ -98,7 +98,7 @@ static sinew_result read_choice(const cli_option *option, const char *text, uint
                            text, option->value);
 }
 
-static sinew_result append_text(cli_texts *list, const char *text, sinew_error *error) {
+sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error) {
     const char **items = realloc((void *)list->items, (list->count + 1) * sizeof *items);
     if (!items) return cli_out_of_memory(error);
     items[list->count++] = text;
@@ -116,7 +116,7 @@ static sinew_result store(const slot *target, const char *text, sinew_error *err
         *(const char **)target->field = text;
         break;
     case CLI_TEXTS:
-        return append_text(target->field, text, error);
+        return cli_append_text(target->field, text, error);
     case CLI_NUMBER:
         return read_number(option, text, strlen(text), target->field, error);
     case CLI_NUMBERS:
@@ -184,6 +184,9 @@ static sinew_result read_words(parser *state, const cli_command *command, int co
             options_ended = true;
         } else if (!options_ended && words[at][0] == '-' && words[at][1]) {
             CLI_TRY(read_option(state, count, words, &at, error));
+        } else if (!command->operand) {
+            return sinew_error_set(error, CLI_WRONG_USAGE, "expected no file, got \"%s\"",
+                                   words[at]);
         } else if (!state->operand) {
             state->operand = words[at];
         } else {
@@ -191,7 +194,7 @@ static sinew_result read_words(parser *state, const cli_command *command, int co
                                    command->operand, state->operand, words[at]);
         }
     }
-    if (!state->operand) {
+    if (command->operand && !state->operand) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "%s is missing", command->operand);
     }
     for (const slot *s = state->slots; s < state->slots + state->slot_count; s++) {

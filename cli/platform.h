@@ -2,7 +2,7 @@
 #ifndef SINEW_CLI_PLATFORM_H
 #define SINEW_CLI_PLATFORM_H
 
-#include <stdbool.h>
+#include "command.h"
 
 /* From an arbitrary start; never goes back. */
 double cli_seconds(void);
@@ -14,6 +14,12 @@ bool cli_is_regular_file(const char *path);
 
 /* Whether both exist and are one file, by whatever links. */
 bool cli_same_file(const char *a, const char *b);
+
+/* Reads a UTF-8 file or pipe whole. The caller frees *text, even on failure. */
+sinew_result cli_read_text(const char *path, char **text, sinew_error *error);
+
+/* The way to the file `path` from the folder of `from`, for the caller to free. */
+sinew_result cli_relative_path(const char *path, const char *from, char **out, sinew_error *error);
 
 /* Makes writing to a closed pipe an error rather than a signal. */
 void cli_survive_closed_pipes(void);

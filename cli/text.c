@@ -24,6 +24,13 @@ uint32_t cli_next_character(const char **text) {
     return character;
 }
 
+bool cli_is_utf8(const char *text) {
+    while (*text) {
+        if (cli_next_character(&text) == CLI_NOT_UTF8) return false;
+    }
+    return true;
+}
+
 bool cli_is_control(uint32_t character) {
     bool reorders = (character >= 0x2028 && character <= 0x202e) ||
                     (character >= 0x2066 && character <= 0x2069);
@@ -80,6 +87,20 @@ cli_phrase cli_count(uint64_t count, const char *noun) {
     snprintf(phrase.text, sizeof phrase.text, "%" PRIu64 " %s%s", count, noun,
              count == 1 ? "" : "s");
     return phrase;
+}
+
+char *cli_join(const char *start, size_t length, const char *rest) {
+    size_t rest_size = strlen(rest) + 1;
+    char *text = malloc(length + rest_size);
+    if (!text) return NULL;
+    memcpy(text, start, length);
+    memcpy(text + length, rest, rest_size);
+    return text;
+}
+
+char *cli_path_beside(const char *beside, const char *name) {
+    const char *slash = strrchr(beside, '/');
+    return cli_join(beside, slash && name[0] != '/' ? (size_t)(slash - beside) + 1 : 0, name);
 }
 
 bool cli_has_extension(const char *path, const char *extension) {

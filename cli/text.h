@@ -11,6 +11,8 @@
 /* Steps over one character, or over one byte that is not UTF-8. */
 uint32_t cli_next_character(const char **text);
 
+bool cli_is_utf8(const char *text);
+
 /* Whether a terminal might act on the character rather than show it. */
 bool cli_is_control(uint32_t character);
 
@@ -31,6 +33,12 @@ typedef struct cli_phrase {
 cli_phrase cli_bytes(uint64_t bytes);
 /* Such as "1 clip" and "2 clips". */
 cli_phrase cli_count(uint64_t count, const char *noun);
+
+/* The first `length` bytes of `start`, then `rest`, for the caller to free. NULL without memory. */
+char *cli_join(const char *start, size_t length, const char *rest);
+
+/* The same for the path that `name` means when the file `beside` gives it. */
+char *cli_path_beside(const char *beside, const char *name);
 
 /* Ignores the case of `path`. */
 bool cli_has_extension(const char *path, const char *extension);

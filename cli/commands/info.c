@@ -84,6 +84,7 @@ static void print_json(const cli_asset *asset) {
     cli_json_object(&json, NULL);
     cli_json_text(&json, "file", asset->path);
     cli_json_float(&json, "size", sinew_mesh_size(asset->mesh));
+    cli_json_bool(&json, "graph", cli_asset_has_graph(asset));
     json_rig(&json, asset->mesh);
     json_geometry(&json, asset->mesh);
     cli_json_clips(&json, asset->model);
@@ -171,6 +172,7 @@ static sinew_result info(cli_asset *asset, const void *data, sinew_error *error)
            cli_count(sinew_mesh_morph_count(mesh), "morph").text,
            cli_count(sinew_mesh_socket_count(mesh), "socket").text,
            cli_count(sinew_model_clip_count(asset->model), "clip").text, sinew_mesh_size(mesh));
+    if (cli_asset_has_graph(asset)) puts("It holds a graph, which 'sinew check --verbose' lists.");
     print_surfaces(mesh);
     print_names(mesh);
     cli_print_clips(asset->model);

@@ -1,3 +1,4 @@
+#include "graph/film.h"
 #include "motion.h"
 #include "progress.h"
 #include "text.h"
@@ -19,6 +20,7 @@ typedef struct render_arguments {
     double fps, yaw, pitch, zoom;
     bool skeleton, xray, follow;
     cli_motion_arguments motion;
+    cli_script_arguments script;
     cli_load_arguments load;
 } render_arguments;
 
@@ -57,8 +59,11 @@ typedef struct shoot {
     const render_arguments *arguments;
     bool gif;
     uint32_t count, width, height, columns; /* Of the poses, and of their pictures. */
-    double fps;
-    cli_motion motion;
+    double fps, duration;
+    const cli_asset *asset;
+    cli_motion motion; /* With a stage it has no clips, and gives the rest pose. */
+    cli_stage stage;
+    cli_still *stills; /* The stage's poses. */
     render_context *context;
     sinew_matrix placement;
     render_figure figure;
@@ -69,7 +74,9 @@ typedef struct shoot {
 static sinew_result check_arguments(const render_arguments *arguments, sinew_error *error) {
     bool gif = cli_has_extension(arguments->output, ".gif");
     const char *fault = NULL;
-    if (!gif && !cli_has_extension(arguments->output, ".png")) {
+    if (cli_script_given(&arguments->script) && cli_motion_given(&arguments->motion)) {
+        fault = "give the options of a graph or those of a motion, such as --clip, not both";
+    } else if (!gif && !cli_has_extension(arguments->output, ".png")) {
         fault = "the output must end in .png or .gif";
     } else if (gif && (arguments->times.count || arguments->sheet || arguments->columns)) {
         fault = "--time, --sheet and --columns are for PNG; to show part of a clip, use --trim";
@@ -87,15 +94,15 @@ static sinew_result check_arguments(const render_arguments *arguments, sinew_err
 }
 
 static sinew_result lay_out_gif(shoot *job, sinew_error *error) {
-    job->fps = job->arguments->fps > 0 ? job->arguments->fps : DEFAULT_FPS;
-    double frames = fmax(round(job->motion.duration * job->fps), 1);
+    double frames = fmax(round(job->duration * job->fps), 1);
     double most = fmin(MAX_GIF_FRAMES, floor(MAX_GIF_PIXELS / job->width / job->height));
     if (frames > most) {
-        return sinew_error_set(error, SINEW_ERROR_LIMIT,
-                               "%s: %g s make %.7g frames, and the limit at %ux%u is %.0f; lower "
-                               "--fps or --size, or cut the clip with --trim",
-                               job->arguments->output, job->motion.duration, frames, job->width,
-                               job->height, most);
+        return sinew_error_set(
+            error, SINEW_ERROR_LIMIT,
+            "%s: %g s make %.7g frames, and the limit at %ux%u is %.0f; lower "
+            "--fps or --size, or %s",
+            job->arguments->output, job->duration, frames, job->width, job->height, most,
+            job->stage.world ? "give a shorter --duration" : "cut the clip with --trim");
     }
     job->count = (uint32_t)frames;
     return SINEW_OK;
@@ -117,7 +124,6 @@ static sinew_result lay_out_sheet(shoot *job, sinew_error *error) {
 
 static sinew_result lay_out(shoot *job, sinew_error *error) {
     const render_arguments *arguments = job->arguments;
-    job->gif = cli_has_extension(arguments->output, ".gif");
     job->count = arguments->times.count ? arguments->times.count : arguments->sheet;
     if (job->count == 0) job->count = 1;
     uint32_t side = job->count > 1 ? 256 : 512;
@@ -127,7 +133,7 @@ static sinew_result lay_out(shoot *job, sinew_error *error) {
 }
 
 static double time_of(const shoot *job, uint32_t index) {
-    double duration = job->motion.duration;
+    double duration = job->duration;
     if (job->arguments->times.count) {
         return fmin(fmax(job->arguments->times.items[index], 0), duration);
     }
@@ -136,15 +142,20 @@ static double time_of(const shoot *job, uint32_t index) {
 }
 
 static sinew_result strike_pose(shoot *job, uint32_t index, sinew_error *error) {
-    CLI_TRY(cli_motion_evaluate(&job->motion, time_of(job, index), error));
+    if (job->stills) {
+        job->figure.model = job->stills[index].model;
+        job->figure.morph_weights = job->stills[index].morph_weights;
+    } else {
+        CLI_TRY(cli_motion_evaluate(&job->motion, time_of(job, index), error));
+    }
     if (!job->arguments->follow) return SINEW_OK;
 
     /* The mean of the bones is steadier than any one of them. A glTF's root stays behind. */
     uint32_t count = sinew_mesh_bone_count(job->figure.mesh), first = count > 1;
     double x = 0, z = 0;
     for (uint32_t i = first; i < count; i++) {
-        x += job->motion.model[i].rows[0][3];
-        z += job->motion.model[i].rows[2][3];
+        x += job->figure.model[i].rows[0][3];
+        z += job->figure.model[i].rows[2][3];
     }
     job->scene.ground.travel_x = (float)(x / (count - first));
     job->scene.ground.travel_z = (float)(z / (count - first));
@@ -174,7 +185,7 @@ static sinew_result set_scene(shoot *job, sinew_error *error) {
     const render_arguments *arguments = job->arguments;
     render_style style = arguments->xray ? RENDER_BOTH : RENDER_SHADED;
     job->placement = sinew_matrix_identity();
-    job->figure = (render_figure){.mesh = job->motion.asset->mesh,
+    job->figure = (render_figure){.mesh = job->asset->mesh,
                                   .model = job->motion.model,
                                   .morph_weights = job->motion.morph_weights,
                                   .placement = &job->placement,
@@ -204,8 +215,10 @@ static sinew_result draw_picture(shoot *job, uint32_t index, render_image *pictu
                 &(render_label){job->arguments->caption, (float)job->width / 2,
                                 (float)job->height - 1.3f * size, size, RENDER_CENTRE, NULL});
     if (!job->gif && job->count > 1) {
-        char time[32];
-        snprintf(time, sizeof time, "%.3f s", time_of(job, index));
+        const cli_still *still = job->stills ? &job->stills[index] : NULL;
+        char time[128];
+        snprintf(time, sizeof time, "%.3f s  %s", still ? still->time : time_of(job, index),
+                 still ? still->states : "");
         render_text(picture, &(render_label){time, size / 2, size / 2, size, RENDER_LEFT, NULL});
     }
     return SINEW_OK;
@@ -236,7 +249,7 @@ static sinew_result save(shoot *job, sinew_error *error) {
 }
 
 static void warn_of_surprises(const shoot *job, const cli_asset *asset) {
-    if (asset->clip_count == 0 && (job->gif || job->count > 1)) {
+    if (!job->stage.world && asset->clip_count == 0 && (job->gif || job->count > 1)) {
         cli_warn("with no --clip this is the rest pose, which does not move", NULL);
     }
     for (uint32_t i = 0; i < sinew_mesh_image_count(asset->mesh); i++) {
@@ -251,9 +264,44 @@ static void warn_of_surprises(const shoot *job, const cli_asset *asset) {
     }
 }
 
+static sinew_result open_stage(shoot *job, cli_asset *asset, sinew_error *error) {
+    const render_arguments *arguments = job->arguments;
+    /* A script runs as `sinew run` would have it. Otherwise the frames fall on the pictures. */
+    double dt = job->gif ? 1 / (job->fps * ceil(100 / job->fps)) : 0.01;
+    cli_stage_desc desc = {.script = &arguments->script,
+                           .dt = arguments->script.path ? 1.0 / 60 : dt,
+                           .duration = arguments->script.path ? 1 : 2};
+    for (uint32_t i = 0; i < arguments->times.count; i++) {
+        desc.duration = fmax(desc.duration, arguments->times.items[i]);
+    }
+    CLI_TRY(cli_stage_open(&job->stage, asset, &desc, error));
+    job->duration = cli_script_duration(&job->stage.script);
+    return SINEW_OK;
+}
+
+static sinew_result record(shoot *job, sinew_error *error) {
+    job->stills = calloc(job->count, sizeof *job->stills);
+    if (!job->stills) return cli_out_of_memory(error);
+    /* Frames end at dt, 2 dt and so on, so a GIF takes each picture at the end of its time. */
+    for (uint32_t i = 0; i < job->count; i++) job->stills[i].time = time_of(job, i + job->gif);
+    return cli_record(&job->stage, job->stills, job->count, error);
+}
+
 static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) {
-    CLI_TRY(cli_motion_open(&job->motion, asset, &job->arguments->motion, 0, error));
+    const render_arguments *arguments = job->arguments;
+    bool motion = cli_motion_given(&arguments->motion);
+    if (motion && asset->graph) {
+        return sinew_error_set(error, CLI_WRONG_USAGE,
+                               "%s: --clip, --layer and --additive are for a model; for a graph, "
+                               "use --play, --set or --script",
+                               asset->path);
+    }
+    CLI_TRY(cli_motion_open(&job->motion, asset, &arguments->motion, 0, error));
+    job->duration = job->motion.duration;
+    bool staged = !motion && (cli_asset_has_graph(asset) || cli_script_given(&arguments->script));
+    if (staged) CLI_TRY(open_stage(job, asset, error));
     CLI_TRY(lay_out(job, error));
+    if (staged) CLI_TRY(record(job, error));
     warn_of_surprises(job, asset);
     CLI_TRY(set_scene(job, error));
     CLI_TRY(draw_pictures(job, error));
@@ -267,12 +315,18 @@ static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) 
 }
 
 static sinew_result render(cli_asset *asset, const void *data, sinew_error *error) {
-    shoot job = {.arguments = data};
+    const render_arguments *arguments = data;
+    shoot job = {.arguments = arguments,
+                 .asset = asset,
+                 .gif = cli_has_extension(arguments->output, ".gif"),
+                 .fps = arguments->fps > 0 ? arguments->fps : DEFAULT_FPS};
     sinew_result result = shoot_all(&job, asset, error);
     for (uint32_t i = 0; job.pictures && i < job.count; i++) render_image_destroy(&job.pictures[i]);
     free(job.pictures);
     render_image_destroy(&job.sheet);
     render_context_destroy(job.context);
+    cli_free_stills(job.stills, job.count);
+    cli_stage_close(&job.stage);
     cli_motion_close(&job.motion);
     return result;
 }
@@ -281,20 +335,23 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     const render_arguments *arguments = data;
     CLI_TRY(check_arguments(arguments, error));
     CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
-    return cli_with_asset(path, &arguments->load, render, data, error);
+    return cli_with_asset_or_graph(path, &arguments->load, render, data, error);
 }
 
 const cli_command cli_render = {
     .name = "render",
-    .summary = "draw a pose as PNG, or a clip as a contact sheet or GIF",
+    .summary = "draw a pose as PNG, or a clip or a graph as a contact sheet or GIF",
     .about = "Draws the character without a GPU. A file with no geometry, such as a BVH, shows its "
-             "skeleton.",
+             "skeleton. A graph file, or a pack with a graph and no --clip, runs as in 'sinew "
+             "run', by default for 2 seconds.",
     .examples = "  sinew render hero.glb --clip Walk -o walk.gif\n"
                 "  sinew render hero.glb --clip Jump --time 0.4 --yaw 90 --xray -o jump.png\n"
-                "  sinew render take.bvh --clip 0 --sheet 12 --follow -o take.png\n",
+                "  sinew render take.bvh --clip 0 --sheet 12 --follow -o take.png\n"
+                "  sinew render hero.graph.json --set speed=2 --duration 3 -o run.gif\n",
     .operand = "FILE",
     .groups = {{"Options", options, 0},
                {"Motion", cli_motion_options, FIELD(motion)},
+               {"Graphs", cli_script_options, FIELD(script)},
                {"Loading", cli_load_options, FIELD(load)},
                {NULL, cli_tolerance_options, FIELD(load)}},
     .defaults =

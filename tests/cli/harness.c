@@ -50,6 +50,19 @@ void write_file(const char *path, const void *bytes, size_t size) {
     assert_int_equal(fclose(file), 0);
 }
 
+void write_json(const char *path, const char *text) {
+    FILE *file = fopen(path, "wb");
+    assert_non_null(file);
+    for (; *text; text++) fputc(*text == '\'' ? '"' : *text, file);
+    assert_int_equal(fclose(file), 0);
+}
+
+void write_graph(const char *path, const char *rest) {
+    char text[4096];
+    snprintf(text, sizeof text, "{'sinew': 1, 'model': 'arm.gltf', %s}", rest);
+    write_json(path, text);
+}
+
 char *read_file(const char *path, size_t *size) {
     FILE *file = fopen(path, "rb");
     assert_non_null(file);
@@ -117,6 +130,17 @@ json_t *run_json(const char *words) {
     document = json_loads(out, JSON_REJECT_DUPLICATES, &error);
     if (!document) fail_msg("sinew %s: %s", words, error.text);
     return document;
+}
+
+void run_lines(int status, const char *words) {
+    run(status, words);
+    document = json_pack("{s[]}", "samples");
+    for (const char *line = out, *end; (end = strchr(line, '\n')); line = end + 1) {
+        json_error_t error;
+        json_t *value = json_loadb(line, (size_t)(end - line), JSON_REJECT_DUPLICATES, &error);
+        if (!value) fail_msg("sinew %s: %s", words, error.text);
+        json_array_append_new(at("samples"), value);
+    }
 }
 
 json_t *at(const char *path) {

@@ -23,6 +23,10 @@ void write_arm(const char *path, const char *tip_name);
 void write_take(const char *path);
 
 void write_file(const char *path, const void *bytes, size_t size);
+/* In the text, ' stands for ". */
+void write_json(const char *path, const char *text);
+/* A graph file for arm.gltf; `rest` is what follows "sinew" and "model", in the same form. */
+void write_graph(const char *path, const char *rest);
 /* Zero-terminated, for the caller to free. `size` may be NULL. */
 char *read_file(const char *path, size_t *size);
 bool file_exists(const char *path);
@@ -39,6 +43,8 @@ void refused(int status, const char *words, const char *text);
 
 /* Expects success and strict JSON, which lives until the next run. */
 json_t *run_json(const char *words);
+/* The same for a line a frame, which become "samples", and for any exit status. */
+void run_lines(int status, const char *words);
 /* Follows a path such as "samples.0.time" through the latest JSON, and fails if it leads nowhere.
  */
 json_t *at(const char *path);

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const commands[] = {"info", "pose", "render", "pack", "export", "bench"};
-static const char *const outputs[] = {"", "", "-o new.png", "-o new.sinew", "-o new.glb", ""};
+static const char *const commands[] = {"info",  "pose", "render", "pack", "export",
+                                       "bench", "init", "check",  "run",  "graph"};
+static const char *const outputs[] = {
+    "", "", "-o new.png", "-o new.sinew", "-o new.glb", "", "", "", "", ""};
 
 static void every_command_has_help_with_examples(void **state) {
     (void)state;

@@ -1,0 +1,161 @@
+#include "actions.h"
+
+#include <float.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EASINGS "linear|smoothstep|ease_in|ease_out"
+
+static sinew_result do_override(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                                sinew_error *error) {
+    (void)entry;
+    sinew_override *overrides = calloc(cli_item_count(value) + 1, sizeof *overrides);
+    if (!overrides) return cli_out_of_memory(error);
+    uint32_t count = 0;
+    CLI_EACH(pair, value) {
+        overrides[count++] =
+            (sinew_override){.clip = sinew_item_key(pair), .with = sinew_item_text(pair)};
+    }
+    sinew_result result = sinew_character_override(stage->character, overrides, count, error);
+    free(overrides);
+    return result;
+}
+
+/* The name of an action that may be just a name. */
+static const char *name_in(const sinew_item *value, const char *key) {
+    return sinew_item_text(value) ? sinew_item_text(value) : cli_text_of(value, key);
+}
+
+static sinew_result do_play(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                            sinew_error *error) {
+    (void)entry;
+    const char *curve = cli_text_of(value, "curve");
+    sinew_play_options options = {
+        .machine = cli_text_of(value, "machine"),
+        .fade = cli_number_of(value, "duration", 0),
+        .start = cli_number_of(value, "start", 0),
+        .easing = curve ? (sinew_easing)cli_choice_index(EASINGS, curve) : SINEW_EASING_LINEAR,
+        .inertial = cli_number_of(value, "inertial", 0) != 0,
+        .only_if_different = cli_number_of(value, "only_if_different", 0) != 0};
+    if (cli_member(value, "loop")) {
+        options.loop = cli_number_of(value, "loop", 0) != 0 ? SINEW_LOOP_ALWAYS : SINEW_LOOP_NEVER;
+    }
+    return sinew_character_play(stage->character, name_in(value, "state"), &options, error);
+}
+
+static sinew_result do_stop(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                            sinew_error *error) {
+    (void)entry;
+    return sinew_character_stop(stage->character, sinew_item_number(value), error);
+}
+
+static sinew_result do_seek(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                            sinew_error *error) {
+    (void)entry;
+    return sinew_character_seek(stage->character, cli_text_of(value, "name"),
+                                cli_number_of(value, "time", sinew_item_number(value)), error);
+}
+
+static sinew_result do_pause(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                             sinew_error *error) {
+    (void)entry;
+    return sinew_character_pause(stage->character, sinew_item_number(value) != 0, error);
+}
+
+static sinew_result do_rate(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                            sinew_error *error) {
+    (void)entry;
+    return sinew_character_set_rate(stage->character, (float)sinew_item_number(value), error);
+}
+
+static sinew_result do_reset(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                             sinew_error *error) {
+    (void)entry;
+    return sinew_item_number(value) != 0 ? sinew_character_reset(stage->character, error)
+                                         : SINEW_OK;
+}
+
+static sinew_result do_capture(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                               sinew_error *error) {
+    (void)entry;
+    return sinew_character_snapshot(stage->character, sinew_item_text(value), NULL, error);
+}
+
+static sinew_result do_dump(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                            sinew_error *error) {
+    (void)entry, (void)error;
+    stage->dump = sinew_item_number(value) != 0;
+    return SINEW_OK;
+}
+
+static sinew_result do_refresh(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
+                               sinew_error *error) {
+    (void)entry;
+    return sinew_item_number(value) != 0 ? sinew_world_step(stage->world, 0, error) : SINEW_OK;
+}
+
+#define NAME(key) \
+    { key, CLI_STRING, .required = true }
+
+static const cli_key a_name = {.kinds = CLI_STRING};
+static const cli_key a_name_or_null = {.kinds = CLI_STRING | CLI_NULL};
+static const cli_key an_object = {.kinds = CLI_OBJECT};
+static const cli_key a_float = {.kinds = CLI_REAL, .min = -FLT_MAX, .max = FLT_MAX};
+
+static const cli_key transform_keys[] = {{"translation", CLI_LIST, .each = &a_float, .length = 3},
+                                         {"rotation", CLI_LIST, .each = &a_float, .length = 4},
+                                         {"scale", CLI_LIST, .each = &a_float, .length = 3},
+                                         {0}};
+static const cli_key a_value = {.kinds = CLI_BOOL | CLI_REAL | CLI_LIST | CLI_OBJECT,
+                                .keys = transform_keys,
+                                .each = &a_float,
+                                .min = -FLT_MAX,
+                                .max = FLT_MAX};
+
+static const cli_key play_keys[] = {NAME("state"),
+                                    {"machine", .kinds = CLI_STRING},
+                                    {"duration", CLI_SECONDS},
+                                    {"start", CLI_SECONDS},
+                                    {"curve", CLI_STRING, .choices = EASINGS},
+                                    {"loop", .kinds = CLI_BOOL},
+                                    {"inertial", .kinds = CLI_BOOL},
+                                    {"only_if_different", .kinds = CLI_BOOL},
+                                    {0}};
+static const cli_key seek_keys[] = {
+    {"time", CLI_SECONDS, .required = true}, {"name", .kinds = CLI_STRING}, {0}};
+static const cli_key new_state_keys[] = {NAME("machine"),
+                                         NAME("name"),
+                                         {"node", CLI_OBJECT, .required = true},
+                                         {"transitions", CLI_LIST, .each = &an_object},
+                                         {0}};
+static const cli_key state_keys[] = {NAME("machine"), NAME("name"), {0}};
+static const cli_key transition_keys[] = {NAME("machine"), NAME("from"), NAME("to"), {0}};
+
+const cli_action cli_actions[] = {
+    {{"set", CLI_OBJECT, .each = &a_value}, .run = cli_do_set},
+    {{"trigger", CLI_STRING | CLI_LIST, .each = &a_name}, .run = cli_do_trigger},
+    {{"dt", CLI_SECONDS}, .only = CLI_IN_FRAMES},
+    {{"play", CLI_STRING | CLI_OBJECT, .keys = play_keys}, .run = do_play},
+    {{"stop", CLI_SECONDS}, .run = do_stop},
+    {{"seek", CLI_REAL | CLI_OBJECT, .keys = seek_keys, .max = 1e6}, .run = do_seek},
+    {{"pause", .kinds = CLI_BOOL}, .run = do_pause},
+    {{"rate", CLI_REAL, .min = -1e6, .max = 1e6}, .run = do_rate},
+    {{"reset", .kinds = CLI_BOOL}, .run = do_reset},
+    {{"override", CLI_OBJECT, .each = &a_name_or_null}, .run = do_override},
+    {{"capture", .kinds = CLI_STRING}, .run = do_capture},
+    {{"add_state", CLI_OBJECT, .keys = new_state_keys}, .run = cli_do_add_state},
+    {{"remove_state", CLI_OBJECT, .keys = state_keys}, .run = cli_do_remove_state},
+    {{"add_transition", CLI_OBJECT, .keys = transition_keys, .open = true},
+     .run = cli_do_add_transition},
+    {{"remove_transition", CLI_OBJECT, .keys = transition_keys}, .run = cli_do_remove_transition},
+    {{"reload", .kinds = CLI_STRING}, .run = cli_do_reload},
+    {{"dump", .kinds = CLI_BOOL}, .run = do_dump},
+    {{"refresh", .kinds = CLI_BOOL}, .run = do_refresh, .only = CLI_IN_HANDLERS},
+    {.run = NULL}};
+
+const cli_action *cli_find_action(const char *name) {
+    for (const cli_action *action = cli_actions; action->key.name; action++) {
+        if (strcmp(action->key.name, name) == 0) return action;
+    }
+    return NULL;
+}

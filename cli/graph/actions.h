@@ -1,0 +1,29 @@
+/* What a script can do. To add an action, write its function and give it a row in actions.c. */
+#ifndef SINEW_CLI_GRAPH_ACTIONS_H
+#define SINEW_CLI_GRAPH_ACTIONS_H
+
+#include "shape.h"
+#include "stage.h"
+
+/* `value` has the shape of the action's key. `entry` holds it, and the keys beside it. */
+typedef sinew_result cli_action_fn(cli_stage *stage, const sinew_item *value,
+                                   const sinew_item *entry, sinew_error *error);
+
+typedef struct cli_action {
+    cli_key key;
+    cli_action_fn *run; /* NULL for a key that is read elsewhere. */
+    enum { CLI_ANYWHERE, CLI_IN_FRAMES, CLI_IN_HANDLERS } only;
+} cli_action;
+
+extern const cli_action cli_actions[];
+
+const cli_action *cli_find_action(const char *name);
+
+/* In params.c. */
+cli_action_fn cli_do_set, cli_do_trigger;
+
+/* In edits.c. */
+cli_action_fn cli_do_add_state, cli_do_remove_state, cli_do_add_transition,
+    cli_do_remove_transition, cli_do_reload;
+
+#endif

@@ -1,0 +1,107 @@
+/* The part of asset.h that is about graphs. */
+#include "asset.h"
+#include "clip_report.h"
+#include "items.h"
+#include "platform.h"
+#include "progress.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct loading {
+    cli_progress progress;
+    uint32_t errors;
+} loading;
+
+static bool report_progress(float done, void *user) {
+    cli_progress_report(&((loading *)user)->progress, done);
+    return true;
+}
+
+static void count_error(const sinew_error *problem, void *user) {
+    ((loading *)user)->errors += problem->code != SINEW_OK;
+}
+
+static sinew_result refuse_changes(const char *path, const cli_load_arguments *load,
+                                   sinew_error *error) {
+    if (!cli_changes_model(load)) return SINEW_OK;
+    return sinew_error_set(error, CLI_WRONG_USAGE,
+                           "%s: --clips, --hips and --trim do not apply to a graph; pack the model "
+                           "with them, and make that pack the graph's \"model\"",
+                           path);
+}
+
+sinew_result cli_load_graph(const char *path, const cli_load_arguments *load, sinew_graph **out,
+                            sinew_error *error) {
+    *out = NULL;
+    CLI_TRY(refuse_changes(path, load, error));
+    loading work = {.progress = cli_progress_begin("compressing")};
+    sinew_load_options options = cli_load_options_of(load);
+    options.exact = load->exact;
+    options.tolerance = (float)load->tolerance;
+    options.progress = report_progress;
+    options.user = &work;
+    sinew_result result = sinew_load_graph(
+        path, &(sinew_graph_options){.load = &options, .report = count_error, .user = &work}, out,
+        error);
+    cli_progress_end(&work.progress);
+    if (work.errors > 1) {
+        size_t used = strlen(error->message);
+        snprintf(error->message + used, sizeof error->message - used,
+                 " (and %s; 'sinew check' lists all)",
+                 cli_count(work.errors - 1, "more error").text);
+    }
+    return result;
+}
+
+bool cli_asset_has_graph(const cli_asset *asset) {
+    return asset->graph || (asset->pack && sinew_model_has_graph(asset->pack));
+}
+
+void cli_asset_warn_of_stored_clips(const cli_asset *asset, bool repacking) {
+    const cli_load_arguments *load = asset->arguments;
+    bool compressed = cli_clip_totals(asset->pack).compressed;
+    bool would_compress = repacking && !compressed && sinew_model_clip_count(asset->pack) > 0;
+    if (!(load->exact ? compressed : load->tolerance > 0 || would_compress)) return;
+    sinew_error note;
+    sinew_error_set(&note, SINEW_OK,
+                    "%s: the clips of a pack with a graph stay as they were stored; start from the "
+                    "graph file to change their compression",
+                    asset->path);
+    cli_warn(note.message, NULL);
+}
+
+sinew_result cli_asset_open_packed_graph(cli_asset *asset, sinew_error *error) {
+    if (asset->graph || !cli_asset_has_graph(asset)) return SINEW_OK;
+    CLI_TRY(refuse_changes(asset->path, asset->arguments, error));
+    cli_asset_warn_of_stored_clips(asset, false);
+    sinew_builder *builder;
+    sinew_result result = sinew_builder_create(
+        &(sinew_builder_desc){.model = asset->pack, .packed = true}, &builder, error);
+    if (!result) result = sinew_builder_finish(builder, NULL, NULL, &asset->graph, error);
+    if (result) sinew_error_prefix(error, "%s", asset->path);
+    sinew_builder_destroy(builder);
+    return result;
+}
+
+static sinew_result check_named(const cli_asset *asset, const char *name, const char *output,
+                                sinew_error *error) {
+    if (!name) return SINEW_OK;
+    char *path = cli_path_beside(asset->path, name);
+    if (!path) return cli_out_of_memory(error);
+    for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) *at = '/';
+    sinew_result result = cli_check_output(path, asset->arguments, output, error);
+    free(path);
+    return result;
+}
+
+sinew_result cli_asset_check_output(const cli_asset *asset, const char *output,
+                                    sinew_error *error) {
+    if (!asset->graph) return SINEW_OK;
+    const sinew_item *top = sinew_graph_top(asset->graph);
+    CLI_EACH(clip, sinew_item_get(top, "clips")) {
+        CLI_TRY(check_named(asset, cli_text_of(clip, "file"), output, error));
+    }
+    return check_named(asset, cli_text_of(top, "model"), output, error);
+}

@@ -1,0 +1,33 @@
+/* Small helpers for the items that graphs and scripts are made of. */
+#ifndef SINEW_CLI_GRAPH_ITEMS_H
+#define SINEW_CLI_GRAPH_ITEMS_H
+
+#include "command.h"
+
+#define CLI_EACH(child, parent)                                       \
+    for (const sinew_item *(child) = sinew_item_first(parent); child; \
+         (child) = sinew_item_next(child))
+
+/* NULL if the member is absent or null. */
+const sinew_item *cli_member(const sinew_item *object, const char *key);
+const char *cli_text_of(const sinew_item *object, const char *key);
+double cli_number_of(const sinew_item *object, const char *key, double otherwise);
+uint32_t cli_item_count(const sinew_item *parent);
+
+/* Gives the copy if it is an object or a list. */
+sinew_item *cli_copy_item(sinew_item *parent, const char *key, const sinew_item *item);
+
+typedef struct cli_line {
+    char text[256];
+} cli_line;
+
+cli_line cli_item_path(const sinew_item *item);
+
+/* The value on one line for people, with no quotes, and cut to fit. */
+cli_line cli_item_brief(const sinew_item *item);
+
+bool cli_is_machine(sinew_node_info node);
+
+const char *cli_param_type_name(sinew_param_type type);
+
+#endif

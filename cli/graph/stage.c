@@ -1,0 +1,172 @@
+#include "stage.h"
+
+#include "actions.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static cli_happening *add_happening(cli_stage *stage) {
+    if (stage->happening_count == stage->happening_capacity) {
+        uint32_t capacity = 2 * stage->happening_capacity + 16;
+        cli_happening *larger = realloc(stage->happenings, capacity * sizeof *larger);
+        if (!larger) return NULL;
+        stage->happenings = larger;
+        stage->happening_capacity = capacity;
+    }
+    cli_happening *happening = &stage->happenings[stage->happening_count++];
+    *happening = (cli_happening){0};
+    return happening;
+}
+
+static void forget_happenings(cli_stage *stage) {
+    while (stage->happening_count > 0) {
+        const sinew_event *event = &stage->happenings[--stage->happening_count].event;
+        free((void *)event->name);
+        free((void *)event->machine);
+        free((void *)event->from);
+    }
+}
+
+/* A refresh or a reload would end the life of the event's own strings. */
+static sinew_result keep_event(cli_stage *stage, const sinew_event *event, sinew_error *error) {
+    cli_happening *happening = add_happening(stage);
+    if (!happening) return cli_out_of_memory(error);
+    happening->event = *event;
+    const char **texts[] = {&happening->event.name, &happening->event.machine,
+                            &happening->event.from};
+    bool kept = true;
+    for (int i = 0; i < 3; i++) {
+        if (!*texts[i]) continue;
+        *texts[i] = cli_join(*texts[i], strlen(*texts[i]), "");
+        kept = kept && *texts[i];
+    }
+    return kept ? SINEW_OK : cli_out_of_memory(error);
+}
+
+static sinew_result run_cue(cli_stage *stage, cli_cue *cue, sinew_error *error) {
+    cue->done = true;
+    CLI_EACH(member, cue->item) {
+        const cli_action *action = cli_find_action(sinew_item_key(member));
+        if (!action) continue;
+        cli_happening *happening = add_happening(stage);
+        if (!happening) return cli_out_of_memory(error);
+        happening->action = member;
+        sinew_result result = action->run ? action->run(stage, member, cue->item, error) : SINEW_OK;
+        if (result == SINEW_OK || result == SINEW_DEFERRED) continue;
+        cli_script_blame(&stage->script, member, error);
+        return result;
+    }
+    return SINEW_OK;
+}
+
+static sinew_result handle(cli_stage *stage, const sinew_event *event, sinew_error *error) {
+    CLI_TRY(keep_event(stage, event, error));
+    const char *name = stage->happenings[stage->happening_count - 1].event.name;
+    for (uint32_t i = 0; name && i < stage->script.handler_count; i++) {
+        cli_cue *cue = &stage->script.cues[i];
+        if (cue->done || cue->on != event->type || strcmp(cue->on_name, name) != 0) continue;
+        CLI_TRY(run_cue(stage, cue, error));
+    }
+    return SINEW_OK;
+}
+
+static void on_event(const sinew_event *event, void *user) {
+    cli_stage *stage = user;
+    sinew_error error;
+    if (!stage->handler_error.code && handle(stage, event, &error)) stage->handler_error = error;
+}
+
+sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_desc *desc,
+                            sinew_error *error) {
+    *stage = (cli_stage){.asset = asset};
+    CLI_TRY(cli_script_open(&stage->script, desc->script, asset->model, desc->dt, desc->duration,
+                            error));
+    stage->next_cue = stage->script.handler_count;
+    CLI_TRY(cli_asset_open_packed_graph(asset, error));
+    if (!asset->graph) {
+        CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
+        CLI_TRY(cli_asset_compress(asset, false, error));
+        CLI_TRY(cli_asset_keep_used(asset, error));
+    }
+    sinew_world_desc world = {
+        .threads = desc->threads, .isa = desc->isa, .on_event = on_event, .user = stage};
+    CLI_TRY(sinew_world_create(&world, &stage->world, error));
+    sinew_character_desc character = {.graph = asset->graph,
+                                      .model = asset->graph ? NULL : asset->model,
+                                      .seed = stage->script.seed};
+    sinew_result result =
+        sinew_character_create(stage->world, &character, &stage->character, error);
+    if (result) sinew_error_prefix(error, "%s", asset->path);
+    return result;
+}
+
+void cli_stage_close(cli_stage *stage) {
+    sinew_world_destroy(stage->world);
+    forget_happenings(stage);
+    free(stage->happenings);
+    cli_script_close(&stage->script);
+}
+
+sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
+    cli_script *script = &stage->script;
+    forget_happenings(stage);
+    stage->dump = false;
+    stage->frame++;
+    while (stage->next_cue < script->cue_count &&
+           script->cues[stage->next_cue].frame == stage->frame) {
+        CLI_TRY(run_cue(stage, &script->cues[stage->next_cue++], error));
+    }
+    double dt = cli_script_dt(script, stage->frame);
+    stage->time += dt;
+    sinew_result result = sinew_world_step(stage->world, dt, error);
+    if (result) {
+        sinew_error_prefix(error, "%s: frame %u", stage->asset->path, stage->frame);
+        return result;
+    }
+    if (stage->handler_error.code) *error = stage->handler_error;
+    return stage->handler_error.code;
+}
+
+void cli_stage_warn(const cli_stage *stage) {
+    sinew_error note;
+    for (uint32_t i = 0; i < stage->script.handler_count; i++) {
+        const cli_cue *cue = &stage->script.cues[i];
+        if (cue->done) continue;
+        sinew_error_set(&note, SINEW_OK, "\"%s\" never happened", cli_text_of(cue->item, "on"));
+        cli_script_blame(&stage->script, cue->item, &note);
+        cli_warn(note.message, NULL);
+    }
+    sinew_warnings warnings = sinew_character_warnings(stage->character);
+    const struct {
+        uint32_t count;
+        const char *what;
+    } troubles[] = {
+        {warnings.inertial_cuts, "an inertial switch was a cut, as no inertial node is above it"},
+        {warnings.early_drops, "a state was dropped while it faded out, for lack of room"},
+        {warnings.broken_plans, "a node broke its plan, so the reference pose showed"},
+        {warnings.dropped_events, "an event was dropped"}};
+    for (size_t i = 0; i < sizeof troubles / sizeof *troubles; i++) {
+        if (troubles[i].count == 0) continue;
+        sinew_error_set(&note, SINEW_OK, "%s: %s (%s)", stage->asset->path, troubles[i].what,
+                        cli_count(troubles[i].count, "time").text);
+        cli_warn(note.message, NULL);
+    }
+}
+
+bool cli_stage_next_state(const cli_stage *stage, uint32_t *node, const char **machine,
+                          const char **state) {
+    const sinew_graph *graph = sinew_character_graph(stage->character);
+    for (sinew_node_info info; graph && (info = sinew_graph_get_node(graph, (*node)++)).type;) {
+        sinew_state_info current;
+        if (!cli_is_machine(info) ||
+            sinew_character_get_state(stage->character, info.name, NULL, &current, NULL) ||
+            !current.name) {
+            continue;
+        }
+        *machine = info.name;
+        *state = current.name;
+        return true;
+    }
+    return false;
+}

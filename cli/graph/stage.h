@@ -1,0 +1,52 @@
+/* One character in a world of its own, going through a script a frame at a time. */
+#ifndef SINEW_CLI_GRAPH_STAGE_H
+#define SINEW_CLI_GRAPH_STAGE_H
+
+#include "asset.h"
+#include "script.h"
+
+/* Something that happened in a frame: an action, or else an event, whose strings are copies. */
+typedef struct cli_happening {
+    const sinew_item *action;
+    sinew_event event;
+} cli_happening;
+
+typedef struct cli_stage {
+    const cli_asset *asset;
+    cli_script script;
+    sinew_world *world;
+    sinew_character character;
+    uint32_t next_cue;
+    sinew_error handler_error;
+
+    /* Of the latest frame. */
+    uint32_t frame;
+    double time;
+    cli_happening *happenings;
+    uint32_t happening_count, happening_capacity;
+    bool dump;
+} cli_stage;
+
+typedef struct cli_stage_desc {
+    const cli_script_arguments *script;
+    double dt, duration; /* As for cli_script_open. */
+    uint32_t threads;
+    sinew_isa isa;
+} cli_stage_desc;
+
+/* Plays the asset's graph, or with none, its clips by name. Close it even if opening fails. */
+sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_desc *desc,
+                            sinew_error *error);
+void cli_stage_close(cli_stage *stage);
+
+/* Runs the next frame's actions, then its update. */
+sinew_result cli_stage_step(cli_stage *stage, sinew_error *error);
+
+/* Tells of handlers that never ran, and of what the character had to put up with. */
+void cli_stage_warn(const cli_stage *stage);
+
+/* Steps through the machines that are running; start with *node 0. False after the last. */
+bool cli_stage_next_state(const cli_stage *stage, uint32_t *node, const char **machine,
+                          const char **state);
+
+#endif

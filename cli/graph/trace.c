@@ -1,0 +1,143 @@
+#include "trace.h"
+
+#include "sample.h"
+#include "text.h"
+
+enum { INDENT = 16 };
+
+static void json_event(cli_json *json, const sinew_event *event) {
+    cli_json_object(json, NULL);
+    cli_json_text(json, "type", sinew_event_type_name(event->type));
+    cli_json_text(json, "name", event->name);
+    if (event->machine) cli_json_text(json, "machine", event->machine);
+    if (event->from) cli_json_text(json, "from", event->from);
+    if (event->interrupted || event->type == SINEW_EVENT_TRANSITION_ENDED) {
+        cli_json_bool(json, "interrupted", event->interrupted);
+    }
+    cli_json_end(json);
+}
+
+static void json_dump_line(const sinew_dump_line *line, void *user) {
+    static const char *const kinds[] = {NULL,    "param",      "node", "clip",
+                                        "state", "transition", "op",   "warning"};
+    cli_json *json = user;
+    cli_json_object(json, NULL);
+    cli_json_text(json, "kind",
+                  line->kind < sizeof kinds / sizeof *kinds ? kinds[line->kind] : NULL);
+    cli_json_count(json, "depth", line->depth);
+    cli_json_text(json, "name", line->name);
+    cli_json_text(json, "place", line->item ? cli_item_path(line->item).text : NULL);
+    cli_json_float(json, "weight", line->weight);
+    cli_json_double(json, "time", line->time);
+    cli_json_text(json, "text", line->text);
+    cli_json_end(json);
+}
+
+static void json_logic(cli_json *json, const cli_stage *stage) {
+    const char *machine, *state;
+    cli_json_object(json, "states");
+    for (uint32_t node = 0; cli_stage_next_state(stage, &node, &machine, &state);) {
+        cli_json_text(json, machine, state);
+    }
+    cli_json_end(json);
+
+    cli_json_array(json, "events");
+    for (uint32_t i = 0; i < stage->happening_count; i++) {
+        if (!stage->happenings[i].action) json_event(json, &stage->happenings[i].event);
+    }
+    cli_json_end(json);
+
+    /* Nothing in a graph takes motion out of the pose, so the step is the identity. */
+    cli_json_object(json, "root_motion");
+    cli_json_floats(json, "translation", (const float[]){0, 0, 0}, 3);
+    cli_json_floats(json, "rotation", (const float[]){0, 0, 0, 1}, 4);
+    cli_json_end(json);
+}
+
+sinew_result cli_json_frame(const cli_trace *trace, bool dump, sinew_error *error) {
+    sinew_character character = trace->stage->character;
+    cli_json json = {0};
+    cli_json_object(&json, NULL);
+    cli_json_count(&json, "frame", trace->stage->frame);
+    cli_json_double(&json, "time", trace->stage->time);
+    json_logic(&json, trace->stage);
+    if (dump) {
+        cli_json_array(&json, "dump");
+        CLI_TRY(sinew_character_dump(character, json_dump_line, &json, error));
+        cli_json_end(&json);
+    }
+    cli_sample sample = {sinew_character_mesh(character), sinew_character_matrices(character),
+                         sinew_character_morph_weights(character), trace->isa, trace->vertices};
+    CLI_TRY(cli_json_sample(&json, &sample, error));
+    cli_json_end(&json);
+    return SINEW_OK;
+}
+
+static void print_clip(const sinew_dump_line *line, void *printed) {
+    if (line->kind != SINEW_DUMP_CLIP) return;
+    if (*(bool *)printed) fputs(", ", stdout);
+    *(bool *)printed = true;
+    cli_put(stdout, line->name, 0);
+    printf(" %.2f s", line->time);
+    if (line->weight < 0.995f) printf(" %.0f%%", 100 * line->weight);
+}
+
+static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
+    printf("%5u %8.3f  ", stage->frame, stage->time);
+    const char *machine, *state;
+    for (uint32_t node = 0; cli_stage_next_state(stage, &node, &machine, &state);) {
+        putchar('[');
+        cli_put(stdout, machine, 0);
+        fputs(": ", stdout);
+        cli_put(stdout, state, 0);
+        fputs("] ", stdout);
+    }
+    bool printed = false;
+    CLI_TRY(sinew_character_dump(stage->character, print_clip, &printed, error));
+    puts(printed ? "" : "no clips");
+    return SINEW_OK;
+}
+
+static void print_happening(const cli_happening *happening) {
+    const sinew_event *event = &happening->event;
+    if (happening->action) {
+        printf("%*s> %s ", INDENT, "", sinew_item_key(happening->action));
+        cli_put(stdout, cli_item_brief(happening->action).text, 0);
+        putchar('\n');
+        return;
+    }
+    printf("%*s* %s ", INDENT, "", sinew_event_type_name(event->type));
+    if (event->machine) {
+        cli_put(stdout, event->machine, 0);
+        fputs(": ", stdout);
+    }
+    if (event->from) {
+        cli_put(stdout, event->from, 0);
+        fputs(" -> ", stdout);
+    }
+    cli_put(stdout, event->name ? event->name : "", 0);
+    puts(event->interrupted ? " (interrupted)" : "");
+}
+
+static void print_dump_line(const sinew_dump_line *line, void *unused) {
+    (void)unused;
+    printf("%*s| %*s", INDENT, "", 2 * (int)line->depth, "");
+    cli_put(stdout, line->text, 0);
+    putchar('\n');
+}
+
+sinew_result cli_print_frame(const cli_trace *trace, bool dump, sinew_error *error) {
+    const cli_stage *stage = trace->stage;
+    if (stage->frame == 1) puts("frame     time  [machine: state] clips, with time and weight");
+    CLI_TRY(print_summary(stage, error));
+    for (uint32_t i = 0; i < stage->happening_count; i++) print_happening(&stage->happenings[i]);
+    for (uint32_t i = 0; i < trace->bones.count; i++) {
+        sinew_matrix matrix;
+        CLI_TRY(sinew_character_locate(stage->character, trace->bones.items[i], &matrix, error));
+        sinew_vec3 at = sinew_matrix_translation(&matrix);
+        printf("%*s@ ", INDENT, "");
+        cli_put(stdout, trace->bones.items[i], 0);
+        printf(" %.4f %.4f %.4f\n", at.x, at.y, at.z);
+    }
+    return dump ? sinew_character_dump(stage->character, print_dump_line, NULL, error) : SINEW_OK;
+}
