@@ -2,7 +2,7 @@ set(OZZ_DIR "" CACHE PATH "A prebuilt ozz-animation 0.16 to compare with: includ
 
 add_library(sinew_bench_rows STATIC
   platform.c race.c reference.c report.c rows.c source.c subject.c support.c verify.c
-  with_sinew.c workload.c)
+  with_sinew.c with_world.c workload.c)
 target_include_directories(sinew_bench_rows PUBLIC .)
 target_link_libraries(sinew_bench_rows PUBLIC sinew m)
 sinew_settings(sinew_bench_rows)

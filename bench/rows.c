@@ -213,6 +213,7 @@ const row rows[] = {
     {"crowd-loco-10000",     median_speed,   {CROWD,    10000, 10000, 3, LOCO,  FORWARD, 1}},
     {"crowd-dense-10000",    median_speed,   {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"crowd-many-10000",     median_speed,   {CROWD,    10000, 10000, 3, DENSE, FORWARD, 100}},
+    {"graph-dense-10000",    median_speed,   {CROWD,    10000, 10000, 3, DENSE, STEPPED, 1}},
     {"threads-2",            two_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"threads-all",          all_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"clips-loco",           size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, LOCO,  SWEEP, 1}},

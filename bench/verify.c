@@ -6,6 +6,8 @@
 #define ROUNDING_TOLERANCE 2e-5
 #define PROBE 0.05
 
+#define SAME_TIME 1e-5
+
 /* A clip's tolerance bounds the sum of its bones' errors along a chain, some of which cancel. A
  * blend bends the chain another way, so that they may not. */
 #define BLENDED_ERROR_FACTOR 3
@@ -40,9 +42,18 @@ static double bone_error(const reference_matrix *expected, const reference_matri
     return worst;
 }
 
-/* False if the item has no single right answer; see reference_blend. */
+/* A clock that is as good as at the end of a loop may be at its start. */
+static bool is_on_a_seam(const workload *w, uint32_t item) {
+    for (uint32_t k = 0; w->desc.playback == STEPPED && k < w->desc.inputs; k++) {
+        double time = w->layers[(size_t)item * w->desc.inputs + k].time;
+        if (fmin(time, w->set->source[k].duration - time) <= SAME_TIME) return true;
+    }
+    return false;
+}
+
+/* False if the item has no single right answer; see also reference_blend. */
 static bool compute_expected(const workload *w, uint32_t item, yardstick against, scratch *s) {
-    bool clear = true;
+    bool clear = !is_on_a_seam(w, item);
     for (uint32_t bone = 0; bone < w->subject->bone_count; bone++) {
         reference_transform inputs[MAX_INPUTS];
         float weights[MAX_INPUTS];

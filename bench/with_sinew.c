@@ -1,5 +1,6 @@
 /* The workloads as a user of sinew writes them. */
 #include "contender.h"
+#include "with_world.h"
 
 #include <string.h>
 
@@ -14,6 +15,9 @@ typedef struct job {
     sinew_evaluator *evaluator;
     sinew_evaluation *evaluations;
     sinew_matrix *matrices;
+
+    sinew_world *world;
+    sinew_character *characters;
 
     float *morph_weights;
     sinew_vec3 *vertices;
@@ -89,6 +93,11 @@ static void *start(const workload *w, uint32_t variant) {
     job *j = new_array(1, sizeof *j);
     j->w = w;
     j->mesh = w->subject->mesh;
+    if (w->desc.playback == STEPPED) {
+        j->characters = new_array(w->desc.items, sizeof *j->characters);
+        j->world = world_of_crowd(w, j->characters);
+        return j;
+    }
     if (w->layers) start_layers(j);
     j->pose = new_pose(j, NULL);
     for (int k = 0; k < MAX_INPUTS && w->poses[k]; k++) j->inputs[k] = new_pose(j, w->poses[k]);
@@ -102,18 +111,19 @@ static void *start(const workload *w, uint32_t variant) {
 
 static void finish(void *context) {
     job *j = context;
+    sinew_world_destroy(j->world);
     sinew_evaluator_destroy(j->evaluator);
     sinew_pose_destroy(j->pose);
     for (int k = 0; k < MAX_INPUTS; k++) sinew_pose_destroy(j->inputs[k]);
     sinew_model_release(j->copies);
-    void *arrays[] = {j->clips,    j->ops, j->evaluations, j->matrices, j->morph_weights,
-                      j->vertices, j};
+    void *arrays[] = {j->clips,         j->ops,      j->evaluations, j->matrices,
+                      j->morph_weights, j->vertices, j->characters,  j};
     for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free_array(arrays[i]);
 }
 
 static void seek(void *context) {
     job *j = context;
-    for (size_t i = 0; i < j->w->layer_count; i++) {
+    for (size_t i = 0; !j->world && i < j->w->layer_count; i++) {
         const layer *l = &j->w->layers[i];
         j->ops[i] = sinew_op_clip(j->clips[l->clip], l->time, l->weight);
     }
@@ -142,6 +152,7 @@ static sinew_result call(job *j, uint32_t item) {
     case SKIN:
         return skin(j);
     default:
+        if (j->world) return sinew_world_step(j->world, FRAME_TIME, &j->error);
         if (w->desc.kind == CROWD || w->desc.outputs > 1)
             return sinew_evaluate(j->evaluator, j->evaluations, w->desc.outputs, &j->error);
         sinew_pose_to_model(j->inputs[0], j->matrices);
@@ -160,6 +171,9 @@ static void read_output(void *context, uint32_t item, void *out) {
     uint32_t bone_count = j->w->subject->bone_count;
     if (j->vertices) {
         memcpy(out, j->vertices, 2 * sizeof *j->vertices * j->w->surface.vertex_count);
+    } else if (j->world) {
+        memcpy(out, sinew_character_matrices(j->characters[item]),
+               bone_count * sizeof *j->matrices);
     } else if (j->matrices) {
         memcpy(out, output_matrices(j, item), bone_count * sizeof *j->matrices);
     } else {

@@ -37,7 +37,7 @@ void workload_seek(const workload *w, uint32_t frame) {
         } else if (w->desc.playback == RANDOM) {
             phase = random_at(FRAME_STREAMS + frame, i);
         } else {
-            phase = random_at(PHASES, i) + frame / (60 * duration);
+            phase = random_at(PHASES, i) + frame * FRAME_TIME / duration;
             phase -= floor(phase);
         }
         w->layers[i].time = phase * duration;

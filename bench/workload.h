@@ -15,11 +15,13 @@ typedef enum workload_kind {
 
 typedef enum playback {
     FORWARD, /* 1/60 s a frame, looping. */
+    STEPPED, /* The same for a crowd, but sinew plays a graph and moves the clocks itself. */
     RANDOM,
     SWEEP /* The items are evenly spread over each clip, and stay there. */
 } playback;
 
 enum { MAX_INPUTS = 4 };
+#define FRAME_TIME (1.0 / 60)
 
 typedef struct workload_desc {
     workload_kind kind;

@@ -83,6 +83,25 @@ static void repeating_an_earlier_frame_fails(void **state) {
     }
 }
 
+static void run_for_a_while(void *job, uint32_t first, uint32_t count) {
+    if (frames_left == 0) return;
+    frames_left--;
+    sinew_contender.run(job, first, count);
+}
+
+static void a_world_that_misses_a_step_fails(void **state) {
+    (void)state;
+    contender lazy = sinew_contender;
+    lazy.run = run_for_a_while;
+    const row *r = rows;
+    while (r->name && r->desc.playback != STEPPED) r++;
+    assert_non_null(r->name);
+    frames_left = 4;
+    assert_true(passes(r, &lazy, NULL));
+    frames_left = 3;
+    assert_false(passes(r, &lazy, NULL));
+}
+
 static void run_and_allocate(void *job, uint32_t first, uint32_t count) {
     sinew_contender.run(job, first, count);
     sinew_free(&counting_allocator, sinew_allocate(&counting_allocator, 1, 1));
@@ -110,6 +129,7 @@ int main(void) {
         cmocka_unit_test(every_row_passes_with_the_real_library),
         cmocka_unit_test(a_wrong_output_fails_every_timed_row),
         cmocka_unit_test(repeating_an_earlier_frame_fails),
+        cmocka_unit_test(a_world_that_misses_a_step_fails),
         cmocka_unit_test(allocating_in_a_steady_frame_fails),
         cmocka_unit_test(the_ratio_is_the_median_of_each_rounds_ratio),
     };
