@@ -18,6 +18,8 @@ static const cli_option options[] = {
 
 static sinew_result export_glb(cli_asset *asset, const void *data, sinew_error *error) {
     const export_arguments *arguments = data;
+    if (cli_asset_has_graph(asset))
+        cli_warn("the pack's graph is left out, as glTF has none", NULL);
     CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
     CLI_TRY(cli_asset_keep_used(asset, error));
     CLI_TRY(sinew_save_glb(asset->model, arguments->output,

@@ -146,10 +146,11 @@ static void put_transition(const drawing *d, int32_t machine, const sinew_item *
         put_row(&first, NULL,
                 sinew_item_text(when) ? sinew_item_text(when) : cli_item_brief(when).text);
     }
-    put_settings(&first, transition, "from|to|when|duration");
+    put_settings(&first, transition, "from|to|when|duration|relative");
     if (first) put_row(&first, NULL, "always");
     double duration = cli_number_of(transition, "duration", 0);
-    if (duration > 0) printf("<br/><i>%g s</i>", duration);
+    bool relative = cli_number_of(transition, "relative", 0) != 0;
+    if (duration > 0) printf("<br/><i>%g %s</i>", duration, relative ? "of the clip" : "s");
     puts(">];");
 }
 

@@ -49,7 +49,8 @@ sio_json_format sio_json_format_of(sio_bytes text) {
         if (c == '}' || c == ']') depth--;
         if (c == ':' && depth == 1) {
             if (is_key(last, "\"asset\"")) return SIO_JSON_GLTF;
-            if (is_key(last, "\"sinew\"") || is_key(last, "\"root\"")) format = SIO_JSON_GRAPH;
+            if (is_key(last, "\"sinew\"") || is_key(last, "\"model\"") || is_key(last, "\"root\""))
+                format = SIO_JSON_GRAPH;
         }
         last = (sio_bytes){text.data, length};
     }

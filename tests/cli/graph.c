@@ -54,23 +54,29 @@ static void check_tells_what_a_graph_has_and_costs(void **state) {
 
 static void dot_has_nodes_states_and_conditions(void **state) {
     (void)state;
-    write_graph(
-        "g.json",
-        "'params': {'w': 0, 'go': 'trigger'}, 'poses': {'p': " SLIDE "}, 'root': {'type': "
-        "'blend', 'alpha': 'w', 'inputs': [{'type': 'cached', 'pose': 'p'}, {'type': "
-        "'state_machine', 'name': 'm', 'start': 'a', 'states': {'a': " SLIDE
-        ", '<b>\\'\\\\N&\\n': " SLIDE ", 'fork': {'type': 'conduit'}}, 'transitions': ["
-        "{'from': '*', 'to': 'fork', 'when': 'w < 1 && go', 'duration': 0.5}, "
-        "{'from': 'fork', 'to': '<b>\\'\\\\N&\\n'}, {'from': 'a', 'to': 'a', 'at_end': true}]}]}");
+    write_graph("g.json",
+                "'params': {'w': 0, 'go': 'trigger'}, 'poses': {'p': " SLIDE "}, 'root': {'type': "
+                "'blend', 'alpha': 'w', 'inputs': [{'type': 'cached', 'pose': 'p'}, {'type': "
+                "'state_machine', 'name': 'm', 'start': 'a', 'states': {'a': " SLIDE
+                ", '<b>\\'\\\\N&\\n': " SLIDE ", 'fork': {'type': 'conduit'}}, 'transitions': ["
+                "{'from': '*', 'to': 'fork', 'when': 'w < 1 && go', 'duration': 0.5}, "
+                "{'duration': 0.25, 'relative': true, 'from': 'fork', 'to': '<b>\\'\\\\N&\\n'}, "
+                "{'from': 'a', 'to': 'a', 'at_end': true}]}]}");
     run(0, "graph g.json");
     assert_memory_equal(out, "digraph ", 8);
-    static const char *const parts[] = {
-        "pose -> n0 ",         "<b>blend</b><br/>alpha: w>",
-        "subgraph cluster2 {", "n0 -> n2 ",
-        "inputs[1]",           "n2 -> n3 ",
-        "any2 -> n5 ",         "w &#60; 1 &#38;&#38; go<br/><i>0.5 s</i>",
-        "n5 -> n4 ",           "n3 -> n3 ",
-        "n1 -> n6 ",           "<b>&#60;b&#62;&#34;\\\\N&#38;\\\\x0a</b>"};
+    static const char *const parts[] = {"pose -> n0 ",
+                                        "<b>blend</b><br/>alpha: w>",
+                                        "subgraph cluster2 {",
+                                        "n0 -> n2 ",
+                                        "inputs[1]",
+                                        "n2 -> n3 ",
+                                        "any2 -> n5 ",
+                                        "w &#60; 1 &#38;&#38; go<br/><i>0.5 s</i>",
+                                        "n5 -> n4 ",
+                                        "always<br/><i>0.25 of the clip</i>",
+                                        "n3 -> n3 ",
+                                        "n1 -> n6 ",
+                                        "<b>&#60;b&#62;&#34;\\\\N&#38;\\\\x0a</b>"};
     for (uint32_t i = 0; i < COUNT(parts); i++) expect_text(out, parts[i]);
 }
 
@@ -111,6 +117,8 @@ static void a_pack_serves_in_place_of_its_graph_file(void **state) {
     run(0, "info again.sinew");
     expect_text(out, "holds a graph");
 
+    run(0, "export g.sinew -o g.glb");
+    expect_text(err, "graph is left out");
     run(0, "pack g.sinew --clip Lift -o less.sinew");
     expect_text(err, "its graph is left out");
     run_json("info less.sinew --json");

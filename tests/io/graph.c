@@ -299,7 +299,8 @@ static void a_pack_with_a_graph_loads_as_one(void **state) {
 
 static void graphs_and_models_are_told_apart(void **state) {
     (void)state;
-    const char *graphs[] = {document(NOD), "// hero\n{'root': {'asset': 1}, oops"};
+    const char *graphs[] = {document(NOD), "{'model': 'a.glb'}",
+                            "// hero\n{'root': {'asset': 1}, oops"};
     for (uint32_t i = 0; i < COUNT(graphs); i++)
         expect_error(try_load(blob_of(quoted(graphs[i]))), SINEW_ERROR_MISMATCH, "a graph file");
     forget_accessors();
