@@ -18,6 +18,7 @@ endfunction()
 
 add_subdirectory(core)
 if(SINEW_IO)
+  add_subdirectory(graph)
   add_subdirectory(io)
   if(SINEW_TOOLS)
     add_subdirectory(cli)
