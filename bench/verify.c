@@ -44,7 +44,7 @@ static double bone_error(const reference_matrix *expected, const reference_matri
 
 /* A clock that is as good as at the end of a loop may be at its start. */
 static bool is_on_a_seam(const workload *w, uint32_t item) {
-    for (uint32_t k = 0; w->desc.playback == STEPPED && k < w->desc.inputs; k++) {
+    for (uint32_t k = 0; w->layers && w->desc.playback == STEPPED && k < w->desc.inputs; k++) {
         double time = w->layers[(size_t)item * w->desc.inputs + k].time;
         if (fmin(time, w->set->source[k].duration - time) <= SAME_TIME) return true;
     }
