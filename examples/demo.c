@@ -1,4 +1,5 @@
-/* A tour of sinew: build a character, export and import it, animate a scene, and time a crowd. */
+/* A tour of sinew: build a character, export and import it, drive it with a graph, and time a
+ * crowd. */
 #include "demo_support.h"
 
 #include <mannequin.h>
@@ -6,17 +7,12 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FRAMES = 106, STRIDES_PER_LAP = 5, CROWD = 10000 };
-
-/* Names are looked up once, never per frame. */
-typedef struct character {
-    const sinew_mesh *mesh;
-    const sinew_clip *idle, *walk, *run, *wave, *attack, *hit;
-    sinew_mask *waving_bones;
-} character;
+enum { FRAMES = 100, CROWD = 10000 };
+#define DT (1.0 / FRAMES_PER_SECOND)
+#define GRAVITY 9.8
 
 /* 1. The mannequin goes out as glTF and comes back as your own file would: compressed. */
-static sinew_model *export_and_import(const char *path) {
+static void export_and_import(const char *path) {
     sinew_model *built, *imported;
     check(mannequin_create(&built, &last_error));
     check(sinew_save_glb(built, path, NULL, &last_error));
@@ -34,146 +30,136 @@ static sinew_model *export_and_import(const char *path) {
                (double)compressed.bytes / 1000, compressed.error * 1000);
     }
     sinew_model_release(built);
-    return imported;
+    sinew_model_release(imported);
 }
 
-static const sinew_clip *find_clip(const sinew_model *model, const char *name) {
-    const sinew_clip *clip = sinew_model_find_clip(model, name, &last_error);
-    if (!clip) check(last_error.code);
-    return clip;
+/* 2. The graph file names its model, so the two go side by side. */
+static sinew_graph *load_graph(const char *path) {
+    sinew_graph *graph;
+    copy_file(LOCOMOTION_GRAPH, path);
+    check(sinew_load_graph(path, NULL, &graph, &last_error));
+    printf("%s: %zu bytes of state a character\n", path, sinew_graph_state_size(graph));
+    return graph;
 }
 
-static character character_from(const sinew_model *model) {
-    character c = {.mesh = sinew_model_mesh(model),
-                   .idle = find_clip(model, "idle"),
-                   .walk = find_clip(model, "walk"),
-                   .run = find_clip(model, "run"),
-                   .wave = find_clip(model, "wave"),
-                   .attack = find_clip(model, "attack"),
-                   .hit = find_clip(model, "hit")};
-    if (sinew_mesh_bone_count(c.mesh) > MAX_BONES || sinew_mesh_morph_count(c.mesh) > MAX_MORPHS)
-        check(
-            sinew_error_set(&last_error, SINEW_ERROR_LIMIT, "the mannequin has outgrown an actor"));
+/* 3. The game moves its bodies and tells their characters what they are doing. */
+typedef struct body {
+    sinew_character character;
+    double speed, distance, rise, height;
+} body;
 
-    sinew_mask_branch branches[] = {{"RightShoulder", 1, 0}, {"Neck", 0.7f, 0}};
-    sinew_mask_desc mask = {
-        .skeleton = sinew_mesh_skeleton(c.mesh), .branches = branches, .branch_count = 2};
-    check(sinew_mask_create(&mask, &c.waving_bones, &last_error));
-    return c;
+static void move(body *b) {
+    b->distance += b->speed * DT;
+    b->height = fmax(0, b->height + (b->rise - GRAVITY * DT / 2) * DT);
+    b->rise = b->height > 0 ? b->rise - GRAVITY * DT : 0;
+    check(sinew_character_set_float(b->character, "speed", (float)b->speed, &last_error));
+    check(sinew_character_set_bool(b->character, "grounded", b->height == 0, &last_error));
 }
 
-/* 2. A plan is a few operations that describe a pose. Walk and run differ in length, so both play
- * at one phase, the share of a stride that has passed, and their feet land together. */
-static void plan_gait(const character *c, double phase, float run_weight, sinew_op ops[2]) {
-    phase -= floor(phase);
-    ops[0] = sinew_op_clip(c->walk, phase * sinew_clip_duration(c->walk), 1 - run_weight);
-    ops[1] = sinew_op_clip(c->run, phase * sinew_clip_duration(c->run), run_weight);
+/* A standing jump crouches first, so the graph says when the feet leave the ground. */
+static void on_event(const sinew_event *event, void *user) {
+    body *b = event->character_user;
+    if (event->type == SINEW_EVENT_STATE_ENTERED && strcmp(event->name, "air") == 0 &&
+        b->height == 0)
+        b->rise = MANNEQUIN_JUMP_SPEED;
+    (void)user;
 }
 
-/* Eases from 0 to 1 and back between two times, taking `fade` at each end. */
-static float window(double time, double start, double end, double fade) {
-    double x = fmax(0, fmin(1, fmin(time - start, end - time) / fade));
-    return (float)(x * x * (3 - 2 * x));
+/* What the players press on each frame of the film. */
+static void control(body *bodies, int frame) {
+    sinew_character runner = bodies[RUNNER].character, boxer = bodies[BOXER].character,
+                    jumper = bodies[JUMPER].character;
+    double goal = frame >= 32 && frame < 78 ? MANNEQUIN_RUN_SPEED : MANNEQUIN_WALK_SPEED;
+    bodies[RUNNER].speed += fmax(-4 * DT, fmin(5 * DT, goal - bodies[RUNNER].speed));
+    check(sinew_character_set_bool(runner, "waving", frame < 32, &last_error));
+    if (frame == 44) check(sinew_character_trigger(runner, "jump", &last_error));
+
+    if (frame == 10) check(sinew_character_trigger(jumper, "jump", &last_error));
+    if (frame == 72) check(sinew_character_trigger(jumper, "hit", &last_error));
+
+    /* The boxer has no graph, and is played by name. */
+    sinew_play_options once = {.fade = 0.2}, looping = {.fade = 0.2, .loop = SINEW_LOOP_ALWAYS};
+    if (frame == 61) check(sinew_character_play(boxer, "attack", &once, &last_error));
+    if (frame == 93) check(sinew_character_play(boxer, "idle", &looping, &last_error));
 }
 
-/* An action that fades in over idle, and out again. */
-static void plan_action(const character *c, const sinew_clip *action, double time,
-                        double idle_phase, sinew_op ops[2]) {
-    float weight = window(time, -0.1, sinew_clip_duration(action) + 0.1, 0.2);
-    ops[0] = sinew_op_clip(c->idle, fmod(idle_phase, 1) * sinew_clip_duration(c->idle), 1 - weight);
-    ops[1] = sinew_op_clip(action, time, weight);
-}
-
-/* A layer over the operations before it: the mask picks the bones, and the smile comes along. */
-static void plan_wave(const character *c, double time, sinew_op ops[3]) {
-    ops[0] = sinew_op_begin();
-    ops[1] = sinew_op_clip(c->wave, 1.25 * time, 1);
-    ops[2] = sinew_op_layer(c->waving_bones, window(time, 0, 1.9, 0.35));
-}
-
-/* 3. Evaluating turns plans into matrices and morph weights, for any number of characters. */
-static void pose_actors(const character *c, sinew_evaluator *evaluator, double time, double lap,
-                        double phase, shot *out) {
-    sinew_op ops[ACTOR_COUNT][5];
-    plan_gait(c, phase, out->run_weight, ops[0]);
-    plan_wave(c, time, ops[0] + 2);
-    plan_action(c, c->attack, time - 2.02, lap, ops[1]);
-    plan_action(c, c->hit, time - 2.44, lap + 0.4, ops[2]);
-    plan_wave(c, time - 0.2, ops[2] + 2);
-    const uint32_t op_counts[ACTOR_COUNT] = {5, 2, 5};
-
-    sinew_evaluation evaluations[ACTOR_COUNT];
-    for (int i = 0; i < ACTOR_COUNT; i++)
-        evaluations[i] = (sinew_evaluation){.mesh = c->mesh,
-                                            .ops = ops[i],
-                                            .op_count = op_counts[i],
-                                            .model = out->actors[i].model,
-                                            .morph_weights = out->actors[i].morph_weights};
-    check(sinew_evaluate(evaluator, evaluations, ACTOR_COUNT, &last_error));
-}
-
-/* One mannequin walks, runs and walks again, while two others spar. */
-static void film_a_lap(const character *c, const char *path) {
-    sinew_evaluator *evaluator;
-    check(sinew_evaluator_create(NULL, &evaluator, &last_error));
-    shot *shots = allocate(FRAMES, sizeof *shots);
-
-    /* Running weighs a half on average, so this time step makes the film loop on a whole stride. */
-    double walk_time = sinew_clip_duration(c->walk), run_time = sinew_clip_duration(c->run);
-    double dt = STRIDES_PER_LAP / (0.5 / walk_time + 0.5 / run_time) / FRAMES;
-    double phase = 0, distance = 0;
-    for (int frame = 0; frame < FRAMES; frame++) {
-        double lap = (double)frame / FRAMES;
-        float run = window(lap, 0.28, 1, 0.22);
-        shots[frame].run_weight = run;
-        shots[frame].distance = distance;
-        pose_actors(c, evaluator, frame * dt, lap, phase, &shots[frame]);
-
-        /* Moving by the blended length of a stride keeps the feet from sliding. */
-        double strides = dt * ((1 - run) / walk_time + run / run_time);
-        phase += strides;
-        distance += strides * ((1 - run) * MANNEQUIN_WALK_SPEED * walk_time +
-                               run * MANNEQUIN_RUN_SPEED * run_time);
+/* 4. After a step, each character has the matrices and morph weights that a renderer needs. */
+static void record(const body *bodies, shot *out) {
+    for (int i = 0; i < ACTOR_COUNT; i++) {
+        sinew_character character = bodies[i].character;
+        const sinew_mesh *mesh = sinew_character_mesh(character);
+        actor *a = &out->actors[i];
+        if (sinew_mesh_bone_count(mesh) > MAX_BONES || sinew_mesh_morph_count(mesh) > MAX_MORPHS)
+            check(sinew_error_set(&last_error, SINEW_ERROR_LIMIT,
+                                  "the mannequin has outgrown an actor"));
+        memcpy(a->model, sinew_character_matrices(character),
+               sinew_mesh_bone_count(mesh) * sizeof *a->model);
+        memcpy(a->morph_weights, sinew_character_morph_weights(character),
+               sinew_mesh_morph_count(mesh) * sizeof *a->morph_weights);
+        a->height = (float)bodies[i].height;
     }
-    save_film(c->mesh, shots, FRAMES, distance, path);
+    sinew_state_info state;
+    check(sinew_character_get_state(bodies[RUNNER].character, "body", NULL, &state, &last_error));
+    out->state = state.name;
+    out->speed = bodies[RUNNER].speed;
+    out->distance = bodies[RUNNER].distance;
+}
+
+static void film_a_lap(const sinew_graph *graph, const char *path) {
+    sinew_world *world;
+    check(sinew_world_create(&(sinew_world_desc){.on_event = on_event}, &world, &last_error));
+    body bodies[ACTOR_COUNT] = {0};
+    for (int i = 0; i < ACTOR_COUNT; i++) {
+        sinew_character_desc desc = {.graph = graph, .user = &bodies[i]};
+        if (i == BOXER) desc = (sinew_character_desc){.model = sinew_graph_model(graph)};
+        check(sinew_character_create(world, &desc, &bodies[i].character, &last_error));
+    }
+
+    /* The second lap starts as it ends, so that is the one to keep. */
+    shot *shots = allocate(FRAMES, sizeof *shots);
+    for (int frame = 0; frame < 2 * FRAMES; frame++) {
+        if (frame == FRAMES) bodies[RUNNER].distance = 0;
+        control(bodies, frame % FRAMES);
+        check(sinew_world_step(world, DT, &last_error));
+        move(&bodies[RUNNER]);
+        move(&bodies[JUMPER]);
+        record(bodies, &shots[frame % FRAMES]);
+    }
+    save_film(sinew_model_mesh(sinew_graph_model(graph)), shots, FRAMES, bodies[RUNNER].distance,
+              path);
     printf("%s: %.0f kB, %d frames\n", path, file_kilobytes(path), FRAMES);
     sinew_free(NULL, shots);
-    sinew_evaluator_destroy(evaluator);
+    sinew_world_destroy(world);
 }
 
-/* 4. A crowd is the same call with a longer array. Each has its own phase and blend. */
-static void time_a_crowd(const character *c, uint32_t threads) {
-    sinew_evaluator *evaluator;
-    check(sinew_evaluator_create(&(sinew_evaluator_desc){.threads = threads}, &evaluator,
-                                 &last_error));
-    size_t bones = sinew_mesh_bone_count(c->mesh);
-    sinew_matrix *matrices = allocate(CROWD * bones, sizeof *matrices);
-    sinew_op *ops = allocate(CROWD, 2 * sizeof *ops);
-    sinew_evaluation *crowd = allocate(CROWD, sizeof *crowd);
-    for (size_t i = 0; i < CROWD; i++)
-        crowd[i] = (sinew_evaluation){
-            .mesh = c->mesh, .ops = ops + 2 * i, .op_count = 2, .model = matrices + i * bones};
-
+/* 5. A crowd is the same world with more characters. Each has its own speed. */
+static void time_a_crowd(const sinew_graph *graph, uint32_t threads) {
+    sinew_world *world;
+    check(sinew_world_create(&(sinew_world_desc){.threads = threads}, &world, &last_error));
+    for (int i = 0; i < CROWD; i++) {
+        sinew_character character;
+        float share = ((float)i + 0.5f) / CROWD;
+        float speed = (1 - share) * MANNEQUIN_WALK_SPEED + share * MANNEQUIN_RUN_SPEED;
+        check(sinew_character_create(world, &(sinew_character_desc){.graph = graph}, &character,
+                                     &last_error));
+        check(sinew_character_set_float(character, "speed", speed, &last_error));
+    }
     double best = INFINITY;
     for (int frame = 0; frame < 30; frame++) {
         double start = seconds_now();
-        for (int i = 0; i < CROWD; i++)
-            plan_gait(c, 0.618034 * i + frame / 60.0, ((float)i + 0.5f) / CROWD, ops + 2 * i);
-        check(sinew_evaluate(evaluator, crowd, CROWD, &last_error));
+        check(sinew_world_step(world, 1.0 / 60, &last_error));
         best = fmin(best, seconds_now() - start);
     }
     printf("  %2u %-7s %6.2f ms a frame, %4.0f ns a character\n", threads,
            threads == 1 ? "thread" : "threads", best * 1e3, best * 1e9 / CROWD);
-    sinew_free(NULL, crowd);
-    sinew_free(NULL, ops);
-    sinew_free(NULL, matrices);
-    sinew_evaluator_destroy(evaluator);
+    sinew_world_destroy(world);
 }
 
 int main(int argc, char **argv) {
     if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
         bool asked = argc == 2 && strcmp(argv[1], "--help") == 0;
-        fputs("usage: sinew-demo [FOLDER]\nWrites mannequin.glb and demo.gif, and times a crowd.\n",
+        fputs("usage: sinew-demo [FOLDER]\n"
+              "Writes mannequin.glb, locomotion.json and demo.gif, and times a crowd.\n",
               asked ? stdout : stderr);
         return asked ? 0 : 2;
     }
@@ -181,16 +167,15 @@ int main(int argc, char **argv) {
         enter_folder(argv[1]);
         printf("Writing to %s\n", argv[1]);
     }
-    sinew_model *model = export_and_import("mannequin.glb");
-    character c = character_from(model);
-    film_a_lap(&c, "demo.gif");
+    export_and_import("mannequin.glb");
+    sinew_graph *graph = load_graph("locomotion.json");
+    film_a_lap(graph, "demo.gif");
 
-    printf("A crowd of %d, each blending walk and run (%s, best of 30 frames):\n", CROWD,
+    printf("A crowd of %d, each running that graph (%s, best of 30 frames):\n", CROWD,
            sinew_isa_name(sinew_isa_best()));
-    time_a_crowd(&c, 1);
-    if (sinew_processor_count() > 1) time_a_crowd(&c, sinew_processor_count());
+    time_a_crowd(graph, 1);
+    if (sinew_processor_count() > 1) time_a_crowd(graph, sinew_processor_count());
 
-    sinew_mask_release(c.waving_bones);
-    sinew_model_release(model);
+    sinew_graph_release(graph);
     return 0;
 }

@@ -6,10 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDTH = 720, HEIGHT = 320, FRAMES_PER_SECOND = 25, MAX_PARTS = 16 };
+enum { WIDTH = 720, HEIGHT = 320, MAX_PARTS = 16 };
 
-/* Where the film starts, so that a viewer which shows one frame shows the wave. */
-enum { POSTER_SHOT = 20 };
+/* Where the film starts, so that a viewer which shows one frame shows the wave and a jump. */
+enum { POSTER_SHOT = 23 };
 
 /* A copy of the mesh in another sweater. Its bones are the same, so it takes the same matrices. */
 static sinew_mesh *dressed(const sinew_mesh *mesh, sinew_vec3 color) {
@@ -65,26 +65,27 @@ static sinew_matrix on_circle(double turns, double radius, double lean) {
 static void draw_shot(render_context *context, const sinew_mesh *const *meshes, const shot *moment,
                       double lap_length, render_image *image) {
     sinew_matrix placements[ACTOR_COUNT] = {
-        on_circle(moment->distance / lap_length - 0.04, lap_length / (2 * SINEW_PI),
-                  0.1 * moment->run_weight),
+        on_circle(moment->distance / lap_length - 0.13, lap_length / (2 * SINEW_PI),
+                  0.008 * moment->speed * moment->speed),
         standing_at(-0.55f, -0.1f, 0.21), standing_at(0.62f, 0.12f, -0.18)};
     render_figure figures[ACTOR_COUNT];
-    for (int i = 0; i < ACTOR_COUNT; i++)
+    for (int i = 0; i < ACTOR_COUNT; i++) {
+        placements[i].rows[1][3] = moment->actors[i].height;
         figures[i] = (render_figure){.mesh = meshes[i],
                                      .model = moment->actors[i].model,
                                      .morph_weights = moment->actors[i].morph_weights,
                                      .placement = &placements[i]};
+    }
     render_scene scene = {.figures = figures,
                           .figure_count = ACTOR_COUNT,
-                          .camera = {.frame = {{-2.2f, -0.1f, -1.7f}, {2.2f, 1.8f, 1.7f}},
+                          .camera = {.frame = {{-2.2f, -0.1f, -1.7f}, {2.2f, 2.18f, 1.7f}},
                                      .pitch = 10,
                                      .zoom = 1.02f},
                           .ground = {.style = RENDER_GROUND_CHECKER, .cell = 0.75f}};
     check(render_draw(context, &scene, image, &last_error));
 
     char caption[64];
-    snprintf(caption, sizeof caption, "walk %.2f  run %.2f", 1 - moment->run_weight,
-             moment->run_weight);
+    snprintf(caption, sizeof caption, "%s  speed %.2f", moment->state, moment->speed);
     render_text(
         image,
         &(render_label){

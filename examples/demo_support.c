@@ -39,6 +39,17 @@ void enter_folder(const char *path) {
     check_system(chdir(path), path);
 }
 
+void copy_file(const char *from, const char *to) {
+    struct stat status;
+    check_system(stat(from, &status), from);
+    size_t size = (size_t)status.st_size;
+    void *bytes = allocate(size + 1, 1);
+    FILE *file = fopen(from, "rb");
+    check_system(!file || fread(bytes, 1, size, file) != size || fclose(file) != 0, from);
+    check(sinew_save_bytes(to, bytes, size, &last_error));
+    sinew_free(NULL, bytes);
+}
+
 double file_kilobytes(const char *path) {
     struct stat status;
     check_system(stat(path, &status), path);

@@ -5,14 +5,17 @@
 static const sinew_vec3 prints[SIDE_COUNT] = {{0.125f, 0, 0.025f}, {0.125f, 0, -0.035f}};
 static const float splay = 11;
 
-static controls stance(void) {
+foot_controls foot_in_place(int side, float pitch) {
+    return foot_planted(prints[side], pitch, splay);
+}
+
+controls stance(void) {
     arm_controls arm = {
         .swing = -3, .spread = 11, .twist = 14, .elbow = 16, .roll = 8, .wrist = 6, .fist = 0.3f};
-    return (controls){
-        .shift = {0, -0.005f, 0.012f},
-        .arms = {arm, arm},
-        .feet = {foot_planted(prints[LEFT], 0, splay), foot_planted(prints[RIGHT], 0, splay)},
-        .face = {[SMILE] = 0.15f}};
+    return (controls){.shift = {0, -0.005f, 0.012f},
+                      .arms = {arm, arm},
+                      .feet = {foot_in_place(LEFT, 0), foot_in_place(RIGHT, 0)},
+                      .face = {[SMILE] = 0.15f}};
 }
 
 /* Puts the weight on the left leg, or below 0 the right: that hip rises and that shoulder drops. */

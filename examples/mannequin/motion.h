@@ -11,7 +11,12 @@ typedef struct motion {
     uint32_t frames; /* Its duration; the clip has one more key. */
 } motion;
 
-extern const motion idle_motion, walk_motion, run_motion, wave_motion, attack_motion, hit_motion;
+extern const motion idle_motion, walk_motion, run_motion, wave_motion, attack_motion, hit_motion,
+    crouch_motion, jump_motion, land_motion, leap_motion;
+
+/* The first pose of idle, and one of its feet rocked by `pitch`. */
+controls stance(void);
+foot_controls foot_in_place(int side, float pitch);
 
 sinew_result motion_to_clip(const motion *source, const sinew_skeleton *skeleton, sinew_clip **out,
                             sinew_error *error);

@@ -7,7 +7,8 @@
 
 enum { MAX_BONES = 64, MAX_MORPHS = 8, MAX_VERTICES = 16384 };
 
-static const char *const clip_names[] = {"idle", "walk", "run", "wave", "attack", "hit"};
+static const char *const clip_names[] = {"idle", "walk",   "run",  "wave", "attack",
+                                         "hit",  "crouch", "jump", "land", "leap"};
 
 /* A model at one moment, with the vertices of all its surfaces in a row. */
 typedef struct moment {
@@ -148,12 +149,28 @@ static void loops_close_with_no_jump_in_place_or_speed(void **state) {
 static void actions_start_and_end_in_the_first_pose_of_idle(void **state) {
     (void)state;
     capture(mannequin, "idle", 0, &first);
-    for (uint32_t i = 3; i < COUNT(clip_names); i++) {
+    for (uint32_t i = 3; i < 6; i++) {
         capture(mannequin, clip_names[i], 0, &second);
         expect_near(largest_move(&first, &second), 0, 1e-4);
         capture(mannequin, clip_names[i], duration_of(clip_names[i]), &second);
         expect_near(largest_move(&first, &second), 0, 1e-4);
     }
+}
+
+static void jumps_join_the_clips_around_them(void **state) {
+    (void)state;
+    const char *joins[][2] = {{"idle", "crouch"},
+                              {"crouch", "jump"},
+                              {"jump", "land"},
+                              {"land", "idle"},
+                              {"leap", "run"}};
+    for (uint32_t i = 0; i < COUNT(joins); i++) {
+        capture(mannequin, joins[i][0], duration_of(joins[i][0]), &first);
+        capture(mannequin, joins[i][1], 0, &second);
+        expect_near(largest_move(&first, &second), 0, 1e-4);
+    }
+    expect_near(duration_of("jump"), 2 * MANNEQUIN_JUMP_SPEED / 9.8, 1e-5);
+    expect_near(duration_of("leap"), duration_of("jump"), 0);
 }
 
 static void gaits_start_as_the_left_foot_lands(void **state) {
@@ -201,7 +218,7 @@ static void running_flies_between_planted_feet(void **state) {
 
 static void standing_clips_keep_a_foot_planted(void **state) {
     (void)state;
-    const char *clips[] = {"idle", "wave", "attack", "hit"};
+    const char *clips[] = {"idle", "wave", "attack", "hit", "crouch", "land"};
     for (uint32_t i = 0; i < COUNT(clips); i++) expect_near(check_footing(clips[i], 0), 0, 0);
 }
 
@@ -281,6 +298,7 @@ int main(void) {
         cmocka_unit_test(every_clip_is_exact_and_moves),
         cmocka_unit_test(loops_close_with_no_jump_in_place_or_speed),
         cmocka_unit_test(actions_start_and_end_in_the_first_pose_of_idle),
+        cmocka_unit_test(jumps_join_the_clips_around_them),
         cmocka_unit_test(gaits_start_as_the_left_foot_lands),
         cmocka_unit_test(walking_keeps_a_foot_planted),
         cmocka_unit_test(running_flies_between_planted_feet),

@@ -7,7 +7,9 @@
  * Sockets: LeftGrip and RightGrip, inside the fists, with +Z out of the thumb's side.
  * Clips:   idle, walk and run loop. Walk and run stay in place and start as the left foot lands, so
  *          they blend at equal shares of their durations. Wave, attack and hit start and end in the
- *          first pose of idle. */
+ *          first pose of idle, and so do crouch, jump and land in a row. Leap is the jump from a
+ *          run, and ends in its first pose. Neither jump nor leap rises: the game does the lifting.
+ */
 #ifndef MANNEQUIN_H
 #define MANNEQUIN_H
 
@@ -16,6 +18,9 @@
 /* Move the character this many metres a second along +Z, and its planted feet stand still. */
 #define MANNEQUIN_WALK_SPEED 1.25f
 #define MANNEQUIN_RUN_SPEED 3.6f
+
+/* Leave the ground this fast under a gravity of 9.8, and it lands as jump and leap end. */
+#define MANNEQUIN_JUMP_SPEED 2.94f
 
 /* The clips are exact, and the model is the same on every platform. */
 sinew_result mannequin_create(sinew_model **out, sinew_error *error);
