@@ -1,12 +1,33 @@
-add_library(sinew_graph_harness STATIC harness.c)
+add_library(sinew_graph_harness STATIC everything.c harness.c)
 target_include_directories(sinew_graph_harness PUBLIC . ../core)
 target_link_libraries(sinew_graph_harness PUBLIC sinew_core_test_support sinew_io)
 sinew_settings(sinew_graph_harness)
 
 foreach(name
+    bad_graphs
     blends
+    builder
     clips
+    controls
+    custom
+    dump
+    edits
+    events
+    expressions
+    inertia
+    layers
     machines
+    memory
+    nesting
+    operations
+    packs
+    playing
+    relevance
+    reload
+    spaces
+    world
 )
   sinew_test(graph_${name} SOURCES ${name}.c LIBRARIES sinew_graph_harness)
 endforeach()
+
+target_compile_definitions(test_graph_packs PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/core/data")

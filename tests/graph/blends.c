@@ -67,8 +67,8 @@ static void nested_blends_are_one_sum_and_other_nodes_close_it(void **state) {
 
 static void an_absent_curve_blends_as_zero(void **state) {
     (void)state;
-    start("clips: {x0: {curves: {smile: 0.8}}}, root: {type: blend, alpha: 0.25, inputs: [@x0, "
-          "@x1]}");
+    start("clips: {x0: {curves: {smile: 0.8}}}, "
+          "root: {type: blend, alpha: 0.25, inputs: [@x0, @x1]}");
     expect_near(curve("smile"), 0.6, 1e-6);
 }
 
@@ -105,8 +105,8 @@ static void each_fade_curve_has_its_shape(void **state) {
                  {"[[0, 0], [0.5, 0.8], [1, 1]]", {0.4, 0.8, 0.9}}};
     static const char *const nodes[] = {
         "type: select, index: on, inputs: [@x0, @x1], duration: 0.2, curve: ",
-        "type: state_machine, name: m, states: {a: @x0, b: @x1}, transitions: [{from: a, to: b, "
-        "when: on, duration: 0.2, curve: "};
+        "type: state_machine, name: m, states: {a: @x0, b: @x1}, "
+        "transitions: [{from: a, to: b, when: on, duration: 0.2, curve: "};
     for (uint32_t i = 0; i < 2 * COUNT(cases); i++) {
         const double *at = cases[i / 2].at;
         start(PARAMS "root: {%s%s%s}", nodes[i % 2], cases[i / 2].curve, i % 2 ? "}]" : "");
@@ -116,9 +116,9 @@ static void each_fade_curve_has_its_shape(void **state) {
     }
 }
 
-#define PROFILES                                                                              \
-    "profiles: {quick: {bones: {spine: 0.5, hand: 0}}, heavy: {mode: weight, bones: {spine: " \
-    "2}}}, "
+#define PROFILES                                         \
+    "profiles: {quick: {bones: {spine: 0.5, hand: 0}}, " \
+    "heavy: {mode: weight, bones: {spine: 2}}}, "
 #define SMILING "clips: {x1: {curves: {smile: 1}}}, "
 
 static void expect_spread(double spine, double hand) {
@@ -153,9 +153,9 @@ static void a_profile_fades_bones_at_their_own_pace(void **state) {
 static void a_profiled_fade_can_be_interrupted_inside_a_blend(void **state) {
     (void)state;
     start(PARAMS PROFILES "root: {type: blend, alpha: 0.5, inputs: [@x0, " MACHINE(
-        "states: {a: @x0, b: @x10, c: @x20}, transitions: ["
-        "{from: a, to: b, duration: 0.4, profile: quick}, {from: b, to: c, when: go, duration: "
-        "0.2}]") "]}");
+        "states: {a: @x0, b: @x10, c: @x20}, "
+        "transitions: [{from: a, to: b, duration: 0.4, profile: quick}, "
+        "{from: b, to: c, when: go, duration: 0.2}]") "]}");
     step(0.05);
     trigger("go");
     expect_xs(0.05, (0.75 * 2.5 + 5) / 2);
@@ -208,8 +208,8 @@ static void a_bool_alpha_moves_at_a_steady_speed(void **state) {
 
 static void an_alpha_reads_the_curve_of_the_previous_update(void **state) {
     (void)state;
-    start("clips: {x0: {curves: {gate: [[0, 0], [1, 1]]}}}, root: {type: layer, base: @x0, over: "
-          "@x10, weight: 'curve(gate)'}");
+    start("clips: {x0: {curves: {gate: [[0, 0], [1, 1]]}}}, "
+          "root: {type: layer, base: @x0, over: @x10, weight: 'curve(gate)'}");
     expect_xs(0.25, 0, 2.5);
     expect_ok(sinew_world_update(stage.world, 0.25, &last_error));
     expect_ok(sinew_world_finish(stage.world, &last_error));

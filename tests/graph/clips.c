@@ -72,9 +72,9 @@ static void one_long_step_equals_many_short_ones(void **state) {
 
 static void five_float_steps_reach_a_quarter_of_a_second(void **state) {
     (void)state;
-    start("root: " MACHINE("states: {a: @x0, b: @x1, c: @x2}, transitions: ["
-                           "{from: a, to: c, when: 'state_time > 0.25'}, {from: a, to: b, when: "
-                           "'state_time >= 0.25'}]"));
+    start("root: " MACHINE("states: {a: @x0, b: @x1, c: @x2}, "
+                           "transitions: [{from: a, to: c, when: 'state_time > 0.25'}, "
+                           "{from: a, to: b, when: 'state_time >= 0.25'}]"));
     expect_xs(0.05f, 0, 0, 0, 0, 0, 1);
 }
 
@@ -91,8 +91,8 @@ static void a_reversed_clip_starts_at_its_end(void **state) {
 static void a_seek_sets_the_time_and_nothing_else(void **state) {
     (void)state;
     start(
-        "root: {type: blend, alpha: 0.5, inputs: [{type: clip, clip: ramp, name: one, loop: true}, "
-        "{type: clip, clip: ramp2, name: two}]}");
+        "root: {type: blend, alpha: 0.5, inputs: ["
+        "{type: clip, clip: ramp, name: one, loop: true}, {type: clip, clip: ramp2, name: two}]}");
     expect_ok(sinew_character_seek(hero, "two", 1, &last_error));
     step(0.1);
     expect_time("one", 0.1);

@@ -46,7 +46,8 @@ static void add_ramp(const char *name, float length, float from, float to) {
 static sinew_mesh *make_mesh(void) {
     sinew_bone bones[BONE_COUNT];
     for (int i = 0; i < BONE_COUNT; i++)
-        bones[i] = bone_at(bone_names[i], i == TAIL ? HIP : i - 1, i == HIP ? 100 : 0, i > ROOT, 0);
+        bones[i] = bone_at(bone_names[i], i == TAIL ? HIP : i - 1, i == HIP ? 100 : 0,
+                           i == ROOT ? 0 : 1, 0);
     sinew_morph morphs[] = {{.name = "smile"}, {.name = "frown"}};
     sinew_socket grip = {.name = "grip", .bone = {HAND}, .offset.translation.z = 1};
     return mesh_from((sinew_mesh_desc){.allocator = &stage.allocator,

@@ -58,8 +58,8 @@ static void any_state_goes_first_then_priority_then_order(void **state) {
     start_machine(
         "states: {a: @x0, b: @x1, c: @x2, d: @x3}, max_transitions: 1, transitions: ["
         "{from: a, to: b, when: go}, {from: a, to: c, when: 'go && v > 0', priority: -1}, "
-        "{from: a, to: d, when: 'go && v > 0', priority: -1}, {from: '*', to: d, when: 'go && v > "
-        "1', priority: 9}]");
+        "{from: a, to: d, when: 'go && v > 0', priority: -1}, "
+        "{from: '*', to: d, when: 'go && v > 1', priority: 9}]");
     for (int i = 0; i < 3; i++) {
         set("v", (float)i);
         trigger("go");
@@ -79,8 +79,8 @@ static void a_transition_to_the_current_state_is_passed_over(void **state) {
 
 static void a_trigger_is_spent_or_expires(void **state) {
     (void)state;
-    start_machine(ABC "transitions: [{from: a, to: c, when: 'go && on'}, {from: a, to: b, when: "
-                      "go}, {from: b, to: c, when: 'go || hit'}]");
+    start_machine(ABC "transitions: [{from: a, to: c, when: 'go && on'}, "
+                      "{from: a, to: b, when: go}, {from: b, to: c, when: 'go || hit'}]");
     trigger("hit");
     expect_xs(0.1, 0);
     trigger("go");
@@ -104,8 +104,8 @@ static void a_spent_trigger_does_not_reach_a_later_machine(void **state) {
 
 static void a_fade_comes_in_over_the_whole_earlier_mix(void **state) {
     (void)state;
-    start_machine(ABC "transitions: [{from: a, to: b, when: go, duration: 0.2}, {from: b, to: c, "
-                      "when: go, duration: 0.2}]");
+    start_machine(ABC "transitions: [{from: a, to: b, when: go, duration: 0.2}, "
+                      "{from: b, to: c, when: go, duration: 0.2}]");
     trigger("go");
     step(0.05);
     expect_events("exit a, start a>b, enter b");
@@ -146,12 +146,13 @@ static void an_interrupted_fade_never_jumps(void **state) {
 
 /* Where a fade from a to b goes when `v` picks which ways out hold. */
 static const char *interrupted(const char *keys, float v) {
-    start(PARAMS "root: " MACHINE("max_transitions: 1, states: {a: @x0, b: @x0, early: @x0, late: "
-                                  "@x0, next: @x0, any: @x0}, transitions: ["
-                                  "{from: a, to: early, when: 'v == 1'}, {from: a, to: b, "
-                                  "duration: 1, reenter: true, %s}, "
-                                  "{from: a, to: late, when: 'v == 2 || v == 3'}, {from: b, to: "
-                                  "next, when: 'v >= 3'}, {from: '*', to: any, when: 'v == 5'}]"),
+    start(PARAMS "root: " MACHINE("max_transitions: 1, states: {a: @x0, "
+                                  "b: @x0, early: @x0, late: @x0, next: @x0, any: @x0}, "
+                                  "transitions: [{from: a, to: early, when: 'v == 1'}, "
+                                  "{from: a, to: b, duration: 1, reenter: true, %s}, "
+                                  "{from: a, to: late, when: 'v == 2 || v == 3'}, "
+                                  "{from: b, to: next, when: 'v >= 3'}, "
+                                  "{from: '*', to: any, when: 'v == 5'}]"),
           keys);
     step(0.1);
     set("v", v);
@@ -178,8 +179,8 @@ static void the_running_transition_says_who_may_interrupt_it(void **state) {
 
 static void a_state_fades_into_itself(void **state) {
     (void)state;
-    start_machine("states: {a: @ramp}, transitions: [{from: a, to: a, when: hit, duration: 0.2, "
-                  "reenter: true}]");
+    start_machine("states: {a: @ramp}, "
+                  "transitions: [{from: a, to: a, when: hit, duration: 0.2, reenter: true}]");
     step(0.3);
     trigger("hit");
     expect_xs(0.05, 0.75 * 0.35 + 0.25 * 0.05);
@@ -281,8 +282,8 @@ static void an_exit_time_counts_clip_lengths(void **state) {
 static void a_state_that_plays_out_gets_a_last_update(void **state) {
     (void)state;
     for (int cancelled = 0; cancelled < 2; cancelled++) {
-        start("root: " MACHINE("states: {a: @ramp, b: @x0}, transitions: [{from: a, to: b, "
-                               "duration: 0.5, when: %s}]"),
+        start("root: " MACHINE("states: {a: @ramp, b: @x0}, "
+                               "transitions: [{from: a, to: b, duration: 0.5, when: %s}]"),
               cancelled ? "'state_time >= 0.5'" : "at_end");
         expect_xs(0.25, 0.25, 0.5, 0.375, 0);
         assert_int_equal(player("a").finished, !cancelled);
@@ -293,8 +294,8 @@ static void a_state_that_plays_out_gets_a_last_update(void **state) {
 
 static void a_transition_has_an_offset_and_a_relative_duration(void **state) {
     (void)state;
-    start_machine("states: {a: @ramp2, b: @ramp}, transitions: [{from: a, to: b, when: go, "
-                  "duration: 0.2, relative: true, offset: 0.5}]");
+    start_machine("states: {a: @ramp2, b: @ramp}, transitions: ["
+                  "{from: a, to: b, when: go, duration: 0.2, relative: true, offset: 0.5}]");
     trigger("go");
     step(0.1);
     expect_weight("b", 0.25);
@@ -316,11 +317,11 @@ static void several_transitions_fire_in_one_update(void **state) {
 static void a_chain_stops_at_three_or_where_it_has_been(void **state) {
     (void)state;
     start("root: " MACHINE(
-        "states: {a: @x0, b: @x1, c: @x2, d: @x3, e: @x10}, transitions: ["
-        "{from: a, to: b}, {from: b, to: c}, {from: c, to: d}, {from: d, to: e}]"));
+        "states: {a: @x0, b: @x1, c: @x2, d: @x3, e: @x10}, "
+        "transitions: [{from: a, to: b}, {from: b, to: c}, {from: c, to: d}, {from: d, to: e}]"));
     expect_xs(0.1, 3, 10);
-    start("root: " MACHINE(ABC "max_transitions: 16, transitions: [{from: a, to: b}, {from: b, to: "
-                               "c}, {from: c, to: b}]"));
+    start("root: " MACHINE(ABC "max_transitions: 16, transitions: [{from: a, to: b}, "
+                               "{from: b, to: c}, {from: c, to: b}]"));
     expect_xs(0.1, 20);
 }
 
@@ -364,8 +365,8 @@ static void a_machine_that_regains_weight_starts_again_unless_it_keeps_its_state
 static void the_first_fade_can_be_skipped(void **state) {
     (void)state;
     start(PARAMS
-          "root: " MACHINE(ABC "skip_first_fade: true, transitions: [{from: a, to: b, duration: "
-                               "0.2}, {from: b, to: c, when: go, duration: 0.2}]"));
+          "root: " MACHINE(ABC "skip_first_fade: true, transitions: [{from: a, to: b, "
+                               "duration: 0.2}, {from: b, to: c, when: go, duration: 0.2}]"));
     expect_xs(0.05, 10);
     trigger("go");
     expect_xs(0.05, 12.5);

@@ -1,0 +1,12 @@
+/* A graph with every type of node, and seeded orders to drive it. */
+#ifndef SINEW_TESTS_GRAPH_EVERYTHING_H
+#define SINEW_TESTS_GRAPH_EVERYTHING_H
+
+#include "harness.h"
+
+extern const char everything[];
+
+/* Sets the parameters that change in this frame. */
+void drive(sinew_character character, uint32_t seed, uint32_t frame);
+
+#endif
