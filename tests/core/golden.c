@@ -1,20 +1,23 @@
 /* Builds the scene, packs it, animates and skins a crowd, and checks that all of it has one hash on
- * every instruction set and thread count, and in a hostile floating-point mode. The hash changes
- * only when results are meant to. */
+ * every instruction set and thread count, and in a hostile floating-point mode. A second hash does
+ * the same for a world of characters whose graph has every kind of node. They change only when
+ * results are meant to. */
 #include "scene.h"
 
 #include <fenv.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
 #endif
 
 #define GOLDEN UINT64_C(0x580079f6193bbb2c)
+#define GOLDEN_GRAPHS UINT64_C(0x767b54584e5af99e)
 
-enum { CROWD = 333 };
+enum { CROWD = 333, CAST = 48, FRAMES = 40 };
 
 typedef struct character {
     sinew_op ops[SCENE_MOST_OPS];
@@ -70,7 +73,7 @@ static void enter_hostile_mode(void) {
 #endif
 }
 
-static uint64_t run(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
     character *crowd = calloc(CROWD, sizeof *crowd);
     sinew_evaluation evaluations[CROWD];
     must(crowd);
@@ -105,19 +108,229 @@ static uint64_t run(const scene *s, sinew_isa isa, uint32_t threads, bool hostil
     return hash;
 }
 
+/* Sets keys from "key=value;key=value". A value is true, false or text, which may be an expression.
+ */
+static sinew_item *with(sinew_item *item, const char *keys) {
+    char key[32], value[64];
+    for (int used; sscanf(keys, "%31[^=]=%63[^;]%n", key, value, &used) == 2;) {
+        if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0) {
+            sinew_item_set_bool(item, key, value[0] == 't');
+        } else {
+            sinew_item_set_text(item, key, value);
+        }
+        keys += used + (keys[used] == ';');
+    }
+    return item;
+}
+
+static sinew_item *number(sinew_item *item, const char *key, double value) {
+    sinew_item_set_number(item, key, value);
+    return item;
+}
+
+/* A key that ends in "s" is a list to append to. */
+static sinew_item *node(sinew_item *parent, const char *key, const char *type, const char *keys) {
+    bool listed = key[strlen(key) - 1] == 's';
+    if (listed) parent = sinew_item_list(parent, key);
+    return with(sinew_item_node(parent, listed ? NULL : key, type), keys);
+}
+
+static void add_sample(sinew_item *space, const char *clip, double x, double y) {
+    sinew_item *sample = with(sinew_item_object(sinew_item_list(space, "samples"), NULL), clip);
+    number(number(sinew_item_list(sample, "at"), NULL, x), NULL, y);
+}
+
+static void write_assets(sinew_builder *builder) {
+    sinew_builder_add_param(builder, "x", SINEW_PARAM_FLOAT);
+    sinew_builder_add_param(builder, "y", SINEW_PARAM_FLOAT);
+    sinew_builder_add_param(builder, "armed", SINEW_PARAM_BOOL);
+    sinew_builder_add_param(builder, "go", SINEW_PARAM_TRIGGER);
+    sinew_builder_add_param(builder, "spot", SINEW_PARAM_VECTOR);
+    sinew_item *top = sinew_builder_top(builder), *clips = sinew_item_object(top, "clips");
+    number(with(sinew_item_object(clips, "gentle"), "loop=true"), "rate", 0.8);
+    with(sinew_item_object(clips, "awkward"), "loop=true");
+    with(sinew_item_object(with(sinew_item_object(clips, "lean"), "name=gentle"), "additive"),
+         "clip=for other");
+    with(sinew_item_object(with(sinew_item_object(clips, "aim"), "name=gentle"), "additive"),
+         "space=model");
+    with(sinew_item_object(with(sinew_item_object(clips, "look"), "name=for other"), "additive"),
+         "space=model");
+    sinew_item *mask = sinew_item_object(sinew_item_object(top, "masks"), "upper");
+    number(sinew_item_object(mask, "bone4"), "depth", 3);
+    sinew_item *profile = sinew_item_object(sinew_item_object(top, "profiles"), "quick");
+    number(sinew_item_object(profile, "bones"), "bone6", 0.4);
+
+    sinew_item *move =
+        node(sinew_item_object(top, "poses"), "move", "blend_space", "x=x;y=y;rate=0.5 + x");
+    number(move, "smooth_x", 0.1);
+    add_sample(move, "clip=gentle", 0, 0);
+    add_sample(move, "clip=wild", 1, 0.1);
+    add_sample(move, "clip=awkward", 0.1, 1);
+    add_sample(move, "clip=for other", 0.8, 0.7);
+}
+
+static void write_machine(sinew_item *machine) {
+    with(sinew_item_add_state(machine, "move", "cached"), "pose=move;resume=true");
+    with(sinew_item_add_state(machine, "which", "conduit"), "when=y > 0.1");
+    sinew_item *fidget = number(sinew_item_add_state(machine, "fidget", "random"), "duration", 0.1);
+    sinew_item_set_text(sinew_item_list(fidget, "clips"), NULL, "wild");
+    sinew_item_set_text(sinew_item_list(fidget, "clips"), NULL, "gentle");
+    sinew_item_set_text(sinew_item_list(fidget, "clips"), NULL, "awkward");
+
+    sinew_item *act = with(sinew_item_add_state(machine, "act", "state_machine"), "name=inner");
+    with(sinew_item_add_state(act, "strike", "clip"), "clip=wild;rate=1 + y");
+    sinew_item *mix = sinew_item_add_state(act, "recover", "mix");
+    node(mix, "inputs", "clip_at", "clip=awkward;time=x;normalized=true;sweep=true");
+    node(mix, "inputs", "snapshot", "pose=kept");
+    node(mix, "inputs", "reference", "");
+    sinew_item *weights = number(number(sinew_item_list(mix, "weights"), NULL, 0.7), NULL, 0.4);
+    sinew_item_set_text(weights, NULL, "sqrt(y) * abs(curve('glow'))");
+    with(sinew_item_add_transition(act, "strike", "recover", NULL, 0.15), "at_end=true");
+
+    with(sinew_item_add_transition(machine, "*", "act", "go && armed", 0.2),
+         "reenter=true;curve=smoothstep;profile=quick");
+    sinew_item_add_transition(machine, "move", "which", "go", 0);
+    with(sinew_item_add_transition(machine, "which", "fidget", NULL, 0.25), "curve=ease_in");
+    with(sinew_item_add_transition(machine, "fidget", "move", "state_time > x", 0.3),
+         "inertial=true");
+    with(sinew_item_add_transition(machine, "act", "move", "!armed", 0.2), "interruption=source");
+}
+
+static sinew_graph *make_graph(const scene *s) {
+    sinew_builder *builder;
+    must(!sinew_builder_create(&(sinew_builder_desc){.model = s->model}, &builder, &error));
+    write_assets(builder);
+    sinew_item *at = node(sinew_builder_top(builder), "root", "set_curve", "mode=add;alpha=y");
+    with(sinew_item_object(at, "curves"), "morph0=x / (1 + y)");
+    at = node(at, "input", "copy_bone", "from=bone9;to=bone12;scale=false;alpha=x");
+    at = node(at, "input", "modify_bone", "bone=bone7;translation=spot;space=world");
+    sinew_item_set_text(number(number(sinew_item_list(at, "rotation"), NULL, 10), NULL, -20), NULL,
+                        "90 * y");
+    number(with(sinew_item_object(at, "alpha"), "value=x"), "smooth", 0.07);
+    at = node(at, "input", "aim_offset", "yaw=x;pitch=y;mask=upper");
+    add_sample(at, "clip=aim", 0, 0);
+    add_sample(at, "clip=look", 1, 1);
+    at = node(at, "base", "model_additive", "weight=y");
+    sinew_item *difference = node(at, "add", "difference", "");
+    node(difference, "input", "cached", "pose=move");
+    node(difference, "base", "clip", "clip=gentle;rate=-1");
+    at = node(at, "base", "additive", "");
+    number(with(sinew_item_object(at, "weight"), "value=armed"), "blend_in", 0.3);
+    node(at, "add", "clip", "clip=lean;loop=true");
+    at = node(at, "base", "layer", "mask=upper;space=model;curves=max;weight=0.3 + x");
+    write_machine(node(node(at, "base", "inertial", ""), "input", "state_machine", "name=main"));
+
+    at = node(node(at, "over", "inertial", "method=dead_blend"), "input", "select",
+              "index=armed;inertial=true");
+    node(number(at, "duration", 0.25), "inputs", "clip", "clip=awkward");
+    at = node(at, "inputs", "blend", "alpha=y");
+    node(at, "inputs", "clip", "clip=gentle");
+    node(at, "inputs", "cached", "pose=move");
+
+    sinew_graph *graph;
+    must(!sinew_builder_finish(builder, NULL, NULL, &graph, &error));
+    sinew_builder_destroy(builder);
+    return graph;
+}
+
+/* What the game does to one character before a frame. */
+typedef struct cue {
+    float x, y;
+    sinew_transform place;
+    uint32_t dice;
+} cue;
+
+static void give_cue(sinew_character c, const cue *q) {
+    must(!sinew_character_set_float(c, "x", q->x, &error) &&
+         !sinew_character_set_float(c, "y", q->y, &error) &&
+         !sinew_character_set_vector(c, "spot", q->place.translation, &error) &&
+         !sinew_character_place(c, q->place, q->dice == 0, &error));
+    if (q->dice % 7 == 1) must(!sinew_character_set_bool(c, "armed", q->dice % 2, &error));
+    if (q->dice % 5 == 2) must(!sinew_character_trigger(c, "go", &error));
+    if (q->dice == 3) must(!sinew_character_snapshot(c, "kept", NULL, &error));
+    sinew_play_options options = {.fade = 0.15, .start = 0.1};
+    if (q->dice == 4) must(!sinew_character_play(c, "recover", &options, &error));
+}
+
+static void absorb_text(uint64_t *hash, const char *text) {
+    absorb(hash, text ? text : "", text ? strlen(text) + 1 : 1);
+}
+
+static void absorb_frame(uint64_t *hash, sinew_world *world, const sinew_character *cast) {
+    for (int i = 0; i < CAST; i++) {
+        uint32_t bones = sinew_mesh_bone_count(sinew_character_mesh(cast[i]));
+        absorb(hash, sinew_character_matrices(cast[i]), bones * sizeof(sinew_matrix));
+        absorb(hash, sinew_character_morph_weights(cast[i]), SCENE_MORPHS * sizeof(float));
+    }
+    for (sinew_event event; sinew_world_poll(world, &event);) {
+        uint32_t numbers[] = {event.type, event.interrupted, event.character.index};
+        absorb(hash, numbers, sizeof numbers);
+        absorb_text(hash, event.machine);
+        absorb_text(hash, event.name);
+        absorb_text(hash, event.from);
+    }
+}
+
+static uint64_t run_graphs(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    /* Drawn first, as this file's own arithmetic would follow the hostile mode. */
+    static cue cues[FRAMES][CAST];
+    static const double steps[] = {0.05, 0.016, 0.033, 0, 0.05, 0.1, 1e-6, 0.021, 0.04, 0.07};
+    rng r = {3};
+    for (int i = 0; i < FRAMES * CAST; i++) {
+        cue *q = &cues[i / CAST][i % CAST];
+        q->x = rng_between(&r, -0.1f, 1.1f);
+        q->y = rng_between(&r, 0, 1);
+        q->place = sinew_transform_identity();
+        q->place.translation = rng_vec3(&r, 0.2f);
+        q->place.rotation = rng_turn(&r, 3);
+        q->dice = rng_below(&r, 40);
+    }
+
+    fenv_t usual;
+    fegetenv(&usual);
+    if (hostile) enter_hostile_mode();
+    sinew_graph *graph = make_graph(s);
+    sinew_world *world;
+    must(!sinew_world_create(&(sinew_world_desc){.threads = threads, .isa = isa}, &world, &error));
+    sinew_character cast[CAST];
+    for (uint32_t i = 0; i < CAST; i++) {
+        sinew_character_desc desc = {
+            .graph = graph, .mesh = s->meshes[i % 3 ? MESH_OTHER : MESH_PLAIN], .seed = i};
+        must(!sinew_character_create(world, &desc, &cast[i], &error));
+    }
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int i = 0; i < CAST; i++) give_cue(cast[i], &cues[frame][i]);
+        must(!sinew_world_step(world, frame == 25 ? 3.7 : steps[frame % 10], &error));
+        absorb_frame(&hash, world, cast);
+    }
+    sinew_world_destroy(world);
+    sinew_graph_release(graph);
+    fesetenv(&usual);
+    return hash;
+}
+
 int main(void) {
     static const uint32_t thread_counts[] = {1, 2, 8};
+    static const struct {
+        const char *name;
+        uint64_t (*run)(const scene *s, sinew_isa isa, uint32_t threads, bool hostile);
+        uint64_t golden;
+    } parts[] = {{"plans", run_plans, GOLDEN}, {"graphs", run_graphs, GOLDEN_GRAPHS}};
     scene s;
     must(!scene_create(&s, 1, NULL, &error));
     int passed = 0, failed = 0;
-    for (sinew_isa isa = SINEW_ISA_SCALAR; sinew_isa_name(isa); isa++) {
-        for (int i = 0; i < 6 && sinew_isa_available(isa); i++) {
-            uint64_t hash = run(&s, isa, thread_counts[i % 3], i >= 3);
-            printf("%-6s %u threads, %s mode: %016" PRIx64 " %s\n", sinew_isa_name(isa),
-                   thread_counts[i % 3], i >= 3 ? "hostile" : "default", hash,
-                   hash == GOLDEN ? "ok" : "MISMATCH");
-            passed += hash == GOLDEN;
-            failed += hash != GOLDEN;
+    for (size_t part = 0; part < sizeof parts / sizeof parts[0]; part++) {
+        for (sinew_isa isa = SINEW_ISA_SCALAR; sinew_isa_name(isa); isa++) {
+            for (int i = 0; i < 6 && sinew_isa_available(isa); i++) {
+                uint64_t hash = parts[part].run(&s, isa, thread_counts[i % 3], i >= 3);
+                bool ok = hash == parts[part].golden;
+                printf("%-6s %-6s %u threads, %s mode: %016" PRIx64 " %s\n", parts[part].name,
+                       sinew_isa_name(isa), thread_counts[i % 3], i >= 3 ? "hostile" : "default",
+                       hash, ok ? "ok" : "MISMATCH");
+                passed += ok;
+                failed += !ok;
+            }
         }
     }
     scene_release(&s);
