@@ -40,6 +40,8 @@ add_library(sinew STATIC
   graph/build/expressions.c
   graph/build/fields.c
   graph/build/layout.c
+  graph/build/marks.c
+  graph/build/montages.c
   graph/build/nodes.c
   graph/build/packed.c
   graph/build/params.c
@@ -51,6 +53,10 @@ add_library(sinew STATIC
   graph/machine/explain.c
   graph/machine/timing.c
   graph/machine/update.c
+  graph/montage/migrate.c
+  graph/montage/segments.c
+  graph/montage/shows.c
+  graph/montage/step.c
   graph/nodes/additive.c
   graph/nodes/aim_offset.c
   graph/nodes/blend.c
@@ -70,8 +76,10 @@ add_library(sinew STATIC
   graph/nodes/reference.c
   graph/nodes/select.c
   graph/nodes/set_curve.c
+  graph/nodes/slot.c
   graph/nodes/snapshot.c
   graph/nodes/state_machine.c
+  graph/run/advance.c
   graph/run/dump.c
   graph/run/expression.c
   graph/run/fade.c
@@ -79,9 +87,13 @@ add_library(sinew STATIC
   graph/run/history.c
   graph/run/instance.c
   graph/run/migrate.c
+  graph/run/motion.c
+  graph/run/notifies.c
   graph/run/players.c
+  graph/run/sync.c
   graph/run/update.c
   graph/run/values.c
+  graph/run/windows.c
   graph/space.c
   graph/triangulate.c
   kernels/dispatch.c
@@ -95,6 +107,7 @@ add_library(sinew STATIC
   pose/bake.c
   pose/blend.c
   pose/check.c
+  pose/contacts.c
   pose/curves.c
   pose/evaluator.c
   pose/inertia.c
@@ -103,7 +116,10 @@ add_library(sinew STATIC
   pose/operations.c
   pose/pose.c
   pose/posing.c
+  pose/probe.c
   pose/scratch.c
+  pose/travel.c
+  pose/travel_build.c
   pose/worker.c
   rig/binding.c
   rig/bone_set.c
@@ -126,6 +142,8 @@ add_library(sinew STATIC
   world/guests.c
   world/inspect.c
   world/kits.c
+  world/montages.c
+  world/motion.c
   world/params.c
   world/playback.c
   world/states.c

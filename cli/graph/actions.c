@@ -149,6 +149,10 @@ const cli_action cli_actions[] = {
      .run = cli_do_add_transition},
     {{"remove_transition", CLI_OBJECT, .keys = transition_keys}, .run = cli_do_remove_transition},
     {{"reload", .kinds = CLI_STRING}, .run = cli_do_reload},
+    {{"play_montage", .kinds = CLI_STRING}, .run = cli_do_play_montage},
+    {{"stop_montage", .kinds = CLI_STRING}, .run = cli_do_stop_montage},
+    {{"blend_out", CLI_SECONDS}, .run = NULL},
+    {{"jump_to_section", CLI_LIST, .each = &a_name, .length = 2}, .run = cli_do_jump_to_section},
     {{"dump", .kinds = CLI_BOOL}, .run = do_dump},
     {{"refresh", .kinds = CLI_BOOL}, .run = do_refresh, .only = CLI_IN_HANDLERS},
     {.run = NULL}};

@@ -22,6 +22,9 @@ const cli_action *cli_find_action(const char *name);
 /* In params.c. */
 cli_action_fn cli_do_set, cli_do_trigger;
 
+/* In montages.c. */
+cli_action_fn cli_do_play_montage, cli_do_stop_montage, cli_do_jump_to_section;
+
 /* In edits.c. */
 cli_action_fn cli_do_add_state, cli_do_remove_state, cli_do_add_transition,
     cli_do_remove_transition, cli_do_reload;

@@ -94,7 +94,8 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
     CLI_TRY(sinew_world_create(&world, &stage->world, error));
     sinew_character_desc character = {.graph = asset->graph,
                                       .model = asset->graph ? NULL : asset->model,
-                                      .seed = stage->script.seed};
+                                      .seed = stage->script.seed,
+                                      .max_events = 4096};
     sinew_result result =
         sinew_character_create(stage->world, &character, &stage->character, error);
     if (result) sinew_error_prefix(error, "%s", asset->path);
@@ -124,6 +125,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
         sinew_error_prefix(error, "%s: frame %u", stage->asset->path, stage->frame);
         return result;
     }
+    CLI_TRY(sinew_character_take_motion(stage->character, &stage->motion, error));
     if (stage->handler_error.code) *error = stage->handler_error;
     return stage->handler_error.code;
 }

@@ -22,6 +22,7 @@ typedef struct cli_stage {
     /* Of the latest frame. */
     uint32_t frame;
     double time;
+    sinew_transform motion;
     cli_happening *happenings;
     uint32_t happening_count, happening_capacity;
     bool dump;

@@ -11,15 +11,15 @@ static void json_event(cli_json *json, const sinew_event *event) {
     cli_json_text(json, "name", event->name);
     if (event->machine) cli_json_text(json, "machine", event->machine);
     if (event->from) cli_json_text(json, "from", event->from);
-    if (event->interrupted || event->type == SINEW_EVENT_TRANSITION_ENDED) {
+    if (event->interrupted || event->reason || event->type == SINEW_EVENT_TRANSITION_ENDED) {
         cli_json_bool(json, "interrupted", event->interrupted);
     }
     cli_json_end(json);
 }
 
 static void json_dump_line(const sinew_dump_line *line, void *user) {
-    static const char *const kinds[] = {NULL,    "param",      "node", "clip",
-                                        "state", "transition", "op",   "warning"};
+    static const char *const kinds[] = {NULL,         "param", "node",    "clip",    "state",
+                                        "transition", "op",    "warning", "montage", "window"};
     cli_json *json = user;
     cli_json_object(json, NULL);
     cli_json_text(json, "kind",
@@ -47,10 +47,9 @@ static void json_logic(cli_json *json, const cli_stage *stage) {
     }
     cli_json_end(json);
 
-    /* Nothing in a graph takes motion out of the pose, so the step is the identity. */
     cli_json_object(json, "root_motion");
-    cli_json_floats(json, "translation", (const float[]){0, 0, 0}, 3);
-    cli_json_floats(json, "rotation", (const float[]){0, 0, 0, 1}, 4);
+    cli_json_floats(json, "translation", &stage->motion.translation.x, 3);
+    cli_json_floats(json, "rotation", &stage->motion.rotation.x, 4);
     cli_json_end(json);
 }
 

@@ -18,6 +18,10 @@ typedef struct sinew_character_desc {
     const sinew_mesh *mesh; /* Another body on the same skeleton. NULL: the model's. */
     uint64_t seed;          /* The same seed and calls give the same bits everywhere. */
     void *user;             /* For events, functions and nodes. */
+
+    /* Of instant notifies and section changes in one update; the latest are dropped and counted.
+     * Other events always have room. 0: 32. */
+    uint32_t max_events;
     uint64_t reserved[12];
 } sinew_character_desc;
 
@@ -27,7 +31,8 @@ SINEW_API sinew_result sinew_character_create(sinew_world *world, const sinew_ch
 SINEW_API void sinew_character_destroy(sinew_character character);
 SINEW_API bool sinew_character_exists(sinew_character character);
 
-/* Starts its graph afresh. It keeps its parameters, overrides and transform. */
+/* Ends its windows and montages, and starts its graph afresh. It keeps its parameters, overrides
+ * and transform. */
 SINEW_API sinew_result sinew_character_reset(sinew_character character, sinew_error *error);
 
 /* As sinew_world_step, for this character alone. */

@@ -23,7 +23,8 @@ SINEW_API const float *sinew_character_morph_weights(sinew_character character);
 SINEW_API sinew_result sinew_character_locate(sinew_character character, const char *name,
                                               sinew_matrix *out, sinew_error *error);
 
-/* These work from the last update's plan, whether or not it was evaluated. */
+/* These work from the last update's plan, whether or not it was evaluated. Getting the pose counts
+ * as an evaluation for an inertial node, and until there is one, curves are not smoothed. */
 SINEW_API const sinew_op *sinew_character_plan(sinew_character character, uint32_t *op_count);
 SINEW_API bool sinew_character_curve(sinew_character character, const char *name, float *value);
 SINEW_API sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pose,
@@ -58,12 +59,23 @@ typedef struct sinew_player_info {
 SINEW_API sinew_result sinew_character_get_player(sinew_character character, const char *name,
                                                   sinew_player_info *out, sinew_error *error);
 
+/* Whether a window of that name is open: its Begin has been sent, and its End has not. */
+SINEW_API bool sinew_character_in_window(sinew_character character, const char *name);
+
+/* Counts those of that name, or with NULL all, and writes as many as fit, as their Begins with no
+ * weight. */
+SINEW_API uint32_t sinew_character_open_windows(sinew_character character, const char *name,
+                                                sinew_event *windows, uint32_t capacity);
+
 /* What went wrong without stopping a frame, since it was created. */
 typedef struct sinew_warnings {
-    uint32_t inertial_cuts; /* Inertial switches with no inertial node above them. */
-    uint32_t early_drops;   /* Activations dropped, while fading, for lack of room. */
-    uint32_t broken_plans;  /* A custom node broke its plan, so the reference pose showed. */
-    uint32_t dropped_events;
+    uint32_t inertial_cuts;  /* Inertial switches with no inertial node above them. */
+    uint32_t early_drops;    /* Activations dropped, while fading, for lack of room. */
+    uint32_t broken_plans;   /* A custom node broke its plan, so the reference pose showed. */
+    uint32_t dropped_events; /* Notifies beyond `max_events`, and windows beyond "max_windows". */
+    uint32_t
+        cut_steps; /* A montage changed section over 1024 times, and lost the rest of a step. */
+    uint32_t bad_branches; /* A branch function named a section that is not there. */
     uint64_t reserved[4];
 } sinew_warnings;
 
@@ -77,7 +89,9 @@ enum {
     SINEW_DUMP_STATE = 4,      /* An activation of the machine above, oldest first. */
     SINEW_DUMP_TRANSITION = 5, /* A way out of that machine's state, and what holds it back now. */
     SINEW_DUMP_OP = 6,         /* Of the plan. */
-    SINEW_DUMP_WARNING = 7
+    SINEW_DUMP_WARNING = 7,
+    SINEW_DUMP_MONTAGE = 8,
+    SINEW_DUMP_WINDOW = 9
 };
 
 typedef struct sinew_dump_line {

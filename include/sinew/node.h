@@ -136,6 +136,24 @@ enum {
     SINEW_CLOCK_SWEEP = 2 /* It plays to `time`, the shorter way round a loop. */
 };
 
+/* A player's part in a sync group. With the last two it plays on its own until it has full weight.
+ */
+typedef uint32_t sinew_role;
+enum {
+    SINEW_ROLE_CAN_LEAD = 0,
+    SINEW_ROLE_LEADER = 1,
+    SINEW_ROLE_FOLLOWER = 2,
+    SINEW_ROLE_TRANSITION_LEADER = 3,
+    SINEW_ROLE_TRANSITION_FOLLOWER = 4
+};
+
+/* Which of several clips fire their notifies. */
+typedef uint32_t sinew_notifying;
+enum { SINEW_NOTIFY_HEAVIEST = 0, SINEW_NOTIFY_ALL = 1, SINEW_NOTIFY_NONE = 2 };
+
+/* For sinew_playing. A NULL name gives 0, which is no group. */
+SINEW_API uint32_t sinew_build_sync_group(sinew_build *build, const char *name);
+
 typedef struct sinew_weighted_clip {
     sinew_graph_clip clip;
     float weight;
@@ -149,6 +167,9 @@ typedef struct sinew_playing {
     sinew_looping loop; /* By default it loops if any of the clips does. */
     sinew_clock clock;
     double time; /* While running, a negative one means the end that it plays from. */
+    uint32_t sync_group;
+    sinew_role role;
+    sinew_notifying notifying;
     uint64_t reserved[4];
 } sinew_playing;
 

@@ -2,6 +2,7 @@
 #ifndef SINEW_WORLD_H
 #define SINEW_WORLD_H
 
+#include "event.h"
 #include "jobs.h"
 #include "model.h"
 
@@ -9,51 +10,18 @@
 extern "C" {
 #endif
 
-typedef struct sinew_world sinew_world;
-
-/* Pass it by value. Zero is no character. Using one that was destroyed is an error, not a crash,
- * for as long as its world lives. */
-typedef struct sinew_character {
-    sinew_world *world;
-    uint32_t index, generation;
-} sinew_character;
-
-typedef uint32_t sinew_event_type;
-enum {
-    /* A transition queues the first three in this order, and the fourth when its fade is over. */
-    SINEW_EVENT_STATE_EXITED = 1,
-    SINEW_EVENT_TRANSITION_STARTED = 2,
-    SINEW_EVENT_STATE_ENTERED = 3,
-    SINEW_EVENT_TRANSITION_ENDED = 4
-};
-
-/* Its pointers last until the world's next update. Fields that do not apply are zero. */
-typedef struct sinew_event {
-    sinew_event_type type;
-    bool interrupted;
-    sinew_character character;
-    void *character_user;
-    const char *name;    /* The state; for a transition, its target. */
-    sinew_id id;         /* Of `name`. */
-    const char *machine; /* Of a state or transition. */
-    const char *from;    /* A transition's source. */
-    uint64_t reserved[4];
-} sinew_event;
-
-/* Such as "state_entered"; NULL for an unknown type. */
-SINEW_API const char *sinew_event_type_name(sinew_event_type type);
-
-/* Runs on the world's caller, once the frame's poses are ready. It may call anything but
- * sinew_world_destroy, _update and _finish; see docs/characters.md for what then waits. */
-typedef void (*sinew_event_fn)(const sinew_event *event, void *user);
-
 typedef struct sinew_world_desc {
     uint32_t threads; /* Of the built-in pool, counting the caller's. 0: the caller's alone. */
     sinew_isa isa;
     const sinew_job_system *jobs;     /* Use this, copied, in place of the pool. */
     const sinew_allocator *allocator; /* NULL: the C library's. */
     sinew_event_fn on_event;          /* Optional, as you can poll instead. */
-    void *user;
+    void *user;                       /* For that and the next two. */
+
+    /* Optional. The characters that need them update on the caller's thread: with `filter`, all
+     * whose graph has notifies, and with `on_branch`, those whose graph has a branch that asks. */
+    sinew_filter_fn filter;
+    sinew_branch_fn on_branch;
     uint64_t reserved[12];
 } sinew_world_desc;
 

@@ -70,6 +70,10 @@ static inline bool sn_lane_is_set(const sn_lane_bits *bits, uint32_t slot, uint3
 sinew_result sn_clip_mismatch(const sinew_clip *clip, const sinew_skeleton *skeleton,
                               sinew_error *error);
 
+/* Replaces the exact clip `*clip` by its compressed form if `like` is compressed, to that
+ * tolerance. On failure it is released. */
+sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error);
+
 /* A copy with more curves, which replace any of the same names. */
 sinew_result sn_clip_add_curves(const sinew_clip *clip, const sinew_track *curves, uint32_t count,
                                 sinew_clip **out, sinew_error *error);

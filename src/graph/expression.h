@@ -34,6 +34,7 @@ typedef enum sn_opcode {
     SN_PARAM,
     SN_LENGTH,
     SN_CURVE,
+    SN_IN_WINDOW,
     SN_FUNCTION,
     SN_STATE_TIME,
     SN_AT_END,
@@ -57,6 +58,7 @@ struct sn_code {
     uint32_t index;        /* A float's offset, a curve, a function or a state. */
     sn_code *first, *next; /* Its arguments, and its parent's next one. */
     const sinew_node *node;
+    const char *name; /* Of a window. */
     const char *text; /* `length` bytes of the source. */
 };
 

@@ -1,6 +1,7 @@
 #include "graph/graph.h"
 
 #include "graph/build/builder.h"
+#include "graph/montage/montage.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ sinew_graph *sinew_graph_retain(const sinew_graph *graph) {
 
 void sinew_graph_release(const sinew_graph *graph) {
     if (!sn_asset_drop(graph)) return;
-    for (uint32_t i = 0; i < graph->take_count; i++) sinew_clip_release(graph->takes[i].clip);
+    for (uint32_t i = 0; i < graph->take_count; i++) sn_take_release(&graph->takes[i]);
     for (uint32_t i = 0; i < graph->mask_count; i++) sinew_mask_release(graph->masks[i].mask);
     sn_source_release(&graph->source);
     sn_asset_free(graph);
@@ -75,6 +76,24 @@ sinew_result sn_graph_missing_node(const sinew_graph *graph, const char *name, s
     return sn_names_missing(&SN_NAMES(names, count), "node", name, error);
 }
 
+sinew_result sn_missing_playable(const sinew_graph *graph, const char *name, bool of_model,
+                                 sinew_error *error) {
+    enum { MOST = 1024 };
+    const sinew_model *model = graph->source.model;
+    const char *names[MOST];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < graph->montage_count && count < MOST; i++)
+        names[count++] = graph->montages[i].name;
+    for (uint32_t i = 0; i < graph->take_count && count < MOST; i++)
+        names[count++] = graph->takes[i].name;
+    for (uint32_t i = 0; of_model && i < model->clip_count && count < MOST; i++) {
+        if (sn_names_find(&SN_NAMES(names, count), model->clip_names[i]) == SINEW_NONE)
+            names[count++] = model->clip_names[i];
+    }
+    sn_names_missing(&SN_NAMES(names, count), "montage or clip", name, error);
+    return SINEW_ERROR_NOT_FOUND;
+}
+
 bool sn_graphs_equal(const sinew_graph *a, const sinew_graph *b) {
     const sn_source *one = &a->source, *other = &b->source;
     if (a->hash != b->hash || one->model != other->model ||
@@ -105,4 +124,9 @@ sn_take sn_plain_take(const sinew_clip *clip) {
                      .length = clip->header.duration,
                      .rate = 1,
                      .kind = sn_clip_is_additive(clip) ? SN_LOCAL_ADDITIVE : SN_FULL_POSE};
+}
+
+void sn_take_release(const sn_take *take) {
+    sinew_clip_release(take->clip);
+    sn_travel_release(take->travel);
 }

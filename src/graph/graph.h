@@ -3,7 +3,9 @@
 #define SN_GRAPH_GRAPH_H
 
 #include "graph/item.h"
+#include "graph/marks.h"
 #include "pack/model.h"
+#include "pose/travel.h"
 
 #include <sinew/graph.h>
 
@@ -23,8 +25,11 @@ typedef struct sn_take {
     const sinew_clip *clip;
     double length;
     float rate;
-    bool loop, used;
+    bool loop, used, force_lock;
     uint8_t kind;
+    const sn_travel *travel; /* If it has root motion. */
+    sn_marks marks;
+    sn_travel_settings motion;
     uint64_t recipe; /* What `clip` was made from, so that an edit need not make it again. */
 } sn_take;
 
@@ -53,7 +58,14 @@ typedef struct sn_cache {
     bool wanted, compiled;
 } sn_cache;
 
+/* Names that a graph declares by using them. */
+typedef struct sn_interned {
+    const char **names;
+    uint32_t count;
+} sn_interned;
+
 typedef struct sn_machine sn_machine;
+typedef struct sn_montage sn_montage;
 
 struct sinew_node {
     void (*update)(sinew_update *update, const void *definition, void *state);
@@ -90,7 +102,8 @@ typedef struct sn_room {
 /* Byte offsets in a character's state block. */
 typedef struct sn_layout {
     uint32_t curves, overrides, commands, latched, frame, slots;
-    uint32_t slot_size, slot_count;
+    uint32_t stage, shows, waiting, windows, groups, targets;
+    uint32_t show_size, slot_size, slot_count;
     uint32_t spare_slots; /* Beyond one activation for each machine that can run. */
     uint32_t size;
 } sn_layout;
@@ -118,11 +131,19 @@ struct sinew_graph {
     sn_layout layout;
     sn_room room;
     sn_take *takes;
-    uint32_t *triggers;  /* Offsets among the floats. */
-    const char **curves; /* Those that expressions read. */
+    uint32_t *triggers; /* Offsets among the floats. */
+    sn_interned curves; /* Those that expressions read. */
     sn_cache *caches;
     uint8_t *cache_order; /* Each after all that read it. */
-    uint32_t take_count, trigger_count, curve_count, cache_count;
+    uint32_t take_count, trigger_count, cache_count;
+    bool has_notifies, has_windows, has_motion, asks_host;
+    uint32_t max_windows, max_montages; /* 0 if it has no windows, and no slots. */
+    int32_t motion_bone;
+    uint32_t motion_mode;
+    sn_interned sync_groups, slots, targets, marker_names, snapshots;
+    sn_montage *montages;
+    uint32_t *slot_groups;
+    uint32_t montage_count, most_sections;
 
     sn_param *params;
     sn_names param_names;
@@ -140,10 +161,10 @@ struct sinew_graph {
     uint64_t *identities; /* In that order. */
     sn_machine **machines;
     const sinew_node **historians, **pre_updated;
-    const char **snapshots;
+
     const sinew_item **expressions;
     uint32_t node_count, machine_count, historian_count, pre_updated_count;
-    uint32_t snapshot_count, expression_count;
+    uint32_t expression_count;
 
     sn_source source;
     uint64_t hash;
@@ -160,6 +181,15 @@ const sinew_node *sn_graph_find_node(const sinew_graph *graph, const char *name)
 /* Fails with the nearest node's name. */
 sinew_result sn_graph_missing_node(const sinew_graph *graph, const char *name, sinew_error *error);
 
+/* The same among its montages and clips, and with `of_model` the model's clips too. */
+sinew_result sn_missing_playable(const sinew_graph *graph, const char *name, bool of_model,
+                                 sinew_error *error);
+
+/* Where a name of one set is in another, or SINEW_NONE. */
+static inline int32_t sn_same_name(const sn_interned *in, const sn_interned *of, uint32_t index) {
+    return sn_names_find(&SN_NAMES(in->names, in->count), of->names[index]);
+}
+
 /* Whether either can stand in for the other. */
 bool sn_graphs_equal(const sinew_graph *a, const sinew_graph *b);
 
@@ -168,5 +198,6 @@ const char *sn_kind_name(sn_kind kind);
 
 /* A take with default settings, which borrows the clip. */
 sn_take sn_plain_take(const sinew_clip *clip);
+void sn_take_release(const sn_take *take);
 
 #endif

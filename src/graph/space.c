@@ -88,10 +88,15 @@ static double read_axis(const sinew_update *u, const sn_space *space, uint32_t a
     return period > 0 ? place - floor(place) : sn_clamp(place, -1e4, 1e4);
 }
 
-void sn_space_play(sinew_update *u, const sn_space *space, void *state, sinew_playing playing) {
+sn_point sn_space_follow(const sinew_update *u, const sn_space *space, void *state) {
     float *position = sn_space_state_in(space, state)->position;
     sn_point point = {read_axis(u, space, 0, &position[0]), 0};
     if (space->dimensions == 2) point.y = read_axis(u, space, 1, &position[1]);
+    return point;
+}
+
+void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point point,
+                   sinew_playing playing) {
     sn_corners corners = sn_weigh_point(&space->mesh, point);
 
     /* In the order of the samples, which is the order of the sum and settles ties. */

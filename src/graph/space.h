@@ -49,7 +49,11 @@ static inline sn_space_state *sn_space_state_in(const sn_space *space, const voi
     return (sn_space_state *)((const sinew_player *)state + space->players);
 }
 
-/* Reads the axes and plays the clips around that point. `playing` has the other settings. */
-void sn_space_play(sinew_update *u, const sn_space *space, void *state, sinew_playing playing);
+/* Reads and smooths the axes. */
+sn_point sn_space_follow(const sinew_update *u, const sn_space *space, void *state);
+
+/* Plays the clips around that point. `playing` has the other settings. */
+void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point point,
+                   sinew_playing playing);
 
 #endif

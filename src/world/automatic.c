@@ -1,4 +1,4 @@
-/* A character with no graph has this one: a machine with a state for each of the model's clips. */
+/* A character with no graph has this one: a slot over a machine with a state for each clip. */
 #include "world/world.h"
 
 #define MACHINE "main"
@@ -7,7 +7,10 @@
 static void describe(sinew_builder *builder, const sinew_model *model) {
     sinew_builder_add_param(builder, "x", SINEW_PARAM_FLOAT);
     sinew_builder_add_param(builder, "y", SINEW_PARAM_FLOAT);
-    sinew_item *machine = sinew_item_node(sinew_builder_top(builder), "root", "state_machine");
+    sinew_item *slot = sinew_item_node(sinew_builder_top(builder), "root", "slot");
+    sinew_item_set_text(slot, "name", "default");
+    sinew_item_set_bool(slot, "always_update", true);
+    sinew_item *machine = sinew_item_node(slot, "input", "state_machine");
     sinew_item_set_text(machine, "name", MACHINE);
     sinew_item_set_bool(machine, "skip_first_fade", true);
     sinew_item_add_state(machine, STOPPED, "reference");

@@ -1,34 +1,49 @@
 /* A character's life: creating, resetting and destroying it. */
 #include "world/world.h"
 
+enum { USUAL_EVENTS = 32, MOST_EVENTS = 4096 };
+
 sinew_result sn_character_allocate(sinew_world *world, const sinew_graph *graph,
-                                   const sinew_mesh *mesh, sn_character **out, sinew_error *error) {
+                                   const sinew_mesh *mesh, uint32_t max_events, sn_character **out,
+                                   sinew_error *error) {
     sn_kit *kit;
-    TRY(sn_kit_acquire(world, graph, mesh, &kit, error));
+    TRY(sn_kit_acquire(world, graph, mesh, max_events, &kit, error));
     uint8_t *block = sinew_allocate(&world->allocator, kit->size, 1);
     if (!block) {
         sn_kit_release(world, kit);
         return FAIL_MEMORY(error);
     }
     *out = (sn_character *)block;
-    **out = (sn_character){.instance = {.graph = kit->graph,
-                                        .state = (sn_state *)(block + kit->state),
-                                        .ops = (sinew_op *)(block + kit->ops),
-                                        .arguments = block + kit->arguments,
-                                        .events = (sn_event *)(block + kit->events),
-                                        .mesh = mesh,
-                                        .guests = &world->guests,
-                                        .snapshots = (sinew_pose **)(block + kit->snapshots),
-                                        .history = block + kit->history,
-                                        .history_offsets = kit->history_offsets},
-                           .matrices = (sinew_matrix *)(block + kit->matrices),
-                           .morph_weights = (float *)(block + kit->morphs),
-                           .kit = kit};
+    **out = (sn_character){
+        .instance = {.graph = kit->graph,
+                     .state = (sn_state *)(block + kit->state),
+                     .ops = (sinew_op *)(block + kit->ops),
+                     .arguments = block + kit->arguments,
+                     .events = (sn_event *)(block + kit->events),
+                     .mesh = mesh,
+                     .max_events = graph->has_notifies || graph->max_montages ? max_events : 0,
+                     .host = &world->host,
+                     .snapshots = (sinew_pose **)(block + kit->snapshots),
+                     .history = block + kit->history,
+                     .history_offsets = kit->history_offsets},
+        .matrices = (sinew_matrix *)(block + kit->matrices),
+        .morph_weights = (float *)(block + kit->morphs),
+        .kit = kit};
     size_t pose_size = sinew_pose_bytes(mesh);
-    for (uint32_t i = 0; i < graph->snapshot_count; i++)
+    for (uint32_t i = 0; i < graph->snapshots.count; i++)
         (*out)->instance.snapshots[i] =
             sinew_pose_init(mesh, block + kit->poses + i * pose_size, pose_size);
     return SINEW_OK;
+}
+
+void sn_seat_character(sinew_world *world, uint32_t index, sn_character *character) {
+    sn_seat *seat = &world->seats[index];
+    world->order_is_stale |= !seat->character || seat->mesh_hash != character->instance.mesh->hash;
+    character->instance.seat = index;
+    seat->character = character;
+    seat->mesh_hash = character->instance.mesh->hash;
+    seat->on_caller = sn_needs_caller(world, &character->instance);
+    world->any_on_caller |= seat->on_caller;
 }
 
 void sn_character_free(sinew_world *world, sn_character *character) {
@@ -44,6 +59,7 @@ void sn_character_preview(sinew_world *world, sn_character *character, bool eval
     sn_instance_preview(&character->instance, world->scratch);
     sinew_evaluation evaluation = sn_evaluation_of(character);
     if (evaluate) sn_worker_run(sn_evaluator_worker(world->evaluator, 0), &evaluation, 1);
+    character->evaluated |= evaluate;
     sinew_float_mode_leave(mode);
     world->phase = phase;
 }
@@ -55,9 +71,12 @@ static sinew_result create(sinew_world *world, const sinew_character_desc *desc,
                          error));
     TRY(sn_world_reserve(world, &world->order, &world->order_capacity, count, sizeof(sn_ranked),
                          error));
+    TRY(sn_world_reserve(world, &world->queue.events, &world->queue.capacity, 2 * count,
+                         sizeof(sinew_event), error));
     sn_character *character;
     TRY(sn_character_allocate(world, graph, desc->mesh ? desc->mesh : sn_graph_mesh(graph),
-                              &character, error));
+                              desc->max_events ? desc->max_events : USUAL_EVENTS, &character,
+                              error));
     character->own_mesh = desc->mesh != NULL;
     character->automatic = !desc->graph;
     character->kit->automatic |= !desc->graph;
@@ -68,11 +87,9 @@ static sinew_result create(sinew_world *world, const sinew_character_desc *desc,
     uint32_t index = world->first_free ? world->first_free - 1 : world->seat_count++;
     sn_seat *seat = &world->seats[index];
     world->first_free = seat->next_free;
-    *seat = (sn_seat){.character = character,
-                      .mesh_hash = character->instance.mesh->hash,
-                      .generation = seat->generation == UINT32_MAX ? 1 : seat->generation + 1};
+    *seat = (sn_seat){.generation = seat->generation == UINT32_MAX ? 1 : seat->generation + 1};
+    sn_seat_character(world, index, character);
     world->character_count = count;
-    world->order_is_stale = true;
     *out = sn_handle_at(world, index);
     return SINEW_OK;
 }
@@ -85,6 +102,8 @@ sinew_result sinew_character_create(sinew_world *world, const sinew_character_de
     REQUIRE_DESC(desc, error);
     if (!desc->graph == !desc->model)
         return FAIL(error, INVALID_ARGUMENT, "a character needs either a graph or a model");
+    if (desc->max_events > MOST_EVENTS)
+        return FAIL(error, LIMIT, "max_events is over the limit of %d", MOST_EVENTS);
     if (world->phase == SN_WORKING) return FAIL(error, BUSY, "the world is updating");
     if (desc->graph) return create(world, desc, desc->graph, out, error);
     sinew_graph *graph;
@@ -101,7 +120,10 @@ bool sinew_character_exists(sinew_character character) {
 static void wind_down(sinew_world *world, uint32_t index) {
     sn_seat *seat = &world->seats[index];
     sn_character *character = seat->character;
-    sn_instance_wind_down(&character->instance);
+    uint64_t mode = sinew_float_mode_enter();
+    sn_instance_wind_down(&character->instance,
+                          character->doomed ? SINEW_REASON_DESTROYED : SINEW_REASON_RESET);
+    sinew_float_mode_leave(mode);
     sn_gather_events(world, index, &character->instance);
     character->to_reset = false;
     if (!character->doomed) {
@@ -143,6 +165,7 @@ void sinew_character_destroy(sinew_character character) {
 sinew_result sinew_character_reset(sinew_character character, sinew_error *error) {
     CHARACTER(own, character, error);
     own->to_reset = true;
+    sn_instance_forget_orders(&own->instance);
     wind_down_soon(character);
     return SINEW_OK;
 }

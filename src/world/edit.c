@@ -6,8 +6,9 @@
 
 static sinew_result prepare(sinew_world *world, const sn_character *old, const sinew_graph *graph,
                             sn_character **out, sinew_error *error) {
-    return sn_character_allocate(
-        world, graph, old->own_mesh ? old->instance.mesh : sn_graph_mesh(graph), out, error);
+    return sn_character_allocate(world, graph,
+                                 old->own_mesh ? old->instance.mesh : sn_graph_mesh(graph),
+                                 old->kit->max_events, out, error);
 }
 
 static void move(sinew_world *world, uint32_t index, sn_character *character, bool is_edit) {
@@ -18,7 +19,9 @@ static void move(sinew_world *world, uint32_t index, sn_character *character, bo
     character->automatic = old->automatic && is_edit;
     character->doomed = old->doomed;
     character->to_reset = old->to_reset;
+    character->evaluated = old->evaluated;
     character->instance.user = old->instance.user;
+    character->instance.seat = index;
     uint64_t mode = sinew_float_mode_enter();
     sn_instance_migrate(&character->instance, &old->instance);
     sinew_float_mode_leave(mode);
@@ -31,9 +34,7 @@ static void move(sinew_world *world, uint32_t index, sn_character *character, bo
         memcpy(character->morph_weights, old->morph_weights, mesh->morph_count * sizeof(float));
     }
     sn_character_preview(world, character, !same_mesh);
-    world->order_is_stale |= !same_mesh;
-    seat->mesh_hash = mesh->hash;
-    seat->character = character;
+    sn_seat_character(world, index, character);
     sn_character_free(world, old);
 }
 

@@ -1,8 +1,9 @@
 /* The frame: prepare on the caller's thread, update and evaluate on the workers, and finish. */
+#include "graph/montage/montage.h"
 #include "world/world.h"
 
 /* A run is updated and then evaluated while its state is still in the cache. */
-enum { RUN = 64, LEAD = 4, FRAMES_BETWEEN_SWEEPS = 256 };
+enum { RUN = 64, LEAD = 4, FRAMES_BETWEEN_SWEEPS = 128 };
 
 typedef struct frame {
     sinew_world *world;
@@ -26,6 +27,53 @@ static void prefetch_state(const sn_character *character) {
     for (size_t at = 0; at < 8 * SN_CACHE_LINE; at += SN_CACHE_LINE) sn_prefetch(character, at);
 }
 
+static void update_seat(sinew_world *world, sn_seat *seat, double dt, uint32_t worker) {
+    sn_instance *instance = &seat->character->instance;
+    instance->updated_in = world->runs;
+    sn_instance_update(instance, dt, world->scratch + worker * world->scratch_size);
+    seat->character->evaluated = false;
+    if (instance->event_count) seat->has_events = true;
+}
+
+bool sn_needs_caller(const sinew_world *world, const sn_instance *instance) {
+    for (uint32_t i = 0; i < sn_show_count(instance); i++) {
+        if (sn_show_at(instance, i)->leader_id) return true;
+    }
+    return (world->filter && instance->graph->has_notifies) ||
+           (world->on_branch && instance->graph->asks_host);
+}
+
+/* Its montages' leaders go first, if they are in this run. */
+static void update_on_caller(const frame *f, sn_seat *seat) {
+    sinew_world *world = f->world;
+    const sn_instance *instance = &seat->character->instance;
+    if (seat->updated) return;
+    seat->updated = true;
+    for (uint32_t i = 0; f->count == world->character_count && i < sn_show_count(instance); i++) {
+        const sn_show *show = sn_show_at(instance, i);
+        if (sn_character_of((sinew_character){world, show->leader_seat, show->leader_generation}))
+            update_on_caller(f, &world->seats[show->leader_seat]);
+    }
+    update_seat(world, seat, f->dt, 0);
+    seat->on_caller = sn_needs_caller(world, instance);
+}
+
+static void prepare(const frame *f) {
+    sinew_world *world = f->world;
+    world->runs++;
+    for (uint32_t i = 0; world->pre_updates && i < f->count; i++)
+        sn_instance_pre_update(&world->seats[f->order[i].index].character->instance);
+    if (!world->any_on_caller) return;
+    uint64_t mode = sinew_float_mode_enter();
+    world->any_on_caller = f->count < world->character_count;
+    for (uint32_t i = 0; i < f->count; i++) {
+        sn_seat *seat = &world->seats[f->order[i].index];
+        if (seat->on_caller) update_on_caller(f, seat);
+        world->any_on_caller |= seat->on_caller;
+    }
+    sinew_float_mode_leave(mode);
+}
+
 static void work(void *context, uint32_t worker, uint32_t first, uint32_t count) {
     const frame *f = context;
     sinew_world *world = f->world;
@@ -34,12 +82,11 @@ static void work(void *context, uint32_t worker, uint32_t first, uint32_t count)
     for (uint32_t i = first, end = first + count; i < end; i++) {
         if (i + LEAD < f->count) prefetch_state(world->seats[f->order[i + LEAD].index].character);
         sn_seat *seat = &world->seats[f->order[i].index];
-        sn_instance *instance = &seat->character->instance;
-        if (f->update) {
-            sn_instance_update(instance, f->dt, world->scratch + worker * world->scratch_size);
-            if (instance->event_count) seat->has_events = true;
-        }
+
+        if (f->update && !seat->updated) update_seat(world, seat, f->dt, worker);
+        if (seat->updated) seat->updated = false;
         if (!f->evaluate) continue;
+        seat->character->evaluated = true;
         evaluations[waiting++] = sn_evaluation_of(seat->character);
         if (waiting < RUN && i + 1 < end) continue;
         sn_worker_run(sn_evaluator_worker(world->evaluator, worker), evaluations, waiting);
@@ -72,8 +119,7 @@ static void run(sinew_character only, double dt, bool update, bool evaluate) {
                evaluate};
     sn_phase phase = world->phase;
     world->phase = SN_WORKING;
-    for (uint32_t i = 0; update && world->pre_updates && i < f.count; i++)
-        sn_instance_pre_update(&world->seats[f.order[i].index].character->instance);
+    if (update) prepare(&f);
     sn_evaluator_share(world->evaluator, f.count, work, &f);
     world->phase = phase;
     uint32_t end = only.generation ? only.index + 1 : world->seat_count;
@@ -114,20 +160,20 @@ void sn_world_deliver(sinew_world *world) {
 
 static void begin(sinew_world *world, bool whole) {
     sn_forget_events(world);
-    if (world->queue.count) return;
+    world->frame++;
     sn_kits_sweep(world);
-    if (whole && ++world->frames_since_sweep % FRAMES_BETWEEN_SWEEPS == 0) sn_guests_sweep(world);
+    world->updates_since_sweep += whole ? sn_max_u32(world->character_count, 1) : 1;
+    if (world->updates_since_sweep <
+        (uint64_t)FRAMES_BETWEEN_SWEEPS * sn_max_u32(world->character_count, 1))
+        return;
+    world->updates_since_sweep = 0;
+    sn_guests_sweep(world);
 }
 
 static void finish(sinew_world *world) {
     world->phase = SN_IDLE;
     sn_world_deliver(world);
     world->queue.forgettable = world->queue.count;
-}
-
-static sinew_result check_dt(double dt, sinew_error *error) {
-    if (dt >= 0 && dt <= 1e9) return SINEW_OK;
-    return FAIL(error, INVALID_ARGUMENT, "dt is %g, but must be from 0 to 1e9 seconds", dt);
 }
 
 static sinew_result expect_phase(const sinew_world *world, sn_phase phase, sinew_error *error) {
@@ -143,7 +189,7 @@ static sinew_result expect_phase(const sinew_world *world, sn_phase phase, sinew
 
 static sinew_result step(sinew_character only, double dt, sinew_error *error) {
     sinew_world *world = only.world;
-    TRY(check_dt(dt, error));
+    TRY(sn_check_seconds(dt, "dt", error));
     if (world && world->phase == SN_DELIVERING) {
         if (world->deferred_count == SN_MOST_DEFERRED)
             return FAIL(error, LIMIT,
@@ -172,7 +218,7 @@ sinew_result sinew_character_step(sinew_character character, double dt, sinew_er
 
 sinew_result sinew_world_update(sinew_world *world, double dt, sinew_error *error) {
     TRY(expect_phase(world, SN_IDLE, error));
-    TRY(check_dt(dt, error));
+    TRY(sn_check_seconds(dt, "dt", error));
     begin(world, true);
     world->phase = SN_UPDATED;
     run((sinew_character){.world = world}, dt, true, false);

@@ -57,8 +57,8 @@ bool sinew_character_curve(sinew_character character, const char *name, float *v
     sn_character *own;
     *value = 0;
     return !sn_character_get(character, &own, NULL) &&
-           sn_plan_curve(own->instance.ops, own->instance.op_count, own->instance.mesh, name,
-                         value);
+           sn_plan_curve(own->instance.ops, own->instance.op_count,
+                         own->evaluated ? own->instance.mesh : NULL, name, value);
 }
 
 sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pose,
@@ -69,6 +69,7 @@ sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pos
         return FAIL(error, MISMATCH, "the pose is not of the character's mesh");
     sinew_evaluation evaluation = {own->instance.mesh, own->instance.ops, own->instance.op_count,
                                    .local = pose};
+    own->evaluated = true;
     return sinew_evaluate(character.world->evaluator, &evaluation, 1, error);
 }
 
@@ -115,8 +116,9 @@ sinew_warnings sinew_character_warnings(sinew_character character) {
     sn_character *own;
     if (sn_character_get(character, &own, NULL)) return (sinew_warnings){0};
     const sn_state *state = own->instance.state;
-    return (sinew_warnings){state->inertial_cuts, state->early_drops, state->broken_plans,
-                            .dropped_events = state->dropped_events};
+    return (sinew_warnings){state->inertial_cuts, state->early_drops,
+                            state->broken_plans,  state->dropped_events,
+                            state->cut_steps,     .bad_branches = state->bad_branches};
 }
 
 sinew_result sinew_character_dump(sinew_character character, sinew_dump_fn write, void *user,

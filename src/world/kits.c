@@ -15,20 +15,26 @@ static void lay_out(sn_kit *kit) {
     kit->state = place(kit, graph->layout.size, 8);
     kit->ops = place(kit, graph->room.ops * sizeof(sinew_op), 8);
     kit->arguments = place(kit, graph->room.argument_bytes, 8);
-    kit->events = place(kit, graph->room.events * sizeof(sn_event), 8);
-    kit->snapshots = place(kit, graph->snapshot_count * sizeof(void *), 8);
+    kit->events = place(kit,
+                        ((size_t)graph->room.events +
+                         (graph->has_notifies || graph->max_montages ? kit->max_events : 0)) *
+                            sizeof(sn_event),
+                        8);
+    kit->snapshots = place(kit, graph->snapshots.count * sizeof(void *), 8);
     kit->morphs = place(kit, mesh->morph_count * sizeof(float), 8);
     kit->matrices = place(kit, mesh->bones.count * sizeof(sinew_matrix), SN_CACHE_LINE);
-    kit->poses = place(kit, graph->snapshot_count * sinew_pose_bytes(mesh), 8);
+    kit->poses = place(kit, graph->snapshots.count * sinew_pose_bytes(mesh), 8);
     kit->history = place(kit, kit->history_offsets[graph->historian_count], SN_CACHE_LINE);
 }
 
 /* Everything that a frame could need, so that none allocates. */
 static sinew_result reserve_scratch(sinew_world *world, const sinew_graph *graph,
-                                    const sinew_mesh *mesh, sinew_error *error) {
+                                    const sinew_mesh *mesh, uint32_t max_events,
+                                    sinew_error *error) {
     TRY(sn_evaluator_reserve(world->evaluator, mesh, graph->room.ops,
                              graph->room.ops + SN_SPARE_POSES, error));
-    size_t size = sn_round_up(sn_update_scratch_size(graph) + graph->layout.size, SN_CACHE_LINE);
+    size_t size =
+        sn_round_up(sn_update_scratch_size(graph, max_events) + graph->layout.size, SN_CACHE_LINE);
     if (size <= world->scratch_size) return SINEW_OK;
     uint8_t *scratch =
         sinew_allocate(&world->allocator, sn_evaluator_worker_count(world->evaluator), size);
@@ -53,22 +59,23 @@ static sinew_result check_fit(const sinew_graph *graph, const sinew_mesh *mesh,
 }
 
 sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const sinew_mesh *mesh,
-                            sn_kit **out, sinew_error *error) {
+                            uint32_t max_events, sn_kit **out, sinew_error *error) {
     for (*out = world->kits; *out; *out = (*out)->next) {
-        if ((*out)->mesh != mesh ||
+        if ((*out)->mesh != mesh || (*out)->max_events != max_events ||
             ((*out)->graph != graph && !sn_graphs_equal((*out)->graph, graph)))
             continue;
         (*out)->users++;
         return SINEW_OK;
     }
     TRY(check_fit(graph, mesh, error));
-    TRY(reserve_scratch(world, graph, mesh, error));
+    TRY(reserve_scratch(world, graph, mesh, max_events, error));
     sn_kit *kit = sinew_allocate(&world->allocator, 1,
                                  sizeof *kit + (graph->historian_count + 1) * sizeof(size_t));
     if (!kit) return FAIL_MEMORY(error);
     *kit = (sn_kit){.next = world->kits,
                     .graph = sinew_graph_retain(graph),
                     .mesh = sinew_mesh_retain(mesh),
+                    .max_events = max_events,
                     .users = 1};
     lay_out(kit);
     world->pre_updates |= graph->pre_updated_count > 0;
@@ -78,13 +85,15 @@ sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const 
 
 void sn_kit_release(sinew_world *world, sn_kit *kit) {
     world->has_idle_kits |= --kit->users == 0;
+    kit->idle_since = world->frame;
 }
 
 void sn_kits_sweep(sinew_world *world) {
     if (!world->has_idle_kits) return;
     world->has_idle_kits = world->pre_updates = false;
     for (sn_kit **link = &world->kits, *kit; (kit = *link);) {
-        if (kit->users) {
+        if (kit->users || (world->queue.count && world->frame - kit->idle_since < 2)) {
+            world->has_idle_kits |= !kit->users;
             world->pre_updates |= kit->graph->pre_updated_count > 0;
             link = &kit->next;
             continue;

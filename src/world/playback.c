@@ -4,31 +4,41 @@
 
 #include <string.h>
 
-static sinew_result check_seconds(double seconds, const char *what, sinew_error *error) {
-    if (seconds >= 0 && seconds <= 1e9) return SINEW_OK;
-    return FAIL(error, INVALID_ARGUMENT, "the %s is %g, but must be from 0 to 1e9 seconds", what,
-                seconds);
+static bool is_under(const sinew_node *node, const sinew_node *top) {
+    return top && node->index >= top->index && node->index < top->end;
 }
 
-/* Gives whether a state around the machine is being entered, which then takes the fade. */
+/* Gives whether the state is being entered, in which case it takes the fade from those inside it.
+ */
 static bool order(const sinew_update *u, const sn_machine *machine, sn_command command) {
     const sinew_node *node = machine->node;
-    const uint8_t *frame = sn_frame_of(u, node);
-    const sn_activation *current =
-        frame ? sn_current_activation(u, sn_state_of(node, frame)) : NULL;
-    sn_command outer = {.fade = command.fade,
+    sn_command outer = {.start = -1,
+                        .fade = command.fade,
                         .state = (uint16_t)node->state,
                         .easing = command.easing,
                         .given = true,
                         .inertial = command.inertial,
                         .only_if_different = true};
-    bool entering = node->owner && order(u, node->owner, outer);
+    const sn_command *pending = node->owner ? sn_command_for(u, node->owner) : NULL;
+    bool restarts =
+        pending && pending->given && pending->state == node->state && !pending->only_if_different;
+    bool entering = restarts || (node->owner && order(u, node->owner, outer));
     if (entering) command.fade = 0;
+    for (uint32_t i = 0; i < u->graph->machine_count; i++) {
+        const sn_machine *inner = u->graph->machines[i];
+        if (is_under(inner->node, node) &&
+            !is_under(inner->node, machine->states[command.state].node))
+            *sn_command_for(u, inner) = (sn_command){0};
+    }
 
     /* A state that is current already needs no order, which would hold its transitions up. */
-    bool there = !entering && current && current->state == command.state;
-    *sn_command_for(u, machine) =
-        there && command.only_if_different && !command.loop ? (sn_command){0} : command;
+    const uint8_t *frame = sn_frame_of(u, node);
+    bool goes_on =
+        !entering && frame && (machine->keep_state || sn_is_live(u, sn_header_of(node, frame)));
+    const sn_activation *current =
+        goes_on ? sn_current_activation(u, sn_state_of(node, frame)) : NULL;
+    bool there = current && current->state == command.state;
+    if (!there || !command.only_if_different || command.loop) *sn_command_for(u, machine) = command;
     return !there;
 }
 
@@ -38,8 +48,8 @@ static sinew_result play(sinew_character handle, sinew_id id, const char *name,
     CHARACTER(character, handle, error);
     if (!options) options = &defaults;
     REQUIRE_DESC(options, error);
-    TRY(check_seconds(options->fade, "fade", error));
-    TRY(check_seconds(options->start, "start", error));
+    TRY(sn_check_seconds(options->fade, "the fade", error));
+    TRY(sn_check_seconds(options->start, "the start", error));
     if (options->easing > SINEW_EASING_OUT || options->loop > SINEW_LOOP_NEVER)
         return FAIL(error, INVALID_ARGUMENT, "the easing or the loop is unknown");
     const sn_machine *machine;
@@ -51,7 +61,7 @@ static sinew_result play(sinew_character handle, sinew_id id, const char *name,
     sinew_update u = sn_update_at_rest(&character->instance);
     uint64_t mode = sinew_float_mode_enter();
     order(&u, machine,
-          (sn_command){.start = options->start,
+          (sn_command){.start = options->start > 0 ? options->start : -1,
                        .fade = (float)options->fade,
                        .state = (uint16_t)state,
                        .easing = (uint8_t)options->easing,
@@ -101,15 +111,16 @@ static void seek_node(const sinew_update *u, const sinew_node *node, uint8_t *fr
     const sn_machine *machine = sn_machine_of(node);
     if (machine && sn_command_for(u, machine)->given)
         sn_command_for(u, machine)->start = seek->time;
-    if (!node->owner || !sn_command_for(u, node->owner)->given ||
-        sn_command_for(u, node->owner)->only_if_different)
+    const sn_command *pending = node->owner ? sn_command_for(u, node->owner) : NULL;
+    if (!pending || !pending->given ||
+        (pending->only_if_different && pending->state == node->state))
         sn_seek_players(u, node, frame, seek->time);
 }
 
 sinew_result sinew_character_seek(sinew_character character, const char *name, double time,
                                   sinew_error *error) {
     CHARACTER(own, character, error);
-    TRY(check_seconds(time, "time", error));
+    TRY(sn_check_seconds(time, "the time", error));
     seeking seek = {time, false};
     TRY(sn_visit_named(own, name, seek_node, &seek, error));
 
@@ -145,11 +156,11 @@ static sinew_result find_replacement(sinew_world *world, const sn_instance *inst
                     sn_kind_name(own->kind), take.name, sn_kind_name(take.kind));
     }
     if (!clip) return SINEW_OK;
-    if (!sn_skeletons_fit(clip->skeleton, instance->mesh->skeleton))
-        return sn_clip_mismatch(clip, instance->mesh->skeleton, error);
     take.loop = own->loop;
     take.rate = own->rate;
-    return sn_guest_acquire(world, &take, number, error);
+    take.motion = own->motion;
+    take.force_lock = own->force_lock;
+    return sn_guest_acquire(world, instance->mesh, &take, own->travel != NULL, number, error);
 }
 
 static sinew_result apply(sinew_world *world, const sn_instance *instance,
@@ -181,7 +192,7 @@ sinew_result sinew_character_snapshot(sinew_character character, const char *nam
                                       const sinew_pose *pose, sinew_error *error) {
     CHARACTER(own, character, error);
     const sn_instance *instance = &own->instance;
-    sn_names names = SN_NAMES(instance->graph->snapshots, instance->graph->snapshot_count);
+    sn_names names = SN_NAMES(instance->graph->snapshots.names, instance->graph->snapshots.count);
     int32_t index = sn_names_find(&names, name);
     if (index == SINEW_NONE) return sn_names_missing(&names, "snapshot", name, error);
     if (!pose) return sinew_character_get_pose(character, instance->snapshots[index], error);

@@ -30,7 +30,10 @@ sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
     if (!world) return FAIL_MEMORY(error);
     if (desc->allocator) world->allocator = *desc->allocator;
     world->on_event = desc->on_event;
+    world->filter = desc->filter;
+    world->on_branch = desc->on_branch;
     world->user = desc->user;
+    sn_connect_host(world);
     sinew_evaluator_desc workers = {desc->threads, desc->isa, desc->jobs,
                                     .allocator = desc->allocator};
     sinew_result result = sinew_evaluator_create(&workers, &world->evaluator, error);
@@ -52,17 +55,24 @@ void sinew_world_destroy(sinew_world *world) {
             sinew_character_destroy(sn_handle_at(world, i));
     }
     if (world->phase != SN_IDLE) return;
+    world->queue.count = 0;
     sn_kits_sweep(world);
-    sn_guests_sweep(world);
+    for (uint32_t i = 0; i < world->guest_count; i++) sn_take_release(&world->host.guests[i]);
     sinew_evaluator_destroy(world->evaluator);
     sinew_allocator allocator = world->allocator;
-    void *blocks[] = {world->seats,   world->order,        world->guests,
+    void *blocks[] = {world->seats,   world->order,        world->host.guests,
                       world->scratch, world->queue.events, world};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) sinew_free(&allocator, blocks[i]);
 }
 
 uint32_t sinew_world_character_count(const sinew_world *world) {
     return world->character_count;
+}
+
+sinew_result sn_check_seconds(double seconds, const char *what, sinew_error *error) {
+    if (seconds >= 0 && seconds <= 1e9) return SINEW_OK;
+    return FAIL(error, INVALID_ARGUMENT, "%s is %g, but must be from 0 to 1e9 seconds", what,
+                seconds);
 }
 
 sn_character *sn_character_of(sinew_character handle) {

@@ -9,8 +9,10 @@ typedef struct sn_kit {
     struct sn_kit *next;
     const sinew_graph *graph;
     const sinew_mesh *mesh;
+    uint32_t max_events;
     uint32_t users;
-    bool automatic; /* The world made the graph, to play a model's clips. */
+    uint32_t idle_since; /* The frame in which it lost its last user. */
+    bool automatic;      /* The world made the graph, to play a model's clips. */
     size_t state, ops, arguments, events, matrices, morphs, snapshots, poses, history, size;
     size_t history_offsets[];
 } sn_kit;
@@ -23,6 +25,7 @@ typedef struct sn_character {
     sn_kit *kit;
     bool own_mesh;         /* It keeps its mesh whatever graph it moves to. */
     bool automatic;        /* It plays its model's clips by name. */
+    bool evaluated;        /* Since its last update. */
     bool doomed, to_reset; /* A handler asked, so it waits for the delivery to finish. */
 } sn_character;
 
@@ -32,6 +35,8 @@ typedef struct sn_seat {
     uint32_t generation;
     uint32_t next_free; /* Plus 1. */
     bool has_events;    /* Here, so that finding them does not touch every character. */
+    bool on_caller;     /* It may have to update on the caller's thread. */
+    bool updated;       /* There, in the run in progress. */
 } sn_seat;
 
 typedef enum sn_phase {
@@ -47,7 +52,7 @@ typedef struct sn_queue {
     uint32_t count, capacity, delivered, polled, forgettable;
 } sn_queue;
 
-enum { SN_MOST_DEFERRED = 16 };
+enum { SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64 };
 
 typedef struct sn_deferred_step {
     sinew_character character; /* With no generation, the whole world. */
@@ -55,9 +60,11 @@ typedef struct sn_deferred_step {
 } sn_deferred_step;
 
 struct sinew_world {
+    sn_host host; /* First, so that an instance can find its world. */
     sinew_allocator allocator;
     sinew_evaluator *evaluator;
     sn_phase phase;
+    uint32_t frame, runs; /* A frame has a run, and one more for each step that a handler defers. */
 
     sn_seat *seats;
     uint32_t seat_count, seat_capacity, first_free, character_count;
@@ -66,17 +73,18 @@ struct sinew_world {
     bool order_is_stale;
 
     sn_kit *kits;
-    bool has_idle_kits, pre_updates;
+    bool has_idle_kits, pre_updates, any_on_caller;
 
-    /* Clips that characters play although no graph holds them. */
-    sn_take *guests;
-    uint32_t guest_count, guest_capacity, frames_since_sweep;
+    uint32_t guest_count, guest_capacity;
+    uint64_t updates_since_sweep;
 
     uint8_t *scratch; /* For each worker's updates. */
     size_t scratch_size;
 
     sn_queue queue;
     sinew_event_fn on_event;
+    sinew_filter_fn filter;
+    sinew_branch_fn on_branch;
     void *user;
     sn_deferred_step deferred[SN_MOST_DEFERRED];
     uint32_t deferred_count;
@@ -102,21 +110,29 @@ static inline sinew_character sn_handle_at(sinew_world *world, uint32_t seat) {
     return (sinew_character){world, seat, world->seats[seat].generation};
 }
 
+static inline sinew_world *sn_world_of(const sn_instance *instance) {
+    return (sinew_world *)instance->host;
+}
+
+sinew_result sn_check_seconds(double seconds, const char *what, sinew_error *error);
+
 /* kits.c */
 sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const sinew_mesh *mesh,
-                            sn_kit **out, sinew_error *error);
+                            uint32_t max_events, sn_kit **out, sinew_error *error);
 void sn_kit_release(sinew_world *world, sn_kit *kit);
-/* Frees those with no users, which events may have been pointing into. */
+/* Frees those with no users, once no queued event can point into them. */
 void sn_kits_sweep(sinew_world *world);
 
-/* guests.c: gives a take's number. */
-sinew_result sn_guest_acquire(sinew_world *world, const sn_take *take, uint32_t *number,
-                              sinew_error *error);
+/* guests.c: gives a take's number. With `moves`, its root motion is taken by its settings. */
+sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const sn_take *take,
+                              bool moves, uint32_t *number, sinew_error *error);
 void sn_guests_sweep(sinew_world *world);
 
 /* character.c */
 sinew_result sn_character_allocate(sinew_world *world, const sinew_graph *graph,
-                                   const sinew_mesh *mesh, sn_character **out, sinew_error *error);
+                                   const sinew_mesh *mesh, uint32_t max_events, sn_character **out,
+                                   sinew_error *error);
+void sn_seat_character(sinew_world *world, uint32_t seat, sn_character *character);
 void sn_character_free(sinew_world *world, sn_character *character);
 /* Writes the plan for its state as it is, and with `evaluate`, the pose too. */
 void sn_character_preview(sinew_world *world, sn_character *character, bool evaluate);
@@ -125,12 +141,16 @@ void sn_finish_waiting(sinew_world *world);
 
 /* frame.c */
 sinew_evaluation sn_evaluation_of(const sn_character *character);
+/* Whether its update calls the host, or waits for another character's. */
+bool sn_needs_caller(const sinew_world *world, const sn_instance *instance);
 /* Delivers what is queued and does what handlers defer, unless a frame in progress will. */
 void sn_world_deliver(sinew_world *world);
 
 /* events.c: moves an instance's events to the world's queue. */
 void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance);
 void sn_forget_events(sinew_world *world);
+sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event);
+void sn_connect_host(sinew_world *world);
 
 /* automatic.c */
 sinew_result sn_automatic_graph(sinew_world *world, const sinew_model *model, sinew_graph **out,

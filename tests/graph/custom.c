@@ -250,6 +250,17 @@ static void a_history_lasts_until_a_teleport(void **state) {
     expect_xs(0.1, 0, 4);
 }
 
+static void only_the_two_newest_activations_have_a_history(void **state) {
+    (void)state;
+    offer_types();
+    start("root: " MACHINE("states: {a: {type: lag, input: @x10}}"));
+    steps(2, 1);
+    play("a", 4);
+    expect_xs(1, 7.5);
+    play("a", 4);
+    expect_xs(1, 7.5, 10);
+}
+
 static void a_node_merges_two_inputs_inside_a_blend(void **state) {
     (void)state;
     offer_types();
@@ -314,6 +325,7 @@ int main(void) {
         GRAPH_TEST(each_activation_and_character_has_its_own_state),
         GRAPH_TEST(outside_data_is_latched_before_every_update),
         GRAPH_TEST(a_history_lasts_until_a_teleport),
+        GRAPH_TEST(only_the_two_newest_activations_have_a_history),
         GRAPH_TEST(a_node_merges_two_inputs_inside_a_blend),
         GRAPH_TEST(a_node_plays_clips_that_can_be_sought_and_overridden),
         GRAPH_TEST(a_node_that_breaks_its_plan_shows_the_reference_pose),

@@ -62,6 +62,17 @@ static void a_state_is_removed_with_its_transitions(void **state) {
     expect_fade_goes_on();
 }
 
+static void removing_the_running_transition_leaves_its_fade_alone(void **state) {
+    (void)state;
+    start_in_mid_fade();
+    sinew_item_remove_transitions(edit_machine(), "a", "b");
+    expect_ok(apply());
+    expect_fade_goes_on();
+    play("a", 0);
+    steps(2, 0.1);
+    expect_state("a");
+}
+
 static void a_refused_edit_changes_nothing(void **state) {
     (void)state;
     start_in_mid_fade();
@@ -142,16 +153,43 @@ static void a_batch_of_overrides_applies_whole_or_not_at_all(void **state) {
     expect_xs(0.1, 1);
 }
 
+static void a_clip_from_outside_lives_as_long_as_it_is_played(void **state) {
+    (void)state;
+    start("root: @x1");
+    long live = stage.memory.live;
+    for (int alone = 0; alone < 2; alone++) {
+        sinew_track track =
+            track_of("hip", SINEW_CHANNEL_TRANSLATION, 1, FLOATS(0), FLOATS(7, 0, 0));
+        sinew_clip *clip;
+        expect_ok(sinew_clip_create(
+            &(sinew_clip_desc){.mesh = stage.mesh, .tracks = &track, .track_count = 1}, &clip,
+            &last_error));
+        expect_ok(OVERRIDE({.clip = "x1", .with_clip = clip}));
+        sinew_clip_release(clip);
+        steps(1000, 0.1);
+        expect_x(7);
+        expect_ok(OVERRIDE({.clip = "x1"}));
+        expect_near(local(HIP).translation.x, 7, 0);
+        for (int i = 0; alone && i < 1000; i++)
+            expect_ok(sinew_character_step(hero, 0.1, &last_error));
+        if (!alone) steps(1000, 0.1);
+        /* The world keeps its list of such clips. */
+        assert_int_equal(stage.memory.live, live + 1);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(a_state_is_added_to_one_character_in_mid_fade),
         GRAPH_TEST(a_state_is_removed_with_its_transitions),
+        GRAPH_TEST(removing_the_running_transition_leaves_its_fade_alone),
         GRAPH_TEST(a_refused_edit_changes_nothing),
         GRAPH_TEST(a_waiting_order_and_trigger_survive_an_edit),
         GRAPH_TEST(an_override_keeps_the_normalised_time_and_is_for_one_character),
         GRAPH_TEST(overrides_reach_every_kind_of_player_and_do_not_chain),
         GRAPH_TEST(a_replacement_brings_its_own_settings_only_if_the_graph_has_it),
         GRAPH_TEST(a_batch_of_overrides_applies_whole_or_not_at_all),
+        GRAPH_TEST(a_clip_from_outside_lives_as_long_as_it_is_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,7 +7,8 @@ const char everything[] = PARAMS
     "  aim: {name: x2, additive: {clip: x0, space: model}}}, "
     "poses: {legs: {type: blend_space, x: v, y: w, smooth_x: 0.1, samples: ["
     "  {clip: ramp, at: [0, 0]}, {clip: ramp06, at: [1, 0]}, {clip: ramp2, at: [0, 1]}]}}, "
-    "root: {type: inertial, input: {type: state_machine, name: main, states: {"
+    "root: {type: inertial, input: {type: slot, name: body, always_update: true,"
+    "  input: {type: state_machine, name: main, states: {"
     "  idle: {type: random, clips: [ramp06, ramp08, x3], duration: 0.1}, "
     "  gate: {type: conduit, when: on}, "
     "  move: {type: layer, mask: upper, space: model, base: {type: cached, pose: legs}, over: {"
@@ -25,7 +26,7 @@ const char everything[] = PARAMS
     "      {type: model_additive, add: {type: difference, input: @ramp}}]}}}}, "
     "transitions: [{from: idle, to: move, when: go, duration: 0.3, profile: quick}, "
     "              {from: move, to: gate, when: go}, {from: gate, to: odd, duration: 0.2}, "
-    "              {from: odd, to: idle, when: go, duration: 0.2, inertial: true}]}}";
+    "              {from: odd, to: idle, when: go, duration: 0.2, inertial: true}]}}}";
 
 void drive(sinew_character character, uint32_t seed, uint32_t frame) {
     rng r = {(uint64_t)seed << 32 | frame};

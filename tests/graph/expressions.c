@@ -93,6 +93,25 @@ static void questions_about_clips_and_states_see_the_last_update(void **state) {
     }
 }
 
+static void a_clip_that_is_earlier_in_the_graph_reads_as_it_was_too(void **state) {
+    (void)state;
+    start(
+        PARAMS
+        "root: {type: layer, weight: 0.5, "
+        "base: {type: select, index: on, inputs: [{type: clip, clip: ramp, name: walk}, @x0]}, "
+        "over: {type: set_curve, curves: {t: 'time(walk)', w: 'weight(walk)'}}, curves: override}");
+    steps(2, 0.25);
+    expect_near(curve("t"), 0.25, 0);
+    set("on", true);
+    step(0.25);
+    expect_near(curve("w"), 1, 0);
+    step(0.25);
+    expect_near(curve("w"), 0, 0);
+    set("on", false);
+    step(0.25);
+    expect_near(curve("w"), 0, 0);
+}
+
 static void state_time_drives_nodes_and_an_empty_condition_holds(void **state) {
     (void)state;
     start("root: " MACHINE("states: {a: @x0, b: {type: blend, alpha: 'state_time * 2', "
@@ -254,6 +273,7 @@ int main(void) {
         GRAPH_TEST(operators_bind_as_in_c),
         GRAPH_TEST(functions_and_members_give_finite_numbers),
         GRAPH_TEST(questions_about_clips_and_states_see_the_last_update),
+        GRAPH_TEST(a_clip_that_is_earlier_in_the_graph_reads_as_it_was_too),
         GRAPH_TEST(state_time_drives_nodes_and_an_empty_condition_holds),
         GRAPH_TEST(a_bad_expression_is_refused_at_its_place),
         GRAPH_TEST(a_huge_expression_is_refused),

@@ -100,6 +100,16 @@ static void a_request_waits_for_the_next_evaluation(void **state) {
     expect_xs(0.05, 0.5, 0.1035);
 }
 
+static void reading_a_curve_between_evaluations_changes_nothing(void **state) {
+    (void)state;
+    start_inertial("", "@x1", "@x0");
+    steps(2, 0.05);
+    update_unseen(0.05);
+    expect_near(curve("smile"), 1, 0);
+    trigger("go");
+    expect_xs(0.05, FROM_REST);
+}
+
 static void dead_blending_coasts_and_fades(void **state) {
     (void)state;
     start_inertial("method: dead_blend,", "{type: clip_at, clip: ramp, time: v}", "@x2");
@@ -202,6 +212,7 @@ int main(void) {
         GRAPH_TEST(one_stored_pose_has_no_speed_and_none_drops_the_request),
         GRAPH_TEST(a_teleport_or_a_spell_with_no_weight_clears_the_history),
         GRAPH_TEST(a_request_waits_for_the_next_evaluation),
+        GRAPH_TEST(reading_a_curve_between_evaluations_changes_nothing),
         GRAPH_TEST(dead_blending_coasts_and_fades),
         GRAPH_TEST(dead_blending_coasts_rotations_too),
         GRAPH_TEST(a_request_in_mid_blend_starts_from_the_output),

@@ -134,6 +134,16 @@ static void a_nested_state_can_be_played_while_its_machine_fades_out(void **stat
     expect_xs(0.05, 0.75 * (0.25 * 10 + 0.75 * 1) + 0.25 * 3);
 }
 
+static void a_later_order_cancels_one_for_a_nested_state(void **state) {
+    (void)state;
+    start_nested();
+    play("run", 0);
+    play("idle", 0);
+    expect_xs(0.1, 1);
+    trigger("go");
+    expect_xs(1, 3);
+}
+
 static void nested_machines_restart_on_every_update_in_their_shared_slots(void **state) {
     (void)state;
     for (int slots = 0; slots <= 9; slots += 3) {
@@ -168,6 +178,7 @@ int main(void) {
         GRAPH_TEST(the_outer_machine_sees_a_final_state),
         GRAPH_TEST(a_nested_state_is_played_with_those_around_it),
         GRAPH_TEST(a_nested_state_can_be_played_while_its_machine_fades_out),
+        GRAPH_TEST(a_later_order_cancels_one_for_a_nested_state),
         GRAPH_TEST(nested_machines_restart_on_every_update_in_their_shared_slots),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

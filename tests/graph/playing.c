@@ -38,6 +38,22 @@ static void playing_the_current_state_only_if_different_holds_up_no_transition(v
     expect_xs(0.1, 10);
 }
 
+static void an_order_waits_for_an_idle_machine(void **state) {
+    (void)state;
+    for (int only = 0; only < 2; only++) {
+        start(PARAMS "root: {type: select, index: on, inputs: [" MACHINE(
+            "states: {a: @x0, b: @x10}") ", @x1]}");
+        play("b", 0);
+        step(0.1);
+        set("on", true);
+        step(0.1);
+        expect_ok(PLAY("b", .only_if_different = only));
+        expect_xs(0.1, 1);
+        set("on", false);
+        expect_xs(0.1, 10);
+    }
+}
+
 static void a_bad_order_is_refused_and_leaves_the_last_one(void **state) {
     (void)state;
 #define STATES "states: {idle: @x0, wave: @x10}"
@@ -101,6 +117,27 @@ static void with_no_graph_a_clip_pauses_seeks_and_reverses(void **state) {
     expect_xs(0.1, 0.75 * 0.675 + 0.25 * 1.8);
 }
 
+static void a_seek_after_an_order_is_for_the_new_clip_alone(void **state) {
+    (void)state;
+    for (int only = 0; only < 2; only++) {
+        start_plain();
+        play("ramp", 0);
+        step(0.1);
+        expect_ok(PLAY("ramp2", .fade = 0.2, .only_if_different = only));
+        expect_ok(sinew_character_seek(hero, NULL, 0.8, &last_error));
+        expect_xs(0.1, (0.2 + 0.9) / 2);
+    }
+}
+
+static void a_seek_to_zero_after_an_order_counts(void **state) {
+    (void)state;
+    start("root: " MACHINE("states: {a: @x0, b: {type: clip, clip: ramp, start: 0.5}}"));
+    step(0.1);
+    play("b", 0);
+    expect_ok(sinew_character_seek(hero, "b", 0, &last_error));
+    expect_xs(0.1, 0.1);
+}
+
 static void with_no_graph_a_blend_space_equals_a_graph_of_one(void **state) {
     (void)state;
     start("params: {x: 0.3, y: 0.4}, root: {type: blend_space, x: x, y: y, loop: true, samples: ["
@@ -147,9 +184,12 @@ int main(void) {
         GRAPH_TEST(an_order_takes_the_place_of_transitions_for_one_update),
         GRAPH_TEST(an_order_has_a_start_an_easing_and_a_loop),
         GRAPH_TEST(playing_the_current_state_only_if_different_holds_up_no_transition),
+        GRAPH_TEST(an_order_waits_for_an_idle_machine),
         GRAPH_TEST(a_bad_order_is_refused_and_leaves_the_last_one),
         GRAPH_TEST(with_no_graph_clips_are_played_by_name),
         GRAPH_TEST(with_no_graph_a_clip_pauses_seeks_and_reverses),
+        GRAPH_TEST(a_seek_after_an_order_is_for_the_new_clip_alone),
+        GRAPH_TEST(a_seek_to_zero_after_an_order_counts),
         GRAPH_TEST(with_no_graph_a_blend_space_equals_a_graph_of_one),
         GRAPH_TEST(with_no_graph_odd_clip_names_do_no_harm),
     };

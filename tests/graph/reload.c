@@ -192,6 +192,26 @@ static void a_whole_world_moves_or_none_of_it(void **state) {
     expect_x(3);
 }
 
+static void old_graphs_are_freed_however_busy_the_world_is(void **state) {
+    (void)state;
+    sinew_graph *fading = graph_of(
+        "root: " MACHINE("states: {a: @x0, b: @x1}, transitions: [{from: a, to: b, duration: 1}]"));
+    start("root: @ramp");
+    long live = 0;
+    for (int i = 0; i < 40; i++) {
+        sinew_character passing = character_of(fading);
+        step(0.01);
+        sinew_character_destroy(passing);
+        sinew_builder *builder;
+        expect_ok(sinew_builder_from_graph(sinew_character_graph(hero), &builder, &last_error));
+        sinew_item_set_number(sinew_item_object(sinew_builder_top(builder), "root"), "rate", i);
+        expect_ok(sinew_character_edit(hero, builder, &last_error));
+        sinew_builder_destroy(builder);
+        if (i == 9) live = stage.memory.live;
+    }
+    assert_int_equal(stage.memory.live, live);
+}
+
 /* The shared graph with one word changed, wherever it stands. */
 static const sinew_graph *variant(const char *word, const char *with) {
     char text[4096] = "";
@@ -276,6 +296,7 @@ int main(void) {
         GRAPH_TEST(an_inertial_blend_goes_on),
         GRAPH_TEST(a_character_follows_its_graph_to_another_mesh),
         GRAPH_TEST(a_whole_world_moves_or_none_of_it),
+        GRAPH_TEST(old_graphs_are_freed_however_busy_the_world_is),
         GRAPH_TEST(any_orders_and_reloads_keep_the_plan_sound_and_end_every_fade),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

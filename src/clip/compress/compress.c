@@ -205,3 +205,13 @@ sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_op
     if (c.options.progress) c.options.progress(1, c.options.progress_user);
     return SINEW_OK;
 }
+
+sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error) {
+    if (!(like->header.flags & SN_CLIP_COMPRESSED)) return SINEW_OK;
+    sinew_clip *exact = *clip;
+    sinew_compress_options options = {.tolerance = like->header.tolerance,
+                                      .model_size = like->header.model_size};
+    sinew_result result = sinew_clip_compress(exact, &options, clip, error);
+    sinew_clip_release(exact);
+    return result;
+}

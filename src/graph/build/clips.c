@@ -15,6 +15,19 @@ static const sinew_field additive_fields[] = {
     {0}};
 #undef OWNER
 
+#define OWNER sn_motion_keys
+static const sinew_field motion_fields[] = {
+    FIELD(extract, FLAG, "Whether the clip has root motion.", .fallback = 1),
+    FIELD(planar, FLAG,
+          "Take only travel over the ground and turning, and leave height and tilt in the pose.",
+          .fallback = 1),
+    FIELD(lock, CHOICE, "Where the motion bone is pinned.",
+          .choices = "reference|first_frame|identity"),
+    FIELD(force_lock, FLAG, "Pin it even when the character's mode is \"off\"."),
+    FIELD(bone, BONE, "The motion bone, in place of the graph's."),
+    {0}};
+#undef OWNER
+
 #define OWNER sn_clip_keys
 const sinew_field sn_clip_fields[] = {
     FIELD(name, TEXT, "Its name in its file. By default, its key."),
@@ -24,6 +37,13 @@ const sinew_field sn_clip_fields[] = {
           .max = 1000),
     FIELD(additive, OBJECT, "Makes it a difference from another pose.",
           .flags = SINEW_FIELD_SHORTHAND, OF(sn_additive_keys, additive_fields)),
+    FIELD(root_motion, OBJECT,
+          "True moves its travel and turning out of the pose and into the character's root motion.",
+          .flags = SINEW_FIELD_SHORTHAND, OF(sn_motion_keys, motion_fields)),
+    MARKS_FIELDS,
+    FIELD(contacts, BONE,
+          "Markers to detect: for each name, the foot bone whose coming down it marks.",
+          .flags = SINEW_FIELD_MAP),
     FIELD(curves, POINTS, "Curves to add: each a number, or a list of [time, value].",
           .flags = SINEW_FIELD_MAP),
     {0}};
@@ -89,22 +109,11 @@ static sinew_result subtract(const sinew_mesh *mesh, const sinew_clip *clip, con
                              const sn_additive_keys *keys, sinew_clip **out, sinew_error *error) {
     if (sn_clip_is_additive(clip) || (base && sn_clip_is_additive(base)))
         return FAIL(error, MISMATCH, "the clip or its base is additive already");
-    sinew_clip *exact;
-    if (keys->follow || keys->space) {
-        TRY(sn_bake_additive(&(sn_bake){mesh, clip, base, keys->time, keys->follow, keys->space},
-                             &exact, error));
-    } else {
-        TRY(sinew_clip_make_additive(clip, base, keys->time, &exact, error));
-    }
-    if (!(clip->header.flags & SN_CLIP_COMPRESSED)) {
-        *out = exact;
-        return SINEW_OK;
-    }
-    sinew_compress_options options = {.tolerance = clip->header.tolerance,
-                                      .model_size = clip->header.model_size};
-    sinew_result result = sinew_clip_compress(exact, &options, out, error);
-    sinew_clip_release(exact);
-    return result;
+    TRY(keys->follow || keys->space
+            ? sn_bake_additive(&(sn_bake){mesh, clip, base, keys->time, keys->follow, keys->space},
+                               out, error)
+            : sinew_clip_make_additive(clip, base, keys->time, out, error));
+    return sn_clip_compress_like(clip, out, error);
 }
 
 static sinew_result add_curves(sinew_build *b, const sinew_clip *clip, const sinew_list *curves,
@@ -150,6 +159,63 @@ static void derive(sinew_build *b, const sinew_item *item, const sn_clip_keys *k
         replace_clip(take, made);
 }
 
+static bool has_motion(const sinew_item *item, const sn_clip_keys *keys, const sn_take *take) {
+    return sn_item_given(item, "root_motion") && keys->root_motion.extract && take->clip &&
+           take->kind == SN_FULL_POSE;
+}
+
+static void split_motion(sinew_build *b, const sinew_item *item, const sn_motion_keys *keys,
+                         sn_take *take) {
+    int32_t bone = keys->bone.index != SINEW_NONE ? keys->bone.index : b->graph->motion_bone;
+    take->motion = (sn_travel_settings){bone == SINEW_NONE ? 0 : bone, keys->lock, keys->planar};
+    take->force_lock = keys->force_lock;
+    b->graph->has_motion = true;
+    for (uint32_t i = 0; b->origin && i < b->origin->take_count; i++) {
+        const sn_take *old = &b->origin->takes[i];
+        if (old->clip != take->clip || !old->travel || old->motion.bone != take->motion.bone ||
+            old->motion.lock != keys->lock || old->motion.planar != keys->planar)
+            continue;
+        take->travel = sn_asset_retain(old->travel);
+        return;
+    }
+    sn_travel *travel;
+    sinew_error cause;
+    sn_passes(b, item,
+              sn_travel_create(sn_graph_mesh(b->graph), take->clip, &take->motion, &travel, &cause),
+              &cause);
+    take->travel = travel;
+}
+
+static void compile_motion(sinew_build *b, const sinew_item *object, const sn_clip_keys *keys) {
+    sinew_graph *graph = b->graph;
+    uint32_t depth = graph->motion_bone == SINEW_NONE ? UINT32_MAX : 0;
+    EACH_ITEM(item, object) {
+        const sn_take *take = &graph->takes[item->index];
+        sinew_error cause;
+        if (depth && has_motion(item, &keys[item->index], take))
+            sn_passes(b, item,
+                      sn_find_motion_bone(sn_graph_mesh(graph), take->clip, &graph->motion_bone,
+                                          &depth, &cause),
+                      &cause);
+    }
+    EACH_ITEM(item, object) {
+        sn_take *take = &graph->takes[item->index];
+        if (has_motion(item, &keys[item->index], take))
+            split_motion(b, item, &keys[item->index].root_motion, take);
+    }
+}
+
+static void compile_marks(sinew_build *b, const sinew_item *item, const sn_clip_keys *keys,
+                          sn_take *take) {
+    sn_compile_marks(b, item, &keys->marks, take->length, &take->marks);
+    sn_detect_markers(b, sn_item_given(item, "contacts"), take);
+    for (uint32_t i = 0; i < take->marks.notify_count; i++) {
+        if (take->marks.notifies[i].branches)
+            sn_refuse(b, take->marks.notifies[i].item, SINEW_ERROR_BAD_DATA,
+                      "only a montage's notify can branch");
+    }
+}
+
 void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_field *field) {
     sinew_graph *graph = b->graph;
     sinew_list list = {0};
@@ -176,8 +242,11 @@ void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_fiel
             base = declared == SINEW_NONE ? model_clip(b, additive, own->additive.clip)
                                           : sources[declared];
         }
-        if (readable && take->clip && !b->pile->failed) derive(b, item, own, base, take);
+        if (!readable || !take->clip || b->pile->failed) continue;
+        derive(b, item, own, base, take);
+        compile_marks(b, item, own, take);
     }
+    if (readable && !b->pile->failed) compile_motion(b, object, keys);
 }
 
 sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kind) {

@@ -7,9 +7,11 @@
 
 /* Flags of built-in fields and types, beside the public ones. */
 enum {
-    SN_FIELD_CONDITION = 1 << 16, /* An input that may ask about the state being left. */
-    SN_FIELD_STATES = 1 << 17,    /* Nodes that each get a frame. */
-    SN_NODE_FADES = 1 << 16,      /* It blends bone by bone when a fade has a profile. */
+    SN_FIELD_CONDITION = 1 << 16,  /* An input that may ask about the state being left. */
+    SN_FIELD_STATES = 1 << 17,     /* Nodes that each get a frame. */
+    SN_NODE_FADES = 1 << 16,       /* It blends bone by bone when a fade has a profile. */
+    SN_NODE_OPENS_SUMS = 1 << 18,  /* It mostly blends, but may do more. */
+    SN_NODE_SHARES_NAME = 1 << 19, /* Its name is not its own. */
     SN_NODE_TOLERANT = 1 << 17 /* Its `build` can run after errors in its fields, to find more. */
 };
 
@@ -55,7 +57,7 @@ struct sinew_build {
 
     sn_position at;
     sn_frame_needs frame, largest_state;
-    uint32_t latched_size;
+    uint32_t latched_size, max_montages;
     sn_mention *mentions;
     uint32_t mention_count;
 };
@@ -90,11 +92,16 @@ void sn_compile_profiles(sinew_build *b, const sinew_item *object, const sinew_f
 const sinew_node *sn_compile_node(sinew_build *b, const sinew_item *item, sn_kind kind);
 const sinew_node *sn_compile_state(sinew_build *b, const sinew_item *item, sn_kind kind);
 void sn_compile_caches(sinew_build *b);
+void sn_compile_slot_groups(sinew_build *b, const sinew_item *object);
+void sn_compile_montages(sinew_build *b, const sinew_item *object, const sinew_field *field);
 void sn_lay_out(sinew_build *b, uint32_t max_activations);
 
 void sn_declare_caches(sinew_build *b, const sinew_item *object);
 /* Notes that the present node reads one, and gives its index. */
 int32_t sn_read_cache(sinew_build *b, const sinew_item *name);
+
+/* Gives the name's place in the set, adding it if it is new. */
+uint32_t sn_intern(sinew_build *b, sn_interned *set, const char *name);
 
 /* Finds a clip of the graph's, or adds one of the model's. */
 sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kind);

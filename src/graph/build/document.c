@@ -7,15 +7,31 @@
 
 typedef struct document {
     const char *schema, *model;
-    int32_t sinew, max_activations;
-    sinew_list params, clips, masks, profiles, poses;
+    int32_t sinew, max_activations, max_montages, max_windows;
+    uint32_t motion_mode;
+    sinew_skeleton_bone motion_bone;
+    sinew_list params, clips, masks, profiles, montages, slot_groups, poses;
     const sinew_node *root;
 } document;
 
 #define OWNER document
 #define NAMED (SINEW_FIELD_MAP | SINEW_FIELD_SHORTHAND)
 
-enum { SCHEMA, VERSION, MODEL, MAX_ACTIVATIONS, PARAMS, CLIPS, MASKS, PROFILES };
+enum {
+    SCHEMA,
+    VERSION,
+    MODEL,
+    MAX_ACTIVATIONS,
+    MAX_MONTAGES,
+    MAX_WINDOWS,
+    MOTION_MODE,
+    MOTION_BONE,
+    PARAMS,
+    CLIPS,
+    MASKS,
+    PROFILES,
+    MONTAGES
+};
 
 static const sinew_field fields[] = {
     [SCHEMA] = KEYED_FIELD("$schema", schema, TEXT, "For editors."),
@@ -26,6 +42,18 @@ static const sinew_field fields[] = {
                               "How many states a character can have playing, over all machines. 0: "
                               "enough for any one chain of nested machines to be full.",
                               .min = 0, .max = 4096),
+    [MAX_MONTAGES] = FIELD(max_montages, INTEGER,
+                           "How many montages a character can have playing. One more drops the "
+                           "lightest that is fading out.",
+                           .fallback = 6, .min = 1, .max = SN_MOST_MONTAGES),
+    [MAX_WINDOWS] = FIELD(max_windows, INTEGER,
+                          "How many notify windows a character can have open. Any more stay shut.",
+                          .fallback = 16, .min = 1, .max = 1024),
+    [MOTION_MODE] = FIELD(motion_mode, CHOICE, "What a new character does with root motion.",
+                          .choices = "everything|montages|ignore|off"),
+    [MOTION_BONE] = FIELD(motion_bone, BONE,
+                          "The bone that carries root motion. By default, the topmost that moves "
+                          "in the clips that have it."),
     [PARAMS] = FIELD(params, OBJECT,
                      "What the game sets. A default gives its type: a number, a bool, \"trigger\", "
                      "[x, y, z] or [x, y, z, w].",
@@ -40,6 +68,12 @@ static const sinew_field fields[] = {
     [PROFILES] =
         FIELD(profiles, OBJECT, "Blend profiles, which let bones fade at different speeds.",
               .flags = SINEW_FIELD_MAP, OF(sn_profile_keys, sn_profile_fields)),
+    [MONTAGES] = FIELD(montages, OBJECT, "Timelines that the game plays in \"slot\" nodes.",
+                       .flags = SINEW_FIELD_MAP, OF(sn_montage_keys, sn_montage_fields)),
+    FIELD(slot_groups, ANY,
+          "Each a list of slots in which montages interrupt each other. Any other slot is a group "
+          "of its own.",
+          .flags = SINEW_FIELD_MAP),
     FIELD(poses, NODE, "Cached poses, which any number of \"cached\" nodes may read.",
           .flags = SINEW_FIELD_MAP),
     FIELD(root, NODE, "The node that gives the character's pose.",
@@ -91,8 +125,10 @@ static void compile(sinew_build *b) {
         return;
     }
     sn_check_keys(b, top, fields, NULL);
-    sn_read_field(b, top, &fields[MODEL], &own);
-    sn_read_field(b, top, &fields[MAX_ACTIVATIONS], &own);
+    for (int i = MODEL; i < PARAMS; i++) sn_read_field(b, top, &fields[i], &own);
+    b->max_montages = (uint32_t)own.max_montages;
+    graph->motion_mode = own.motion_mode;
+    graph->motion_bone = own.motion_bone.index;
     sn_compile_params(b, sn_item_given(top, "params"), &fields[PARAMS]);
     sn_compile_clips(b, sn_item_given(top, "clips"), &fields[CLIPS]);
     sn_compile_masks(b, sn_item_given(top, "masks"));
@@ -103,6 +139,10 @@ static void compile(sinew_build *b) {
     if (!sn_item_given(top, "root")) sn_refuse(b, top, SINEW_ERROR_BAD_DATA, "\"root\" is missing");
     graph->root = sn_compile_node(b, sn_item_given(top, "root"), SN_FULL_POSE);
     sn_compile_caches(b);
+    sn_compile_slot_groups(b, sn_item_given(top, "slot_groups"));
+    sn_compile_montages(b, sn_item_given(top, "montages"), &fields[MONTAGES]);
+    graph->max_montages = graph->slots.count ? b->max_montages : 0;
+    graph->max_windows = graph->has_windows ? (uint32_t)own.max_windows : 0;
     index_nodes(b);
     if (b->error_count || b->pile->failed) return;
 

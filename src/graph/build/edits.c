@@ -41,7 +41,9 @@ sinew_item *sinew_builder_find_node(sinew_builder *builder, const char *name) {
     if (!builder) return NULL;
     offers others = {.count = 0};
     sinew_item *node = find_node(builder->source.tree.top, name, &others);
-    if (!node) miss(builder->source.tree.top, &others, "node", name);
+    if (!node && !builder->source.tree.mistake.code)
+        sn_names_missing(&SN_NAMES(others.names, others.count), "node", name,
+                         &builder->source.tree.mistake);
     return node;
 }
 

@@ -173,17 +173,6 @@ static sn_code *parse_arguments(parser *p, sn_code *call, const char *name, uint
     return call;
 }
 
-static void parse_curve(parser *p, sn_code *call) {
-    sinew_graph *graph = p->b->graph;
-    const char *name = parse_name(p), **added;
-    if (!name) return;
-    int32_t index = sn_names_find(&SN_NAMES(graph->curves, graph->curve_count), name);
-    call->index = index == SINEW_NONE ? graph->curve_count : (uint32_t)index;
-    if (index != SINEW_NONE) return;
-    SN_APPEND(added, p->b->pile, graph->curves, graph->curve_count);
-    if (added) *added = name;
-}
-
 static void parse_mention(parser *p, sn_code *call, bool with_state) {
     sn_mention mention = {call, p->item, parse_name(p), NULL}, *added;
     if (with_state && need(p, ",")) mention.state = parse_name(p);
@@ -203,6 +192,7 @@ static const struct builtin {
                 {"sqrt", SN_SQRT, 1},
                 {"length", SN_LENGTH, 1},
                 {"curve", SN_CURVE, 1},
+                {"in_window", SN_IN_WINDOW, 1},
                 {"exit_time", SN_EXIT_TIME, 1},
                 {"time", SN_PLAYER_TIME, 1},
                 {"progress", SN_PLAYER_PROGRESS, 1},
@@ -245,7 +235,9 @@ static sn_code *parse_call(parser *p, const char *name) {
     if (function.op == SN_LENGTH) {
         parse_param(p, parse_name(p), 3, &call->index);
     } else if (function.op == SN_CURVE) {
-        parse_curve(p, call);
+        call->index = sn_intern(p->b, &p->b->graph->curves, parse_name(p));
+    } else if (function.op == SN_IN_WINDOW) {
+        call->name = parse_name(p);
     } else if (function.op >= SN_PLAYER_TIME) {
         parse_mention(p, call, function.arguments == 2);
     } else {

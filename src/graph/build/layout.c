@@ -1,7 +1,6 @@
 /* Sizes a character's state and plan, so that no update can run out of either. */
 #include "graph/build/compiler.h"
-#include "graph/run/fade.h"
-#include "graph/run/state.h"
+#include "graph/montage/montage.h"
 
 enum { MOST_STATE_BYTES = 16 << 20, MOST_OPS = 1 << 16, MOST_SLOTS = 0xffff };
 
@@ -45,16 +44,32 @@ void sn_lay_out(sinew_build *b, uint32_t max_activations) {
 
     place(layout, 1, sizeof(sn_state) + graph->float_count * sizeof(float));
     layout->overrides = place(layout, graph->take_count, sizeof(uint16_t));
-    layout->curves = place(layout, graph->curve_count, sizeof(float));
+    layout->targets = place(layout, graph->targets.count, sizeof(sn_warp_target));
+    layout->curves = place(layout, graph->curves.count, sizeof(float));
+    layout->groups = place(layout, graph->sync_groups.count, sizeof(sn_sync_group));
     layout->commands = place(layout, graph->machine_count, sizeof(sn_command));
     layout->latched = place(layout, b->latched_size, 1);
+    layout->stage = place(layout, graph->max_montages > 0,
+                          sizeof(sn_stage) + graph->slots.count * sizeof(sn_slot_use));
     layout->frame = place(layout, b->frame.size, 1);
     layout->slots = place(layout, layout->slot_count, layout->slot_size);
 
+    layout->windows = place(layout, graph->max_windows > 0,
+                            sizeof(uint32_t) + graph->max_windows * sizeof(sn_window));
+    layout->show_size =
+        (uint32_t)(sizeof(sn_show) + sn_round_up(sn_max_u32(graph->most_sections, 1), 8));
+    layout->shows = place(layout, graph->max_montages, layout->show_size);
+    layout->waiting =
+        place(layout, graph->max_montages ? sn_most_waiting(graph) : 0, sizeof(sn_event));
+
+    /* A window may end, and another begin and tick. A montage may blend in, blend out and end. */
     graph->room = b->frame.room;
+    sn_room_add(&graph->room, (sn_room){.events = 3}, graph->max_windows + graph->max_montages);
+    sn_room_add(&graph->room, (sn_room){.events = sn_most_waiting(graph)}, graph->max_montages > 0);
     sn_room_add(&graph->room, b->largest_state.room, layout->slot_count);
     if (layout->size > MOST_STATE_BYTES || layout->slot_count > MOST_SLOTS ||
-        graph->room.ops > MOST_OPS || graph->room.argument_bytes > MOST_STATE_BYTES) {
+        graph->machine_count > MOST_SLOTS || graph->room.ops > MOST_OPS ||
+        graph->room.argument_bytes > MOST_STATE_BYTES) {
         sn_refuse(b, top, SINEW_ERROR_LIMIT,
                   "a character would need more than the limits of %d MiB of state and %d "
                   "operations; lower \"max_activations\"",

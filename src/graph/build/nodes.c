@@ -66,6 +66,17 @@ static uint64_t path_identity(const sinew_item *item, const sinew_node *parent) 
     return sn_hash(path_identity(item->parent, parent) + 1, &step, sizeof step);
 }
 
+/* Nodes that share a name are told apart by their order. */
+static uint64_t identity_of(const sinew_graph *graph, const sinew_node *node) {
+    if (!node->name) return path_identity(node->item, node->parent);
+    if (!(node->type->flags & SN_NODE_SHARES_NAME)) return sn_name_id(node->name);
+    uint64_t words[] = {sn_name_id(node->name), 0};
+    for (uint32_t i = 0; i < node->index; i++)
+        words[1] += graph->nodes[i]->type == node->type && graph->nodes[i]->name &&
+                    strcmp(graph->nodes[i]->name, node->name) == 0;
+    return sn_hash(0, words, sizeof words);
+}
+
 static bool blends(const sinew_node *node) {
     return node->type->flags & SINEW_NODE_BLENDS;
 }
@@ -75,7 +86,8 @@ static bool blends(const sinew_node *node) {
 static uint32_t sums_below(const sinew_build *b) {
     const sinew_node *node = b->at.node;
     if (!node) return b->at.open_sums;
-    bool fades = (node->type->flags & SN_NODE_FADES) && b->graph->profile_count;
+    bool fades = (node->type->flags & SN_NODE_OPENS_SUMS) ||
+                 ((node->type->flags & SN_NODE_FADES) && b->graph->profile_count);
     if (blends(node) && !fades) return b->at.open_sums;
     bool shares = node->parent && blends(node->parent);
     return b->at.open_sums + shares + (fades || b->at.inputs > 0);
@@ -181,13 +193,13 @@ static const sinew_node *compile_node(sinew_build *b, const sinew_item *item,
                          .name = keys.name,
                          .item = item,
                          .parent = outer->node,
-                         .identity =
-                             keys.name ? sn_name_id(keys.name) : path_identity(item, outer->node),
+
                          .index = graph->node_count - 1,
                          .first_offset = b->frame.size,
                          .owner = b->at.owner,
                          .state = b->at.state};
     b->at.node = *listed = node;
+    node->identity = identity_of(graph, node);
     compile_definition(b, node, &keys);
     node->end = graph->node_count;
     return node;
@@ -247,4 +259,23 @@ bool sinew_build_has(const sinew_build *b, const char *key) {
 
 void *sinew_build_allocate(sinew_build *b, size_t count, size_t item_size) {
     return sn_pile_allocate(b->pile, count, item_size);
+}
+
+uint32_t sn_intern(sinew_build *b, sn_interned *set, const char *name) {
+    int32_t index = name ? sn_names_find(&SN_NAMES(set->names, set->count), name) : 0;
+    if (index != SINEW_NONE) return (uint32_t)index;
+    if (set->count == SINEW_MAX_ITEM_MEMBERS) {
+        sn_refuse(b, b->graph->source.tree.top, SINEW_ERROR_LIMIT,
+                  "with \"%s\" it has more names of one kind than the limit of %u", name,
+                  set->count);
+        return 0;
+    }
+    const char **added;
+    SN_APPEND(added, b->pile, set->names, set->count);
+    if (added) *added = name;
+    return added ? set->count - 1 : 0;
+}
+
+uint32_t sinew_build_sync_group(sinew_build *b, const char *name) {
+    return name ? sn_intern(b, &b->graph->sync_groups, name) + 1 : 0;
 }

@@ -8,6 +8,9 @@ enum { MOST_REPORTED = 200 };
 static void report(sinew_build *b, const sinew_item *item, const char *key, sinew_result code,
                    const char *format, va_list arguments) {
     b->at.own_errors += code != SINEW_OK;
+    /* Once memory has run out, whatever seems wrong may just be missing. */
+    b->pile->failed |= b->scratch.failed || code == SINEW_ERROR_OUT_OF_MEMORY;
+    if (b->pile->failed) return;
     if (++*(code ? &b->error_count : &b->warning_count) > MOST_REPORTED) return;
     sinew_error problem;
     char cause[sizeof problem.message], path[sizeof problem.message];

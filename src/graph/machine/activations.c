@@ -47,8 +47,8 @@ static void end_fade(sinew_update *u, const sn_machine *m, sn_machine_state *s, 
                      bool interrupted) {
     sn_entry_fade *entry = &s->entries[index];
     if (entry->flags & SN_ENTRY_FADING)
-        sn_send(u, (sn_event){SINEW_EVENT_TRANSITION_ENDED, interrupted, entry->from,
-                              sn_activation_at(u, s, index)->state, m->index});
+        sn_send(u, sn_machine_event(m, SINEW_EVENT_TRANSITION_ENDED, entry->from,
+                                    sn_activation_at(u, s, index)->state, interrupted));
     entry->flags &= (uint8_t)~SN_ENTRY_FADING;
     entry->elapsed = entry->duration = 0;
 }

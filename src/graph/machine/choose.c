@@ -117,10 +117,10 @@ typedef struct move {
 
 static void enter(sinew_update *u, const sn_machine *m, sn_machine_state *s, move to) {
     sn_activation *old = sn_current_activation(u, s);
-    sn_event event = {.from = old ? old->state : SN_NO_INDEX, .to = to.state, .machine = m->index};
-    for (event.type = old ? SINEW_EVENT_STATE_EXITED : SINEW_EVENT_STATE_ENTERED;
-         event.type <= SINEW_EVENT_STATE_ENTERED; event.type++)
-        sn_send(u, event);
+    to.entry.from = old ? old->state : SN_NO_INDEX;
+    for (uint32_t type = old ? SINEW_EVENT_STATE_EXITED : SINEW_EVENT_STATE_ENTERED;
+         type <= SINEW_EVENT_STATE_ENTERED; type++)
+        sn_send(u, sn_machine_event(m, type, to.entry.from, to.state, false));
     if (old) {
         old->flags |=
             to.plays_out && !to.inertial ? SN_ACTIVATION_PLAYS_OUT : SN_ACTIVATION_CANCELLED;
@@ -128,7 +128,7 @@ static void enter(sinew_update *u, const sn_machine *m, sn_machine_state *s, mov
         if (to.inertial) to.entry.duration = 0;
         to.entry.flags = SN_ENTRY_FADING;
     }
-    to.entry.from = event.from;
+
     to.entry.slot = SN_NO_INDEX;
     for (uint32_t i = 0;
          old && old->state != to.state && m->states[to.state].resume && i < s->count; i++) {
@@ -169,20 +169,22 @@ static void start(chooser *c, sn_machine_state *s) {
         enter(c->u, c->m, s, last ? move_by(c->m, last, last, 0) : move_to(c->m->entry));
 }
 
-static void obey(sinew_update *u, const sn_machine *m, sn_machine_state *s, sn_command command,
+/* Gives whether it moved. */
+static bool obey(sinew_update *u, const sn_machine *m, sn_machine_state *s, sn_command command,
                  bool instant) {
     sn_activation *current = sn_current_activation(u, s);
     if (command.only_if_different && current && current->state == command.state) {
         if (command.loop) current->loop = command.loop;
-        return;
+        return false;
     }
     move to = move_to(command.state);
     to.entry.duration = instant ? 0 : command.fade;
     to.entry.easing = command.easing;
     to.inertial = command.inertial && to.entry.duration > 0;
     to.loop = command.loop;
-    if (command.start > 0) to.start = command.start;
+    to.start = command.start;
     enter(u, m, s, to);
+    return true;
 }
 
 static bool fire_one(chooser *c, sn_machine_state *s, bool instant) {
@@ -204,17 +206,17 @@ static bool fire_one(chooser *c, sn_machine_state *s, bool instant) {
 }
 
 void sn_machine_choose(sinew_update *u, const sn_machine *m, sn_machine_state *s) {
-    chooser c = {.u = u, .m = m, .s = s, .spends = true};
+    /* A nested machine that is fading out leaves commands and triggers to those that replace it. */
+    bool leaving = (u->flow.flags & SN_FLOW_LEAVING) && m->node->owner;
+    chooser c = {.u = u, .m = m, .s = s, .spends = !leaving};
     sn_command *command = sn_command_for(u, m);
-    /* A nested machine that is fading out leaves the command to the one that replaces it. */
-    bool commanded =
-        command->given && !u->preview && !(u->flow.flags & SN_FLOW_LEAVING && m->node->owner);
+    bool commanded = command->given && !u->preview && !leaving;
     bool instant = !s->count && m->skip_first_fade;
     if (!s->count && !(commanded && m->states[m->entry].conduit)) start(&c, s);
     if (commanded) {
-        obey(u, m, s, *command, instant);
+        bool moved = obey(u, m, s, *command, instant);
         memset(command, 0, sizeof *command);
-        return;
+        if (moved) return;
     }
     while (s->count && !u->preview && c.entered_count < (uint32_t)m->max_transitions &&
            fire_one(&c, s, instant)) {

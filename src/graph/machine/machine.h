@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "graph/run/fade.h"
 
-enum { SN_NO_INDEX = 0xffff, SN_MOST_CHAINED = 16, SN_MOST_ACTIVE = 64, SN_MOST_CONDUITS = 256 };
+enum { SN_MOST_CHAINED = 16, SN_MOST_ACTIVE = 64, SN_MOST_CONDUITS = 256 };
 
 typedef enum sn_interruption {
     SN_BY_TARGET,
@@ -100,6 +100,15 @@ static inline sn_activation *sn_current_activation(const sinew_update *u,
 
 static inline sn_command *sn_command_for(const sinew_update *u, const sn_machine *m) {
     return (sn_command *)sn_part(u->state, u->graph->layout.commands) + m->index;
+}
+
+static inline sn_event sn_machine_event(const sn_machine *m, sinew_event_type type, uint32_t from,
+                                        uint16_t to, bool interrupted) {
+    return (sn_event){.playhead = from,
+                      .source = (uint16_t)m->index,
+                      .index = to,
+                      .type = (uint8_t)type,
+                      .reason = interrupted ? SINEW_REASON_INTERRUPTED : 0};
 }
 
 /* activations.c */

@@ -38,7 +38,7 @@ static bool has_profile(const sinew_update *u, const sn_machine *m, const sn_mac
 /* Has the heaviest voice since `first` watched, and makes their weights relative to the outer
  * state. */
 static void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t first,
-                           float outer_weight) {
+                           uint32_t first_read, float outer_weight) {
     const sn_voice *heaviest = NULL;
     float most = -1;
     for (sn_voice *voice = u->voices + first; voice < u->voices + u->voice_count; voice++) {
@@ -48,8 +48,11 @@ static void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t 
         }
         voice->relative *= outer_weight;
     }
-    if (heaviest && u->watch_count < u->graph->layout.slot_count)
-        u->watches[u->watch_count++] = (sn_watch){activation, heaviest};
+    sn_watch watch = {activation, heaviest, SN_FIRST_SLOT_READ};
+    for (uint32_t i = u->read_count; !heaviest && i-- > first_read;) {
+        if (u->reads[i].cache < SN_FIRST_SLOT_READ) watch.cache = u->reads[i].cache;
+    }
+    if (u->watch_count < u->graph->layout.slot_count) u->watches[u->watch_count++] = watch;
 }
 
 static void run_activation(sinew_update *u, const sn_machine *m, sn_activation *activation) {
@@ -71,9 +74,9 @@ static void run_activation(sinew_update *u, const sn_machine *m, sn_activation *
                                   ~(SN_ACTIVATION_PLAYS | SN_ACTIVATION_LOOPS));
     activation->time += u->dt;
 
-    uint32_t first_voice = u->voice_count;
+    uint32_t first_voice = u->voice_count, first_read = u->read_count;
     sn_run_node(u, m->states[activation->state].node);
-    watch_heaviest(u, activation, first_voice, relative);
+    watch_heaviest(u, activation, first_voice, first_read, relative);
 }
 
 static void run_activations(sinew_update *u, const sn_machine *m, const sn_machine_state *s) {
@@ -91,6 +94,12 @@ static void run_activations(sinew_update *u, const sn_machine *m, const sn_machi
         sn_activation *activation = sn_activation_at(u, s, i);
         activation->weight = weight_of_slot(s, i, weights);
         sn_mix_enter(u, &mix, activation->weight, classes);
+        for (uint32_t k = i + 1; u->graph->historian_count && k < s->count && u->flow.newer < 2;
+             k++) {
+            if (sn_activation_at(u, s, k)->state == activation->state &&
+                sn_is_first_entry_of_slot(s, k))
+                u->flow.newer++;
+        }
         run_activation(u, m, activation);
         sn_mix_leave(u, &mix);
     }

@@ -13,7 +13,8 @@ typedef struct additive_node {
         FIELD(add, NODE, "The difference, from additive clips or a \"difference\" node.", \
               .flags = (kind)),                                                           \
         FIELD(mask, MASK, "One of \"masks\". By default, all bones."),                    \
-        ALPHA_FIELD(weight, "How much of the difference to add.", 1), RESET_FIELD
+        ALPHA_FIELD(weight, "How much of the difference to add.", 1),                     \
+        FIELD(reset, FLAG, "Start the difference afresh whenever it gains weight again.")
 
 static const sinew_field local_fields[] = {FIELDS(SINEW_FIELD_ADDITIVE), {0}};
 static const sinew_field model_fields[] = {FIELDS(SINEW_FIELD_MODEL_ADDITIVE), {0}};

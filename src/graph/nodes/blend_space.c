@@ -7,6 +7,8 @@ typedef struct blend_space_node {
     double start;
     sinew_looping looping;
     bool loop;
+    sn_sync_keys sync;
+    sinew_notifying notifies;
 } blend_space_node;
 
 #define OWNER sn_sample_keys
@@ -27,20 +29,27 @@ static const sinew_field fields[] = {
     RATE_FIELD,
     START_FIELD,
     LOOP_FIELD,
+    SYNC_FIELDS,
+    FIELD(notifies, CHOICE, "Which samples fire their notifies.", .choices = "heaviest|all|none"),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     blend_space_node *node = definition;
     node->looping = sn_looping_of(b, node->loop);
+    node->sync.group = sinew_build_sync_group(b, node->sync.name);
     sn_space_build(b, &node->space, "y", needs);
 }
 
 static void update(sinew_update *u, const void *definition, void *state) {
     const blend_space_node *node = definition;
-    sn_space_play(u, &node->space, state,
+    sn_point point = sn_space_follow(u, &node->space, state);
+    sn_space_play(u, &node->space, state, point,
                   (sinew_playing){.rate = sinew_update_read(u, &node->rate),
                                   .loop = node->looping,
-                                  .time = node->start});
+                                  .time = node->start,
+                                  .sync_group = node->sync.group,
+                                  .role = node->sync.role,
+                                  .notifying = node->notifies});
 }
 
 static void describe(const void *definition, const void *state, char *text, size_t size) {

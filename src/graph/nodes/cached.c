@@ -20,9 +20,7 @@ static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
 
 static void update(sinew_update *u, const void *definition, void *state) {
     const cached_node *node = definition;
-    u->broken |= u->read_count == u->graph->room.reads;
-    if (u->broken) return;
-    u->reads[u->read_count++] = (sn_cache_read){u->flow, node->cache, u->running.first};
+    sn_note_read(u, node->cache);
     sn_emit(u, sinew_op_load((uint16_t)node->cache, u->flow.share));
     (void)state;
 }

@@ -6,6 +6,7 @@ typedef struct clip_node {
     sinew_input rate;
     double start;
     bool loop;
+    sn_sync_keys sync;
 } clip_node;
 
 #define OWNER clip_node
@@ -14,11 +15,13 @@ static const sinew_field fields[] = {
     RATE_FIELD,
     START_FIELD,
     LOOP_FIELD,
+    SYNC_FIELDS,
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     clip_node *node = definition;
     node->looping = sn_looping_of(b, node->loop);
+    node->sync.group = sinew_build_sync_group(b, node->sync.name);
     (void)needs;
 }
 
@@ -26,7 +29,8 @@ static void update(sinew_update *u, const void *definition, void *state) {
     const clip_node *node = definition;
     sinew_update_play(u, &(sinew_playing){&(sinew_weighted_clip){node->clip, 1}, state, 1, 1,
                                           sinew_update_read(u, &node->rate), node->looping,
-                                          .time = node->start});
+                                          .time = node->start, .sync_group = node->sync.group,
+                                          .role = node->sync.role});
 }
 
 const sinew_node_type sn_clip_node = {.name = "clip",

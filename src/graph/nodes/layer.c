@@ -10,20 +10,21 @@ typedef struct layer_node {
 } layer_node;
 
 #define OWNER layer_node
-static const sinew_field fields[] = {FIELD(base, NODE, "The pose below."),
-                                     FIELD(over, NODE, "The pose on top."),
-                                     FIELD(mask, MASK, "One of \"masks\". By default, all bones."),
-                                     ALPHA_FIELD(weight, "Multiplies the mask.", 1),
-                                     FIELD(space, CHOICE,
-                                           "\"model\" keeps the layer's bones facing the way they "
-                                           "do in it, however the base turns those above them.",
-                                           .choices = "local|model"),
-                                     FIELD(curves, CHOICE,
-                                           "What the layer's curves do: blend in by the weight, "
-                                           "override, take the larger value, or nothing.",
-                                           .choices = "blend|override|max|base"),
-                                     RESET_FIELD,
-                                     {0}};
+static const sinew_field fields[] = {
+    FIELD(base, NODE, "The pose below."),
+    FIELD(over, NODE, "The pose on top."),
+    FIELD(mask, MASK, "One of \"masks\". By default, all bones."),
+    ALPHA_FIELD(weight, "Multiplies the mask.", 1),
+    FIELD(space, CHOICE,
+          "\"model\" keeps the layer's bones facing the way they "
+          "do in it, however the base turns those above them.",
+          .choices = "local|model"),
+    FIELD(curves, CHOICE,
+          "What the layer's curves do: blend in by the weight, "
+          "override, take the larger value, or nothing.",
+          .choices = "blend|override|max|base"),
+    FIELD(reset, FLAG, "Start the layer afresh whenever it gains weight again."),
+    {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     if (((const layer_node *)definition)->space &&

@@ -13,7 +13,7 @@ extern const sinew_node_type sn_clip_node, sn_clip_at_node, sn_random_node, sn_b
     sn_blend_node, sn_mix_node, sn_select_node, sn_layer_node, sn_additive_node,
     sn_model_additive_node, sn_difference_node, sn_aim_offset_node, sn_cached_node,
     sn_snapshot_node, sn_reference_node, sn_inertial_node, sn_modify_bone_node, sn_copy_bone_node,
-    sn_set_curve_node;
+    sn_set_curve_node, sn_slot_node;
 
 #define RATE_FIELD FIELD(rate, INPUT, "How fast it plays. Negative is backwards.", .fallback = 1)
 #define START_FIELD                                                                                \
@@ -21,6 +21,20 @@ extern const sinew_node_type sn_clip_node, sn_clip_at_node, sn_random_node, sn_b
           .fallback = -1, SECONDS)
 #define LOOP_FIELD FIELD(loop, FLAG, "Whether it repeats, in place of the clip's own setting.")
 #define RESET_FIELD FIELD(reset, FLAG, "Start an input afresh whenever it gains weight again.")
+
+typedef struct sn_sync_keys {
+    const char *name;
+    sinew_role role;
+    uint32_t group;
+} sn_sync_keys;
+
+#define SYNC_FIELDS                                                                                \
+    KEYED_FIELD("sync", sync.name, TEXT,                                                           \
+                "A sync group: its members keep in step with the one that leads."),                \
+        KEYED_FIELD("role", sync.role, CHOICE,                                                     \
+                    "Its part in that group. With a transition role it plays on its own until it " \
+                    "first has full weight.",                                                      \
+                    .choices = "can_lead|leader|follower|transition_leader|transition_follower")
 
 static inline sinew_looping sn_looping_of(const sinew_build *b, bool loop) {
     return !sinew_build_has(b, "loop") ? SINEW_LOOP_DEFAULT

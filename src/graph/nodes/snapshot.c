@@ -13,12 +13,7 @@ static const sinew_field fields[] = {
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     snapshot_node *node = definition;
-    sinew_graph *graph = b->graph;
-    int32_t index = sn_names_find(&SN_NAMES(graph->snapshots, graph->snapshot_count), node->pose);
-    node->index = index == SINEW_NONE ? graph->snapshot_count : (uint32_t)index;
-    const char **added = NULL;
-    if (index == SINEW_NONE) SN_APPEND(added, b->pile, graph->snapshots, graph->snapshot_count);
-    if (added) *added = node->pose;
+    node->index = sn_intern(b, &b->graph->snapshots, node->pose);
     (void)needs;
 }
 

@@ -1,5 +1,7 @@
 /* The debug dump: what the last update did, and what holds each transition back. */
 #include "graph/machine/machine.h"
+#include "graph/montage/montage.h"
+#include "graph/run/notifies.h"
 #include "graph/run/players.h"
 
 typedef struct dumper {
@@ -123,6 +125,32 @@ static void dump_node(dumper *d, const sinew_node *node, uint8_t *frame, uint32_
         dump_node(d, d->u.graph->nodes[i], frame, depth + 1);
 }
 
+static void dump_montages_and_windows(dumper *d) {
+    static const char *const phases[] = {"", "blending in", "playing", "blending out"};
+    const sn_instance *instance = d->u.instance;
+    for (uint32_t i = 0; i < sn_show_count(instance); i++) {
+        sinew_montage_info info = sn_describe_show(instance, sn_show_at(instance, i));
+        sn_write(&d->text, "montage \"%s\"  weight %.3f  at %.3f of %.3f s  rate %.3g", info.name,
+                 (double)info.weight, info.time, info.length, (double)info.rate);
+        if (info.section[0]) sn_write(&d->text, "  section \"%s\"", info.section);
+        sn_write(&d->text, "  %s%s%s", phases[info.phase], info.paused ? "  paused" : "",
+                 info.interrupted ? "  interrupted" : "");
+        flush(d, (sinew_dump_line){SINEW_DUMP_MONTAGE, 0, SINEW_NONE, info.weight, info.time,
+                                   .name = info.name});
+    }
+    for (uint32_t i = 0; i < sn_windows_on_record(instance); i++) {
+        const sn_window *window = &sn_windows(instance)[i];
+        const sn_notify *notify =
+            sn_notify_of(instance, window->of_montage, window->source, window->index);
+        if (window->status != SN_WINDOW_OPEN) continue;
+        sn_write(&d->text, "window \"%s\" of \"%s\"  from %.3f to %.3f s", notify->name,
+                 sn_source_name(instance, window->of_montage, window->source), notify->time,
+                 notify->time + notify->duration);
+        flush(d, (sinew_dump_line){SINEW_DUMP_WINDOW, 0, SINEW_NONE, 0, notify->time,
+                                   .name = notify->name, .item = notify->item});
+    }
+}
+
 static void write_operands(dumper *d, const sinew_op *op) {
     const sinew_graph *graph = d->u.graph;
     if (op->kind == SINEW_OP_CLIP) {
@@ -176,12 +204,17 @@ void sn_instance_dump(const sn_instance *instance, sinew_dump_fn write, void *us
     dump_node(&d, graph->root, sn_root_frame(&d.u), 0);
     for (uint32_t i = 0; i < graph->cache_count; i++)
         dump_node(&d, graph->caches[graph->cache_order[i]].node, sn_root_frame(&d.u), 0);
+    dump_montages_and_windows(&d);
     dump_plan(&d);
     dump_warning(&d, "inertial_cuts", state->inertial_cuts,
                  "inertial switches that were cuts, with no inertial node above them");
     dump_warning(&d, "early_drops", state->early_drops,
-                 "states dropped in mid-fade for lack of room");
+                 "states and montages dropped in mid-fade for lack of room");
     dump_warning(&d, "broken_plans", state->broken_plans,
                  "updates in which a custom node broke the plan");
+    dump_warning(&d, "cut_steps", state->cut_steps,
+                 "montage steps cut short after too many section changes");
+    dump_warning(&d, "bad_branches", state->bad_branches,
+                 "branches to sections that are not there");
     dump_warning(&d, "dropped_events", state->dropped_events, "events dropped for lack of room");
 }

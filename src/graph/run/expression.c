@@ -1,8 +1,11 @@
 /* Runs expressions, and says why one is false. */
 #include "graph/machine/machine.h"
 #include "graph/run/find.h"
+#include "graph/run/notifies.h"
 #include "graph/run/players.h"
 #include "graph/run/values.h"
+
+#include <string.h>
 
 static float finite(double value) {
     return fabs(value) <= FLT_MAX ? (float)value : 0;
@@ -72,8 +75,19 @@ static float ask_node(const sinew_update *u, const sn_code *code) {
     case SN_PLAYER_REMAINING:
         return (float)sn_min(info.remaining, FLT_MAX);
     default:
-        return info.weight;
+        return sn_weight_of_node(u, node, frame);
     }
+}
+
+static bool is_in_window(const sn_instance *instance, const char *name) {
+    for (uint32_t i = 0; i < sn_windows_on_record(instance); i++) {
+        const sn_window *window = &sn_windows(instance)[i];
+        if (window->status == SN_WINDOW_OPEN &&
+            strcmp(sn_notify_of(instance, window->of_montage, window->source, window->index)->name,
+                   name) == 0)
+            return true;
+    }
+    return false;
 }
 
 float sn_run_code(const sinew_update *u, const sn_code *code) {
@@ -106,6 +120,8 @@ float sn_run_code(const sinew_update *u, const sn_code *code) {
             sn_length(params[code->index], params[code->index + 1], params[code->index + 2]));
     case SN_CURVE:
         return finite(((const float *)sn_part(u->state, u->graph->layout.curves))[code->index]);
+    case SN_IN_WINDOW:
+        return is_in_window(u->instance, code->name);
     case SN_STATE_TIME:
         return u->tested            ? finite(u->tested->time)
                : u->flow.activation ? finite(u->flow.activation->time)

@@ -2,8 +2,13 @@
 
 #include <string.h>
 
-/* A place starts with the serial of the activation that has it, on a cache line of its own. A node
- * in a state has two, so that the state can fade into itself. */
+/* A place starts with this, on a cache line of its own. */
+typedef struct tenant {
+    uint32_t serial; /* Of the activation that has it. */
+    uint32_t stamp;  /* Of the last update that used it. */
+} tenant;
+
+/* A node in a state has two places, so that the state can fade into itself. */
 static uint32_t place_count(const sinew_node *node) {
     return node->owner ? 2 : 1;
 }
@@ -25,20 +30,25 @@ static uint8_t *start_of(const sn_instance *instance, const sinew_node *node) {
     return instance->history + instance->history_offsets[node->history];
 }
 
+/* The one that has gone unused for longer, or else the older activation's. */
+static bool is_sooner_free(const sinew_update *u, const tenant *a, const tenant *b) {
+    if (a->stamp != b->stamp) return u->stamp - a->stamp > u->stamp - b->stamp;
+    return u->state->serial - a->serial > u->state->serial - b->serial;
+}
+
 void *sn_claim_history(const sinew_update *u, const sinew_node *node) {
     size_t size = size_of(u->instance, node) / place_count(node);
-    uint32_t *holder = (uint32_t *)start_of(u->instance, node);
+    tenant *place = (tenant *)start_of(u->instance, node),
+           *other = place + (node->owner ? size / sizeof *place : 0);
     uint32_t serial = node->owner ? u->flow.activation->serial : 0;
-    if (node->owner && *holder != serial) {
-        uint32_t *other = holder + size / sizeof *holder;
-        if (*other == serial || (*holder && (!*other || serial - *other > serial - *holder)))
-            holder = other;
-        if (*holder && (int32_t)(serial - *holder) < 0) return NULL;
-    }
-    if (*holder != serial || u->running.became_relevant || u->state->teleported)
-        memset(holder, 0, size);
-    *holder = serial;
-    return (uint8_t *)holder + SN_CACHE_LINE;
+    if (u->flow.newer > 1) return NULL;
+    if (place->serial != serial && (other->serial == serial || is_sooner_free(u, other, place)))
+        place = other;
+    if (place->serial != serial && place->stamp == u->stamp && !u->preview) return NULL;
+    if (place->serial != serial || u->running.became_relevant || u->state->teleported)
+        memset(place, 0, size);
+    *place = (tenant){serial, u->preview ? place->stamp : u->stamp};
+    return (uint8_t *)place + SN_CACHE_LINE;
 }
 
 void *sinew_update_history(sinew_update *u) {

@@ -1,13 +1,18 @@
 /* A whole update: the walk, the cached poses, the players, and the finished plan. */
+#include "graph/montage/montage.h"
+#include "graph/run/motion.h"
+#include "graph/run/notifies.h"
 #include "graph/run/players.h"
 #include "pose/check.h"
 #include "pose/curves.h"
 
 #include <string.h>
 
-size_t sn_update_scratch_size(const sinew_graph *graph) {
+size_t sn_update_scratch_size(const sinew_graph *graph, uint32_t max_events) {
     return graph->room.voices * (sizeof(sn_voice) + sizeof(sn_play)) +
-           graph->room.reads * sizeof(sn_cache_read) + graph->layout.slot_count * sizeof(sn_watch);
+           graph->room.reads * sizeof(sn_cache_read) + graph->layout.slot_count * sizeof(sn_watch) +
+           sn_round_up(sn_notify_scratch_size(graph, max_events), 8) +
+           graph->max_montages * sizeof(sn_stretch[SN_MOST_STRETCHES]);
 }
 
 void sn_instance_init(sn_instance *instance, uint64_t seed) {
@@ -16,6 +21,8 @@ void sn_instance_init(sn_instance *instance, uint64_t seed) {
     state->world = sinew_transform_identity();
     state->random = seed;
     state->rate = 1;
+    state->motion = SN_NO_MOTION;
+    state->motion_mode = (uint8_t)graph->motion_mode;
     if (graph->float_count)
         memcpy(state->params, graph->defaults, graph->float_count * sizeof(float));
 }
@@ -26,7 +33,7 @@ sinew_update sn_update_at_rest(const sn_instance *instance) {
                       .state = instance->state,
                       .stamp = instance->state->stamp,
                       .previous_stamp = instance->state->stamp};
-    u.flow = (sn_flow){1, 1, 1, -1, sn_root_frame(&u), .sink = SN_NO_SINK};
+    u.flow = (sn_flow){1, 1, 1, -1, 1, sn_root_frame(&u), .sink = SN_NO_SINK};
     return u;
 }
 
@@ -42,16 +49,28 @@ void sn_instance_pre_update(const sn_instance *instance) {
 
 /* False if nothing read it. It is muted, leaving or cancelled only if all its readers are. */
 static bool gather_reads(sinew_update *u, uint32_t cache, bool *first) {
-    u->flow = (sn_flow){0, 1, 1, -1, sn_root_frame(u), .sink = (int8_t)cache, .flags = UINT8_MAX};
+    u->flow =
+        (sn_flow){0, 1, 1, -1, 0, sn_root_frame(u), .sink = (int8_t)cache, .flags = UINT8_MAX};
     bool any = false;
     for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
         if (read->cache != cache) continue;
         u->flow.weight = (float)sn_min(u->flow.weight + read->flow.weight, 1);
+        u->flow.motion = (float)sn_min(u->flow.motion + read->flow.motion, 1);
         u->flow.flags &= read->flow.flags;
         *first |= read->first;
         any = true;
     }
     return any;
+}
+
+/* For the states that play no clip but through this cached pose. */
+static void lend_heaviest(const sinew_update *u, uint32_t cache, uint32_t first_voice) {
+    for (sn_watch *watch = u->watches; watch < u->watches + u->watch_count; watch++) {
+        for (uint32_t i = first_voice; watch->cache == cache && i < u->voice_count; i++) {
+            if (!watch->voice || u->voices[i].relative > watch->voice->relative)
+                watch->voice = &u->voices[i];
+        }
+    }
 }
 
 /* Gives how many parts the plan now has, and where each ends. */
@@ -64,7 +83,9 @@ static uint32_t update_caches(sinew_update *u, uint32_t *ends) {
         if (!gather_reads(u, cache, &first)) continue;
         if (first) sinew_update_reset_idle(u, u->graph->caches[cache].node);
         sn_emit(u, sinew_op_begin());
+        uint32_t first_voice = u->voice_count;
         sn_run_node(u, u->graph->caches[cache].node);
+        lend_heaviest(u, cache, first_voice);
         sn_emit(u, sinew_op_store((uint16_t)cache));
         ends[parts++] = u->instance->op_count;
     }
@@ -97,50 +118,93 @@ static void vet_plan(const sinew_update *u) {
     u->state->broken_plans++;
 }
 
-static void walk(sn_instance *instance, double dt, bool preview, void *scratch) {
+static void weigh_slots(const sinew_update *u) {
+    sn_slot_use *uses = sn_slot_uses(u->instance);
+    for (uint32_t i = 0; i < u->graph->slots.count; i++) uses[i] = (sn_slot_use){0, 0, false};
+    for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
+        if (read->cache < SN_FIRST_SLOT_READ) continue;
+        sn_slot_use *use = &uses[read->cache - SN_FIRST_SLOT_READ];
+        *use = (sn_slot_use){(float)sn_min(use->weight + read->flow.weight, 1),
+                             (float)sn_min(use->motion + read->flow.motion, 1), true};
+    }
+}
+
+/* Gives the scratch memory that is left, for the notifies. */
+static void *begin(sinew_update *u, sn_instance *instance, double dt, void *scratch) {
     const sinew_graph *graph = instance->graph;
     sn_state *state = instance->state;
-    sinew_update u = sn_update_at_rest(instance);
-    u.dt = state->paused ? 0 : dt;
-    u.preview = preview;
-    u.stamp = ++state->stamp ? state->stamp : ++state->stamp;
-    u.voices = scratch;
-    u.plays = (sn_play *)(u.voices + graph->room.voices);
-    u.reads = (sn_cache_read *)(u.plays + graph->room.voices);
-    u.watches = (sn_watch *)(u.reads + graph->room.reads);
+    *u = sn_update_at_rest(instance);
+    u->dt = state->paused ? 0 : dt;
+    u->stamp = ++state->stamp ? state->stamp : ++state->stamp;
+    u->voices = scratch;
+    u->plays = (sn_play *)(u->voices + graph->room.voices);
+    u->reads = (sn_cache_read *)(u->plays + graph->room.voices);
+    u->watches = (sn_watch *)(u->reads + graph->room.reads);
+    u->stretches = (sn_stretch *)(u->watches + graph->layout.slot_count);
+    return u->stretches + (size_t)graph->max_montages * SN_MOST_STRETCHES;
+}
 
-    instance->op_count = 0;
-    sn_run_node(&u, graph->root);
-    uint32_t ends[SINEW_MAX_STORED_POSES + 1], parts = u.read_count ? update_caches(&u, ends) : 0;
-    sn_advance_players(&u);
-    if (parts > 1) put_last_part_first(instance->ops, ends, parts);
-    vet_plan(&u);
+static void walk(sinew_update *u) {
+    u->instance->op_count = 0;
+    sn_run_node(u, u->graph->root);
+    uint32_t ends[SINEW_MAX_STORED_POSES + 1],
+        parts = u->graph->cache_count ? update_caches(u, ends) : 0;
+    if (u->graph->max_montages) weigh_slots(u);
+    sn_advance_players(u);
+    if (parts > 1) put_last_part_first(u->instance->ops, ends, parts);
+    vet_plan(u);
 }
 
 void sn_instance_update(sn_instance *instance, double dt, void *scratch) {
     const sinew_graph *graph = instance->graph;
     sn_state *state = instance->state;
-    walk(instance, dt, false, scratch);
+    sinew_update u;
+    scratch = begin(&u, instance, dt, scratch);
+    instance->dt = u.dt;
+    if (graph->max_montages) sn_step_shows(&u);
+    walk(&u);
+    if (graph->has_notifies) sn_collect_notifies(&u, scratch);
+    if (graph->has_motion || u.stretch_count) sn_collect_motion(&u);
+    if (u.stretch_count) sn_remove_ended_shows(&u);
+
     state->teleported = false;
     for (uint32_t i = 0; i < graph->trigger_count; i++) state->params[graph->triggers[i]] = 0;
     float *curves = sn_part(state, graph->layout.curves);
-    for (uint32_t i = 0; i < graph->curve_count; i++)
-        sn_plan_curve(instance->ops, instance->op_count, NULL, graph->curves[i], &curves[i]);
+    for (uint32_t i = 0; i < graph->curves.count; i++)
+        sn_plan_curve(instance->ops, instance->op_count, NULL, graph->curves.names[i], &curves[i]);
 }
 
 void sn_instance_preview(sn_instance *instance, void *scratch) {
+    const sinew_graph *graph = instance->graph;
     sn_state *state = instance->state;
-    size_t size = instance->graph->layout.size;
-    instance->state = memcpy(scratch, state, size);
-    walk(instance, 0, true, (char *)scratch + size);
+    instance->state = memcpy(scratch, state, graph->layout.size);
+    sinew_update u;
+    begin(&u, instance, 0, (char *)scratch + graph->layout.size);
+    u.preview = true;
+    walk(&u);
+    const sn_slot_use *uses = sn_slot_uses(instance);
     instance->state = state;
+
+    /* Montages need these even if the graph is never updated. */
+    if (graph->max_montages && !state->stamp)
+        memcpy(sn_slot_uses(instance), uses, graph->slots.count * sizeof *uses);
 }
 
-void sn_instance_wind_down(sn_instance *instance) {
+void sn_instance_wind_down(sn_instance *instance, sinew_reason reason) {
     const sinew_graph *graph = instance->graph;
     sinew_update u = sn_update_at_rest(instance);
+    sn_close_windows(&u, reason == SINEW_REASON_REPLACED ? SINEW_REASON_INTERRUPTED : reason);
     sn_reset_node(&u, graph->root, u.flow.frame);
     for (uint32_t i = 0; i < graph->cache_count; i++)
         sn_reset_node(&u, graph->caches[i].node, u.flow.frame);
-    memset(sn_part(u.state, graph->layout.curves), 0, graph->layout.latched - graph->layout.curves);
+    sn_send_waiting(instance);
+    while (sn_show_count(instance)) sn_cut_show(&u, 0, reason);
+    memset(sn_part(u.state, graph->layout.curves), 0,
+           graph->layout.commands - graph->layout.curves);
+}
+
+void sn_instance_forget_orders(const sn_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    memset(sn_part(instance->state, graph->layout.commands), 0,
+           graph->machine_count * sizeof(sn_command));
 }

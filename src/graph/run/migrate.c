@@ -1,7 +1,9 @@
 /* Moves a character to another graph. Nodes are matched by identity, and all else by name. */
 #include "graph/machine/machine.h"
+#include "graph/montage/montage.h"
 #include "graph/run/find.h"
 #include "graph/run/history.h"
+#include "graph/run/notifies.h"
 #include "pose/pose.h"
 
 #include <string.h>
@@ -10,11 +12,19 @@ typedef struct migration {
     sinew_update to, from;
 } migration;
 
-static int32_t same_take(const migration *m, uint32_t old) {
-    const sinew_graph *graph = m->to.graph;
-    const char *name = m->from.graph->takes[old].name;
-    if (old < graph->take_count && strcmp(graph->takes[old].name, name) == 0) return (int32_t)old;
-    return sn_names_find(&SN_NAMES(graph->takes, graph->take_count), name);
+int32_t sn_same_take(const sn_instance *to, const sn_instance *from, uint32_t number) {
+    const sinew_graph *graph = to->graph;
+    const sn_take *take = sn_take_numbered(from, number);
+    if (number >= SN_FIRST_GUEST)
+        return sn_skeletons_fit(take->clip->skeleton, to->mesh->skeleton) ? (int32_t)number
+                                                                          : SINEW_NONE;
+    if (number < graph->take_count && strcmp(graph->takes[number].name, take->name) == 0)
+        return (int32_t)number;
+    return sn_names_find(&SN_NAMES(graph->takes, graph->take_count), take->name);
+}
+
+static int32_t same_take(const migration *m, uint32_t number) {
+    return sn_same_take(m->to.instance, m->from.instance, number);
 }
 
 static uint16_t same_state(const sn_machine *machine, const sn_machine *old, uint32_t state) {
@@ -56,6 +66,7 @@ static void move_machine(migration *m, const sn_machine *machine, sn_machine_sta
         sn_entry_fade entry = old_s->entries[i];
         entry.from = same_state(machine, old, entry.from);
         entry.first_link = same_transition(machine, old, entry.first_link);
+        entry.easing = (uint8_t)sn_fade_of(old, &old_s->entries[i]).curve.easing;
         entry.last_link = same_transition(machine, old, entry.last_link);
         entry.slot = SN_NO_INDEX;
         for (uint32_t k = 0; k < s->count; k++) {
@@ -131,10 +142,39 @@ static void move_values(const migration *m) {
                m->from.state->params + old->params[index].offset, param->size * sizeof(float));
     }
     float *curves = sn_part(m->to.state, graph->layout.curves);
-    for (uint32_t i = 0; i < graph->curve_count; i++) {
-        int32_t index = sn_names_find(&SN_NAMES(old->curves, old->curve_count), graph->curves[i]);
+    for (uint32_t i = 0; i < graph->curves.count; i++) {
+        int32_t index = sn_same_name(&old->curves, &graph->curves, i);
         if (index != SINEW_NONE)
             curves[i] = ((const float *)sn_part(m->from.state, old->layout.curves))[index];
+    }
+    sn_warp_target *targets = sn_part(m->to.state, graph->layout.targets);
+    for (uint32_t i = 0; i < graph->targets.count; i++) {
+        int32_t index = sn_same_name(&old->targets, &graph->targets, i);
+        if (index != SINEW_NONE)
+            targets[i] =
+                ((const sn_warp_target *)sn_part(m->from.state, old->layout.targets))[index];
+    }
+    if (graph->motion_mode != old->motion_mode)
+        m->to.state->motion_mode = (uint8_t)graph->motion_mode;
+}
+
+static void move_sync_groups(const migration *m) {
+    const sinew_graph *graph = m->to.graph, *old = m->from.graph;
+    for (uint32_t i = 0; i < graph->sync_groups.count; i++) {
+        int32_t index = sn_same_name(&old->sync_groups, &graph->sync_groups, i);
+        const sn_sync_group *before =
+            index == SINEW_NONE
+                ? NULL
+                : (const sn_sync_group *)sn_part(m->from.state, old->layout.groups) + index;
+        if (!before || !before->stamp) continue;
+        int32_t source = before->of_montage
+                             ? sn_names_find(&SN_NAMES(graph->montages, graph->montage_count),
+                                             old->montages[before->source].name)
+                             : same_take(m, before->source);
+        if (source == SINEW_NONE) continue;
+        sn_sync_group *group = (sn_sync_group *)sn_part(m->to.state, graph->layout.groups) + i;
+        *group = *before;
+        group->source = (uint16_t)source;
     }
 }
 
@@ -143,12 +183,9 @@ static void move_overrides(const migration *m) {
     for (uint32_t i = 0; i < from->graph->take_count; i++) {
         uint32_t with = sn_overridden(from, i);
         if (with == i) continue;
-        int32_t own = same_take(m, i),
-                other = with < SN_FIRST_GUEST ? same_take(m, with) : (int32_t)with;
-        if (own == SINEW_NONE || other == SINEW_NONE) continue;
-        const sn_take *take = sn_take_numbered(to, (uint32_t)other);
-        if (take->kind == to->graph->takes[own].kind &&
-            sn_skeletons_fit(take->clip->skeleton, to->mesh->skeleton))
+        int32_t own = same_take(m, i), other = same_take(m, with);
+        if (own != SINEW_NONE && other != SINEW_NONE &&
+            sn_take_numbered(to, (uint32_t)other)->kind == to->graph->takes[own].kind)
             sn_overrides(to)[own] = (uint16_t)(other + 1);
     }
 }
@@ -170,9 +207,9 @@ static void move_commands(const migration *m) {
 }
 
 static void move_snapshots(const sn_instance *to, const sn_instance *from) {
-    for (uint32_t i = 0; to->mesh->hash == from->mesh->hash && i < to->graph->snapshot_count; i++) {
-        int32_t old = sn_names_find(&SN_NAMES(from->graph->snapshots, from->graph->snapshot_count),
-                                    to->graph->snapshots[i]);
+    for (uint32_t i = 0; to->mesh->hash == from->mesh->hash && i < to->graph->snapshots.count;
+         i++) {
+        int32_t old = sn_same_name(&from->graph->snapshots, &to->graph->snapshots, i);
         if (old != SINEW_NONE) sn_pose_copy(to->snapshots[i], from->snapshots[old]);
     }
 }
@@ -185,12 +222,15 @@ void sn_instance_migrate(sn_instance *to, sn_instance *from) {
     move_values(&m);
     move_overrides(&m);
     move_commands(&m);
+    move_sync_groups(&m);
+    sn_migrate_shows(&m.to, &m.from);
+    sn_migrate_windows(&m.to, &m.from);
     move_nodes(&m, to->graph->root, m.to.flow.frame, m.from.flow.frame);
     for (uint32_t i = 0; i < to->graph->cache_count; i++)
         move_nodes(&m, to->graph->caches[i].node, m.to.flow.frame, m.from.flow.frame);
     sn_migrate_history(to, from);
     move_snapshots(to, from);
-    sn_instance_wind_down(from);
+    sn_instance_wind_down(from, SINEW_REASON_REPLACED);
 
     /* Pushing entries drew serials that their activations did not keep. */
     to->state->serial = from->state->serial;

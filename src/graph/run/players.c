@@ -1,6 +1,6 @@
 #include "graph/run/players.h"
 
-#include "clip/playhead.h"
+#include "graph/run/sync.h"
 
 const sinew_clip *sinew_update_clip(const sinew_update *u, sinew_graph_clip clip) {
     return clip.index < u->graph->take_count ? sn_take_for(u->instance, clip.index)->clip : NULL;
@@ -19,21 +19,7 @@ static double progress_of(const sinew_player *player, const sn_take *take) {
     return take->length > SN_TIME_EPSILON ? player->time / take->length : 0;
 }
 
-/* A clip with a negative rate of its own keeps in step by playing backwards. */
-static bool is_opposed(const sn_take *a, const sn_take *b) {
-    return (a->rate < 0) != (b->rate < 0);
-}
-
-static void align(sinew_player *player, const sn_take *take, const sinew_player *lead,
-                  const sn_take *lead_take) {
-    double progress = progress_of(lead, lead_take);
-    bool opposed = is_opposed(take, lead_take);
-    player->time =
-        take->length > SN_TIME_EPSILON ? (opposed ? 1 - progress : progress) * take->length : 0;
-    player->laps = opposed && lead->laps != INT32_MIN ? -lead->laps : lead->laps;
-}
-
-static double place_in(const sn_take *take, double time, bool loop) {
+double sn_place_in(const sn_take *take, double time, bool loop) {
     if (take->length <= SN_TIME_EPSILON) return 0;
     if (loop && (time < 0 || time > take->length))
         time -= take->length * floor(time / take->length);
@@ -70,11 +56,11 @@ static double start_of(const sinew_update *u, const sinew_playing *playing, cons
                   : playing->time >= 0                            ? playing->time
                   : play->amount < 0                              ? play->lead->take->length
                                                                   : 0;
-    return place_in(play->lead->take, time, play->lead->loop);
+    return sn_place_in(play->lead->take, time, play->lead->loop);
 }
 
 /* Gives each voice the player that had its clip, or a new one that joins in step. */
-static void match_players(sinew_update *u, const sinew_playing *playing, const sn_play *play) {
+static void match_players(sinew_update *u, const sinew_playing *playing, sn_play *play) {
     sinew_player *players = playing->players, anchor = {0};
     const sn_take *anchor_take = NULL;
     uint32_t kept = 0, count = sn_min_u32(playing->player_count, 32);
@@ -82,6 +68,7 @@ static void match_players(sinew_update *u, const sinew_playing *playing, const s
         if (!players[k].id) continue;
         const sn_take *take = sn_take_for(u->instance, players[k].clip);
         fit(&players[k], take);
+        if (u->running.became_relevant) players[k].weight = 0;
         if (!anchor_take || (players[k].flags & SN_PLAYER_LEADS)) {
             anchor = players[k];
             anchor_take = take;
@@ -102,15 +89,26 @@ static void match_players(sinew_update *u, const sinew_playing *playing, const s
         players[k] = (sinew_player){0};
         if (i == play->count) continue;
         begin(u, &play->voices[i], playing->clips[i].clip.index, &players[k]);
-        align(&players[k], play->voices[i].take, &anchor, anchor_take);
-        if (play->voices[i].take == anchor_take) players[k].time = anchor.time;
+        sn_beat beat = sn_beat_at(anchor_take, &anchor, play->lead->loop);
+        sn_join(&play->voices[i], &beat,
+                play->voices[i].take == anchor_take
+                    ? 0
+                    : play->markers & sn_usable_markers(anchor_take));
     }
+
+    /* One with a transition role joins its group once it has had full weight. */
+    bool grouped = anchor.flags & SN_PLAYER_GROUPED;
+    if (play->role >= SINEW_ROLE_TRANSITION_LEADER && !grouped &&
+        play->weight < 1 - SN_WEIGHT_EPSILON)
+        play->group = 0;
+    play->joins = !grouped || u->running.became_relevant;
 }
 
 static bool is_playable(const sinew_update *u, const sinew_playing *playing) {
     bool good = playing->clip_count <= sn_min_u32(playing->player_count, 32) &&
                 playing->clip_count <= u->graph->room.voices - u->voice_count &&
-                isfinite(playing->time + playing->rate);
+                isfinite(playing->time + playing->rate) &&
+                playing->sync_group <= u->graph->sync_groups.count;
     for (uint32_t i = 0; good && i < playing->clip_count; i++)
         good = playing->clips[i].clip.index < u->graph->take_count &&
                playing->clips[i].weight >= 0 && playing->clips[i].weight < 2;
@@ -126,93 +124,46 @@ void sinew_update_play(sinew_update *u, const sinew_playing *playing) {
     sn_play *play = &u->plays[u->play_count++];
     sn_voice *voices = u->voices + u->voice_count;
     u->voice_count += playing->clip_count;
-    uint32_t lead = 0, looping = u->flow.loop ? u->flow.loop : playing->loop;
+    *play = (sn_play){voices,
+                      voices,
+                      playing->clip_count,
+                      playing->clock,
+                      playing->time,
+                      UINT64_MAX,
+                      0,
+                      (uint16_t)playing->sync_group,
+                      (uint8_t)playing->role,
+                      .cancelled = u->flow.flags & SN_FLOW_CANCELLED};
+    uint32_t heaviest = 0, lead = 0, looping = u->flow.loop ? u->flow.loop : playing->loop;
     bool loop = looping == SINEW_LOOP_ALWAYS;
     for (uint32_t i = 0; i < playing->clip_count; i++) {
         float weight = playing->clips[i].weight;
-        const sn_take *take = sn_take_for(u->instance, playing->clips[i].clip.index);
-        voices[i] =
-            (sn_voice){.take = take,
-                       .op = sn_emit(u, sinew_op_clip(take->clip, 0, u->flow.share * weight)),
-                       .weight = u->flow.weight * weight,
-                       .relative = u->flow.relative * weight};
+        sn_voice *voice = &voices[i];
+        voice->player = NULL;
+        voice->number = (uint16_t)sn_overridden(u->instance, playing->clips[i].clip.index);
+        const sn_take *take = voice->take = sn_take_numbered(u->instance, voice->number);
+        voice->op = sn_emit(u, sinew_op_clip(sn_posed_clip(u, take), 0, u->flow.share * weight));
+        play->weight += voice->weight = u->flow.weight * weight;
+        voice->relative = u->flow.relative * weight;
+        voice->motion = u->flow.motion * weight;
+        play->markers &= sn_usable_markers(take);
         loop |= take->loop && looping == SINEW_LOOP_DEFAULT;
+        if (weight > playing->clips[heaviest].weight + SN_WEIGHT_EPSILON) heaviest = i;
         /* A clip with no length cannot carry a phase. */
         bool timed = take->length > SN_TIME_EPSILON,
              lead_timed = voices[lead].take->length > SN_TIME_EPSILON;
-        if (timed != lead_timed ? timed : weight > playing->clips[lead].weight) lead = i;
+        if (timed != lead_timed ? timed : weight > playing->clips[lead].weight + SN_WEIGHT_EPSILON)
+            lead = i;
     }
-    for (uint32_t i = 0; i < playing->clip_count; i++) voices[i].loop = loop;
-    *play = (sn_play){voices, voices + lead, playing->clip_count, playing->clock, playing->time};
+    for (uint32_t i = 0; i < playing->clip_count; i++) {
+        voices[i].loop = loop;
+        voices[i].silent = playing->notifying == SINEW_NOTIFY_HEAVIEST
+                               ? i != heaviest
+                               : playing->notifying != SINEW_NOTIFY_ALL;
+    }
+    play->lead = &voices[lead];
     if (play->clock == SINEW_CLOCK_RUN) play->amount = rate_of(u, playing, play);
     match_players(u, playing, play);
-}
-
-static void set_flag(sinew_player *player, uint16_t flag, bool on) {
-    player->flags = (uint16_t)(on ? player->flags | flag : player->flags & ~flag);
-}
-
-static void step(sn_voice *voice, double seconds) {
-    sinew_player *player = voice->player;
-    sinew_playhead head = {player->time, player->laps, player->flags & SN_PLAYER_FINISHED};
-    voice->from = player->time;
-    voice->laps = sn_playhead_step(&head, voice->take->length, seconds, voice->loop);
-    player->time = head.time;
-    player->laps = head.laps;
-    set_flag(player, SN_PLAYER_FINISHED, head.finished);
-}
-
-static void advance_lead(const sinew_update *u, const sn_play *play) {
-    sn_voice *lead = play->lead;
-    if (play->clock == SINEW_CLOCK_RUN) {
-        lead->player->rate = (float)sn_clamp(play->amount, -FLT_MAX, FLT_MAX);
-        step(lead, play->amount * u->dt);
-        return;
-    }
-    double length = lead->take->length, target = place_in(lead->take, play->amount, lead->loop);
-    if (play->clock == SINEW_CLOCK_SEEK) lead->player->time = target;
-    double way = target - lead->player->time;
-    if (lead->loop && way > length / 2 + SN_TIME_EPSILON) way -= length;
-    if (lead->loop && way <= SN_TIME_EPSILON - length / 2) way += length;
-    step(lead, way);
-}
-
-static void follow(sn_voice *voice, const sn_voice *lead) {
-    sinew_player *player = voice->player;
-    double sign = is_opposed(voice->take, lead->take) ? -1 : 1;
-    voice->from = player->time;
-    voice->laps = sign * lead->laps;
-    align(player, voice->take, lead->player, lead->take);
-    double ratio =
-        lead->take->length > SN_TIME_EPSILON ? voice->take->length / lead->take->length : 1;
-    player->rate = (float)sn_clamp(sign * lead->player->rate * ratio, -FLT_MAX, FLT_MAX);
-    set_flag(player, SN_PLAYER_FINISHED, lead->player->flags & SN_PLAYER_FINISHED);
-}
-
-static void record(const sn_watch *watch) {
-    const sn_voice *voice = watch->voice;
-    const sinew_player *player = voice->player;
-    sn_activation *activation = watch->activation;
-    double length = voice->take->length, moved = voice->laps * length + player->time - voice->from;
-    double position = player->laps * length + player->time;
-    activation->covered = player->rate < 0 ? length - position : position;
-    activation->before = activation->covered - fabs(moved);
-    activation->length = (float)length;
-    activation->rate = player->rate;
-    activation->flags |= SN_ACTIVATION_PLAYS | (voice->loop ? SN_ACTIVATION_LOOPS : 0);
-}
-
-void sn_advance_players(sinew_update *u) {
-    for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
-        advance_lead(u, play);
-        for (sn_voice *voice = play->voices; voice < play->voices + play->count; voice++) {
-            if (voice != play->lead) follow(voice, play->lead);
-            set_flag(voice->player, SN_PLAYER_LEADS, voice == play->lead);
-            voice->player->weight = voice->weight;
-            if (voice->op) voice->op->time = voice->player->time;
-        }
-    }
-    for (uint32_t i = 0; i < u->watch_count; i++) record(&u->watches[i]);
 }
 
 sinew_player_info sn_describe_player(const sn_instance *instance, const sinew_player *player) {
@@ -231,18 +182,23 @@ sinew_player_info sn_describe_player(const sn_instance *instance, const sinew_pl
 
 sinew_player_info sn_describe_players(const sinew_update *u, const sinew_node *node,
                                       const uint8_t *frame) {
-    sinew_player_info info = {.remaining = INFINITY};
-    if (!frame) return info;
-    const sn_node_header *header = sn_header_of(node, frame);
-    const sinew_player *players = sn_state_of(node, frame), *heaviest = NULL;
-    float total = node->needs.players ? 0 : header->weight;
-    for (const sinew_player *player = players; player < players + node->needs.players; player++) {
-        if (player->id && (!heaviest || player->weight > heaviest->weight)) heaviest = player;
-        total += player->weight;
+    const sinew_player *players = frame ? sn_state_of(node, frame) : NULL, *heaviest = NULL;
+    for (uint32_t i = 0; players && i < node->needs.players; i++) {
+        if (players[i].id && (!heaviest || players[i].weight > heaviest->weight))
+            heaviest = &players[i];
     }
-    if (heaviest) info = sn_describe_player(u->instance, heaviest);
-    info.weight = sn_is_live(u, header) ? total : 0;
+    if (!heaviest) return (sinew_player_info){.remaining = INFINITY};
+    sinew_player_info info = sn_describe_player(u->instance, heaviest);
+    if (!sn_is_live(u, sn_header_of(node, frame))) info.weight = 0;
     return info;
+}
+
+float sn_weight_of_node(const sinew_update *u, const sinew_node *node, const uint8_t *frame) {
+    if (!frame || !sn_is_live(u, sn_header_of(node, frame))) return 0;
+    float total = node->needs.players ? 0 : sn_header_of(node, frame)->weight;
+    for (uint32_t i = 0; i < node->needs.players; i++)
+        total += ((const sinew_player *)sn_state_of(node, frame))[i].weight;
+    return total;
 }
 
 void sn_seek_players(const sinew_update *u, const sinew_node *node, const uint8_t *frame,
@@ -255,8 +211,8 @@ void sn_seek_players(const sinew_update *u, const sinew_node *node, const uint8_
         if (!player->id) continue;
         const sn_take *take = sn_take_for(u->instance, player->clip);
         player->length = (float)take->length;
-        player->time = place_in(take, time, false);
-        player->flags = SN_PLAYER_LEADS | SN_PLAYER_PLACED;
+        player->time = sn_place_in(take, time, false);
+        player->flags = (uint16_t)((player->flags & ~SN_PLAYER_FINISHED) | SN_PLAYER_PLACED);
         started = true;
     }
     if (node->needs.players && !started)

@@ -7,14 +7,16 @@
 
 typedef struct sn_state {
     sinew_transform world;
-    uint32_t inertial_cuts, early_drops, broken_plans, dropped_events;
+    uint32_t inertial_cuts, early_drops, broken_plans, dropped_events, cut_steps, bad_branches;
+    sn_rigid motion; /* That the host has yet to take. */
     uint64_t random;
     uint32_t stamp;      /* Counts updates, skipping 0. */
     uint32_t serial;     /* The last that was given to an activation or a player. */
     uint32_t spare_used; /* Of the layout's spare slots. */
     float rate;
     bool paused, teleported;
-    uint8_t unused[6];
+    uint8_t motion_mode, lod;
+    uint8_t unused[4];
     float params[];
 } sn_state;
 
@@ -49,7 +51,7 @@ typedef struct sn_activation {
 
 /* A host's order to a machine, which waits for the machine's next update. */
 typedef struct sn_command {
-    double start;
+    double start; /* Negative leaves it to the clips. */
     float fade;
     uint16_t state;
     uint8_t easing, loop;
@@ -60,8 +62,40 @@ typedef struct sn_command {
 enum {
     SN_PLAYER_LEADS = 1 << 0, /* The heaviest of its node's. */
     SN_PLAYER_FINISHED = 1 << 1,
-    SN_PLAYER_PLACED = 1 << 2 /* It is where a start or a seek put it. */
+    SN_PLAYER_PLACED = 1 << 2, /* It is where a start or a seek put it. */
+    SN_PLAYER_GROUPED = 1 << 3 /* It was in its sync group in its last update. */
 };
+
+static inline void sn_set_player_flag(sinew_player *player, uint16_t flag, bool on) {
+    player->flags = (uint16_t)(on ? player->flags | flag : player->flags & ~flag);
+}
+
+/* Where its leader was after the last update in which it had one. */
+typedef struct sn_sync_group {
+    double progress;
+    uint32_t stamp, leader;
+    int32_t laps;
+    uint16_t source;
+    bool of_montage, loop, reversed;
+    uint8_t unused[7];
+} sn_sync_group;
+
+/* The other two are shut, and remember how their draw for chance came out. */
+enum { SN_WINDOW_OPEN, SN_WINDOW_WON, SN_WINDOW_LOST };
+
+typedef struct sn_window {
+    uint32_t playhead;
+    uint16_t source, index;
+    bool of_montage, in_show;
+    bool left; /* The playhead was outside it after its last step. */
+    uint8_t status;
+} sn_window;
+
+typedef struct sn_warp_target {
+    sinew_vec3 position;
+    float yaw;
+    uint32_t set;
+} sn_warp_target;
 
 static inline void *sn_part(const sn_state *state, uint32_t offset) {
     return (char *)state + offset;

@@ -29,7 +29,8 @@ void sn_run_node(sinew_update *u, const sinew_node *node) {
     }
     sn_node_header *header = sn_header_of(node, u->flow.frame);
     sn_running outer = u->running;
-    u->running = (sn_running){node, NULL, !header->stamp, !sn_is_live(u, header), false};
+    u->running = (sn_running){
+        node, NULL, u->voice_count, u->read_count, !header->stamp, !sn_is_live(u, header), false};
     *header = (sn_node_header){u->stamp, u->flow.weight};
     if (node->has_hooks) run_hooks(u, node, header + 1);
     node->update(u, node->definition, header + 1);
@@ -58,6 +59,20 @@ void sinew_update_base(sinew_update *u, const sinew_node *child) {
     sn_run_node(u, child);
 }
 
+/* A layer takes the root motion as far as its mask covers the motion bone. An additive has none. */
+static float share_motion(sinew_update *u, const sinew_op *op) {
+    if (op->kind != SINEW_OP_LAYER && op->kind != SINEW_OP_MERGE) return 0;
+    int32_t bone = u->graph->motion_bone == SINEW_NONE ? 0 : u->graph->motion_bone;
+    float share = op->weight * (op->kind == SINEW_OP_LAYER && op->source
+                                    ? sinew_mask_weight(op->source, (sinew_skeleton_bone){bone})
+                                    : 1);
+    for (uint32_t i = u->running.first_voice; share > 0 && i < u->voice_count; i++)
+        u->voices[i].motion *= 1 - share;
+    for (uint32_t i = u->running.first_read; share > 0 && i < u->read_count; i++)
+        u->reads[i].flow.motion *= 1 - share;
+    return share;
+}
+
 bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
     float weight = op->kind == SINEW_OP_SUBTRACT ? 1 : op->weight;
     if (!(weight > SN_WEIGHT_EPSILON)) return false;
@@ -67,6 +82,7 @@ bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
     sn_emit(u, sinew_op_begin());
     u->flow.weight *= op->weight;
     u->flow.relative *= op->weight;
+    u->flow.motion *= share_motion(u, op);
     return true;
 }
 
@@ -127,10 +143,15 @@ void sinew_update_reset_idle(sinew_update *u, const sinew_node *child) {
     if (header->stamp && !sn_is_live(u, header)) sn_reset_node(u, child, u->flow.frame);
 }
 
+void sn_note_read(sinew_update *u, uint32_t cache) {
+    u->broken |= u->read_count == u->graph->room.reads;
+    if (!u->broken) u->reads[u->read_count++] = (sn_cache_read){u->flow, cache, u->running.first};
+}
+
 void sn_send(sinew_update *u, sn_event event) {
     sn_instance *instance = u->instance;
     if (u->preview) return;
-    if (instance->event_count < u->graph->room.events) {
+    if (instance->event_count < u->graph->room.events + instance->max_events) {
         instance->events[instance->event_count++] = event;
     } else {
         u->state->dropped_events++;

@@ -5,11 +5,15 @@
 #include "graph/run/instance.h"
 #include "pose/inertia.h"
 
+#include <sinew/root_motion.h>
+
 enum {
     SN_FLOW_MUTED = 1 << 0,   /* It is updated, but has no part in the pose. */
     SN_FLOW_LEAVING = 1 << 1, /* A state around it is fading out. */
     SN_FLOW_CANCELLED = 1 << 2
 };
+
+enum { SN_MOST_MONTAGES = 32, SN_FIRST_SLOT_READ = SINEW_MAX_STORED_POSES };
 
 enum { SN_NO_SINK = -1, SN_INERTIAL_SINK = -2 };
 
@@ -19,17 +23,20 @@ typedef struct sn_flow {
     float share;    /* In the plan's open sum. */
     float relative; /* In the nearest state. */
     float start;    /* Where players begin; negative leaves it to them. */
+    float motion;   /* In the root motion. */
     uint8_t *frame;
     const sn_activation *activation;
     sn_inertia *inertia;
     int8_t sink; /* Where inertial requests go: one of the above, or to a cached pose's readers. */
     uint8_t flags, loop;
+    uint8_t newer; /* Activations of the same states around it. */
 } sn_flow;
 
 /* The node whose update is in progress. */
 typedef struct sn_running {
     const sinew_node *node;
     void *history;
+    uint32_t first_voice, first_read; /* Those from here on are under it. */
     bool first, became_relevant;
     bool own_sum; /* It opened one, which has to end with it. */
 } sn_running;
@@ -39,29 +46,47 @@ typedef struct sn_voice {
     sinew_player *player;
     const sn_take *take;
     sinew_op *op; /* NULL if it is muted. */
-    float weight, relative;
-    bool loop;
-    double from, laps; /* Its step: where it was, and how often it wrapped. */
+    float weight, relative, motion;
+    uint16_t number; /* Of its take. */
+    bool loop, silent;
+
+    /* Its step: where it was, how often it wrapped, and how much of the update that took. */
+    double from, laps, share;
+    bool placed, finishes;
 } sn_voice;
+
+/* Signed, in seconds of the clip. */
+static inline double sn_distance_of(const sn_voice *voice) {
+    return voice->laps * voice->take->length + voice->player->time - voice->from;
+}
 
 /* Voices that share a phase. */
 typedef struct sn_play {
     sn_voice *voices, *lead;
     uint32_t count;
     sinew_clock clock;
-    double amount; /* The lead's rate while running, or else the time to go to. */
+    double amount;    /* The lead's rate while running, or else the time to go to. */
+    uint64_t markers; /* That all its clips have. */
+    float weight;
+    uint16_t group; /* Plus 1. */
+    uint8_t role;
+    bool joins, follows, cancelled;
 } sn_play;
 
+/* A node's mention of a cached pose, or from SN_FIRST_SLOT_READ on, of a slot. */
 typedef struct sn_cache_read {
     sn_flow flow;
     uint32_t cache;
     bool first;
 } sn_cache_read;
 
+typedef struct sn_stretch sn_stretch;
+
 /* An activation, and the voice that its conditions will ask about. */
 typedef struct sn_watch {
     sn_activation *activation;
     const sn_voice *voice;
+    uint32_t cache; /* With no voice of its own, it will take this cached pose's. */
 } sn_watch;
 
 struct sinew_update {
@@ -70,8 +95,9 @@ struct sinew_update {
     sn_state *state;
     double dt;
     uint32_t stamp, previous_stamp;
-    bool preview; /* Only the plan counts: nothing is chosen, sent or kept. */
-    bool broken;  /* A node took more room than it declared. */
+    bool preview;      /* Only the plan counts: nothing is chosen, sent or kept. */
+    bool holds_events; /* Those of montages wait in the state for the next update. */
+    bool broken;       /* A node took more room than it declared. */
 
     sn_flow flow;
     sn_running running;
@@ -80,7 +106,9 @@ struct sinew_update {
     const sn_activation *tested;
     double tested_duration;
 
-    uint32_t argument_bytes, voice_count, play_count, read_count, watch_count;
+    uint32_t argument_bytes, voice_count, play_count, read_count, watch_count, stretch_count,
+        section_events;
+    sn_stretch *stretches;
     sn_voice *voices;
     sn_play *plays;
     sn_cache_read *reads;
@@ -98,6 +126,7 @@ static inline void sn_narrow(sn_flow *flow, float weight) {
     flow->weight *= weight;
     flow->share *= weight;
     flow->relative *= weight;
+    flow->motion *= weight;
     if (flow->share <= SN_WEIGHT_EPSILON) flow->flags |= SN_FLOW_MUTED;
 }
 
@@ -125,6 +154,15 @@ void sn_own_sum(sinew_update *u);
 /* The two halves of sinew_update_over. The first is false if the operation has no weight. */
 bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer);
 void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer);
+
+void sn_note_read(sinew_update *u, uint32_t cache);
+
+/* The clip that goes into the plan: with root motion, the one that stays on the spot. */
+static inline const sinew_clip *sn_posed_clip(const sinew_update *u, const sn_take *take) {
+    return take->travel && (u->state->motion_mode != SINEW_MOTION_OFF || take->force_lock)
+               ? take->travel->locked
+               : take->clip;
+}
 
 void sn_send(sinew_update *u, sn_event event);
 void sn_request_inertia(sinew_update *u, double duration, int32_t profile);

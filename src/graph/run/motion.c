@@ -1,0 +1,272 @@
+/* Root motion: each source's step, warped, and then blended. */
+#include "graph/run/motion.h"
+
+#include "base/motion_maths.h"
+#include "graph/montage/montage.h"
+
+#include <sinew/root_motion.h>
+
+/* A clip, or a montage's track. */
+typedef struct path {
+    const sn_take *take;
+    const sn_track *track;
+    const sn_marks *marks;
+} path;
+
+typedef struct mover {
+    const sinew_graph *graph;
+    const sn_instance *instance; /* NULL: nothing is overridden. */
+    bool warps;
+    bool moves; /* It met a clip with motion, or a warp. */
+    sn_rigid step;
+    double distance; /* Along the authored path; only kept while it does not warp. */
+} mover;
+
+static void move_along(mover *m, const path *p, double from, double to, double end);
+
+static void move_piece(const sn_piece *piece, void *context) {
+    move_along(context, &(path){piece->take, NULL, &piece->take->marks}, piece->from, piece->to,
+               piece->range_end);
+}
+
+static void move_plainly(mover *m, const path *p, double from, double to) {
+    if (p->track) {
+        sn_each_piece(m->graph, m->instance, p->track, from, to, move_piece, m);
+    } else if (p->take->travel) {
+        double near, far;
+        sn_rigid a = sn_travel_at(p->take->travel, from, &near),
+                 b = sn_travel_at(p->take->travel, to, &far), step = sn_rigid_between(&a, &b);
+        m->step = sn_rigid_then(&m->step, &step);
+        m->distance += fabs(far - near);
+        m->moves = true;
+    }
+}
+
+static mover authored(const mover *like, const path *p, double from, double to) {
+    mover m = {like->graph, like->instance, false, false, SN_NO_MOTION, 0};
+    move_plainly(&m, p, from, to);
+    return m;
+}
+
+static const sn_warp_target *target_of(const mover *m, const sn_warp *warp) {
+    const sn_warp_target *target =
+        (const sn_warp_target *)sn_part(m->instance->state, m->graph->layout.targets) + warp->index;
+    return target->set ? target : NULL;
+}
+
+/* As seen from where the character is by now, with the motion that the host has yet to take. */
+static sn_rigid seen_from_here(const mover *m, const sn_warp_target *target) {
+    const sn_state *state = m->instance->state;
+    sinew_transform goal = {target->position,
+                            sinew_quat_from_axis_angle((sinew_vec3){0, 1, 0}, target->yaw),
+                            state->world.scale};
+    goal = sn_transform_relative(state->world, goal);
+    sn_rigid here = sn_rigid_then(&state->motion, &m->step),
+             there = sn_rigid_from(goal.translation, goal.rotation);
+    return sn_rigid_between(&here, &there);
+}
+
+/* The step takes its share of the gap between where the rest of the window leads and the target. */
+static void move_warped(mover *m, const path *p, const sn_warp *warp, double from, double to,
+                        double end) {
+    mover part = authored(m, p, from, to), rest = authored(m, p, from, end);
+    sn_rigid goal = seen_from_here(m, target_of(m, warp));
+    double time_share = to >= end - SN_TIME_EPSILON ? 1 : (to - from) / (end - from);
+    double share =
+        time_share == 1 || rest.distance < 1e-6 ? time_share : part.distance / rest.distance;
+    for (int i = 0; warp->translation && i < 3; i++) {
+        if (i != 1 || warp->vertical) part.step.t[i] += (goal.t[i] - rest.step.t[i]) * share;
+    }
+    if (warp->yaw) {
+        double off =
+            2 * (sn_atan2(goal.q[1], goal.q[3]) - sn_atan2(rest.step.q[1], rest.step.q[3]));
+        sn_rigid turn = sn_rigid_from(
+            (sinew_vec3){0, 0, 0},
+            sinew_quat_from_axis_angle((sinew_vec3){0, 1, 0}, sn_wrap_angle(off) * time_share));
+        sn_rigid unturned = part.step;
+        sn_rigid_multiply(turn.q, 1, unturned.q, part.step.q);
+        sn_rigid_normalize(&part.step);
+    }
+    m->step = sn_rigid_then(&m->step, &part.step);
+    m->moves = true;
+}
+
+/* `end` is as far as this play of the path will go. */
+static void move_along(mover *m, const path *p, double from, double to, double end) {
+    if (!m->warps || !p->marks->warp_count || to <= from) {
+        move_plainly(m, p, from, to);
+        return;
+    }
+    while (from < to) {
+        const sn_warp *active = NULL;
+        double next = to;
+        for (const sn_warp *warp = p->marks->warps; warp < p->marks->warps + p->marks->warp_count;
+             warp++) {
+            if (!target_of(m, warp)) continue;
+            if (warp->time > from + SN_TIME_EPSILON) {
+                next = sn_min(next, warp->time);
+            } else if (sn_min(warp->time + warp->duration, end) > from + SN_TIME_EPSILON) {
+                active = warp;
+            }
+        }
+        if (active) {
+            double closes = sn_min(active->time + active->duration, end);
+            next = sn_min(next, closes);
+            move_warped(m, p, active, from, next, closes);
+        } else {
+            move_plainly(m, p, from, next);
+        }
+        from = next;
+    }
+}
+
+static mover mover_for(const sinew_update *u) {
+    return (mover){u->graph, u->instance, true, false, SN_NO_MOTION, 0};
+}
+
+/* A lap with a warp ends on the target however many came before it. */
+static sn_rigid step_of_voice(const sinew_update *u, const sn_voice *voice) {
+    const sn_take *take = voice->take;
+    mover m = mover_for(u);
+    bool warps = false;
+    for (uint32_t i = 0; i < take->marks.warp_count; i++)
+        warps |= voice->laps >= 0 && target_of(&m, &take->marks.warps[i]);
+    if (!warps)
+        return take->travel
+                   ? sn_travel_step(take->travel, voice->from, voice->player->time, voice->laps)
+                   : m.step;
+    path p = {take, NULL, &take->marks};
+    int laps = (int)sn_min(voice->laps, 2);
+    for (int lap = 0; lap <= laps; lap++)
+        move_along(&m, &p, lap ? 0 : voice->from, lap == laps ? voice->player->time : take->length,
+                   take->length);
+    return m.step;
+}
+
+static mover step_of_track(const sinew_update *u, uint32_t show, const sn_montage *montage,
+                           const sn_track *track) {
+    mover m = mover_for(u);
+    for (const sn_stretch *stretch = u->stretches; stretch < u->stretches + u->stretch_count;
+         stretch++) {
+        if (stretch->show == show && stretch->from != stretch->to)
+            move_along(&m, &(path){NULL, track, &montage->marks}, stretch->from, stretch->to,
+                       montage->length);
+    }
+    return m;
+}
+
+typedef struct blender {
+    sn_rigid sum;
+    double weight;
+} blender;
+
+static void add_step(blender *b, const sn_rigid *step, double weight) {
+    double dot = 0;
+    for (int i = 0; i < 4; i++) dot += b->sum.q[i] * step->q[i];
+    for (int i = 0; i < 3; i++) b->sum.t[i] += step->t[i] * weight;
+    for (int i = 0; i < 4; i++) b->sum.q[i] += step->q[i] * (dot < 0 ? -weight : weight);
+    b->weight += weight;
+}
+
+static bool has_motion(const sinew_graph *graph, const sn_instance *instance,
+                       const sn_montage *montage, const sn_track *track) {
+    for (const sn_segment *segment = track->segments; segment < track->segments + track->count;
+         segment++) {
+        uint32_t number = segment->clip.index;
+        const sn_take *take = !instance                 ? &graph->takes[number]
+                              : number < SN_FIRST_GUEST ? sn_take_for(instance, number)
+                                                        : sn_take_numbered(instance, number);
+        if (take->travel || take->marks.warp_count) return true;
+    }
+    return montage->marks.warp_count && track == montage->tracks;
+}
+
+static float total_in_slot(const sinew_update *u, uint32_t slot) {
+    float total = 0;
+    for (uint32_t i = 0; i < sn_show_count(u->instance); i++) {
+        sn_piece piece;
+        const sn_show *show = sn_show_at(u->instance, i);
+        if (sn_piece_in_slot(u->instance, show, slot, &piece) && piece.take->kind == SN_FULL_POSE)
+            total += sn_show_weight(u->graph, show, SINEW_NONE);
+    }
+    return total;
+}
+
+/* With `alone`, the newest that is not interrupted gives all of its motion. */
+static void add_montages(const sinew_update *u, blender *b, bool alone) {
+    for (uint32_t i = sn_show_count(u->instance); i-- > 0;) {
+        sn_montage_room room;
+        const sn_show *show = sn_show_at(u->instance, i);
+        const sn_montage *montage = sn_montage_of(u->instance, show, &room);
+        for (const sn_track *track = montage->tracks;
+             track < montage->tracks + montage->track_count; track++) {
+            double weight = alone ? !(show->flags & SN_SHOW_SILENT)
+                                  : sn_slot_uses(u->instance)[track->slot].motion;
+            if (weight == 0 || !has_motion(u->graph, u->instance, montage, track)) continue;
+            if (!alone)
+                weight *= sn_show_weight(u->graph, show, SINEW_NONE) /
+                          sn_max(1, total_in_slot(u, track->slot));
+            mover m = step_of_track(u, i, montage, track);
+            if (m.moves) add_step(b, &m.step, weight);
+            if (alone) return;
+        }
+    }
+}
+
+void sn_collect_motion(sinew_update *u) {
+    sn_state *state = u->state;
+    if (state->motion_mode > SINEW_MOTION_MONTAGES) return;
+    blender b = {{{0}, {0}}, 0};
+    add_montages(u, &b, state->motion_mode == SINEW_MOTION_MONTAGES);
+    for (const sn_voice *voice = u->voices;
+         state->motion_mode == SINEW_MOTION_EVERYTHING && voice < u->voices + u->voice_count;
+         voice++) {
+        if (voice->motion <= SN_WEIGHT_EPSILON ||
+            (!voice->take->travel && !voice->take->marks.warp_count))
+            continue;
+        if (voice->take->length <= SN_TIME_EPSILON ||
+            (voice->from == voice->player->time && voice->laps == 0))
+            continue;
+        sn_rigid step = step_of_voice(u, voice);
+        add_step(&b, &step, voice->motion);
+    }
+    if (b.weight == 0) return;
+    if (b.weight < 1 - SN_WEIGHT_EPSILON) add_step(&b, &SN_NO_MOTION, 1 - b.weight);
+    for (int i = 0; i < 3; i++) b.sum.t[i] = sn_clamp(b.sum.t[i] / b.weight, -1e18, 1e18);
+    sn_rigid_normalize(&b.sum);
+    state->motion = sn_rigid_then(&state->motion, &b.sum);
+}
+
+static sn_rigid step_of_clip(const sn_take *take, double from, double to) {
+    if (!take->travel || take->length <= SN_TIME_EPSILON) return SN_NO_MOTION;
+    double first = take->loop ? floor(from / take->length) : 0,
+           last = take->loop ? floor(to / take->length) : 0;
+    return sn_travel_step(take->travel, from - first * take->length, to - last * take->length,
+                          last - first);
+}
+
+sinew_result sinew_graph_get_motion(const sinew_graph *graph, const char *name, double from,
+                                    double to, sinew_transform *out, sinew_error *error) {
+    REQUIRE(graph, error);
+    REQUIRE(out, error);
+    if (!(fabs(from) <= 1e9 && fabs(to) <= 1e9))
+        return FAIL(error, INVALID_ARGUMENT, "the times must be within 1e9 seconds of 0");
+    sn_names takes = SN_NAMES(graph->takes, graph->take_count);
+    int32_t montage = sn_names_find(&SN_NAMES(graph->montages, graph->montage_count), name),
+            take = sn_names_find(&takes, name);
+    if (montage == SINEW_NONE && take == SINEW_NONE)
+        return sn_missing_playable(graph, name, false, error);
+    uint64_t mode = sinew_float_mode_enter();
+    mover m = {graph,
+               NULL,
+               false,
+               false,
+               montage == SINEW_NONE ? step_of_clip(&graph->takes[take], from, to) : SN_NO_MOTION,
+               0};
+    for (uint32_t i = 0;
+         montage != SINEW_NONE && !m.moves && i < graph->montages[montage].track_count; i++)
+        move_plainly(&m, &(path){.track = &graph->montages[montage].tracks[i]}, from, to);
+    *out = sn_rigid_to_transform(&m.step);
+    sinew_float_mode_leave(mode);
+    return SINEW_OK;
+}
