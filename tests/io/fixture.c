@@ -115,7 +115,7 @@ const char *write_file(const char *name, blob content) {
 }
 
 blob read_file(const char *path) {
-    enum { MOST = 1 << 16 };
+    enum { MOST = 1 << 18 };
     blob content = {scratch(MOST + 1), 0};
     FILE *file = fopen(path, "rb");
     if (!file) abort();

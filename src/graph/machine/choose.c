@@ -206,9 +206,9 @@ static bool fire_one(chooser *c, sn_machine_state *s, bool instant) {
 }
 
 void sn_machine_choose(sinew_update *u, const sn_machine *m, sn_machine_state *s) {
-    /* A nested machine that is fading out leaves commands and triggers to those that replace it. */
+    /* A nested machine that is fading out leaves a command to the one that replaces it. */
     bool leaving = (u->flow.flags & SN_FLOW_LEAVING) && m->node->owner;
-    chooser c = {.u = u, .m = m, .s = s, .spends = !leaving};
+    chooser c = {.u = u, .m = m, .s = s, .spends = true};
     sn_command *command = sn_command_for(u, m);
     bool commanded = command->given && !u->preview && !leaving;
     bool instant = !s->count && m->skip_first_fade;

@@ -38,7 +38,7 @@ static bool has_profile(const sinew_update *u, const sn_machine *m, const sn_mac
 /* Has the heaviest voice since `first` watched, and makes their weights relative to the outer
  * state. */
 static void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t first,
-                           uint32_t first_read, float outer_weight) {
+                           float outer_weight) {
     const sn_voice *heaviest = NULL;
     float most = -1;
     for (sn_voice *voice = u->voices + first; voice < u->voices + u->voice_count; voice++) {
@@ -48,11 +48,8 @@ static void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t 
         }
         voice->relative *= outer_weight;
     }
-    sn_watch watch = {activation, heaviest, SN_FIRST_SLOT_READ};
-    for (uint32_t i = u->read_count; !heaviest && i-- > first_read;) {
-        if (u->reads[i].cache < SN_FIRST_SLOT_READ) watch.cache = u->reads[i].cache;
-    }
-    if (u->watch_count < u->graph->layout.slot_count) u->watches[u->watch_count++] = watch;
+    if (heaviest && u->watch_count < u->graph->layout.slot_count)
+        u->watches[u->watch_count++] = (sn_watch){activation, heaviest};
 }
 
 static void run_activation(sinew_update *u, const sn_machine *m, sn_activation *activation) {
@@ -74,9 +71,9 @@ static void run_activation(sinew_update *u, const sn_machine *m, sn_activation *
                                   ~(SN_ACTIVATION_PLAYS | SN_ACTIVATION_LOOPS));
     activation->time += u->dt;
 
-    uint32_t first_voice = u->voice_count, first_read = u->read_count;
+    uint32_t first_voice = u->voice_count;
     sn_run_node(u, m->states[activation->state].node);
-    watch_heaviest(u, activation, first_voice, first_read, relative);
+    watch_heaviest(u, activation, first_voice, relative);
 }
 
 static void run_activations(sinew_update *u, const sn_machine *m, const sn_machine_state *s) {

@@ -69,6 +69,13 @@ static uint16_t find_state(sinew_build *b, const sn_machine *m, const sinew_item
     return index == SINEW_NONE ? 0 : (uint16_t)index;
 }
 
+static bool has_player(const sinew_graph *graph, const sinew_node *top) {
+    for (uint32_t i = top ? top->index : 0; top && i < top->end; i++) {
+        if (graph->nodes[i]->needs.players) return true;
+    }
+    return false;
+}
+
 static void sort_transitions(sinew_build *b, sn_machine *m, sn_state_info *states) {
     uint32_t count = m->listed_transitions.count;
     sn_transition *listed = (sn_transition *)m->listed_transitions.items,
@@ -83,6 +90,9 @@ static void sort_transitions(sinew_build *b, sn_machine *m, sn_state_info *state
                         : find_state(b, m, sinew_item_get(item, "from"));
         t->target = find_state(b, m, sinew_item_get(item, "to"));
         t->waits_for_clip = t->at_end || t->exit_time >= 0 || sn_waits_for_clip(t->when.code);
+        if (t->waits_for_clip && !b->error_count && t->source != SN_NO_INDEX &&
+            !states[t->source].conduit && !has_player(b->graph, states[t->source].node))
+            sn_warn(b, item, "it waits for a clip, but \"%s\" plays none of its own", t->from);
         sn_check_fade(b, item, &t->fade);
         order[item->index] = (sn_ranked){
             (uint64_t)t->source << 32 | ((uint32_t)t->priority ^ 1u << 31), item->index};

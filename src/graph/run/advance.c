@@ -189,7 +189,7 @@ static void advance_group(sinew_update *u, uint32_t group) {
 
 static void record(const sn_watch *watch) {
     const sn_voice *voice = watch->voice;
-    if (!voice) return;
+
     const sinew_player *player = voice->player;
     sn_activation *activation = watch->activation;
     double length = voice->take->length,

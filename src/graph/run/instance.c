@@ -63,16 +63,6 @@ static bool gather_reads(sinew_update *u, uint32_t cache, bool *first) {
     return any;
 }
 
-/* For the states that play no clip but through this cached pose. */
-static void lend_heaviest(const sinew_update *u, uint32_t cache, uint32_t first_voice) {
-    for (sn_watch *watch = u->watches; watch < u->watches + u->watch_count; watch++) {
-        for (uint32_t i = first_voice; watch->cache == cache && i < u->voice_count; i++) {
-            if (!watch->voice || u->voices[i].relative > watch->voice->relative)
-                watch->voice = &u->voices[i];
-        }
-    }
-}
-
 /* Gives how many parts the plan now has, and where each ends. */
 static uint32_t update_caches(sinew_update *u, uint32_t *ends) {
     uint32_t parts = 0;
@@ -83,9 +73,9 @@ static uint32_t update_caches(sinew_update *u, uint32_t *ends) {
         if (!gather_reads(u, cache, &first)) continue;
         if (first) sinew_update_reset_idle(u, u->graph->caches[cache].node);
         sn_emit(u, sinew_op_begin());
-        uint32_t first_voice = u->voice_count;
+
         sn_run_node(u, u->graph->caches[cache].node);
-        lend_heaviest(u, cache, first_voice);
+
         sn_emit(u, sinew_op_store((uint16_t)cache));
         ends[parts++] = u->instance->op_count;
     }

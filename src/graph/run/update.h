@@ -86,7 +86,6 @@ typedef struct sn_stretch sn_stretch;
 typedef struct sn_watch {
     sn_activation *activation;
     const sn_voice *voice;
-    uint32_t cache; /* With no voice of its own, it will take this cached pose's. */
 } sn_watch;
 
 struct sinew_update {
