@@ -144,9 +144,9 @@ static bool is_time(plain *p, item t, const activation *source, double *scale) {
     if (flag(t, "relative")) *scale = best.length;
     if (flag(t, "at_end")) {
         if (h->lapped) return true;
-        if (h->loops && h->speed < 0 && h->phase * best.length <= EPSILON)
-            p->lost = "a loop about to leave its start backwards, with all or none of a lap left";
         double left = h->speed > 0 ? 1 - h->phase : h->phase;
+        if (h->loops && h->speed != 0 && left * best.length <= EPSILON)
+            p->lost = "a loop that rests on its seam, with all or none of a lap left";
         return h->speed != 0 &&
                at_least(p, number(t, "duration", 0) * *scale, left / fabs(h->speed));
     }
@@ -278,7 +278,16 @@ static void go(machine *m, item state, item transition, fade f, bool inertial, d
     queue(p, n, (plain_event){SINEW_EVENT_STATE_EXITED, .name = from});
     queue(p, n, (plain_event){SINEW_EVENT_TRANSITION_STARTED, .name = to, .from = from});
     queue(p, n, (plain_event){SINEW_EVENT_STATE_ENTERED, .name = to});
-    if (n->entry_count == number(n->item, "max_active", 8)) drop_oldest(p, n, false);
+    /* A state that waits for its last update counts towards the limit, and is the oldest. */
+    if (n->entry_count + n->parting_count == number(n->item, "max_active", 8)) {
+        if (n->parting_count) {
+            free_activation(p, n->parting[0]);
+            for (uint32_t i = 1; i < n->parting_count; i++) n->parting[i - 1] = n->parting[i];
+            n->parting_count--;
+        } else {
+            drop_oldest(p, n, false);
+        }
+    }
     activation *a = activate(m, state, offset);
     a->plays_out = false;
     n->entries[n->entry_count++] = (entry){a, f, transition, from, .running = true};
