@@ -112,3 +112,31 @@ void cli_json_floats(cli_json *json, const char *key, const float *values, size_
     for (size_t i = 0; i < count; i++) cli_json_float(json, NULL, values[i]);
     cli_json_end(json);
 }
+
+void cli_json_rigid(cli_json *json, const char *key, sinew_transform transform) {
+    sinew_vec3 t = transform.translation;
+    sinew_quat q = transform.rotation;
+    cli_json_object(json, key);
+    cli_json_floats(json, "translation", (const float[]){t.x, t.y, t.z}, 3);
+    cli_json_floats(json, "rotation", (const float[]){q.x, q.y, q.z, q.w}, 4);
+    cli_json_end(json);
+}
+
+void cli_json_item(cli_json *json, const char *key, const sinew_item *item) {
+    sinew_item_kind kind = sinew_item_get_kind(item);
+    if (kind == SINEW_ITEM_BOOL) {
+        cli_json_bool(json, key, sinew_item_number(item) != 0);
+    } else if (kind == SINEW_ITEM_NUMBER) {
+        cli_json_double(json, key, sinew_item_number(item));
+    } else if (kind == SINEW_ITEM_LIST || kind == SINEW_ITEM_OBJECT) {
+        uint64_t outer = json->arrays; /* Items may nest deeper than this has bits. */
+        open_bracket(json, key, kind == SINEW_ITEM_LIST);
+        for (const sinew_item *own = sinew_item_first(item); own; own = sinew_item_next(own)) {
+            cli_json_item(json, kind == SINEW_ITEM_LIST ? NULL : sinew_item_key(own), own);
+        }
+        cli_json_end(json);
+        json->arrays = outer;
+    } else {
+        cli_json_text(json, key, sinew_item_text(item));
+    }
+}

@@ -2,6 +2,8 @@
 #ifndef SINEW_CLI_JSON_H
 #define SINEW_CLI_JSON_H
 
+#include <sinew/sinew.h>
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -28,5 +30,9 @@ void cli_json_index(cli_json *json, const char *key, int64_t index);
 void cli_json_float(cli_json *json, const char *key, float value);
 void cli_json_double(cli_json *json, const char *key, double value);
 void cli_json_floats(cli_json *json, const char *key, const float *values, size_t count);
+
+/* As {"translation", "rotation"}. */
+void cli_json_rigid(cli_json *json, const char *key, sinew_transform transform);
+void cli_json_item(cli_json *json, const char *key, const sinew_item *item);
 
 #endif

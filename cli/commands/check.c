@@ -1,6 +1,5 @@
 #include "asset.h"
-#include "graph/items.h"
-#include "json.h"
+#include "graph/timelines.h"
 #include "text.h"
 
 #include <stdlib.h>
@@ -15,7 +14,7 @@ typedef struct check_arguments {
 
 static const cli_option options[] = {
     {"verbose", NULL, CLI_SWITCH, FIELD(verbose), .letter = 'v',
-     .help = "also list the parameters, the clips, and the inputs that run code"},
+     .help = "also list the parameters, clips, slots and montages, and the inputs that run code"},
     {"strict", NULL, CLI_SWITCH, FIELD(strict), .help = "fail on warnings too"},
     {"json", NULL, CLI_SWITCH, FIELD(json), .help = "print all of it as JSON"},
     {0}};
@@ -89,9 +88,11 @@ static void json_graph(cli_json *json, const sinew_graph *graph) {
         cli_json_double(json, "duration", sinew_clip_duration(clip.clip));
         cli_json_bool(json, "loop", clip.loop);
         cli_json_bool(json, "used", clip.used);
+        cli_json_clip_marks(json, graph, clip);
         cli_json_end(json);
     }
     cli_json_end(json);
+    cli_json_montages(json, graph);
     cli_json_array(json, "expressions");
     for (uint32_t i = 0; i < n.expressions; i++) {
         const sinew_item *item = sinew_graph_get_expression(graph, i);
@@ -136,8 +137,10 @@ static void print_details(const sinew_graph *graph, counts n) {
         fputs(i ? "  " : "\nclips\n  ", stdout);
         cli_put(stdout, clip.name, width);
         printf("  %.3f s%s%s\n", sinew_clip_duration(clip.clip), clip.loop ? ", loops" : "",
-               clip.used ? "" : ", only for overrides");
+               clip.used ? "" : ", played only on request");
+        cli_print_clip_marks(graph, clip);
     }
+    cli_print_montages(graph);
     puts(n.expressions ? "\ninputs that run code" : "\nNo input runs code.");
     for (uint32_t i = 0; i < n.expressions; i++) {
         const sinew_item *item = sinew_graph_get_expression(graph, i);
@@ -160,10 +163,12 @@ static void print_text(const char *path, const sinew_graph *graph, const finding
     if (!graph) return;
     counts n = count(graph);
     cli_put(stdout, path, 0);
-    printf(": no errors, %s; %s, %s, %s, %s; %s of state for each character\n",
-           cli_count(found->warnings.count, "warning").text, cli_count(n.nodes, "node").text,
-           cli_count(n.machines, "machine").text, cli_count(n.params, "parameter").text,
-           cli_count(n.clips, "clip").text, cli_bytes(sinew_graph_state_size(graph)).text);
+    printf(": no errors, %s; %s, %s, %s, %s", cli_count(found->warnings.count, "warning").text,
+           cli_count(n.nodes, "node").text, cli_count(n.machines, "machine").text,
+           cli_count(n.params, "parameter").text, cli_count(n.clips, "clip").text);
+    uint32_t montages = cli_item_count(cli_montages_of(graph));
+    if (montages) printf(", %s", cli_count(montages, "montage").text);
+    printf("; %s of state for each character\n", cli_bytes(sinew_graph_state_size(graph)).text);
     if (verbose) print_details(graph, n);
 }
 

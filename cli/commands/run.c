@@ -55,7 +55,8 @@ static bool wants_dump(const cli_stage *stage, const cli_numbers *frames) {
 static sinew_result run_frames(cli_stage *stage, const run_arguments *arguments, sinew_isa isa,
                                sinew_error *error) {
     CLI_TRY(check_requests(stage, arguments, error));
-    if (!stage->asset->graph && !arguments->script.path && !arguments->script.play) {
+    if (!stage->asset->graph && !arguments->script.path && !arguments->script.play &&
+        !arguments->script.montage) {
         cli_warn("with no graph, no --play and no --script this is the rest pose", NULL);
     }
     cli_trace trace = {stage, isa, arguments->vertices, arguments->bones};
@@ -101,6 +102,7 @@ const cli_command cli_run_graph = {
              "{\"speed\": 1.5}}, {\"frame\": 9, \"trigger\": \"jump\"}]}.",
     .examples = "  sinew run hero.graph.json --set speed=2 --frames 10 --dump 10\n"
                 "  sinew run hero.graph.json --script jump.json --json\n"
+                "  sinew run hero.graph.json --montage attack --dt 0.1\n"
                 "  sinew run hero.glb --play Walk --dt 0.1 --bone Hips\n",
     .operand = "GRAPH",
     .groups = {{"Options", options, 0},

@@ -21,26 +21,29 @@ static sinew_result do_override(cli_stage *stage, const sinew_item *value, const
     return result;
 }
 
-/* The name of an action that may be just a name. */
-static const char *name_in(const sinew_item *value, const char *key) {
+const char *cli_name_in(const sinew_item *value, const char *key) {
     return sinew_item_text(value) ? sinew_item_text(value) : cli_text_of(value, key);
+}
+
+sinew_easing cli_easing_of(const sinew_item *value) {
+    const char *curve = cli_text_of(value, "curve");
+    return curve ? (sinew_easing)cli_choice_index(EASINGS, curve) : SINEW_EASING_LINEAR;
 }
 
 static sinew_result do_play(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
                             sinew_error *error) {
     (void)entry;
-    const char *curve = cli_text_of(value, "curve");
-    sinew_play_options options = {
-        .machine = cli_text_of(value, "machine"),
-        .fade = cli_number_of(value, "duration", 0),
-        .start = cli_number_of(value, "start", 0),
-        .easing = curve ? (sinew_easing)cli_choice_index(EASINGS, curve) : SINEW_EASING_LINEAR,
-        .inertial = cli_number_of(value, "inertial", 0) != 0,
-        .only_if_different = cli_number_of(value, "only_if_different", 0) != 0};
+    sinew_play_options options = {.machine = cli_text_of(value, "machine"),
+                                  .fade = cli_number_of(value, "duration", 0),
+                                  .start = cli_number_of(value, "start", 0),
+                                  .easing = cli_easing_of(value),
+                                  .inertial = cli_number_of(value, "inertial", 0) != 0,
+                                  .only_if_different =
+                                      cli_number_of(value, "only_if_different", 0) != 0};
     if (cli_member(value, "loop")) {
         options.loop = cli_number_of(value, "loop", 0) != 0 ? SINEW_LOOP_ALWAYS : SINEW_LOOP_NEVER;
     }
-    return sinew_character_play(stage->character, name_in(value, "state"), &options, error);
+    return sinew_character_play(stage->character, cli_name_in(value, "state"), &options, error);
 }
 
 static sinew_result do_stop(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
@@ -131,6 +134,38 @@ static const cli_key new_state_keys[] = {NAME("machine"),
 static const cli_key state_keys[] = {NAME("machine"), NAME("name"), {0}};
 static const cli_key transition_keys[] = {NAME("machine"), NAME("from"), NAME("to"), {0}};
 
+static const cli_key a_bool = {.kinds = CLI_BOOL};
+static const cli_key a_time = {.kinds = CLI_SECONDS};
+static const cli_key a_rate = {.kinds = CLI_REAL, .min = -1e6, .max = 1e6};
+static const cli_key montage_keys[] = {NAME("name"),
+                                       {"slot", .kinds = CLI_STRING},
+                                       {"rate", CLI_REAL, .min = -1e6, .max = 1e6},
+                                       {"start", CLI_SECONDS},
+                                       {"section", .kinds = CLI_STRING},
+                                       {"blend_in", CLI_SECONDS},
+                                       {"blend_out", CLI_SECONDS},
+                                       {"curve", CLI_STRING, .choices = EASINGS},
+                                       {"inertial", .kinds = CLI_BOOL},
+                                       {"hold", .kinds = CLI_BOOL},
+                                       {"loop", .kinds = CLI_BOOL},
+                                       {"root_motion", .kinds = CLI_BOOL},
+                                       {"sync", .kinds = CLI_STRING},
+                                       {0}};
+
+static const cli_key a_coordinate = {.kinds = CLI_REAL, .min = -1e9, .max = 1e9};
+static const cli_key target_keys[] = {
+    {"position", CLI_LIST, .each = &a_coordinate, .length = 3, .required = true},
+    {"yaw", CLI_REAL, .min = -1e6, .max = 1e6},
+    {0}};
+static const cli_key a_target = {.kinds = CLI_NULL | CLI_LIST | CLI_OBJECT,
+                                 .keys = target_keys,
+                                 .each = &a_coordinate,
+                                 .length = 3};
+static const cli_key place_keys[] = {{"position", CLI_LIST, .each = &a_coordinate, .length = 3},
+                                     {"yaw", CLI_REAL, .min = -1e6, .max = 1e6},
+                                     {"teleport", .kinds = CLI_BOOL},
+                                     {0}};
+
 const cli_action cli_actions[] = {
     {{"set", CLI_OBJECT, .each = &a_value}, .run = cli_do_set},
     {{"trigger", CLI_STRING | CLI_LIST, .each = &a_name}, .run = cli_do_trigger},
@@ -149,10 +184,18 @@ const cli_action cli_actions[] = {
      .run = cli_do_add_transition},
     {{"remove_transition", CLI_OBJECT, .keys = transition_keys}, .run = cli_do_remove_transition},
     {{"reload", .kinds = CLI_STRING}, .run = cli_do_reload},
-    {{"play_montage", .kinds = CLI_STRING}, .run = cli_do_play_montage},
+    {{"play_montage", CLI_STRING | CLI_OBJECT, .keys = montage_keys}, .run = cli_do_play_montage},
     {{"stop_montage", .kinds = CLI_STRING}, .run = cli_do_stop_montage},
-    {{"blend_out", CLI_SECONDS}, .run = NULL},
+    {{"blend_out", CLI_SECONDS}, .beside = "stop_montage"},
     {{"jump_to_section", CLI_LIST, .each = &a_name, .length = 2}, .run = cli_do_jump_to_section},
+    {{"link_section", CLI_LIST, .each = &a_name_or_null, .length = 3}, .run = cli_do_link_section},
+    {{"montage_rate", CLI_OBJECT, .each = &a_rate}, .run = cli_do_montage_rate},
+    {{"pause_montage", CLI_OBJECT, .each = &a_bool}, .run = cli_do_pause_montage},
+    {{"seek_montage", CLI_OBJECT, .each = &a_time}, .run = cli_do_seek_montage},
+    {{"motion_mode", CLI_STRING, .choices = CLI_MOTION_MODES}, .run = cli_do_motion_mode},
+    {{"warp_target", CLI_OBJECT, .each = &a_target}, .run = cli_do_warp_target},
+    {{"place", CLI_LIST | CLI_OBJECT, .keys = place_keys, .each = &a_coordinate, .length = 3},
+     .run = cli_do_place},
     {{"dump", .kinds = CLI_BOOL}, .run = do_dump},
     {{"refresh", .kinds = CLI_BOOL}, .run = do_refresh, .only = CLI_IN_HANDLERS},
     {.run = NULL}};

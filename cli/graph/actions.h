@@ -13,17 +13,28 @@ typedef struct cli_action {
     cli_key key;
     cli_action_fn *run; /* NULL for a key that is read elsewhere. */
     enum { CLI_ANYWHERE, CLI_IN_FRAMES, CLI_IN_HANDLERS } only;
+    const char *beside; /* The action that it is an option of. */
 } cli_action;
 
 extern const cli_action cli_actions[];
 
 const cli_action *cli_find_action(const char *name);
 
+/* The name of an action that may be just a name. */
+const char *cli_name_in(const sinew_item *value, const char *key);
+/* From its "curve". */
+sinew_easing cli_easing_of(const sinew_item *value);
+
 /* In params.c. */
 cli_action_fn cli_do_set, cli_do_trigger;
 
 /* In montages.c. */
-cli_action_fn cli_do_play_montage, cli_do_stop_montage, cli_do_jump_to_section;
+cli_action_fn cli_do_play_montage, cli_do_stop_montage, cli_do_jump_to_section, cli_do_link_section,
+    cli_do_montage_rate, cli_do_pause_montage, cli_do_seek_montage;
+
+/* In travel.c. */
+#define CLI_MOTION_MODES "everything|montages|ignore|off"
+cli_action_fn cli_do_motion_mode, cli_do_warp_target, cli_do_place;
 
 /* In edits.c. */
 cli_action_fn cli_do_add_state, cli_do_remove_state, cli_do_add_transition,

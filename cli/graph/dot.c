@@ -10,8 +10,9 @@
 
 #define POSE_EDGE "color=gray55, fontcolor=gray35"
 #define STATE_EDGE "color=\"#1f5fa8\", fontcolor=\"#1f5fa8\""
+#define MONTAGE_EDGE "color=\"#3c8a4a\", style=dashed"
 
-enum { WRAP_COLUMN = 28, LONGEST_TEXT = 400, MOST_ROWS = 12 };
+enum { WRAP_COLUMN = 28, LONGEST_TEXT = 400, MOST_ROWS = 12, NAMES_IN_A_ROW = 4 };
 
 typedef struct links {
     int32_t child, sibling;
@@ -118,8 +119,9 @@ static void put_box(const drawing *d, int32_t index, int indent) {
     if (title && node.name && strcmp(node.name, title) != 0) put_row(&first, "name", node.name);
     put_settings(&first, node.item, machine ? "type|name|start|states|transitions" : "type|name");
     const char *look = has_type(node, "conduit") ? ", shape=diamond, fillcolor=\"#fdf0d0\""
-                       : state ? ", style=\"rounded,filled\", fillcolor=\"#dcebfb\""
-                               : "";
+                       : state             ? ", style=\"rounded,filled\", fillcolor=\"#dcebfb\""
+                       : cli_is_slot(node) ? ", fillcolor=\"#dff2df\""
+                                           : "";
     printf(">%s];\n", look);
 }
 
@@ -225,6 +227,43 @@ static void put_pose_edges(const drawing *d) {
     }
 }
 
+/* Such as "hit", or "jab, cross" for segments. */
+static void put_names(const sinew_item *list) {
+    int count = 0;
+    CLI_EACH(item, list) {
+        static const char *const keys[] = {"name", "target", "slot", "clip"};
+        const char *name = sinew_item_text(item);
+        for (size_t i = 0; !name && i < sizeof keys / sizeof *keys; i++)
+            name = cli_text_of(item, keys[i]);
+        if (count) fputs(count % NAMES_IN_A_ROW ? ", " : ",<br/>", stdout);
+        put_text(count == MOST_ROWS || !name ? "..." : name);
+        if (count++ == MOST_ROWS) return;
+    }
+}
+
+static void put_montage(const drawing *d, const sinew_item *montage, int number) {
+    printf("  m%d [shape=note, fillcolor=\"#dff2df\", label=<<b>", number);
+    put_text(sinew_item_key(montage));
+    fputs("</b><br/>montage", stdout);
+    bool first = false;
+    CLI_EACH(member, montage) {
+        if (!sinew_item_first(member) || sinew_item_get_kind(member) != SINEW_ITEM_LIST) continue;
+        put_row(&first, sinew_item_key(member), NULL);
+        fputs(": ", stdout);
+        put_names(member);
+    }
+    put_settings(&first, montage, "slot|segments|tracks|sections|notifies|markers|warps");
+    puts(">];");
+    const char *slot;
+    for (uint32_t track = 0; (slot = cli_montage_slot(montage, track)); track++) {
+        for (int32_t i = 0; i < d->count; i++) {
+            sinew_node_info node = node_at(d, i);
+            if (!cli_is_slot(node) || strcmp(node.name, slot) != 0) continue;
+            printf("  n%d -> m%d [" MONTAGE_EDGE ", dir=back];\n", i, number);
+        }
+    }
+}
+
 sinew_result cli_print_dot(const sinew_graph *graph, sinew_error *error) {
     drawing d = {.graph = graph};
     while (node_at(&d, d.count).type) d.count++;
@@ -246,6 +285,8 @@ sinew_result cli_print_dot(const sinew_graph *graph, sinew_error *error) {
         if (node_at(&d, i).parent == SINEW_NONE) put_tree(&d, i, 2);
     }
     put_pose_edges(&d);
+    int number = 0;
+    CLI_EACH(montage, cli_montages_of(graph)) put_montage(&d, montage, number++);
     puts("}");
     free(d.links);
     return SINEW_OK;

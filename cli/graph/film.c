@@ -6,6 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+static void label(cli_still *still, const char *separator, const char *word) {
+    size_t used = strlen(still->states);
+    snprintf(still->states + used, sizeof still->states - used, "%s%s", used ? separator : "",
+             word);
+}
+
 static sinew_result take(const cli_stage *stage, cli_still *still, sinew_error *error) {
     const sinew_mesh *mesh = sinew_character_mesh(stage->character);
     if (sinew_mesh_hash(mesh) != sinew_mesh_hash(stage->asset->mesh)) {
@@ -16,7 +22,10 @@ static sinew_result take(const cli_stage *stage, cli_still *still, sinew_error *
     still->model = calloc(bones, sizeof *still->model);
     still->morph_weights = calloc(morphs + 1, sizeof(float));
     if (!still->model || !still->morph_weights) return cli_out_of_memory(error);
-    memcpy(still->model, sinew_character_matrices(stage->character), bones * sizeof *still->model);
+    sinew_matrix place = sinew_matrix_from_transform(stage->place);
+    const sinew_matrix *matrices = sinew_character_matrices(stage->character);
+    for (size_t i = 0; i < bones; i++)
+        still->model[i] = sinew_matrix_multiply(&place, &matrices[i]);
     if (morphs) {
         memcpy(still->morph_weights, sinew_character_morph_weights(stage->character),
                morphs * sizeof(float));
@@ -25,9 +34,12 @@ static sinew_result take(const cli_stage *stage, cli_still *still, sinew_error *
 
     const char *machine, *state;
     for (uint32_t node = 0; cli_stage_next_state(stage, &node, &machine, &state);) {
-        size_t used = strlen(still->states);
-        snprintf(still->states + used, sizeof still->states - used, "%s%s", used ? ", " : "",
-                 state);
+        label(still, ", ", state);
+    }
+    sinew_montage_info montage;
+    if (!sinew_montage_get_info(sinew_montage_find(stage->character, NULL), &montage, NULL)) {
+        label(still, ", ", montage.name);
+        if (montage.section[0]) label(still, ": ", montage.section);
     }
     return cli_check_finite(mesh, still->model, error);
 }

@@ -5,10 +5,10 @@
 #include "stage.h"
 
 typedef struct cli_still {
-    double time; /* What is wanted; after recording, that of the nearest frame. */
-    sinew_matrix *model;
+    double time;         /* What is wanted; after recording, that of the nearest frame. */
+    sinew_matrix *model; /* With the character where it stands. */
     float *morph_weights;
-    char states[64]; /* Such as "run, wave". */
+    char states[64]; /* With the newest montage, as in "run, wave". */
 } cli_still;
 
 /* Runs the stage to the end of its script. Free the stills even if it fails. */

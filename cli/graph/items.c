@@ -1,5 +1,6 @@
 #include "items.h"
 
+#include <math.h>
 #include <string.h>
 
 const sinew_item *cli_member(const sinew_item *object, const char *key) {
@@ -86,8 +87,39 @@ cli_line cli_item_brief(const sinew_item *item) {
     return line;
 }
 
+/* Adding 0 turns -0 into 0. */
+static double rounded(double value, double steps) {
+    return round(value * steps) / steps + 0.0;
+}
+
+cli_line cli_place_brief(sinew_transform place) {
+    sinew_vec3 at = place.translation,
+               ahead = sinew_quat_rotate(place.rotation, (sinew_vec3){0, 0, 1});
+    cli_line line;
+    snprintf(line.text, sizeof line.text, "%.3f %.3f %.3f, yaw %.1f", rounded(at.x, 1000),
+             rounded(at.y, 1000), rounded(at.z, 1000),
+             rounded(atan2f(ahead.x, ahead.z) * (180 / SINEW_PI), 10));
+    return line;
+}
+
 bool cli_is_machine(sinew_node_info node) {
     return node.type && strcmp(node.type->name, "state_machine") == 0;
+}
+
+bool cli_is_slot(sinew_node_info node) {
+    return node.type && strcmp(node.type->name, "slot") == 0;
+}
+
+const sinew_item *cli_montages_of(const sinew_graph *graph) {
+    return cli_member(sinew_graph_top(graph), "montages");
+}
+
+const char *cli_montage_slot(const sinew_item *montage, uint32_t index) {
+    if (cli_text_of(montage, "slot") && index-- == 0) return cli_text_of(montage, "slot");
+    CLI_EACH(track, sinew_item_get(montage, "tracks")) {
+        if (index-- == 0) return cli_text_of(track, "slot");
+    }
+    return NULL;
 }
 
 const char *cli_param_type_name(sinew_param_type type) {

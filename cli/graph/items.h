@@ -26,7 +26,16 @@ cli_line cli_item_path(const sinew_item *item);
 /* The value on one line for people, with no quotes, and cut to fit. */
 cli_line cli_item_brief(const sinew_item *item);
 
+/* Such as "0.000 0.000 1.500, yaw 90.0". */
+cli_line cli_place_brief(sinew_transform place);
+
 bool cli_is_machine(sinew_node_info node);
+bool cli_is_slot(sinew_node_info node);
+
+/* The object that holds them by name, or NULL. */
+const sinew_item *cli_montages_of(const sinew_graph *graph);
+/* NULL past the last. */
+const char *cli_montage_slot(const sinew_item *montage, uint32_t index);
 
 const char *cli_param_type_name(sinew_param_type type);
 

@@ -21,6 +21,8 @@ const cli_option cli_script_options[] = {
      .help = "set a parameter in the first frame, as in speed=2, jump=true or aim=0,1,2; "
              "repeatable"},
     {"play", "NAME", CLI_TEXT, FIELD(play), .help = "start in this state, or a model's clip"},
+    {"montage", "NAME", CLI_TEXT, FIELD(montage),
+     .help = "play this montage, or a clip in the first slot, from the first frame"},
     {"frames", "N", CLI_COUNT, FIELD(frames), .min = 1, .max = MAX_FRAMES,
      .help = "how many to run (default: the script's)"},
     {"duration", "SECONDS", CLI_NUMBER, FIELD(duration), .min = 1e-6, .max = 1e6,
@@ -41,15 +43,16 @@ static const cli_key script_keys[] = {
     {0}};
 
 bool cli_script_given(const cli_script_arguments *arguments) {
-    return arguments->path || arguments->play || arguments->sets.count || arguments->frames ||
-           arguments->seed || arguments->duration > 0 || arguments->dt > 0;
+    return arguments->path || arguments->play || arguments->montage || arguments->sets.count ||
+           arguments->frames || arguments->seed || arguments->duration > 0 || arguments->dt > 0;
 }
 
 void cli_script_blame(const cli_script *script, const sinew_item *item, sinew_error *error) {
     cli_line path = cli_item_path(item);
     const char *dot = strchr(path.text, '.');
     if (strncmp(path.text, FROM_OPTIONS, strlen(FROM_OPTIONS)) == 0) {
-        if (dot) sinew_error_prefix(error, "--%.*s", (int)strcspn(dot + 1, "."), dot + 1);
+        const char *key = !dot ? NULL : strcmp(dot, ".play_montage") == 0 ? "montage" : dot + 1;
+        if (key) sinew_error_prefix(error, "--%.*s", (int)strcspn(key, "."), key);
         return;
     }
     if (dot) sinew_error_prefix(error, "%s", dot + 1);
@@ -91,6 +94,7 @@ static sinew_result read_options(sinew_item *entry, const cli_script_arguments *
         CLI_TRY(read_setting(sinew_item_object(entry, "set"), arguments->sets.items[i], error));
     }
     if (arguments->play) sinew_item_set_text(entry, "play", arguments->play);
+    if (arguments->montage) sinew_item_set_text(entry, "play_montage", arguments->montage);
     return SINEW_OK;
 }
 
@@ -125,13 +129,18 @@ static sinew_result refuse_action(const char *name, sinew_error *error) {
     return cli_refuse_word("action", name, guess.best, all.message, error);
 }
 
-static sinew_result check_member(const sinew_item *member, bool handler, const sinew_item **place,
-                                 sinew_error *error) {
+static sinew_result check_member(const sinew_item *entry, const sinew_item *member,
+                                 const sinew_item **place, sinew_error *error) {
     const char *name = sinew_item_key(member);
     if (strcmp(name, frame_key.name) == 0) return cli_check_shape(member, &frame_key, place, error);
     if (strcmp(name, on_key.name) == 0) return cli_check_shape(member, &on_key, place, error);
     const cli_action *action = cli_find_action(name);
     if (!action) return refuse_action(name, error);
+    if (action->beside && !sinew_item_get(entry, action->beside)) {
+        return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "\"%s\" needs \"%s\" beside it", name,
+                               action->beside);
+    }
+    bool handler = sinew_item_get(entry, on_key.name) != NULL;
     if (action->only == (handler ? CLI_IN_FRAMES : CLI_IN_HANDLERS)) {
         return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "\"%s\" needs \"%s\", not \"%s\"", name,
                                handler ? "frame" : "on", handler ? "on" : "frame");
@@ -144,7 +153,7 @@ static sinew_result add_cue(cli_script *script, const sinew_item *entry, const s
     const sinew_item *on = sinew_item_get(entry, "on"), *frame = sinew_item_get(entry, "frame");
     CLI_EACH(member, entry) {
         *place = entry;
-        CLI_TRY(check_member(member, on != NULL, place, error));
+        CLI_TRY(check_member(entry, member, place, error));
     }
     *place = entry;
     if (!on == !frame) {

@@ -5,7 +5,7 @@
 #include "items.h"
 
 typedef struct cli_script_arguments {
-    const char *path, *play;
+    const char *path, *play, *montage;
     cli_texts sets;
     uint32_t frames, seed;
     double duration, dt;

@@ -25,23 +25,48 @@ static void forget_happenings(cli_stage *stage) {
         free((void *)event->name);
         free((void *)event->machine);
         free((void *)event->from);
+        free((void *)event->source);
+        free((void *)event->section);
     }
+    sinew_builder_destroy(stage->payloads);
+    stage->payloads = NULL;
 }
 
-/* A refresh or a reload would end the life of the event's own strings. */
+static sinew_result keep_payload(cli_stage *stage, sinew_event *event, sinew_error *error) {
+    if (!stage->payloads) {
+        CLI_TRY(sinew_builder_create(&(sinew_builder_desc){.model = stage->asset->model},
+                                     &stage->payloads, error));
+    }
+    sinew_item *holder =
+        sinew_item_list(sinew_item_list(sinew_builder_top(stage->payloads), "all"), NULL);
+    cli_copy_item(holder, NULL, event->payload);
+    event->payload = sinew_item_first(holder);
+    return event->payload ? SINEW_OK : cli_out_of_memory(error);
+}
+
+/* A refresh or a reload would end the life of what the event points to. */
 static sinew_result keep_event(cli_stage *stage, const sinew_event *event, sinew_error *error) {
     cli_happening *happening = add_happening(stage);
     if (!happening) return cli_out_of_memory(error);
     happening->event = *event;
     const char **texts[] = {&happening->event.name, &happening->event.machine,
-                            &happening->event.from};
+                            &happening->event.from, &happening->event.source,
+                            &happening->event.section};
     bool kept = true;
-    for (int i = 0; i < 3; i++) {
+    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
         if (!*texts[i]) continue;
         *texts[i] = cli_join(*texts[i], strlen(*texts[i]), "");
         kept = kept && *texts[i];
     }
-    return kept ? SINEW_OK : cli_out_of_memory(error);
+    if (!kept) return cli_out_of_memory(error);
+    return event->payload ? keep_payload(stage, &happening->event, error) : SINEW_OK;
+}
+
+static sinew_result move_character(cli_stage *stage, sinew_error *error) {
+    sinew_transform step;
+    CLI_TRY(sinew_character_peek_motion(stage->character, &step, error));
+    stage->motion = sinew_transform_compose(stage->motion, step);
+    return sinew_character_apply_motion(stage->character, &stage->place, error);
 }
 
 static sinew_result run_cue(cli_stage *stage, cli_cue *cue, sinew_error *error) {
@@ -66,6 +91,8 @@ static sinew_result handle(cli_stage *stage, const sinew_event *event, sinew_err
     for (uint32_t i = 0; name && i < stage->script.handler_count; i++) {
         cli_cue *cue = &stage->script.cues[i];
         if (cue->done || cue->on != event->type || strcmp(cue->on_name, name) != 0) continue;
+        /* The step came first, so a handler that places or resets the character must see it. */
+        CLI_TRY(move_character(stage, error));
         CLI_TRY(run_cue(stage, cue, error));
     }
     return SINEW_OK;
@@ -79,7 +106,7 @@ static void on_event(const sinew_event *event, void *user) {
 
 sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_desc *desc,
                             sinew_error *error) {
-    *stage = (cli_stage){.asset = asset};
+    *stage = (cli_stage){.asset = asset, .place = sinew_transform_identity()};
     CLI_TRY(cli_script_open(&stage->script, desc->script, asset->model, desc->dt, desc->duration,
                             error));
     stage->next_cue = stage->script.handler_count;
@@ -113,6 +140,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
     cli_script *script = &stage->script;
     forget_happenings(stage);
     stage->dump = false;
+    stage->motion = sinew_transform_identity();
     stage->frame++;
     while (stage->next_cue < script->cue_count &&
            script->cues[stage->next_cue].frame == stage->frame) {
@@ -125,7 +153,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
         sinew_error_prefix(error, "%s: frame %u", stage->asset->path, stage->frame);
         return result;
     }
-    CLI_TRY(sinew_character_take_motion(stage->character, &stage->motion, error));
+    CLI_TRY(move_character(stage, error));
     if (stage->handler_error.code) *error = stage->handler_error;
     return stage->handler_error.code;
 }
@@ -145,9 +173,14 @@ void cli_stage_warn(const cli_stage *stage) {
         const char *what;
     } troubles[] = {
         {warnings.inertial_cuts, "an inertial switch was a cut, as no inertial node is above it"},
-        {warnings.early_drops, "a state was dropped while it faded out, for lack of room"},
+        {warnings.early_drops,
+         "a state or montage was dropped while it faded out, for lack of room"},
         {warnings.broken_plans, "a node broke its plan, so the reference pose showed"},
-        {warnings.dropped_events, "an event was dropped"}};
+        {warnings.dropped_events,
+         "a notify or a section change was lost, or a window stayed shut, for lack of room"},
+        {warnings.cut_steps,
+         "a montage changed section over 1024 times, and lost the rest of a step"},
+        {warnings.bad_branches, "a branch named a section that is not there"}};
     for (size_t i = 0; i < sizeof troubles / sizeof *troubles; i++) {
         if (troubles[i].count == 0) continue;
         sinew_error_set(&note, SINEW_OK, "%s: %s (%s)", stage->asset->path, troubles[i].what,

@@ -5,7 +5,8 @@
 #include "asset.h"
 #include "script.h"
 
-/* Something that happened in a frame: an action, or else an event, whose strings are copies. */
+/* Something that happened in a frame: an action, or else an event, whose strings and payload are
+ * copies. */
 typedef struct cli_happening {
     const sinew_item *action;
     sinew_event event;
@@ -18,11 +19,13 @@ typedef struct cli_stage {
     sinew_character character;
     uint32_t next_cue;
     sinew_error handler_error;
+    sinew_transform place; /* Where root motion and the script have brought it. */
 
     /* Of the latest frame. */
     uint32_t frame;
     double time;
     sinew_transform motion;
+    sinew_builder *payloads; /* Owns the copies; NULL until there is one. */
     cli_happening *happenings;
     uint32_t happening_count, happening_capacity;
     bool dump;
@@ -40,7 +43,7 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
                             sinew_error *error);
 void cli_stage_close(cli_stage *stage);
 
-/* Runs the next frame's actions, then its update. */
+/* Runs the next frame's actions, then its update, and moves the character by its root motion. */
 sinew_result cli_stage_step(cli_stage *stage, sinew_error *error);
 
 /* Tells of handlers that never ran, and of what the character had to put up with. */

@@ -3,6 +3,8 @@
 #include "sample.h"
 #include "text.h"
 
+#include <math.h>
+
 enum { INDENT = 16 };
 
 static void json_event(cli_json *json, const sinew_event *event) {
@@ -11,6 +13,14 @@ static void json_event(cli_json *json, const sinew_event *event) {
     cli_json_text(json, "name", event->name);
     if (event->machine) cli_json_text(json, "machine", event->machine);
     if (event->from) cli_json_text(json, "from", event->from);
+    if (event->source) {
+        cli_json_text(json, "source", event->source);
+        cli_json_float(json, "weight", event->weight);
+    }
+    if (event->payload) cli_json_item(json, "payload", event->payload);
+    if (event->montage) cli_json_count(json, "montage", event->montage);
+    if (event->section && event->section[0]) cli_json_text(json, "section", event->section);
+    if (event->reason) cli_json_text(json, "reason", sinew_reason_name(event->reason));
     if (event->interrupted || event->reason || event->type == SINEW_EVENT_TRANSITION_ENDED) {
         cli_json_bool(json, "interrupted", event->interrupted);
     }
@@ -33,7 +43,16 @@ static void json_dump_line(const sinew_dump_line *line, void *user) {
     cli_json_end(json);
 }
 
-static void json_logic(cli_json *json, const cli_stage *stage) {
+static void json_montage(const sinew_dump_line *line, void *json) {
+    if (line->kind != SINEW_DUMP_MONTAGE) return;
+    cli_json_object(json, NULL);
+    cli_json_text(json, "name", line->name);
+    cli_json_double(json, "time", line->time);
+    cli_json_float(json, "weight", line->weight);
+    cli_json_end(json);
+}
+
+static sinew_result json_logic(cli_json *json, const cli_stage *stage, sinew_error *error) {
     const char *machine, *state;
     cli_json_object(json, "states");
     for (uint32_t node = 0; cli_stage_next_state(stage, &node, &machine, &state);) {
@@ -47,10 +66,15 @@ static void json_logic(cli_json *json, const cli_stage *stage) {
     }
     cli_json_end(json);
 
-    cli_json_object(json, "root_motion");
-    cli_json_floats(json, "translation", &stage->motion.translation.x, 3);
-    cli_json_floats(json, "rotation", &stage->motion.rotation.x, 4);
+    cli_json_array(json, "montages");
+    if (sinew_montage_find(stage->character, NULL).id) {
+        CLI_TRY(sinew_character_dump(stage->character, json_montage, json, error));
+    }
     cli_json_end(json);
+
+    cli_json_rigid(json, "root_motion", stage->motion);
+    cli_json_rigid(json, "place", stage->place);
+    return SINEW_OK;
 }
 
 sinew_result cli_json_frame(const cli_trace *trace, bool dump, sinew_error *error) {
@@ -59,7 +83,7 @@ sinew_result cli_json_frame(const cli_trace *trace, bool dump, sinew_error *erro
     cli_json_object(&json, NULL);
     cli_json_count(&json, "frame", trace->stage->frame);
     cli_json_double(&json, "time", trace->stage->time);
-    json_logic(&json, trace->stage);
+    CLI_TRY(json_logic(&json, trace->stage, error));
     if (dump) {
         cli_json_array(&json, "dump");
         CLI_TRY(sinew_character_dump(character, json_dump_line, &json, error));
@@ -73,12 +97,29 @@ sinew_result cli_json_frame(const cli_trace *trace, bool dump, sinew_error *erro
 }
 
 static void print_clip(const sinew_dump_line *line, void *printed) {
-    if (line->kind != SINEW_DUMP_CLIP) return;
+    if (line->kind != SINEW_DUMP_CLIP && line->kind != SINEW_DUMP_MONTAGE) return;
     if (*(bool *)printed) fputs(", ", stdout);
     *(bool *)printed = true;
+    if (line->kind == SINEW_DUMP_MONTAGE) fputs("montage ", stdout);
     cli_put(stdout, line->name, 0);
     printf(" %.2f s", line->time);
     if (line->weight < 0.995f) printf(" %.0f%%", 100 * line->weight);
+}
+
+/* A window that ticks shows once on the frame's line, in place of a line for each Tick. */
+static void print_window(const sinew_dump_line *line, void *unused) {
+    (void)unused;
+    if (line->kind != SINEW_DUMP_WINDOW) return;
+    fputs(" <", stdout);
+    cli_put(stdout, line->name, 0);
+    putchar('>');
+}
+
+static void print_travel(const cli_stage *stage) {
+    sinew_vec3 t = stage->motion.translation;
+    sinew_quat q = stage->motion.rotation;
+    if (fabsf(t.x) + fabsf(t.y) + fabsf(t.z) + fabsf(q.x) + fabsf(q.y) + fabsf(q.z) < 1e-6f) return;
+    printf("  -> %s", cli_place_brief(stage->place).text);
 }
 
 static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
@@ -93,8 +134,17 @@ static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
     }
     bool printed = false;
     CLI_TRY(sinew_character_dump(stage->character, print_clip, &printed, error));
-    puts(printed ? "" : "no clips");
+    if (!printed) fputs("no clips", stdout);
+    CLI_TRY(sinew_character_dump(stage->character, print_window, NULL, error));
+    print_travel(stage);
+    putchar('\n');
     return SINEW_OK;
+}
+
+static void print_detail(const char *before, const char *text) {
+    if (!text || !text[0]) return;
+    fputs(before, stdout);
+    cli_put(stdout, text, 0);
 }
 
 static void print_happening(const cli_happening *happening) {
@@ -105,6 +155,7 @@ static void print_happening(const cli_happening *happening) {
         putchar('\n');
         return;
     }
+    if (event->type == SINEW_EVENT_TICK) return;
     printf("%*s* %s ", INDENT, "", sinew_event_type_name(event->type));
     if (event->machine) {
         cli_put(stdout, event->machine, 0);
@@ -115,7 +166,14 @@ static void print_happening(const cli_happening *happening) {
         fputs(" -> ", stdout);
     }
     cli_put(stdout, event->name ? event->name : "", 0);
-    puts(event->interrupted ? " (interrupted)" : "");
+    print_detail(" from ", event->source);
+    print_detail(": ", event->section);
+    if (event->source && event->type != SINEW_EVENT_END) {
+        if (event->weight < 0.995f) printf(" %.0f%%", 100 * event->weight);
+        if (event->payload) print_detail("  ", cli_item_brief(event->payload).text);
+    }
+    if (event->reason) printf(" (%s)", sinew_reason_name(event->reason));
+    puts(event->interrupted && !event->reason ? " (interrupted)" : "");
 }
 
 static void print_dump_line(const sinew_dump_line *line, void *unused) {
@@ -127,7 +185,8 @@ static void print_dump_line(const sinew_dump_line *line, void *unused) {
 
 sinew_result cli_print_frame(const cli_trace *trace, bool dump, sinew_error *error) {
     const cli_stage *stage = trace->stage;
-    if (stage->frame == 1) puts("frame     time  [machine: state] clips, with time and weight");
+    if (stage->frame == 1)
+        puts("frame     time  [machine: state] clips, with time and weight <open window> -> place");
     CLI_TRY(print_summary(stage, error));
     for (uint32_t i = 0; i < stage->happening_count; i++) print_happening(&stage->happenings[i]);
     for (uint32_t i = 0; i < trace->bones.count; i++) {

@@ -8,7 +8,7 @@ target_compile_definitions(sinew_cli_test_support PRIVATE
 add_dependencies(sinew_cli_test_support sinew_cli)
 sinew_settings(sinew_cli_test_support)
 
-foreach(topic usage pose files render graph init run)
+foreach(topic usage pose files render graph init run montages)
   sinew_test(cli_${topic} SOURCES ${topic}.c LIBRARIES sinew_cli_test_support)
 endforeach()
 sinew_test(renderer SOURCES renderer.c LIBRARIES sinew_cli_test_support)
