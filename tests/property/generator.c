@@ -2,7 +2,7 @@
  * and that a settled graph therefore avoids.
  *
  * Each random number is drawn in a statement of its own: C leaves the order within one open. */
-#include "generator.h"
+#include "generator_writer.h"
 
 #include <string.h>
 
@@ -10,39 +10,11 @@ enum { MASKS = 3, PROFILES = 3, MOST_POSES = 2, MOST_STATES = 5, MOST_ACTIVATION
 
 typedef enum kind { FULL, ADDITIVE, MODEL_ADDITIVE } kind;
 
-typedef struct writer {
-    rng r;
-    generated_graph *out;
-    bool open;       /* Cases that the rules leave open are allowed. */
-    bool timed;      /* Transitions may wait for a clip. */
-    bool exit_times; /* ...also by exit time. */
-    bool profiles;
-    int budget; /* Inner nodes left. */
-    uint32_t machines, poses, first_readable_pose, activations;
-} writer;
-
 typedef struct place {
     kind kind;
     uint32_t depth;
     uint32_t copies; /* How many activations may hold this node at once. */
 } place;
-
-#define CHANCE(count) one_in(&w->r, count)
-#define BELOW(count) rng_below(&w->r, count)
-#define BETWEEN(low, high) rng_between(&w->r, low, high)
-#define ONE_OF(...) one_of(w, (const char *[]){__VA_ARGS__}, COUNT(((const char *[]){__VA_ARGS__})))
-
-static const char *one_of(writer *w, const char *const *words, uint32_t count) {
-    return words[BELOW(count)];
-}
-
-static void set_name(writer *w, sinew_item *item, const char *key, const char *stem, uint32_t of) {
-    sinew_item_set_text(item, key, numbered(stem, BELOW(of)).text);
-}
-
-static void maybe_flag(writer *w, sinew_item *item, const char *key, uint32_t odds) {
-    if (CHANCE(odds)) sinew_item_set_bool(item, key, true);
-}
 
 static void set_pair(sinew_item *item, const char *key, double first, double second) {
     sinew_item *list = sinew_item_list(item, key);
@@ -82,7 +54,7 @@ static void set_alpha(writer *w, sinew_item *node, const char *key) {
     if (CHANCE(2)) sinew_item_set_number(alpha, "smooth", BETWEEN(0.03f, 0.3f));
 }
 
-static void set_fade(writer *w, sinew_item *item) {
+void set_fade(writer *w, sinew_item *item) {
     sinew_item_set_number(item, "duration", CHANCE(2) ? 0.05 * BELOW(8) : BETWEEN(0.02f, 0.6f));
     if (CHANCE(6)) {
         sinew_item *points = sinew_item_list(item, "curve");
@@ -110,6 +82,7 @@ static void set_playing(writer *w, sinew_item *node) {
                                                   : ONE_OF("f0 + 0.25", "b1", "1.5"));
     }
     if (CHANCE(4)) sinew_item_set_bool(node, "loop", CHANCE(2));
+    maybe_sync(w, node);
 }
 
 static void set_clip(writer *w, sinew_item *item, kind k) {
@@ -163,6 +136,13 @@ static void write_clip_at(writer *w, sinew_item *node, place at) {
     sinew_item_set_text(node, "time", ONE_OF("f0 + 0.0078125", "f1 * 2 - 0.0078125"));
     maybe_flag(w, node, "normalized", 2);
     maybe_flag(w, node, "sweep", 2);
+    maybe_sync(w, node);
+}
+
+static void write_random(writer *w, sinew_item *node, place at) {
+    for (uint32_t i = 0, count = 1 + BELOW(3); i < count; i++)
+        set_clip(w, sinew_item_object(sinew_item_list(node, "clips"), NULL), at.kind);
+    sinew_item_set_number(node, "duration", 0.05 * BELOW(5));
 }
 
 static void write_cached(writer *w, sinew_item *node, place at) {
@@ -281,7 +261,14 @@ static void write_set_curve(writer *w, sinew_item *node, place at) {
     set_alpha(w, node, "alpha");
 }
 
+static void write_slot(writer *w, sinew_item *node, place at) {
+    set_name(w, node, "name", "slot", GEN_SLOTS);
+    maybe_flag(w, node, "always_update", 3);
+    write_node(w, node, "input", at);
+}
+
 static const char *some_condition(writer *w, bool in_conduit) {
+    if (w->eventful && CHANCE(8)) return "in_window('window0')";
     /* Open: what the time in a conduit is. */
     if (!in_conduit && CHANCE(6)) return ONE_OF("state_time > 0.15625", "state_time >= 0.40625");
     return ONE_OF("t0", "t1", "t0", "t1", "b0", "!b0", "b1", "!b1", "t0 && b1", "t1 && !b0",
@@ -393,7 +380,11 @@ static const struct node_writer {
                     {"inertial", write_inertial, 5, ONLY_FULL},
                     {"modify_bone", write_modify, 2, ONLY_FULL},
                     {"copy_bone", write_copy, 1, ONLY_FULL},
-                    {"set_curve", write_set_curve, 2, 0}};
+                    {"set_curve", write_set_curve, 2, 0},
+                    {"random", write_random, 3, LEAF},
+                    {"slot", write_slot, 6, ONLY_FULL}};
+
+enum { ONLY_EVENTFUL = 2 }; /* The last of those. */
 
 static bool fits(const writer *w, const struct node_writer *n, place at) {
     if (n->flags & (at.kind == FULL ? ONLY_ADDITIVE : ONLY_FULL)) return false;
@@ -412,7 +403,7 @@ static bool fits(const writer *w, const struct node_writer *n, place at) {
 static const char *write_node(writer *w, sinew_item *parent, const char *key, place at) {
     const struct node_writer *n;
     do {
-        n = &node_writers[BELOW(COUNT(node_writers))];
+        n = &node_writers[BELOW(COUNT(node_writers) - (w->eventful ? 0 : ONLY_EVENTFUL))];
     } while (BELOW(10) >= n->share || !fits(w, n, at));
     w->budget -= !(n->flags & LEAF);
     at.depth++;
@@ -476,9 +467,20 @@ static void write_masks_and_profiles(writer *w, sinew_item *top) {
     }
 }
 
-void generate_graph(const sinew_model *model, uint64_t seed, bool settled, generated_graph *out) {
+/* Most eventful graphs have a slot that is always relevant. */
+static void write_root(writer *w, sinew_item *top) {
+    place at = {FULL, 0, 1};
+    if (w->eventful && !CHANCE(5)) {
+        write_slot(w, sinew_item_node(top, "root", "slot"), at);
+    } else {
+        write_node(w, top, "root", at);
+    }
+}
+
+static void write_graph(writer *w, const sinew_model *model, uint64_t seed) {
+    generated_graph *out = w->out;
     *out = (generated_graph){0};
-    writer *w = &(writer){.r = {seed * UINT64_C(0x9e3779b97f4a7c15)}, .out = out, .open = !settled};
+    w->r = (rng){seed * UINT64_C(0x9e3779b97f4a7c15)};
     w->timed = !CHANCE(3);
     w->exit_times = w->timed && CHANCE(2);
     w->profiles = CHANCE(2);
@@ -490,17 +492,26 @@ void generate_graph(const sinew_model *model, uint64_t seed, bool settled, gener
     write_params(builder);
     write_clips(w, sinew_item_object(top, "clips"));
     write_masks_and_profiles(w, top);
+    write_timelines(w, model, top);
     w->budget = 1 + (int)BELOW(9);
-    write_node(w, top, "root", (place){FULL, 0, 1});
+    write_root(w, top);
     for (uint32_t i = 0; i < w->poses; i++) {
         w->first_readable_pose = i + 1;
         w->budget = (int)BELOW(3);
         write_node(w, sinew_item_object(top, "poses"), numbered("pose", i).text,
                    (place){FULL, 1, 1});
     }
-    if (settled) sinew_item_set_number(top, "max_activations", 2 * w->activations);
+    if (!w->open) sinew_item_set_number(top, "max_activations", 2 * w->activations);
     sinew_result result = sinew_builder_finish(builder, NULL, NULL, &out->graph, &last_error);
     if (result) print_item(stderr, top);
     sinew_builder_destroy(builder);
     expect_ok(result);
+}
+
+void generate_graph(const sinew_model *model, uint64_t seed, bool settled, generated_graph *out) {
+    write_graph(&(writer){.out = out, .open = !settled}, model, seed);
+}
+
+void generate_eventful_graph(const sinew_model *model, uint64_t seed, generated_graph *out) {
+    write_graph(&(writer){.out = out, .open = true, .eventful = true}, model, seed);
 }

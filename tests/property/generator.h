@@ -9,6 +9,7 @@
 
 enum { GEN_BONES = 11, GEN_CURVES = 3, GEN_MOVING_CLIPS = 6, GEN_STILL_CLIPS = 6 };
 enum { GEN_FLOATS = 3, GEN_BOOLS = 2, GEN_TRIGGERS = 2, GEN_MOST_STATES = 64, GEN_NAME = 16 };
+enum { GEN_MONTAGES = 4, GEN_SECTIONS = 4, GEN_SLOTS = 3, GEN_WINDOWS = 4, GEN_TARGETS = 2 };
 
 /* Bones "bone0"..., morphs "curve0"..., and clips "moving0"... and "still0"... The last two moving
  * clips are compressed. `allocator` may be NULL. */
@@ -29,6 +30,22 @@ typedef struct generated_graph {
  * the quaternion "turn". With `settled` it keeps to cases in which the rules leave no choice, so
  * that another implementation must agree. Without, it is any valid graph. */
 void generate_graph(const sinew_model *model, uint64_t seed, bool settled, generated_graph *out);
+
+/* Any valid graph, which also has notifies, filters, markers, sync groups, root motion, and:
+ * - windows "window0"..., of which no clip or montage has two with one name;
+ * - "montage0"..., each with "section0" and perhaps more, which play in "slot0"...;
+ * - warps to "target0"...
+ * All such graphs use these names, so a reload from one to another carries much over. */
+void generate_eventful_graph(const sinew_model *model, uint64_t seed, generated_graph *out);
+
+/* Makes one random call on a character with an eventful graph: to a montage, a warp target, an
+ * override or its clock. One of its montages may come to follow one of `other`'s. Gives the play
+ * that it started, if any. It allocates only if `outside_clips` lets it use the model's clips. */
+sinew_montage make_random_call(rng *r, sinew_character character, sinew_character other,
+                               bool outside_clips);
+
+/* 0, tiny, ordinary, or many loops long. */
+double generate_step(rng *r);
 
 /* What a game does before one update. Start from zero: values persist from frame to frame. */
 typedef struct generated_frame {

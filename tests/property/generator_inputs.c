@@ -1,6 +1,6 @@
 #include "generator.h"
 
-static double some_step(rng *r) {
+double generate_step(rng *r) {
     switch (rng_below(r, 32)) {
     case 0:
     case 1:
@@ -28,7 +28,7 @@ static void some_command(const generated_graph *graph, rng *r, generated_frame *
 
 void generate_frame(const generated_graph *graph, rng *r, generated_frame *frame) {
     bool first = ++frame->number == 1;
-    frame->dt = some_step(r);
+    frame->dt = generate_step(r);
     /* Sixteenths from -0.25 to 1.25: exact in floats, often just 0 or 1, and never on one of the
      * graph's thresholds, which are odd thirty-seconds. */
     for (int i = 0; i < GEN_FLOATS; i++) {
