@@ -1,0 +1,6 @@
+# These need models from outside the repository, so scripts/check-data runs them and ctest does not.
+add_executable(data_root_motion root_motion.c)
+target_link_libraries(data_root_motion PRIVATE sinew_io)
+set_target_properties(data_root_motion PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+sinew_settings(data_root_motion)
