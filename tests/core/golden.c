@@ -1,7 +1,8 @@
 /* Builds the scene, packs it, animates and skins a crowd, and checks that all of it has one hash on
  * every instruction set and thread count, and in a hostile floating-point mode. A second hash does
- * the same for a world of characters whose graph has every kind of node. They change only when
- * results are meant to. */
+ * the same for a world of characters whose graph has every kind of node, and a third for one with
+ * notifies, montages, markers, root motion and warping. They change only when results are meant to.
+ */
 #include "scene.h"
 
 #include <fenv.h>
@@ -16,6 +17,7 @@
 
 #define GOLDEN UINT64_C(0x580079f6193bbb2c)
 #define GOLDEN_GRAPHS UINT64_C(0x767b54584e5af99e)
+#define GOLDEN_EVENTS UINT64_C(0x27599a0710677b34)
 
 enum { CROWD = 333, CAST = 48, FRAMES = 40 };
 
@@ -240,7 +242,8 @@ typedef struct cue {
     uint32_t dice;
 } cue;
 
-static void give_cue(sinew_character c, const cue *q) {
+static void give_cue(sinew_character c, sinew_character star, const cue *q) {
+    (void)star;
     must(!sinew_character_set_float(c, "x", q->x, &error) &&
          !sinew_character_set_float(c, "y", q->y, &error) &&
          !sinew_character_set_vector(c, "spot", q->place.translation, &error) &&
@@ -256,12 +259,16 @@ static void absorb_text(uint64_t *hash, const char *text) {
     absorb(hash, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
-static void absorb_frame(uint64_t *hash, sinew_world *world, const sinew_character *cast) {
+static void absorb_poses(uint64_t *hash, const sinew_character *cast) {
     for (int i = 0; i < CAST; i++) {
         uint32_t bones = sinew_mesh_bone_count(sinew_character_mesh(cast[i]));
         absorb(hash, sinew_character_matrices(cast[i]), bones * sizeof(sinew_matrix));
         absorb(hash, sinew_character_morph_weights(cast[i]), SCENE_MORPHS * sizeof(float));
     }
+}
+
+static void absorb_frame(uint64_t *hash, sinew_world *world, const sinew_character *cast) {
+    absorb_poses(hash, cast);
     for (sinew_event event; sinew_world_poll(world, &event);) {
         uint32_t numbers[] = {event.type, event.interrupted, event.character.index};
         absorb(hash, numbers, sizeof numbers);
@@ -271,7 +278,15 @@ static void absorb_frame(uint64_t *hash, sinew_world *world, const sinew_charact
     }
 }
 
-static uint64_t run_graphs(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+/* A graph, what the game does with it, and what is hashed of a frame. */
+typedef struct show {
+    sinew_graph *(*make_graph)(const scene *s);
+    void (*give_cue)(sinew_character c, sinew_character star, const cue *q);
+    void (*absorb_frame)(uint64_t *hash, sinew_world *world, const sinew_character *cast);
+} show;
+
+static uint64_t run_world(const scene *s, const show *own, sinew_world_desc world_desc,
+                          bool hostile) {
     /* Drawn first, as this file's own arithmetic would follow the hostile mode. */
     static cue cues[FRAMES][CAST];
     static const double steps[] = {0.05, 0.016, 0.033, 0, 0.05, 0.1, 1e-6, 0.021, 0.04, 0.07};
@@ -289,9 +304,9 @@ static uint64_t run_graphs(const scene *s, sinew_isa isa, uint32_t threads, bool
     fenv_t usual;
     fegetenv(&usual);
     if (hostile) enter_hostile_mode();
-    sinew_graph *graph = make_graph(s);
+    sinew_graph *graph = own->make_graph(s);
     sinew_world *world;
-    must(!sinew_world_create(&(sinew_world_desc){.threads = threads, .isa = isa}, &world, &error));
+    must(!sinew_world_create(&world_desc, &world, &error));
     sinew_character cast[CAST];
     for (uint32_t i = 0; i < CAST; i++) {
         sinew_character_desc desc = {
@@ -300,14 +315,131 @@ static uint64_t run_graphs(const scene *s, sinew_isa isa, uint32_t threads, bool
     }
     uint64_t hash = UINT64_C(0xcbf29ce484222325);
     for (int frame = 0; frame < FRAMES; frame++) {
-        for (int i = 0; i < CAST; i++) give_cue(cast[i], &cues[frame][i]);
+        for (int i = 0; i < CAST; i++) own->give_cue(cast[i], cast[0], &cues[frame][i]);
         must(!sinew_world_step(world, frame == 25 ? 3.7 : steps[frame % 10], &error));
-        absorb_frame(&hash, world, cast);
+        own->absorb_frame(&hash, world, cast);
     }
     sinew_world_destroy(world);
     sinew_graph_release(graph);
     fesetenv(&usual);
     return hash;
+}
+
+static uint64_t run_graphs(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    return run_world(s, &(show){make_graph, give_cue, absorb_frame},
+                     (sinew_world_desc){.threads = threads, .isa = isa}, hostile);
+}
+
+static sinew_item *append(sinew_item *owner, const char *list, const char *keys) {
+    return with(sinew_item_object(sinew_item_list(owner, list), NULL), keys);
+}
+
+static sinew_item *mark(sinew_item *owner, const char *list, const char *keys, double time) {
+    return number(append(owner, list, keys), "time", time);
+}
+
+static void write_timelines(sinew_item *clips) {
+    sinew_item *walk = with(sinew_item_object(clips, "gentle"), "loop=true;root_motion=true");
+    mark(walk, "markers", "name=left", 0.05);
+    mark(walk, "markers", "name=right", 0.3);
+    mark(walk, "notifies", "name=step;payload=left", 0);
+    number(mark(walk, "notifies", "name=dust;followers=true", 0.3), "chance", 0.5);
+    number(mark(walk, "notifies", "name=planted", 0.1), "duration", 0.15);
+
+    sinew_item *run = with(sinew_item_object(clips, "awkward"), "loop=true");
+    with(sinew_item_object(run, "root_motion"), "lock=first_frame");
+    mark(run, "markers", "name=right", 0.1);
+    mark(run, "markers", "name=left", 0.35);
+    number(mark(run, "notifies", "name=step;payload=right", 0.1), "min_weight", 0.4);
+
+    sinew_item *lunge = sinew_item_object(clips, "wild");
+    with(sinew_item_object(lunge, "root_motion"), "planar=false");
+    number(mark(lunge, "warps", "target=foe", 0.05), "duration", 0.3);
+    number(mark(lunge, "notifies", "name=hit;when=y > 0.2", 0.2), "duration", 0.2);
+    sinew_item_object(with(sinew_item_object(clips, "flinch"), "name=gentle"), "additive");
+}
+
+static void write_combo(sinew_item *combo) {
+    append(combo, "segments", "clip=wild");
+    number(number(append(combo, "segments", "clip=gentle"), "end", 0.3), "repeat", 2);
+    number(append(combo, "segments", "clip=awkward"), "rate", -1.5);
+    mark(combo, "sections", "name=strike", 0);
+    mark(combo, "sections", "name=spin;next=spin", 0.3);
+    mark(combo, "sections", "name=recover", 0.8);
+    with(sinew_item_object(mark(combo, "notifies", "name=choose", 0.55), "branch"),
+         "when=x > 0.6;jump=recover");
+    number(mark(combo, "notifies", "name=cancel", 0.25), "duration", 0.4);
+    number(mark(combo, "warps", "target=foe;vertical=false", 0.8), "duration", 0.2);
+    number(with(sinew_item_object(combo, "blend_in"), "curve=smoothstep"), "duration", 0.12);
+}
+
+static sinew_graph *make_eventful_graph(const scene *s) {
+    sinew_builder *builder;
+    must(!sinew_builder_create(&(sinew_builder_desc){.model = s->model}, &builder, &error));
+    sinew_builder_add_param(builder, "x", SINEW_PARAM_FLOAT);
+    sinew_builder_add_param(builder, "y", SINEW_PARAM_FLOAT);
+    sinew_item *top = sinew_builder_top(builder);
+    write_timelines(sinew_item_object(top, "clips"));
+    write_combo(with(sinew_item_object(sinew_item_object(top, "montages"), "combo"), "slot=body"));
+
+    sinew_item *at = node(node(top, "root", "slot", "name=react"), "input", "inertial", "");
+    at = node(node(at, "input", "slot", "name=body"), "input", "blend", "alpha=y");
+    node(at, "inputs", "clip", "clip=gentle;sync=feet;rate=2 * x - 0.3");
+    at = node(at, "inputs", "blend_space", "x=x;y=y;sync=feet");
+    add_sample(at, "clip=gentle", 0, 0);
+    add_sample(at, "clip=awkward", 1, 1);
+
+    sinew_graph *graph;
+    must(!sinew_builder_finish(builder, NULL, NULL, &graph, &error));
+    sinew_builder_destroy(builder);
+    return graph;
+}
+
+static void give_eventful_cue(sinew_character c, sinew_character star, const cue *q) {
+    static const struct {
+        const char *name;
+        sinew_montage_options options;
+    } plays[] = {{.name = "combo"},
+                 {"combo", {.rate = -1.3f, .inertial = true}},
+                 {"wild", {.slot = "body", .blend_in = 0.04}},
+                 {"awkward", {.slot = "body", .sync = "feet", .loop = true}},
+                 {"flinch", {.slot = "react", .easing = SINEW_EASING_OUT}}};
+    must(!sinew_character_set_float(c, "x", q->x, &error) &&
+         !sinew_character_set_float(c, "y", q->y, &error) &&
+         !sinew_character_set_warp_target(c, "foe", q->place.translation, q->x, &error));
+    if (q->dice < 5)
+        must(!sinew_montage_play(c, plays[q->dice].name, &plays[q->dice].options, NULL, &error));
+    sinew_montage newest = sinew_montage_find(c, NULL), combo = sinew_montage_find(c, "combo");
+    if (q->dice == 5 && newest.id) must(!sinew_montage_stop(newest, 0.1, &error));
+    if (q->dice == 6 && combo.id) must(!sinew_montage_jump(combo, "spin", &error));
+    if (q->dice == 7 && combo.id && c.index != star.index)
+        must(!sinew_montage_follow(combo, sinew_montage_find(star, "combo"), &error));
+    if (q->dice == 8) must(!sinew_character_set_motion_mode(c, q->y < 0.4f, &error));
+}
+
+static void absorb_eventful_frame(uint64_t *hash, sinew_world *world, const sinew_character *cast) {
+    absorb_poses(hash, cast);
+    for (int i = 0; i < CAST; i++) {
+        sinew_transform travel[2];
+        must(!sinew_character_peek_motion(cast[i], &travel[0], &error) &&
+             !sinew_character_apply_motion(cast[i], &travel[1], &error));
+        absorb(hash, travel, sizeof travel);
+    }
+    for (sinew_event event; sinew_world_poll(world, &event);) {
+        uint32_t numbers[] = {event.type, event.reason, event.character.index};
+        double times[] = {event.weight, event.time, event.duration, event.dt};
+        absorb(hash, numbers, sizeof numbers);
+        absorb(hash, times, sizeof times);
+        absorb_text(hash, event.name);
+        absorb_text(hash, event.source);
+        absorb_text(hash, event.section);
+        absorb_text(hash, sinew_item_text(event.payload));
+    }
+}
+
+static uint64_t run_events(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    return run_world(s, &(show){make_eventful_graph, give_eventful_cue, absorb_eventful_frame},
+                     (sinew_world_desc){.threads = threads, .isa = isa}, hostile);
 }
 
 int main(void) {
@@ -316,7 +448,9 @@ int main(void) {
         const char *name;
         uint64_t (*run)(const scene *s, sinew_isa isa, uint32_t threads, bool hostile);
         uint64_t golden;
-    } parts[] = {{"plans", run_plans, GOLDEN}, {"graphs", run_graphs, GOLDEN_GRAPHS}};
+    } parts[] = {{"plans", run_plans, GOLDEN},
+                 {"graphs", run_graphs, GOLDEN_GRAPHS},
+                 {"events", run_events, GOLDEN_EVENTS}};
     scene s;
     must(!scene_create(&s, 1, NULL, &error));
     int passed = 0, failed = 0;
