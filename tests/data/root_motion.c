@@ -91,8 +91,8 @@ static sinew_character start(const sinew_model *model, const char *name, bool in
     sinew_graph *graph = make_graph(model, name, in_slot, warps);
     sinew_world *world;
     sinew_character c;
-    must(!sinew_world_create(NULL, &world, &error) &&
-         !sinew_character_create(world, &(sinew_character_desc){.graph = graph}, &c, &error));
+    must(!sinew_world_create(NULL, &world, &error));
+    must(!sinew_character_create(world, &(sinew_character_desc){.graph = graph}, &c, &error));
     if (in_slot) must(!sinew_montage_play(c, name, NULL, NULL, &error));
     sinew_graph_release(graph);
     return c;
@@ -100,8 +100,8 @@ static sinew_character start(const sinew_model *model, const char *name, bool in
 
 static sinew_transform step(sinew_character c, double dt) {
     sinew_transform place;
-    must(!sinew_world_step(c.world, dt, &error) &&
-         !sinew_character_apply_motion(c, &place, &error));
+    must(!sinew_world_step(c.world, dt, &error));
+    must(!sinew_character_apply_motion(c, &place, &error));
     return place;
 }
 

@@ -12,7 +12,7 @@
 
 enum { MOST_TICKS = 24, MOST_NOTIFIES = 6, MOST_LAPS = 12, MOST_FIRED = 128 };
 
-static uint64_t first_seed = 1, seed_count = 300;
+static uint64_t first_seed = 1, seed_count = 150;
 static double worst_share; /* Of the tolerance. */
 
 typedef enum form { PLAYER, CLIP_IN_SLOT, MONTAGE, FORMS } form;

@@ -264,9 +264,10 @@ static void check_numbers(sinew_character c) {
     expect_ok(sinew_character_take_motion(c, &motion, &last_error));
     sinew_vec3 t = motion.translation;
     sinew_quat q = motion.rotation;
-    if (!isfinite(t.x + t.y + t.z) ||
+    /* No clip goes that far, but a NaN that was clamped does. */
+    if (!(fabsf(t.x) + fabsf(t.y) + fabsf(t.z) < 1e5f) ||
         !(fabsf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w - 1) < 1e-4f))
-        COMPLAIN("character %u's motion is not a rigid transform", c.index);
+        COMPLAIN("character %u's motion is too long, or not rigid", c.index);
     seen.travelled += t.x != 0;
     sinew_montage_info info;
     if (!sinew_montage_get_info(sinew_montage_find(c, NULL), &info, NULL) &&
