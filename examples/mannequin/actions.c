@@ -33,8 +33,7 @@ static float blink(float since) {
     return KEYED(since, {0, 0}, {0.066f, 1}, {0.1f, 1}, {0.233f, 0});
 }
 
-/* A step: the foot is in the air, by `height` at most, only from `start` to `end`. */
-static float hop(float t, float start, float end, float height) {
+float hop(float t, float start, float end, float height) {
     float share = clamp((t - start) / (end - start), 0, 1);
     return 4 * height * share * (1 - share);
 }

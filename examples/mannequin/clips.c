@@ -2,14 +2,16 @@
 
 #include <string.h>
 
-/* A rotation track for each bone, then the hips' translation, then a curve for each morph. */
-enum { HIPS_TRACK = BONE_COUNT, FIRST_CURVE, TRACK_COUNT = FIRST_CURVE + MORPH_COUNT };
+/* A rotation track for each bone, then the hips' translation, a curve for each morph, and in a
+ * clip that travels, the root's translation. */
+enum { HIPS_TRACK = BONE_COUNT, FIRST_CURVE, ROOT_TRACK = FIRST_CURVE + MORPH_COUNT, TRACK_COUNT };
 enum { MAX_KEYS = 128 };
 
 typedef struct recording {
     float rotations[BONE_COUNT][4 * MAX_KEYS];
-    float hips[3 * MAX_KEYS];
+    float hips[3 * MAX_KEYS], root[3 * MAX_KEYS];
     float curves[MORPH_COUNT][MAX_KEYS];
+    bool travels;
 } recording;
 
 static void record_key(recording *keys, uint32_t key, controls pose) {
@@ -17,7 +19,10 @@ static void record_key(recording *keys, uint32_t key, controls pose) {
     controls_solve(&pose, rotations);
     for (int bone = 0; bone < BONE_COUNT; bone++)
         memcpy(&keys->rotations[bone][4 * key], &rotations[bone], sizeof(sinew_quat));
-    sinew_vec3 hips = add(bone_offset(HIPS), pose.shift);
+    sinew_vec3 root = vec(0, 0, pose.travel),
+               hips = subtract(add(bone_offset(HIPS), pose.shift), root);
+    keys->travels |= pose.travel != 0;
+    memcpy(&keys->root[3 * key], &root, sizeof root);
     memcpy(&keys->hips[3 * key], &hips, sizeof hips);
     for (int morph = 0; morph < MORPH_COUNT; morph++) keys->curves[morph][key] = pose.face[morph];
 }
@@ -38,6 +43,7 @@ sinew_result motion_to_clip(const motion *source, const sinew_skeleton *skeleton
                                source->name, MAX_KEYS);
     recording *keys = sinew_allocate(NULL, 1, sizeof *keys);
     if (!keys) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "mannequin: out of memory");
+    keys->travels = false;
     for (uint32_t key = 0; key <= source->frames; key++)
         record_key(keys, key, source->pose((float)key / (float)source->frame_rate));
 
@@ -49,9 +55,12 @@ sinew_result motion_to_clip(const motion *source, const sinew_skeleton *skeleton
     for (int morph = 0; morph < MORPH_COUNT; morph++)
         tracks[FIRST_CURVE + morph] =
             track_of(source, morph_names[morph], SINEW_CHANNEL_CURVE, keys->curves[morph]);
+    tracks[ROOT_TRACK] = track_of(source, bone_name(ROOT), SINEW_CHANNEL_TRANSLATION, keys->root);
 
-    sinew_clip_desc desc = {
-        .skeleton = skeleton, .name = source->name, .tracks = tracks, .track_count = TRACK_COUNT};
+    sinew_clip_desc desc = {.skeleton = skeleton,
+                            .name = source->name,
+                            .tracks = tracks,
+                            .track_count = keys->travels ? TRACK_COUNT : ROOT_TRACK};
     sinew_result result = sinew_clip_create(&desc, out, error);
     sinew_free(NULL, keys);
     return result;

@@ -35,6 +35,8 @@ typedef struct foot_controls {
 
 typedef struct controls {
     sinew_vec3 shift; /* Of the hips, from the reference pose. */
+    float travel; /* Of the root along +Z. It moves nothing else: hips and feet are over the ground.
+                   */
     attitude hips, chest, head;
     arm_controls arms[SIDE_COUNT];
     foot_controls feet[SIDE_COUNT];

@@ -13,9 +13,10 @@ static const sinew_material materials[MATERIAL_COUNT] = {
     [MOUTH] = {.name = "mouth", .base_color = {0.2f, 0.02f, 0.025f, 1}},
 };
 
-static const motion *const motions[] = {&idle_motion,   &walk_motion, &run_motion,    &wave_motion,
-                                        &attack_motion, &hit_motion,  &crouch_motion, &jump_motion,
-                                        &land_motion,   &leap_motion};
+static const motion *const motions[] = {
+    &idle_motion, &walk_motion,   &run_motion,      &wave_motion,  &attack_motion,
+    &hit_motion,  &crouch_motion, &jump_motion,     &land_motion,  &leap_motion,
+    &jab_motion,  &cross_motion,  &uppercut_motion, &lunge_motion, &stumble_motion};
 
 static sinew_transform moved_by(sinew_vec3 translation) {
     sinew_transform transform = sinew_transform_identity();

@@ -4,7 +4,11 @@ sinew_test(locomotion SOURCES test_locomotion.c LIBRARIES sinew_mannequin sinew_
 target_compile_definitions(test_locomotion PRIVATE
   "LOCOMOTION_GRAPH=\"${PROJECT_SOURCE_DIR}/examples/locomotion.json\"")
 
-sinew_test(custom_node_example SOURCES test_custom_node.c)
+sinew_test(custom_node_example SOURCES test_custom_node.c program.c)
 target_compile_definitions(test_custom_node_example PRIVATE
   "EXAMPLE=\"$<TARGET_FILE:sinew-custom-node>\"")
 add_dependencies(test_custom_node_example sinew-custom-node)
+
+sinew_test(combo_example SOURCES test_combo.c program.c)
+target_compile_definitions(test_combo_example PRIVATE "EXAMPLE=\"$<TARGET_FILE:sinew-combo>\"")
+add_dependencies(test_combo_example sinew-combo)

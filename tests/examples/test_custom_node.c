@@ -1,30 +1,11 @@
 /* Runs examples/custom_node.c, and holds what it prints against a damped spring's formula. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "check.h"
+#include "program.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-static FILE *output_of_example(void) {
-    FILE *output = tmpfile();
-    assert_non_null(output);
-    pid_t child = fork();
-    if (child == 0) {
-        dup2(fileno(output), STDOUT_FILENO);
-        execl(EXAMPLE, EXAMPLE, (char *)NULL);
-        _exit(127);
-    }
-    int status = -1;
-    assert_int_equal(waitpid(child, &status, 0), child);
-    assert_int_equal(status, 0);
-    assert_int_equal(fseek(output, 0, SEEK_SET), 0);
-    return output;
-}
 
 /* The answer to a step of 20 degrees, at 1.5 Hz with a damping ratio of a half. */
 static double degrees_at(double time) {
@@ -35,7 +16,7 @@ static double degrees_at(double time) {
 static void the_head_swings_over_on_a_spring(void **state) {
     (void)state;
     const double spine_to_head = 1.51 - 1.04;
-    FILE *output = output_of_example();
+    FILE *output = output_of(EXAMPLE);
     char line[256], described[32];
     for (int i = 1; i <= 10; i++) {
         assert_non_null(fgets(line, sizeof line, output));

@@ -2,6 +2,7 @@
 #include "check.h"
 #include "mannequin.h"
 
+#include <math.h>
 #include <sinew/io.h>
 #include <string.h>
 
@@ -88,6 +89,24 @@ static void speed_picks_the_gait(void **state) {
     }
 }
 
+/* Both gaits land the left foot at their start, and the right foot halfway. */
+static void contacts_are_found_as_the_feet_land(void **state) {
+    (void)state;
+    const sinew_model *model = sinew_graph_model(graph);
+    for (int i = 0; i < 4; i++) {
+        const sinew_clip *clip = sinew_model_find_clip(model, i < 2 ? "walk" : "run", NULL);
+        double time;
+        uint32_t count;
+        expect_ok(sinew_clip_find_contacts(clip, sinew_model_mesh(model),
+                                           i % 2 ? "RightFoot" : "LeftFoot", true, &time, 1, &count,
+                                           &last_error));
+        assert_int_equal(count, 1);
+        expect_near(
+            remainder(time - (i % 2) * sinew_clip_duration(clip) / 2, sinew_clip_duration(clip)), 0,
+            0.05);
+    }
+}
+
 static void a_standing_jump_crouches_flies_and_lands(void **state) {
     (void)state;
     sinew_character c = at_speed(0);
@@ -133,6 +152,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_loads_cleanly_and_its_state_is_under_2_kib),
         cmocka_unit_test(speed_picks_the_gait),
+        cmocka_unit_test(contacts_are_found_as_the_feet_land),
         cmocka_unit_test(a_standing_jump_crouches_flies_and_lands),
         cmocka_unit_test(a_running_jump_leaps_at_once_and_runs_on),
         cmocka_unit_test(waving_raises_one_arm_and_leaves_the_rest),

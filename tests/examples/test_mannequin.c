@@ -7,8 +7,9 @@
 
 enum { MAX_BONES = 64, MAX_MORPHS = 8, MAX_VERTICES = 16384 };
 
-static const char *const clip_names[] = {"idle", "walk",   "run",  "wave", "attack",
-                                         "hit",  "crouch", "jump", "land", "leap"};
+static const char *const clip_names[] = {"idle", "walk",   "run",      "wave",  "attack",
+                                         "hit",  "crouch", "jump",     "land",  "leap",
+                                         "jab",  "cross",  "uppercut", "lunge", "stumble"};
 
 /* A model at one moment, with the vertices of all its surfaces in a row. */
 typedef struct moment {
@@ -218,8 +219,34 @@ static void running_flies_between_planted_feet(void **state) {
 
 static void standing_clips_keep_a_foot_planted(void **state) {
     (void)state;
-    const char *clips[] = {"idle", "wave", "attack", "hit", "crouch", "land"};
+    const char *clips[] = {"idle", "wave", "attack", "hit",      "crouch",
+                           "land", "jab",  "cross",  "uppercut", "stumble"};
     for (uint32_t i = 0; i < COUNT(clips); i++) expect_near(check_footing(clips[i], 0), 0, 0);
+}
+
+static void the_lunge_flies_between_planted_feet(void **state) {
+    (void)state;
+    expect_near(check_footing("lunge", 0) * duration_of("lunge"), 0.54 - 0.3, 0.03);
+}
+
+static void blows_carry_one_pose_along_on_the_root(void **state) {
+    (void)state;
+    const char *clips[][2] = {{"jab", "jab"},
+                              {"cross", "jab"},
+                              {"uppercut", "jab"},
+                              {"lunge", "jab"},
+                              {"stumble", "idle"}};
+    const float step = MANNEQUIN_BLOW_DISTANCE,
+                distances[] = {step, step, step, MANNEQUIN_LUNGE_DISTANCE, -step};
+    for (uint32_t i = 0; i < COUNT(clips); i++) {
+        capture(mannequin, clips[i][1], 0, &first);
+        capture(mannequin, clips[i][0], 0, &second);
+        expect_near(largest_move(&first, &second), 0, 1e-4);
+        capture(mannequin, clips[i][0], duration_of(clips[i][0]), &second);
+        expect_vec3(bone_at(mannequin, &second, "Root"), 0, 0, distances[i], 1e-5);
+        for (uint32_t v = 0; v < first.vertex_count; v++) first.vertices[v].z += distances[i];
+        expect_near(largest_move(&first, &second), 0, 1e-4);
+    }
 }
 
 static void each_morph_moves_the_face_alone(void **state) {
@@ -303,6 +330,8 @@ int main(void) {
         cmocka_unit_test(walking_keeps_a_foot_planted),
         cmocka_unit_test(running_flies_between_planted_feet),
         cmocka_unit_test(standing_clips_keep_a_foot_planted),
+        cmocka_unit_test(the_lunge_flies_between_planted_feet),
+        cmocka_unit_test(blows_carry_one_pose_along_on_the_root),
         cmocka_unit_test(each_morph_moves_the_face_alone),
         cmocka_unit_test(waving_raises_a_hand_and_smiles),
         cmocka_unit_test(export_and_import_keep_the_poses),
