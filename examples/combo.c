@@ -42,13 +42,14 @@ static void say(const fighter *who) {
  * rest, or in a "cancel" window. */
 static void press(fighter *f, button pressed) {
     const char *move = pressed == ATTACK ? "combo" : "lunge";
-    sinew_montage playing = sinew_montage_find(f->character, NULL);
     sinew_event chain;
     if (pressed == ATTACK && sinew_character_open_windows(f->character, "chain", &chain, 1)) {
+        sinew_montage combo = {f->character, chain.montage};
         sinew_montage_info now;
-        check(sinew_montage_get_info(playing, &now, &error));
-        check(sinew_montage_link(playing, now.section, sinew_item_text(chain.payload), &error));
-    } else if (!playing.id || sinew_character_in_window(f->character, "cancel")) {
+        check(sinew_montage_get_info(combo, &now, &error));
+        check(sinew_montage_link(combo, now.section, sinew_item_text(chain.payload), &error));
+    } else if (!sinew_montage_find(f->character, NULL).id ||
+               sinew_character_in_window(f->character, "cancel")) {
         check(sinew_montage_play(f->character, move, NULL, NULL, &error));
     } else {
         say(f);
