@@ -1,4 +1,4 @@
-add_library(sinew_graph_harness STATIC everything.c harness.c)
+add_library(sinew_graph_harness STATIC everything.c harness.c timeline.c)
 target_include_directories(sinew_graph_harness PUBLIC . ../core)
 target_link_libraries(sinew_graph_harness PUBLIC sinew_core_test_support sinew_io)
 sinew_settings(sinew_graph_harness)
@@ -6,6 +6,7 @@ sinew_settings(sinew_graph_harness)
 foreach(name
     bad_graphs
     blends
+    branches
     builder
     clips
     controls
@@ -14,17 +15,30 @@ foreach(name
     edits
     events
     expressions
+    filters
+    following
+    handlers
     inertia
     layers
     machines
     memory
+    montages
     nesting
+    notifies
     operations
     packs
     playing
     relevance
     reload
+    root_motion
+    sections
     spaces
+    sync
+    timeline_errors
+    timeline_memory
+    timeline_reload
+    warps
+    windows
     world
 )
   sinew_test(graph_${name} SOURCES ${name}.c LIBRARIES sinew_graph_harness)
