@@ -40,12 +40,14 @@ add_library(sinew STATIC
   graph/build/expressions.c
   graph/build/fields.c
   graph/build/layout.c
+  graph/build/lods.c
   graph/build/marks.c
   graph/build/montages.c
   graph/build/nodes.c
   graph/build/packed.c
   graph/build/params.c
   graph/build/report.c
+  graph/build/scopes.c
   graph/graph.c
   graph/item.c
   graph/machine/activations.c
@@ -69,6 +71,7 @@ add_library(sinew STATIC
   graph/nodes/difference.c
   graph/nodes/inertial.c
   graph/nodes/layer.c
+  graph/nodes/link.c
   graph/nodes/mix.c
   graph/nodes/modify_bone.c
   graph/nodes/nodes.c
@@ -80,6 +83,8 @@ add_library(sinew STATIC
   graph/nodes/snapshot.c
   graph/nodes/state_machine.c
   graph/run/advance.c
+  graph/run/copy.c
+  graph/run/diff.c
   graph/run/dump.c
   graph/run/expression.c
   graph/run/fade.c
@@ -131,22 +136,38 @@ add_library(sinew STATIC
   rig/mesh.c
   rig/mesh_build.c
   rig/mesh_format.c
+  rig/reach.c
   rig/skeleton.c
   rig/skinning.c
   rig/surface_build.c
   world/automatic.c
+  world/budget.c
   world/character.c
   world/edit.c
   world/events.c
+  world/extras.c
+  world/followers.c
   world/frame.c
   world/guests.c
+  world/hand_off.c
   world/inspect.c
   world/kits.c
+  world/layers.c
+  world/lods.c
   world/montages.c
   world/motion.c
+  world/pacing.c
+  world/packets.c
   world/params.c
   world/playback.c
+  world/posing.c
+  world/record.c
+  world/replay.c
+  world/save.c
+  world/saved_bytes.c
+  world/saved_poses.c
   world/states.c
+  world/work.c
   world/world.c
 )
 target_include_directories(sinew PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

@@ -10,6 +10,33 @@
 extern "C" {
 #endif
 
+/* All are optional. Apart from `on_worker` they run on the world's caller, and may call what an
+ * event handler may. */
+typedef struct sinew_hooks {
+    /* When it is created or reset, or given another graph: before its first pose, and after it. */
+    void (*on_init)(sinew_character character, void *user);
+    void (*on_ready)(sinew_character character, void *user);
+
+    /* Before each update, with the time that it will cover. What you set counts in that update. */
+    void (*before_update)(sinew_character character, double dt, void *user);
+
+    /* On any thread, just before the graph. It may only get and set parameters through `update`. */
+    void (*on_worker)(sinew_update *update, void *user);
+
+    /* Before the work is handed out, if there will be an evaluation. */
+    void (*before_evaluate)(sinew_character character, void *user);
+
+    /* Once an update's results are published, and before its events. */
+    void (*after_update)(sinew_character character, void *user);
+    uint64_t reserved[4];
+} sinew_hooks;
+
+/* False for a parameter that is not there, the wrong count, or a value that is not valid. */
+SINEW_API bool sinew_update_get_param(const sinew_update *update, sinew_id param, float *values,
+                                      uint32_t count);
+SINEW_API bool sinew_update_set_param(sinew_update *update, sinew_id param, const float *values,
+                                      uint32_t count);
+
 typedef struct sinew_character_desc {
     /* Set one. With a model there is no graph to write: its clips are played by name. */
     const sinew_graph *graph;
@@ -22,6 +49,11 @@ typedef struct sinew_character_desc {
     /* Of instant notifies and section changes in one update; the latest are dropped and counted.
      * Other events always have room. 0: 32. */
     uint32_t max_events;
+
+    bool on_caller;           /* Update and evaluate it on the caller's thread alone. */
+    bool no_first_pose;       /* Show the reference pose until its first frame, which is quicker. */
+    bool between_ticks;       /* Keep its last two poses, for sinew_world_interpolate. */
+    const sinew_hooks *hooks; /* It must outlive the character. The hooks get `user`. */
     uint64_t reserved[12];
 } sinew_character_desc;
 

@@ -36,7 +36,9 @@ typedef struct sinew_evaluation {
     sinew_pose *local;           /* With its curves. No other plan in the call may use this pose. */
     float *morph_weights;        /* One per morph; the overrides of `local` apply. */
     const sinew_bone_set *bones; /* Animate only these. NULL: all. */
-    uint64_t reserved[4];
+    float *curves;               /* One per curve of the mesh; 0 where it is absent. */
+    bool *curves_present;        /* The same. */
+    uint64_t reserved[2];
 } sinew_evaluation;
 
 /* Returns when all are done. Neighbours with the same mesh share SIMD batches, whatever their

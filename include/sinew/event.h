@@ -45,7 +45,11 @@ enum {
     SINEW_EVENT_MONTAGE_SECTION = 10,
     SINEW_EVENT_MONTAGE_BLENDED_IN = 11,
     SINEW_EVENT_MONTAGE_BLEND_OUT = 12,
-    SINEW_EVENT_MONTAGE_END = 13
+    SINEW_EVENT_MONTAGE_END = 13,
+
+    /* From the budget, with the name "budget". */
+    SINEW_EVENT_REDUCE_WORK = 14,
+    SINEW_EVENT_RESTORE_WORK = 15
 };
 
 /* Why a window or a montage ended. */
@@ -65,6 +69,7 @@ enum {
 typedef struct sinew_event {
     sinew_event_type type;
     sinew_reason reason;
+    uint32_t montage; /* The id of the play that it comes from. */
     bool interrupted; /* A transition, window or montage was cut short. */
     sinew_character character;
     void *character_user;
@@ -77,7 +82,6 @@ typedef struct sinew_event {
     const char *machine; /* Of a state or transition. */
     const char *from;    /* A transition's source. */
 
-    uint32_t montage;    /* The id of the play that it comes from. */
     const char *section; /* Of a montage's event. */
 
     /* Of a notify or window. */

@@ -60,6 +60,11 @@ SINEW_API sinew_item *sinew_builder_find_node(sinew_builder *builder, const char
 SINEW_API sinew_item *sinew_builder_add_clip(sinew_builder *builder, const char *key,
                                              const sinew_clip *clip);
 
+/* Copies a graph, with its clips and extensions, into the entry `key` of "graphs", and gives that.
+ */
+SINEW_API sinew_item *sinew_builder_add_graph(sinew_builder *builder, const char *key,
+                                              const sinew_graph *graph);
+
 typedef uint32_t sinew_param_type;
 enum {
     SINEW_PARAM_FLOAT = 0,

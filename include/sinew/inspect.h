@@ -19,12 +19,15 @@ SINEW_API void *sinew_character_user(sinew_character character);
 SINEW_API const sinew_matrix *sinew_character_matrices(sinew_character character);
 SINEW_API const float *sinew_character_morph_weights(sinew_character character);
 
+/* As sinew_character_place has it. */
+SINEW_API sinew_transform sinew_character_transform(sinew_character character);
+
 /* A bone's or socket's matrix in world space, as sinew_character_place has it. */
 SINEW_API sinew_result sinew_character_locate(sinew_character character, const char *name,
                                               sinew_matrix *out, sinew_error *error);
 
-/* These work from the last update's plan, whether or not it was evaluated. Getting the pose counts
- * as an evaluation for an inertial node, and until there is one, curves are not smoothed. */
+/* These work from the last update's plan, whether or not it was evaluated. The last two give what
+ * is shown instead if that has been interpolated, blended with physics or taken from a leader. */
 SINEW_API const sinew_op *sinew_character_plan(sinew_character character, uint32_t *op_count);
 SINEW_API bool sinew_character_curve(sinew_character character, const char *name, float *value);
 SINEW_API sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pose,

@@ -44,6 +44,10 @@ SINEW_API sinew_result sinew_montage_play(sinew_character character, const char 
 /* The newest play of that name, or with NULL of any, that has not ended. Otherwise its id is 0. */
 SINEW_API sinew_montage sinew_montage_find(sinew_character character, const char *name);
 
+/* Counts its plays, and writes as many as fit, oldest first. */
+SINEW_API uint32_t sinew_character_montages(sinew_character character, sinew_montage *montages,
+                                            uint32_t capacity);
+
 /* These fail with SINEW_ERROR_NOT_FOUND once the play has ended. */
 
 /* It fades from its present weight, and fires no more notifies. */
@@ -84,6 +88,9 @@ typedef struct sinew_montage_info {
 
 SINEW_API sinew_result sinew_montage_get_info(sinew_montage montage, sinew_montage_info *out,
                                               sinew_error *error);
+
+/* One of a graph's montages as it would start; past the last, the name is NULL. */
+SINEW_API sinew_montage_info sinew_graph_get_montage(const sinew_graph *graph, uint32_t index);
 
 /* The weight that a slot's nodes had in the graph in the last update. */
 SINEW_API sinew_result sinew_character_slot_weight(sinew_character character, const char *slot,

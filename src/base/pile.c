@@ -1,5 +1,6 @@
 #include "base/pile.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum { BLOCK_BYTES = 4096 };
@@ -30,4 +31,11 @@ void *sn_pile_grow(sn_pile *pile, void *items, uint32_t count, size_t item_size)
     if (count & (count - 1)) return items;
     void *grown = sn_pile_allocate(pile, count ? 2 * (size_t)count : 1, item_size);
     return grown && count ? memcpy(grown, items, count * item_size) : grown;
+}
+
+const char *sn_pile_join(sn_pile *pile, const char *a, const char *b, const char *c) {
+    size_t size = strlen(a) + strlen(b) + strlen(c) + 1;
+    char *text = sn_pile_allocate(pile, size, 1);
+    if (text) snprintf(text, size, "%s%s%s", a, b, c);
+    return text ? text : "";
 }

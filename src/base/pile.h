@@ -16,6 +16,9 @@ typedef struct sn_pile {
 void *sn_pile_allocate(sn_pile *pile, size_t count, size_t item_size);
 const char *sn_pile_text(sn_pile *pile, const char *text);
 
+/* The three as one text; "" on failure. */
+const char *sn_pile_join(sn_pile *pile, const char *a, const char *b, const char *c);
+
 #define SN_PILE_NEW(pile, type, count) ((type *)sn_pile_allocate(pile, count, sizeof(type)))
 
 /* Gives an array with room for one more than `count`: the same one, or a copy that is twice as

@@ -34,6 +34,10 @@ uint32_t sinew_processor_count(void) {
     return count > 0 ? (uint32_t)count : 1;
 }
 
+void sn_thread_yield(void) {
+    sched_yield();
+}
+
 /* Called, and returns, with the lock held. */
 static void run_waiting_tasks(sn_thread_pool *pool) {
     while (sn_atomic_load(&pool->unstarted) > 0) {

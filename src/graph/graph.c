@@ -53,6 +53,13 @@ sinew_node_info sinew_graph_get_node(const sinew_graph *graph, uint32_t index) {
                              .parent = node->parent ? (int32_t)node->parent->index : SINEW_NONE};
 }
 
+sinew_montage_info sinew_graph_get_montage(const sinew_graph *graph, uint32_t index) {
+    if (index >= graph->montage_count) return (sinew_montage_info){0};
+    const sn_montage *montage = &graph->montages[index];
+    return (sinew_montage_info){montage->name, montage->sections[0].name, .length = montage->length,
+                                .rate = (float)montage->rate};
+}
+
 const sinew_item *sinew_graph_get_expression(const sinew_graph *graph, uint32_t index) {
     return index < graph->expression_count ? graph->expressions[index] : NULL;
 }
@@ -121,6 +128,7 @@ const char *sn_kind_name(sn_kind kind) {
 sn_take sn_plain_take(const sinew_clip *clip) {
     return (sn_take){.name = clip->name,
                      .clip = clip,
+                     .authored = clip,
                      .length = clip->header.duration,
                      .rate = 1,
                      .kind = sn_clip_is_additive(clip) ? SN_LOCAL_ADDITIVE : SN_FULL_POSE};

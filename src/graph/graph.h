@@ -7,7 +7,7 @@
 #include "pack/model.h"
 #include "pose/travel.h"
 
-#include <sinew/graph.h>
+#include <sinew/detail.h>
 
 typedef enum sn_kind { SN_FULL_POSE, SN_LOCAL_ADDITIVE, SN_MODEL_ADDITIVE, SN_ANY_POSE } sn_kind;
 
@@ -23,6 +23,7 @@ typedef struct sn_param {
 typedef struct sn_take {
     const char *name;
     const sinew_clip *clip;
+    const sinew_clip *authored; /* Before it was made additive or given curves. Borrowed. */
     double length;
     float rate;
     bool loop, used, force_lock;
@@ -56,7 +57,21 @@ typedef struct sn_cache {
     uint64_t reads; /* A bit for each cache that it reads. */
     sn_kind kind;
     bool wanted, compiled;
+    void *scope; /* While it is built: where it was written. */
+    const sinew_item *link;
 } sn_cache;
+
+typedef struct sn_lod {
+    double detail, screen_size;
+    sinew_list bones, without;
+    int32_t rate;
+    bool interpolate;
+} sn_lod;
+
+typedef struct sn_curve_lod {
+    int32_t max_lod;
+    sinew_list bones;
+} sn_curve_lod;
 
 /* Names that a graph declares by using them. */
 typedef struct sn_interned {
@@ -72,7 +87,7 @@ struct sinew_node {
     const void *definition;
     uint32_t offset; /* Of its header in its frame. The state follows. */
     bool has_hooks;  /* Any of the rarer things that come before `update`. */
-    uint8_t kind;
+    uint8_t kind, max_lod;
     bool resume, final;
 
     const sinew_node_type *type;
@@ -144,6 +159,8 @@ struct sinew_graph {
     sn_montage *montages;
     uint32_t *slot_groups;
     uint32_t montage_count, most_sections;
+
+    sinew_list lods, curve_lods, physics_bones;
 
     sn_param *params;
     sn_names param_names;

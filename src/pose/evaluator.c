@@ -15,10 +15,9 @@ struct sinew_evaluator {
     sn_worker **workers; /* Each on its own cache lines. */
 
     /* The call in progress. */
-    sn_run_fn run;
-    void *context;
+    const sinew_evaluation *evaluations;
     uint32_t count, task_count;
-    int32_t taken; /* The items that workers have claimed. */
+    int32_t taken; /* The evaluations that workers have claimed. */
 };
 
 static sinew_result start(sinew_evaluator *evaluator, const sinew_evaluator_desc *desc,
@@ -86,29 +85,16 @@ static uint32_t claim_run(sinew_evaluator *evaluator, uint32_t *first) {
 
 static void work(void *context, uint32_t index) {
     sinew_evaluator *evaluator = context;
+    sn_worker *worker = evaluator->workers[index];
     uint64_t mode = sinew_float_mode_enter();
+    worker->first_refused = NULL;
     for (uint32_t first, size; (size = claim_run(evaluator, &first)) > 0;)
-        evaluator->run(evaluator->context, index, first, size);
+        sn_worker_run(worker, evaluator->evaluations + first, size);
     sinew_float_mode_leave(mode);
 }
 
-void sn_evaluator_share(sinew_evaluator *evaluator, uint32_t count, sn_run_fn run, void *context) {
-    if (count == 0) return;
-    const sinew_job_system *jobs = &evaluator->jobs;
-    evaluator->run = run;
-    evaluator->context = context;
-    evaluator->count = count;
-    evaluator->task_count = sn_min_u32(jobs->worker_count, (count - 1) / LEAST_PER_TASK + 1);
-    evaluator->taken = 0;
-    if (evaluator->task_count == 1) {
-        work(evaluator, 0);
-    } else {
-        jobs->wait(jobs->start(work, evaluator, evaluator->task_count, jobs->user), jobs->user);
-    }
-}
-
-uint32_t sn_evaluator_worker_count(const sinew_evaluator *evaluator) {
-    return evaluator->jobs.worker_count;
+const sinew_job_system *sn_evaluator_jobs(const sinew_evaluator *evaluator) {
+    return &evaluator->jobs;
 }
 
 sn_worker *sn_evaluator_worker(const sinew_evaluator *evaluator, uint32_t index) {
@@ -137,27 +123,17 @@ static void even_out_scratch(sinew_evaluator *evaluator) {
                            NULL);
 }
 
-typedef struct evaluating {
-    sn_worker **workers;
-    const sinew_evaluation *evaluations;
-} evaluating;
-
-static void evaluate_run(void *context, uint32_t worker, uint32_t first, uint32_t count) {
-    const evaluating *call = context;
-    sn_worker_run(call->workers[worker], call->evaluations + first, count);
-}
-
-static sinew_result first_refusal(const sinew_evaluator *evaluator,
-                                  const sinew_evaluation *evaluations, sinew_error *error) {
+static sinew_result first_refusal(const sinew_evaluator *evaluator, sinew_error *error) {
     const sn_worker *first = NULL;
-    for (uint32_t i = 0; i < evaluator->jobs.worker_count; i++) {
+    for (uint32_t i = 0; i < evaluator->task_count; i++) {
         const sn_worker *worker = evaluator->workers[i];
         if (worker->first_refused && (!first || worker->first_refused < first->first_refused))
             first = worker;
     }
     if (!first) return SINEW_OK;
     return sinew_error_set(error, first->error.code, "evaluations[%u]: %s",
-                           (uint32_t)(first->first_refused - evaluations), first->error.message);
+                           (uint32_t)(first->first_refused - evaluator->evaluations),
+                           first->error.message);
 }
 
 sinew_result sinew_evaluate(sinew_evaluator *evaluator, const sinew_evaluation *evaluations,
@@ -168,10 +144,17 @@ sinew_result sinew_evaluate(sinew_evaluator *evaluator, const sinew_evaluation *
         return FAIL(error, LIMIT, "over %d evaluations in a call", MOST_EVALUATIONS);
     if (count == 0) return SINEW_OK;
 
-    for (uint32_t i = 0; i < evaluator->jobs.worker_count; i++)
-        evaluator->workers[i]->first_refused = NULL;
-    sn_evaluator_share(evaluator, (uint32_t)count, evaluate_run,
-                       &(evaluating){evaluator->workers, evaluations});
+    const sinew_job_system *jobs = &evaluator->jobs;
+    evaluator->evaluations = evaluations;
+    evaluator->count = (uint32_t)count;
+    evaluator->task_count =
+        sn_min_u32(jobs->worker_count, (uint32_t)(count - 1) / LEAST_PER_TASK + 1);
+    evaluator->taken = 0;
+    if (evaluator->task_count == 1) {
+        work(evaluator, 0);
+    } else {
+        jobs->wait(jobs->start(work, evaluator, evaluator->task_count, jobs->user), jobs->user);
+    }
     even_out_scratch(evaluator);
-    return first_refusal(evaluator, evaluations, error);
+    return first_refusal(evaluator, error);
 }

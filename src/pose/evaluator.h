@@ -4,15 +4,9 @@
 
 #include "pose/worker.h"
 
-/* Does the items from `first` on, in the default floating-point mode. Each worker's runs go
- * forward.
- */
-typedef void (*sn_run_fn)(void *context, uint32_t worker, uint32_t first, uint32_t count);
+/* Its `start` is NULL if there is just the caller's thread. */
+const sinew_job_system *sn_evaluator_jobs(const sinew_evaluator *evaluator);
 
-/* Shares `count` items out among the workers, and returns when all are done. */
-void sn_evaluator_share(sinew_evaluator *evaluator, uint32_t count, sn_run_fn run, void *context);
-
-uint32_t sn_evaluator_worker_count(const sinew_evaluator *evaluator);
 sn_worker *sn_evaluator_worker(const sinew_evaluator *evaluator, uint32_t index);
 
 /* Makes room in every worker for plans up to this size. */

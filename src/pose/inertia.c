@@ -23,7 +23,8 @@ typedef union offset {
     } dead;
 } offset;
 
-/* A history is its header, the poses, the bones' offsets, and then these. */
+/* A history is its header, the poses, the bones' offsets, these, and the lanes that were animated
+ * in each pose and when the blend began. */
 typedef struct curve_history {
     float outputs[PLACES];
     offset offset;
@@ -39,7 +40,17 @@ static size_t offset_count(const sinew_mesh *mesh) {
 
 size_t sn_inertia_size(const sinew_mesh *mesh) {
     return sizeof(sn_inertia) + sizeof(sn_group[PLACES]) * sn_mesh_group_count(mesh) +
-           offset_count(mesh) * sizeof(offset) + mesh->curve_count * sizeof(curve_history);
+           offset_count(mesh) * sizeof(offset) + mesh->curve_count * sizeof(curve_history) +
+           (size_t)(PLACES + 1) * sn_mesh_group_count(mesh);
+}
+
+static curve_history *curves_in(sn_inertia *history, const sinew_mesh *mesh) {
+    return (curve_history *)((offset *)pose_in(history, mesh, PLACES) + offset_count(mesh));
+}
+
+static uint8_t *lanes_in(sn_inertia *history, const sinew_mesh *mesh, uint32_t place) {
+    return (uint8_t *)(curves_in(history, mesh) + mesh->curve_count) +
+           (size_t)place * sn_mesh_group_count(mesh);
 }
 
 void sn_inertia_advance(sn_inertia *history, double dt) {
@@ -176,10 +187,17 @@ static void smooth_bones(sinew_posing *posing, const sn_inertia_arguments *argum
     sn_inertia *history = arguments->history;
     sn_locals *pose = posing->pose;
     offset *offsets = (offset *)pose_in(history, mesh, PLACES);
-    moment m = moment_of(arguments);
+    const moment whole = moment_of(arguments);
+    uint8_t *blending = lanes_in(history, mesh, PLACES);
+    if (history->starting)
+        memcpy(blending, lanes_in(history, mesh, whole.last), sn_mesh_group_count(mesh));
     for (uint32_t slot = 0; slot < mesh->binding.hierarchy.slot_count; slot++) {
         double duration = duration_at(arguments, slot);
-        if (m.elapsed >= duration - SN_TIME_EPSILON) continue;
+        if (whole.elapsed >= duration - SN_TIME_EPSILON ||
+            !(blending[slot / SN_LANES] & sn_lane_bit(slot)))
+            continue;
+        moment m = whole;
+        if (!(lanes_in(history, mesh, m.before)[slot / SN_LANES] & sn_lane_bit(slot))) m.gap = 0;
         for (uint32_t channel = 0; channel < SN_CHANNELS; channel++) {
             offset *o = &offsets[slot * SN_CHANNELS + channel];
             bool rotation = channel == SN_ROTATION;
@@ -205,6 +223,9 @@ static void bones(sinew_posing *posing, const void *data) {
     if (history->duration > 0) smooth_bones(posing, arguments);
     memcpy(pose_in(history, mesh, history->newest), posing->pose->groups,
            sn_mesh_group_count(mesh) * sizeof(sn_group));
+    const uint8_t *animated = posing->blender->lanes;
+    for (uint32_t g = 0; g < sn_mesh_group_count(mesh); g++)
+        lanes_in(history, mesh, history->newest)[g] = animated ? animated[g] : SN_ALL_LANES;
 }
 
 static void curve(sinew_curve_step *step, const void *data) {
@@ -215,8 +236,7 @@ static void curve(sinew_curve_step *step, const void *data) {
         if (arguments->excluded_curves[i] == step->id) return;
     }
     catch_up(history);
-    offset *offsets = (offset *)pose_in(history, step->mesh, PLACES);
-    curve_history *own = (curve_history *)(offsets + offset_count(step->mesh)) + step->index;
+    curve_history *own = curves_in(history, step->mesh) + step->index;
     if (history->duration > 0) {
         moment m = moment_of(arguments);
         value input = {{step->value}};

@@ -80,6 +80,11 @@ void sn_pose_copy(sinew_pose *to, const sinew_pose *from) {
     memmove(to->curves.present, from->curves.present, to->mesh->curve_count * sizeof(bool));
 }
 
+void sn_copy_overrides(sinew_pose *to, const sinew_pose *from) {
+    memcpy(to->overrides.values, from->overrides.values, to->mesh->morph_count * sizeof(float));
+    memcpy(to->overrides.present, from->overrides.present, to->mesh->morph_count * sizeof(bool));
+}
+
 sinew_transform sn_local_of(const sinew_mesh *mesh, const sn_locals *pose, sinew_mesh_bone bone) {
     if (!sn_index_below(bone.index, mesh->bones.count)) return sinew_transform_identity();
     return sn_read_transform(pose->groups, sn_mesh_slot(mesh, bone));

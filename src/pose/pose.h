@@ -32,6 +32,8 @@ static inline bool sn_pose_is_additive(const sinew_pose *pose) {
 /* Bones and curves, between full poses of meshes with the same content. */
 void sn_pose_copy(sinew_pose *to, const sinew_pose *from);
 
+void sn_copy_overrides(sinew_pose *to, const sinew_pose *from);
+
 /* As sinew_pose_get_local and sinew_pose_get_model. */
 sinew_transform sn_local_of(const sinew_mesh *mesh, const sn_locals *pose, sinew_mesh_bone bone);
 sinew_transform sn_model_of(const sinew_mesh *mesh, const sn_locals *pose, sinew_mesh_bone bone);

@@ -54,6 +54,16 @@ static inline sn_rigid sn_rigid_between(const sn_rigid *a, const sn_rigid *b) {
     return result;
 }
 
+/* `start`, and then `lap` a whole number of times. */
+static inline sn_rigid sn_rigid_repeat(sn_rigid start, sn_rigid lap, double times) {
+    for (uint64_t left = (uint64_t)sn_min(times, 1e18); left; left >>= 1) {
+        if (left & 1) start = sn_rigid_then(&start, &lap);
+        lap = sn_rigid_then(&lap, &lap);
+        sn_rigid_normalize(&lap);
+    }
+    return start;
+}
+
 static inline sn_rigid sn_rigid_from(sinew_vec3 t, sinew_quat q) {
     return (sn_rigid){{t.x, t.y, t.z}, {q.x, q.y, q.z, q.w}};
 }

@@ -44,10 +44,6 @@ sn_rigid sn_travel_step(const sn_travel *travel, double from, double to, double 
                    *enters = laps > 0 ? &travel->start : &travel->end;
     sn_rigid step = sn_rigid_between(&a, leaves), lap = sn_rigid_between(enters, leaves),
              rest = sn_rigid_between(enters, &b);
-    for (uint64_t whole = (uint64_t)sn_min(fabs(laps) - 1, 1e18); whole; whole >>= 1) {
-        if (whole & 1) step = sn_rigid_then(&step, &lap);
-        lap = sn_rigid_then(&lap, &lap);
-        sn_rigid_normalize(&lap);
-    }
+    step = sn_rigid_repeat(step, lap, fabs(laps) - 1);
     return sn_rigid_then(&step, &rest);
 }

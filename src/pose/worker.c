@@ -6,6 +6,8 @@
 #include "rig/bone_set.h"
 #include "rig/skinning.h"
 
+#include <string.h>
+
 /* The next batch's model matrices, or if it has none, this batch's skin matrices. */
 static void find_upcoming(sn_worker *worker) {
     const sinew_evaluation *next = worker->waiting[worker->batch_count - 1] + 1;
@@ -48,7 +50,7 @@ static bool needs_model(const sinew_evaluation *evaluation) {
 static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *size,
                           sinew_error *error) {
     const uint64_t *reserved = evaluation->reserved;
-    if (reserved[0] | reserved[1] | reserved[2] | reserved[3]) REQUIRE_DESC(evaluation, error);
+    if (reserved[0] | reserved[1]) REQUIRE_DESC(evaluation, error);
     const sinew_mesh *mesh = evaluation->mesh;
     sn_plan_needs needs;
     TRY(sn_check_plan(mesh, evaluation->ops, evaluation->op_count, &needs, error));
@@ -95,6 +97,13 @@ static void evaluate_curves(sn_worker *worker, const sinew_evaluation *evaluatio
     sinew_pose *local = evaluation->local;
     sn_values curves = local ? local->curves : worker->scratch.curves;
     sn_plan_curves(evaluation->mesh, evaluation->ops, evaluation->op_count, curves);
+    uint32_t count = evaluation->mesh->curve_count;
+    const bool *dropped = evaluation->bones ? evaluation->bones->dropped_curves : NULL;
+    for (uint32_t i = 0; dropped && i < count; i++) {
+        if (dropped[i]) curves.values[i] = curves.present[i] = false;
+    }
+    if (evaluation->curves) memcpy(evaluation->curves, curves.values, count * sizeof(float));
+    if (evaluation->curves_present) memcpy(evaluation->curves_present, curves.present, count);
     if (!evaluation->morph_weights) return;
     sn_morph_weights(evaluation->mesh, curves, local ? &local->overrides : NULL,
                      evaluation->morph_weights);
@@ -109,7 +118,9 @@ static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluati
         finish_batch(worker);
         TRY(sn_scratch_reserve(&worker->scratch, &size, worker->allocator, error));
     }
-    if (evaluation->local || evaluation->morph_weights) evaluate_curves(worker, evaluation);
+    if (evaluation->local || evaluation->morph_weights || evaluation->curves ||
+        evaluation->curves_present)
+        evaluate_curves(worker, evaluation);
     if (evaluation->local || needs_model(evaluation)) evaluate_bones(worker, evaluation);
     return SINEW_OK;
 }

@@ -12,6 +12,7 @@ struct sinew_bone_set {
     uint8_t *lanes;  /* Per group: a bit for each such bone. */
     int32_t *to_mesh, *from_mesh;
     uint32_t count;
+    bool *dropped_curves; /* Per curve of the mesh, or NULL. A level of detail may set it. */
 };
 
 #endif

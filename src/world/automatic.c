@@ -39,7 +39,7 @@ sinew_result sn_automatic_graph(sinew_world *world, const sinew_model *model, si
 }
 
 static sinew_result expect_automatic(const sn_character *character, sinew_error *error) {
-    return character->automatic
+    return character->settings.automatic
                ? SINEW_OK
                : FAIL(error, MISMATCH, "this is for a character that was created with no graph");
 }

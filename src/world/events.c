@@ -22,7 +22,9 @@ const char *sinew_event_type_name(sinew_event_type type) {
                                         "montage_section",
                                         "montage_blended_in",
                                         "montage_blend_out",
-                                        "montage_end"};
+                                        "montage_end",
+                                        "reduce_work",
+                                        "restore_work"};
     return type < sizeof names / sizeof *names ? names[type] : NULL;
 }
 
@@ -86,7 +88,7 @@ sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event) 
 /* It leaves out the playhead, whose id depends on what else has started. */
 static uint64_t key_of(const sn_instance *instance, const sinew_event *event,
                        const sinew_event *first) {
-    uint64_t words[] = {instance->state->stamp, event->type, event->id, 0};
+    uint64_t words[] = {instance->state->updates, event->type, event->id, 0};
     for (const sinew_event *earlier = first; earlier < event; earlier++)
         words[3] += earlier->type == event->type && earlier->id == event->id;
     return sn_hash(0, words, sizeof words);
@@ -115,6 +117,13 @@ void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance) 
     }
     instance->event_count = 0;
     world->seats[seat].has_events = false;
+}
+
+void sn_queue_event(sinew_world *world, sinew_event event) {
+    sn_queue *queue = &world->queue;
+    if (!sn_world_reserve(world, &queue->events, &queue->capacity, queue->count + 1, sizeof event,
+                          NULL))
+        queue->events[queue->count++] = event;
 }
 
 void sn_forget_events(sinew_world *world) {

@@ -1,97 +1,17 @@
 /* The frame: prepare on the caller's thread, update and evaluate on the workers, and finish. */
-#include "graph/montage/montage.h"
 #include "world/world.h"
 
-/* A run is updated and then evaluated while its state is still in the cache. */
-enum { RUN = 64, LEAD = 4, FRAMES_BETWEEN_SWEEPS = 128 };
+#include <sinew/hand_off.h>
 
-typedef struct frame {
-    sinew_world *world;
-    const sn_ranked *order;
-    uint32_t count;
-    double dt;
-    bool update, evaluate;
-} frame;
+enum { FRAMES_BETWEEN_SWEEPS = 128 };
 
-sinew_evaluation sn_evaluation_of(const sn_character *character) {
-    const sn_instance *instance = &character->instance;
-    /* Asking for morphs runs the curves, which a history may need even if there are none. */
-    bool curves = instance->mesh->morph_count ||
-                  (instance->mesh->curve_count && instance->graph->historian_count);
-    return (sinew_evaluation){instance->mesh, instance->ops, instance->op_count,
-                              character->matrices,
-                              .morph_weights = curves ? character->morph_weights : NULL};
+/* A handle with no generation stands for all of its world's characters. */
+static sinew_character everyone(sinew_world *world) {
+    return (sinew_character){.world = world};
 }
 
-static void prefetch_state(const sn_character *character) {
-    for (size_t at = 0; at < 8 * SN_CACHE_LINE; at += SN_CACHE_LINE) sn_prefetch(character, at);
-}
-
-static void update_seat(sinew_world *world, sn_seat *seat, double dt, uint32_t worker) {
-    sn_instance *instance = &seat->character->instance;
-    instance->updated_in = world->runs;
-    sn_instance_update(instance, dt, world->scratch + worker * world->scratch_size);
-    seat->character->evaluated = false;
-    if (instance->event_count) seat->has_events = true;
-}
-
-bool sn_needs_caller(const sinew_world *world, const sn_instance *instance) {
-    for (uint32_t i = 0; i < sn_show_count(instance); i++) {
-        if (sn_show_at(instance, i)->leader_id) return true;
-    }
-    return (world->filter && instance->graph->has_notifies) ||
-           (world->on_branch && instance->graph->asks_host);
-}
-
-/* Its montages' leaders go first, if they are in this run. */
-static void update_on_caller(const frame *f, sn_seat *seat) {
-    sinew_world *world = f->world;
-    const sn_instance *instance = &seat->character->instance;
-    if (seat->updated) return;
-    seat->updated = true;
-    for (uint32_t i = 0; f->count == world->character_count && i < sn_show_count(instance); i++) {
-        const sn_show *show = sn_show_at(instance, i);
-        if (sn_character_of((sinew_character){world, show->leader_seat, show->leader_generation}))
-            update_on_caller(f, &world->seats[show->leader_seat]);
-    }
-    update_seat(world, seat, f->dt, 0);
-    seat->on_caller = sn_needs_caller(world, instance);
-}
-
-static void prepare(const frame *f) {
-    sinew_world *world = f->world;
-    world->runs++;
-    for (uint32_t i = 0; world->pre_updates && i < f->count; i++)
-        sn_instance_pre_update(&world->seats[f->order[i].index].character->instance);
-    if (!world->any_on_caller) return;
-    uint64_t mode = sinew_float_mode_enter();
-    world->any_on_caller = f->count < world->character_count;
-    for (uint32_t i = 0; i < f->count; i++) {
-        sn_seat *seat = &world->seats[f->order[i].index];
-        if (seat->on_caller) update_on_caller(f, seat);
-        world->any_on_caller |= seat->on_caller;
-    }
-    sinew_float_mode_leave(mode);
-}
-
-static void work(void *context, uint32_t worker, uint32_t first, uint32_t count) {
-    const frame *f = context;
-    sinew_world *world = f->world;
-    sinew_evaluation evaluations[RUN];
-    uint32_t waiting = 0;
-    for (uint32_t i = first, end = first + count; i < end; i++) {
-        if (i + LEAD < f->count) prefetch_state(world->seats[f->order[i + LEAD].index].character);
-        sn_seat *seat = &world->seats[f->order[i].index];
-
-        if (f->update && !seat->updated) update_seat(world, seat, f->dt, worker);
-        if (seat->updated) seat->updated = false;
-        if (!f->evaluate) continue;
-        seat->character->evaluated = true;
-        evaluations[waiting++] = sn_evaluation_of(seat->character);
-        if (waiting < RUN && i + 1 < end) continue;
-        sn_worker_run(sn_evaluator_worker(world->evaluator, worker), evaluations, waiting);
-        waiting = 0;
-    }
+static uint32_t end_of(sinew_character only) {
+    return only.generation ? only.index + 1 : only.world->seat_count;
 }
 
 static void sort_by_mesh(sinew_world *world) {
@@ -103,30 +23,112 @@ static void sort_by_mesh(sinew_world *world) {
         mixed |= world->seats[i].mesh_hash != world->order[0].key;
     }
     if (mixed) sn_sort(world->order, count);
+    for (uint32_t i = 0; i < count; i++) world->seats[world->order[i].index].place = i;
     world->order_is_stale = false;
 }
 
-/* `only` names one character, or with no generation, all. */
-static void run(sinew_character only, double dt, bool update, bool evaluate) {
+typedef void (*attend_fn)(sinew_character handle, const sn_character *character, const sn_job *job);
+
+/* The host's code may do here what it may in a handler, so nothing is held across it. */
+static void attend(sinew_character only, const sn_job *job, attend_fn visit) {
     sinew_world *world = only.world;
-    sn_ranked own = {0, only.index};
-    if (!only.generation && world->order_is_stale) sort_by_mesh(world);
-    frame f = {world,
-               only.generation ? &own : world->order,
-               only.generation ? 1 : world->character_count,
-               dt,
-               update,
-               evaluate};
     sn_phase phase = world->phase;
-    world->phase = SN_WORKING;
-    if (update) prepare(&f);
-    sn_evaluator_share(world->evaluator, f.count, work, &f);
-    world->phase = phase;
-    uint32_t end = only.generation ? only.index + 1 : world->seat_count;
-    for (uint32_t i = only.index; update && i < end; i++) {
-        if (world->seats[i].has_events)
-            sn_gather_events(world, i, &world->seats[i].character->instance);
+    world->phase = SN_DELIVERING;
+    for (uint32_t i = only.index; world->any_attended && i < end_of(only); i++) {
+        if (world->seats[i].attended) visit(sn_handle_at(world, i), world->seats[i].character, job);
     }
+    world->phase = phase;
+}
+
+static void call_before_update(sinew_character handle, const sn_character *character,
+                               const sn_job *job) {
+    const sinew_hooks *hooks = character->instance.hooks;
+    if (hooks && hooks->before_update && sn_plan_turn(character, job->forced).updates)
+        hooks->before_update(handle, character->instance.state->owed + job->amount,
+                             character->instance.user);
+}
+
+static void call_before_evaluate(sinew_character handle, const sn_character *character,
+                                 const sn_job *job) {
+    const sinew_hooks *hooks = character->instance.hooks;
+    if (hooks && hooks->before_evaluate &&
+        (job->tasks & SN_UPDATE ? sn_plan_turn(character, job->forced).poses
+                                : character->wants_pose))
+        hooks->before_evaluate(handle, character->instance.user);
+}
+
+static void latch(sinew_character handle, const sn_character *character, const sn_job *job) {
+    sn_character *own = sn_character_of(handle);
+    handle.world->phase = SN_WORKING;
+    if (character->settings.recording) sn_record_frame(own, job->amount, job->forced);
+    if (character->settings.sources) sn_copy_pose_sources(own);
+    if (!sn_is_follower(character)) sn_instance_pre_update(&character->instance);
+    handle.world->phase = SN_DELIVERING;
+}
+
+static void call_after_update(sinew_character handle, const sn_character *character,
+                              const sn_job *job) {
+    const sinew_hooks *hooks = character->instance.hooks;
+    if (hooks && hooks->after_update && sn_seat_of(character)->ran)
+        hooks->after_update(handle, character->instance.user);
+    (void)job;
+}
+
+/* It fails only for lack of memory, and before any clock has moved. */
+static sinew_result start(sinew_character only, sn_job job, sinew_error *error) {
+    sinew_world *world = only.world;
+    TRY(sn_outfit_stale(world, error));
+    if (job.tasks & SN_UPDATE) {
+        if (!only.generation && !job.forced) sn_share_budget(world);
+        sn_show_followers(world);
+        attend(only, &job, call_before_update);
+    }
+    if (job.tasks & SN_EVALUATE) attend(only, &job, call_before_evaluate);
+    TRY(sn_outfit_stale(world, error));
+    if (job.tasks & SN_UPDATE) {
+        if (world->any_attended) sn_show_followers(world);
+        attend(only, &job, latch);
+        world->runs++;
+        world->turns += !only.generation && !job.forced;
+    }
+    if (!only.generation && world->order_is_stale) sort_by_mesh(world);
+    job.order = only.generation ? NULL : world->order;
+    job.count = only.generation ? 1 : world->character_count;
+    job.lone.index = only.index;
+    sn_update_on_caller(world, &job);
+    sn_job_start(world, job);
+    return SINEW_OK;
+}
+
+/* Publishes what the work gave. Followers come after their leaders. */
+static void complete(sinew_character only) {
+    sinew_world *world = only.world;
+    sn_job_join(world);
+    uint32_t tasks = world->job.tasks;
+    for (uint32_t i = only.index; i < end_of(only); i++) {
+        const sn_seat *seat = &world->seats[i];
+        if (i + 8 < world->seat_count && (seat[8].wrote || seat[8].has_events))
+            sn_prefetch(seat[8].character, 0);
+        if (seat->wrote) sn_publish(seat->character);
+        if (seat->has_events) sn_gather_events(world, i, &seat->character->instance);
+    }
+    if (!(tasks & (SN_EVALUATE | SN_INTERPOLATE)) || !world->follower_count ||
+        sn_outfit_stale(world, NULL))
+        return;
+    if (only.generation) {
+        sn_update_followers_of(world->seats[only.index].character);
+        return;
+    }
+    sn_job_start(
+        world,
+        (sn_job){.order = world->followers, .count = world->follower_count, .tasks = SN_FOLLOW});
+    sn_job_join(world);
+}
+
+static sinew_result run(sinew_character only, sn_job job, sinew_error *error) {
+    TRY(start(only, job, error));
+    complete(only);
+    return SINEW_OK;
 }
 
 static void deliver_queued(sinew_world *world) {
@@ -148,29 +150,33 @@ void sn_world_deliver(sinew_world *world) {
             sn_finish_waiting(world);
         } else if (next < world->deferred_count) {
             sn_deferred_step step = world->deferred[next++];
-            if (!step.character.generation || sn_character_of(step.character))
-                run(step.character, step.dt, true, true);
+            sn_job job = {.tasks = SN_UPDATE | SN_EVALUATE, .amount = step.dt, .forced = true};
+            if ((!step.character.generation || sn_character_of(step.character)) &&
+                !run(step.character, job, NULL))
+                attend(step.character, NULL, call_after_update);
         } else {
             break;
         }
     }
-    world->deferred_count = 0;
+    world->deferred_count = world->overflows = 0;
     world->phase = SN_IDLE;
 }
 
-static void begin(sinew_world *world, bool whole) {
+static void forget_last_frame(sinew_character only) {
+    sinew_world *world = only.world;
     sn_forget_events(world);
     world->frame++;
     sn_kits_sweep(world);
-    world->updates_since_sweep += whole ? sn_max_u32(world->character_count, 1) : 1;
-    if (world->updates_since_sweep <
-        (uint64_t)FRAMES_BETWEEN_SWEEPS * sn_max_u32(world->character_count, 1))
-        return;
+    uint64_t count = sn_max_u32(world->character_count, 1);
+    world->updates_since_sweep += only.generation ? 1 : count;
+    if (world->updates_since_sweep < FRAMES_BETWEEN_SWEEPS * count) return;
     world->updates_since_sweep = 0;
     sn_guests_sweep(world);
 }
 
-static void finish(sinew_world *world) {
+static void finish(sinew_character only) {
+    sinew_world *world = only.world;
+    attend(only, NULL, call_after_update);
     world->phase = SN_IDLE;
     sn_world_deliver(world);
     world->queue.forgettable = world->queue.count;
@@ -180,17 +186,26 @@ static sinew_result expect_phase(const sinew_world *world, sn_phase phase, sinew
     REQUIRE(world, error);
     if (world->phase == phase) return SINEW_OK;
     if (world->phase == SN_IDLE)
-        return FAIL(error, INVALID_ARGUMENT, "there is no update to finish");
+        return FAIL(error, INVALID_ARGUMENT,
+                    phase == SN_OPEN ? "there is no frame to end" : "there is no update to finish");
     return FAIL(error, BUSY,
                 world->phase == SN_UPDATED
                     ? "the last update has not been finished with sinew_world_finish"
-                    : "the world is in the middle of a frame");
+                : world->phase == SN_OPEN ? "the last frame has not been ended with sinew_world_end"
+                                          : "the world is in the middle of a frame");
 }
 
-static sinew_result step(sinew_character only, double dt, sinew_error *error) {
+static sinew_result begin(sinew_character only, sn_job job, sinew_error *error) {
+    TRY(expect_phase(only.world, SN_IDLE, error));
+    TRY(sn_check_seconds(job.amount, "dt", error));
+    forget_last_frame(only);
+    return start(only, job, error);
+}
+
+static sinew_result step(sinew_character only, double dt, bool forced, sinew_error *error) {
     sinew_world *world = only.world;
-    TRY(sn_check_seconds(dt, "dt", error));
     if (world && world->phase == SN_DELIVERING) {
+        TRY(sn_check_seconds(dt, "dt", error));
         if (world->deferred_count == SN_MOST_DEFERRED)
             return FAIL(error, LIMIT,
                         "handlers have asked for more steps than the limit of %d in one frame",
@@ -200,40 +215,72 @@ static sinew_result step(sinew_character only, double dt, sinew_error *error) {
                         "the step will run when the present events have been delivered");
         return SINEW_DEFERRED;
     }
-    TRY(expect_phase(world, SN_IDLE, error));
-    begin(world, !only.generation);
-    run(only, dt, true, true);
-    finish(world);
+    TRY(begin(only, (sn_job){.tasks = SN_UPDATE | SN_EVALUATE, .amount = dt, .forced = forced},
+              error));
+    complete(only);
+    finish(only);
     return SINEW_OK;
 }
 
 sinew_result sinew_world_step(sinew_world *world, double dt, sinew_error *error) {
-    return step((sinew_character){.world = world}, dt, error);
+    return step(everyone(world), dt, false, error);
 }
 
 sinew_result sinew_character_step(sinew_character character, double dt, sinew_error *error) {
     CHARACTER(own, character, error);
-    return step(character, dt, error);
+    return step(character, dt, false, error);
+}
+
+sinew_result sinew_character_refresh(sinew_character character, double dt, sinew_error *error) {
+    CHARACTER(own, character, error);
+    return step(character, dt, true, error);
 }
 
 sinew_result sinew_world_update(sinew_world *world, double dt, sinew_error *error) {
-    TRY(expect_phase(world, SN_IDLE, error));
-    TRY(sn_check_seconds(dt, "dt", error));
-    begin(world, true);
+    TRY(begin(everyone(world), (sn_job){.tasks = SN_UPDATE, .amount = dt}, error));
+    complete(everyone(world));
     world->phase = SN_UPDATED;
-    run((sinew_character){.world = world}, dt, true, false);
     return SINEW_OK;
 }
 
-sinew_result sinew_world_evaluate(sinew_world *world, sinew_error *error) {
+static sinew_result run_between_updates(sinew_world *world, sn_job job, sinew_error *error) {
     REQUIRE(world, error);
-    if (world->phase == SN_WORKING) return expect_phase(world, SN_IDLE, error);
-    run((sinew_character){.world = world}, 0, false, true);
-    return SINEW_OK;
+    if (world->phase == SN_WORKING || world->phase == SN_OPEN)
+        return expect_phase(world, SN_IDLE, error);
+    return run(everyone(world), job, error);
+}
+
+sinew_result sinew_world_evaluate(sinew_world *world, sinew_error *error) {
+    return run_between_updates(world, (sn_job){.tasks = SN_EVALUATE}, error);
+}
+
+sinew_result sinew_world_interpolate(sinew_world *world, float alpha, sinew_error *error) {
+    if (!(alpha >= 0 && alpha <= 1))
+        return FAIL(error, INVALID_ARGUMENT, "alpha is %g, but must be from 0 to 1", (double)alpha);
+    return run_between_updates(world, (sn_job){.tasks = SN_INTERPOLATE, .amount = alpha}, error);
 }
 
 sinew_result sinew_world_finish(sinew_world *world, sinew_error *error) {
     TRY(expect_phase(world, SN_UPDATED, error));
-    finish(world);
+    finish(everyone(world));
+    return SINEW_OK;
+}
+
+sinew_result sinew_world_begin(sinew_world *world, double dt, sinew_error *error) {
+    TRY(expect_phase(world, SN_IDLE, error));
+    for (uint32_t i = 0; !world->double_buffered && i < world->seat_count; i++) {
+        if (world->seats[i].character) sn_mark_stale(world->seats[i].character);
+    }
+    world->double_buffered = true;
+    TRY(begin(everyone(world),
+              (sn_job){.tasks = SN_UPDATE | SN_EVALUATE, .amount = dt, .to_back = true}, error));
+    world->phase = SN_OPEN;
+    return SINEW_OK;
+}
+
+sinew_result sinew_world_end(sinew_world *world, sinew_error *error) {
+    TRY(expect_phase(world, SN_OPEN, error));
+    complete(everyone(world));
+    finish(everyone(world));
     return SINEW_OK;
 }

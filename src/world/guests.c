@@ -1,6 +1,6 @@
 /* A character's state holds no pointers, so it names a clip from outside its graph by a place in
  * this list. Nothing counts those mentions: from time to time, a sweep looks for them. */
-#include "graph/montage/montage.h"
+#include "graph/run/copy.h"
 #include "world/world.h"
 
 static bool is_same(const sn_take *a, const sn_take *b, bool moves) {
@@ -34,12 +34,14 @@ sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const 
         world->host.guests[i].used = true;
         return SINEW_OK;
     }
+    sn_job_join(world);
     if (place == SN_FIRST_GUEST - 2)
         return FAIL(error, LIMIT, "over %u clips from outside the graphs are in use", place);
     TRY(sn_world_reserve(world, &world->host.guests, &world->guest_capacity, place + 1,
                          sizeof *take, error));
     sn_take guest = *take;
     guest.used = true;
+    guest.name = take->clip->name;
     if (moves) TRY(find_travel(mesh, &guest, error));
     world->guest_count = sn_max_u32(world->guest_count, place + 1);
     world->host.guests[place] = guest;
@@ -48,19 +50,8 @@ sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const 
     return SINEW_OK;
 }
 
-static void note(uint64_t *mentioned, uint32_t number) {
-    if (number >= SN_FIRST_GUEST)
-        mentioned[(number - SN_FIRST_GUEST) / 64] |= UINT64_C(1) << number % 64;
-}
-
-static void note_mentions(uint64_t *mentioned, const sn_instance *instance) {
-    for (uint32_t i = 0; i < instance->graph->take_count; i++)
-        note(mentioned, sn_overridden(instance, i));
-    for (uint32_t i = 0; i < sn_show_count(instance); i++)
-        note(mentioned, sn_show_at(instance, i)->source);
-    const sn_sync_group *groups = sn_part(instance->state, instance->graph->layout.groups);
-    for (uint32_t i = 0; i < instance->graph->sync_groups.count; i++)
-        note(mentioned, groups[i].source);
+static void note(uint16_t *number, void *mentioned) {
+    ((uint64_t *)mentioned)[(*number - SN_FIRST_GUEST) / 64] |= UINT64_C(1) << *number % 64;
 }
 
 static bool is_in_a_plan(const sinew_world *world, const sn_take *guest) {
@@ -81,8 +72,9 @@ void sn_guests_sweep(sinew_world *world) {
     if (!world->guest_count) return;
     uint64_t mentioned[SN_FIRST_GUEST / 64] = {0};
     for (uint32_t i = 0; i < world->seat_count; i++) {
-        if (world->seats[i].character)
-            note_mentions(mentioned, &world->seats[i].character->instance);
+        const sn_character *character = world->seats[i].character;
+        if (character)
+            sn_each_guest(character->instance.graph, character->instance.state, note, mentioned);
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < world->guest_count; i++) {

@@ -19,17 +19,23 @@ void *sinew_character_user(sinew_character character) {
 
 const sinew_matrix *sinew_character_matrices(sinew_character character) {
     const sn_character *own = sn_character_of(character);
-    return own ? own->matrices : NULL;
+    return own ? sn_matrices_of(own->front) : NULL;
 }
 
 const float *sinew_character_morph_weights(sinew_character character) {
     const sn_character *own = sn_character_of(character);
-    return own ? own->morph_weights : NULL;
+    return own ? sn_output_part(own->front, own->kit->morphs) : NULL;
+}
+
+sinew_transform sinew_character_transform(sinew_character character) {
+    const sn_character *own = sn_character_of(character);
+    return own ? own->instance.state->world : sinew_transform_identity();
 }
 
 sinew_result sinew_character_locate(sinew_character character, const char *name, sinew_matrix *out,
                                     sinew_error *error) {
-    CHARACTER(own, character, error);
+    const sn_character *own = sn_character_of(character);
+    if (!own) return sn_no_character(character, error);
     REQUIRE(out, error);
     const sinew_mesh *mesh = own->instance.mesh;
     sinew_socket socket = sinew_mesh_get_socket(mesh, sinew_mesh_find_socket(mesh, name));
@@ -37,7 +43,7 @@ sinew_result sinew_character_locate(sinew_character character, const char *name,
     if (bone.index == SINEW_NONE) return sn_names_missing(&mesh->bones.names, "bone", name, error);
     uint64_t mode = sinew_float_mode_enter();
     sinew_matrix world = sinew_matrix_from_transform(own->instance.state->world);
-    *out = sinew_matrix_multiply(&world, &own->matrices[bone.index]);
+    *out = sinew_matrix_multiply(&world, &sn_matrices_of(own->front)[bone.index]);
     if (socket.name) {
         sinew_matrix offset = sinew_matrix_from_transform(socket.offset);
         *out = sinew_matrix_multiply(out, &offset);
@@ -49,6 +55,7 @@ sinew_result sinew_character_locate(sinew_character character, const char *name,
 const sinew_op *sinew_character_plan(sinew_character character, uint32_t *op_count) {
     sn_character *own;
     bool readable = !sn_character_get(character, &own, NULL);
+    if (readable && own->plan_is_stale) sn_replan(own);
     if (op_count) *op_count = readable ? own->instance.op_count : 0;
     return readable ? own->instance.ops : NULL;
 }
@@ -56,9 +63,19 @@ const sinew_op *sinew_character_plan(sinew_character character, uint32_t *op_cou
 bool sinew_character_curve(sinew_character character, const char *name, float *value) {
     sn_character *own;
     *value = 0;
-    return !sn_character_get(character, &own, NULL) &&
-           sn_plan_curve(own->instance.ops, own->instance.op_count,
-                         own->evaluated ? own->instance.mesh : NULL, name, value);
+    if (!name || sn_character_get(character, &own, NULL)) return false;
+    const sn_instance *instance = &own->instance;
+    int32_t curve = sinew_mesh_find_curve(instance->mesh, name);
+    if (curve != SINEW_NONE && (own->evaluated || sn_is_follower(own) || own->share > 0)) {
+        const sn_output *output = sn_seat_of(own)->wrote ? own->back : own->front;
+        *value = ((const float *)sn_output_part(output, own->kit->curves))[curve];
+        return ((const bool *)sn_output_part(output, own->kit->present))[curve];
+    }
+    if (own->plan_is_stale) sn_replan(own);
+    uint32_t lod = instance->state->view.lod;
+    return !sn_curve_is_dropped(instance->graph, instance->mesh, sn_bones_at(own, lod), lod,
+                                name) &&
+           sn_plan_curve(instance->ops, instance->op_count, NULL, name, value);
 }
 
 sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pose,
@@ -67,10 +84,17 @@ sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pos
     REQUIRE(pose, error);
     if (pose->mesh != own->instance.mesh)
         return FAIL(error, MISMATCH, "the pose is not of the character's mesh");
-    sinew_evaluation evaluation = {own->instance.mesh, own->instance.ops, own->instance.op_count,
-                                   .local = pose};
-    own->evaluated = true;
-    return sinew_evaluate(character.world->evaluator, &evaluation, 1, error);
+    TRY(sn_outfit_stale(character.world, error));
+    const sinew_pose *shown = sn_shown_pose(own);
+    if (sn_is_follower(own)) {
+        sn_pose_from_output(own, pose);
+    } else if (shown && (own->share > 0 || own->extras->blended)) {
+        sn_pose_copy(pose, shown);
+    } else {
+        sn_peek(own, (sinew_evaluation){.local = pose,
+                                        .bones = sn_bones_at(own, own->instance.state->view.lod)});
+    }
+    return SINEW_OK;
 }
 
 sinew_result sinew_character_get_state(sinew_character character, const char *machine,
@@ -125,6 +149,7 @@ sinew_result sinew_character_dump(sinew_character character, sinew_dump_fn write
                                   sinew_error *error) {
     CHARACTER(own, character, error);
     REQUIRE(write, error);
+    if (own->plan_is_stale) sn_replan(own);
     sn_phase phase = character.world->phase;
     character.world->phase = SN_WORKING;
     uint64_t mode = sinew_float_mode_enter();

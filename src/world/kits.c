@@ -21,23 +21,29 @@ static void lay_out(sn_kit *kit) {
                             sizeof(sn_event),
                         8);
     kit->snapshots = place(kit, graph->snapshots.count * sizeof(void *), 8);
-    kit->morphs = place(kit, mesh->morph_count * sizeof(float), 8);
-    kit->matrices = place(kit, mesh->bones.count * sizeof(sinew_matrix), SN_CACHE_LINE);
+    kit->pins = place(kit, mesh->bones.count, 1);
+    kit->morphs = sizeof(sn_output) + mesh->bones.count * sizeof(sinew_matrix);
+    kit->curves = kit->morphs + mesh->morph_count * sizeof(float);
+    kit->present = kit->curves + mesh->curve_count * sizeof(float);
+    kit->output_size = kit->present + mesh->curve_count;
+    kit->output = place(kit, kit->output_size, SN_CACHE_LINE);
     kit->poses = place(kit, graph->snapshots.count * sinew_pose_bytes(mesh), 8);
     kit->history = place(kit, kit->history_offsets[graph->historian_count], SN_CACHE_LINE);
 }
 
-/* Everything that a frame could need, so that none allocates. */
-static sinew_result reserve_scratch(sinew_world *world, const sinew_graph *graph,
-                                    const sinew_mesh *mesh, uint32_t max_events,
-                                    sinew_error *error) {
-    TRY(sn_evaluator_reserve(world->evaluator, mesh, graph->room.ops,
-                             graph->room.ops + SN_SPARE_POSES, error));
-    size_t size =
-        sn_round_up(sn_update_scratch_size(graph, max_events) + graph->layout.size, SN_CACHE_LINE);
+/* Everything that a frame could need, so that none allocates. Between updates the caller borrows
+ * its part for a copy of a history, or for something the size of a pose. */
+static sinew_result reserve_scratch(sinew_world *world, const sn_kit *kit, sinew_error *error) {
+    const sinew_graph *graph = kit->graph;
+    uint32_t ops = graph->room.ops + 2;
+    TRY(sn_evaluator_reserve(world->evaluator, kit->mesh, ops, ops + SN_SPARE_POSES, error));
+    TRY(sn_evaluator_reserve(world->own_evaluator, kit->mesh, ops, ops + SN_SPARE_POSES, error));
+    size_t size = sn_update_scratch_size(graph, kit->max_events) + graph->layout.size,
+           borrowed = kit->history_offsets[graph->historian_count] + kit->output_size;
+    size = sn_round_up(size > borrowed ? size : borrowed, SN_CACHE_LINE);
     if (size <= world->scratch_size) return SINEW_OK;
-    uint8_t *scratch =
-        sinew_allocate(&world->allocator, sn_evaluator_worker_count(world->evaluator), size);
+    uint8_t *scratch = sinew_allocate(&world->allocator,
+                                      sn_evaluator_jobs(world->evaluator)->worker_count + 1, size);
     if (!scratch) return FAIL_MEMORY(error);
     sinew_free(&world->allocator, world->scratch);
     world->scratch = scratch;
@@ -68,17 +74,27 @@ sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const 
         return SINEW_OK;
     }
     TRY(check_fit(graph, mesh, error));
-    TRY(reserve_scratch(world, graph, mesh, max_events, error));
+
     sn_kit *kit = sinew_allocate(&world->allocator, 1,
                                  sizeof *kit + (graph->historian_count + 1) * sizeof(size_t));
     if (!kit) return FAIL_MEMORY(error);
-    *kit = (sn_kit){.next = world->kits,
-                    .graph = sinew_graph_retain(graph),
-                    .mesh = sinew_mesh_retain(mesh),
+    *kit = (sn_kit){.graph = graph,
+                    .mesh = mesh,
+                    .runs_curves = mesh->curve_count > 0,
+                    .next = world->kits,
                     .max_events = max_events,
                     .users = 1};
     lay_out(kit);
-    world->pre_updates |= graph->pre_updated_count > 0;
+    sinew_result result = reserve_scratch(world, kit, error);
+    if (!result) result = sn_lods_make(&kit->lods, graph, mesh, NULL, error);
+    if (result) {
+        sinew_free(&world->allocator, kit);
+        return result;
+    }
+    for (uint32_t i = 0; i < graph->lods.count; i++)
+        kit->interpolates |= ((const sn_lod *)graph->lods.items)[i].interpolate;
+    sinew_graph_retain(graph);
+    sinew_mesh_retain(mesh);
     *out = world->kits = kit;
     return SINEW_OK;
 }
@@ -90,15 +106,16 @@ void sn_kit_release(sinew_world *world, sn_kit *kit) {
 
 void sn_kits_sweep(sinew_world *world) {
     if (!world->has_idle_kits) return;
-    world->has_idle_kits = world->pre_updates = false;
+    world->has_idle_kits = false;
     for (sn_kit **link = &world->kits, *kit; (kit = *link);) {
         if (kit->users || (world->queue.count && world->frame - kit->idle_since < 2)) {
             world->has_idle_kits |= !kit->users;
-            world->pre_updates |= kit->graph->pre_updated_count > 0;
+
             link = &kit->next;
             continue;
         }
         *link = kit->next;
+        sn_lods_release(&kit->lods);
         sinew_graph_release(kit->graph);
         sinew_mesh_release(kit->mesh);
         sinew_free(&world->allocator, kit);

@@ -6,6 +6,8 @@
 
 #define DEFAULT_FADE 0.25
 
+enum { MOST_OVERFLOWS = 256 };
+
 /* One call's work on a play. */
 typedef struct order {
     sinew_update u;
@@ -16,7 +18,11 @@ typedef struct order {
 } order;
 
 static void begin(order *o, sn_character *character) {
+    sinew_world *world = sn_world_of(&character->instance);
+    if (character->instance.event_count)
+        sn_gather_events(world, character->instance.seat, &character->instance);
     sn_make_waiting_room(&character->instance);
+    world->overflows += world->phase == SN_DELIVERING && character->instance.event_count;
     o->u = sn_update_at_rest(&character->instance);
     o->u.holds_events = true;
     o->float_mode = sinew_float_mode_enter();
@@ -92,9 +98,11 @@ static sinew_result find_source(sinew_world *world, const sn_instance *instance,
         return FAIL(error, NOT_FOUND, "the graph has no \"slot\" node to play it in");
     *show = (sn_show){.source = (uint16_t)index};
     if (options->slot) TRY(find_interned(&graph->slots, "slot", options->slot, &show->slot, error));
-    if (index != SINEW_NONE && (!options->root_motion || graph->takes[index].travel))
-        return SINEW_OK;
-    sn_take take = sn_plain_take(index == SINEW_NONE ? clip : graph->takes[index].clip);
+    if (index != SINEW_NONE && options->root_motion && !graph->takes[index].travel)
+        return FAIL(error, MISMATCH,
+                    "clip \"%s\" has an entry in the graph; give that \"root_motion\"", name);
+    if (index != SINEW_NONE) return SINEW_OK;
+    sn_take take = sn_plain_take(clip);
     take.motion = (sn_travel_settings){graph->motion_bone, SN_LOCK_REFERENCE, true};
     uint32_t number;
     TRY(sn_guest_acquire(world, instance->mesh, &take, options->root_motion, &number, error));
@@ -136,8 +144,9 @@ static sinew_result prepare(const sn_instance *instance, const sinew_montage_opt
     if (options->section) TRY(find_section(montage, options->section, &section, error));
     const sn_section *own = &montage->sections[section];
     double last = options->section ? own->end : montage->length;
-    show->position =
-        show->rate < 0 && options->start == 0 ? last : sn_min(own->time + options->start, last);
+    show->position = (show->rate < 0) != (instance->state->rate < 0) && options->start == 0
+                         ? last
+                         : sn_min(own->time + options->start, last);
     show->section = (uint8_t)(options->section ? section : sn_section_at(montage, show->position));
     return SINEW_OK;
 }
@@ -156,6 +165,10 @@ sinew_result sinew_montage_play(sinew_character character, const char *name,
     TRY(sn_check_seconds(options->blend_out, "blend_out", error));
     if (options->easing > SINEW_EASING_OUT)
         return FAIL(error, INVALID_ARGUMENT, "the easing is unknown");
+    sinew_world *world = character.world;
+    if (world->overflows > MOST_OVERFLOWS + world->character_count)
+        return FAIL(error, LIMIT,
+                    "handlers keep playing montages in answer to the ends that this causes");
     sn_show show;
     TRY(find_source(character.world, &own->instance, name, options, &show, error));
     order o;
@@ -165,6 +178,12 @@ sinew_result sinew_montage_play(sinew_character character, const char *name,
         result =
             FAIL(error, LIMIT, "%u montages are playing in other groups; raise \"max_montages\"",
                  o.u.graph->max_montages);
+    if (!result)
+        RECORD(own, "play_montage", "ssssnnnnnnnnn", name ? name : options->clip->name,
+               options->slot, options->section, options->sync, (double)options->rate,
+               options->start, options->blend_in, options->blend_out, (double)options->easing,
+               (double)options->inertial, (double)options->hold, (double)options->loop,
+               (double)options->root_motion);
     if (!result && out)
         *out = (sinew_montage){character,
                                sn_show_at(&own->instance, sn_show_count(&own->instance) - 1)->id};
@@ -183,6 +202,15 @@ sinew_montage sinew_montage_find(sinew_character character, const char *name) {
     return (sinew_montage){character, 0};
 }
 
+uint32_t sinew_character_montages(sinew_character character, sinew_montage *montages,
+                                  uint32_t capacity) {
+    sn_character *own;
+    uint32_t count = sn_character_get(character, &own, NULL) ? 0 : sn_show_count(&own->instance);
+    for (uint32_t i = 0; montages && i < count && i < capacity; i++)
+        montages[i] = (sinew_montage){character, sn_show_at(&own->instance, i)->id};
+    return count;
+}
+
 sinew_result sinew_montage_stop(sinew_montage montage, double fade, sinew_error *error) {
     ORDER(o, character, montage, error);
     if (fade != SINEW_OWN_FADE) TRY(sn_check_seconds(fade, "fade", error));
@@ -190,6 +218,7 @@ sinew_result sinew_montage_stop(sinew_montage montage, double fade, sinew_error 
     sn_fade_use use = o.show->fades[1];
     if (fade != SINEW_OWN_FADE) use.duration = (float)fade;
     sn_begin_blend_out(&o.u, o.show, use, SINEW_REASON_STOPPED);
+    RECORD(character, "stop_montage", "nn", (double)montage.id, fade);
     return end(&o, montage.character, SINEW_OK);
 }
 
@@ -199,6 +228,7 @@ sinew_result sinew_montage_jump(sinew_montage montage, const char *section, sine
     TRY(find_section(o.montage, section, &index, error));
     begin(&o, character);
     sn_jump(&o.u, o.montage, o.show, index);
+    RECORD(character, "jump_montage", "ns", (double)montage.id, section);
     return end(&o, montage.character, SINEW_OK);
 }
 
@@ -207,6 +237,7 @@ sinew_result sinew_montage_seek(sinew_montage montage, double time, sinew_error 
     TRY(sn_check_seconds(time, "time", error));
     begin(&o, character);
     sn_move_show(&o.u, o.show, sn_section_at(o.montage, time), sn_min(time, o.montage->length));
+    RECORD(character, "seek_montage", "nn", (double)montage.id, time);
     return end(&o, montage.character, SINEW_OK);
 }
 
@@ -217,6 +248,7 @@ sinew_result sinew_montage_link(sinew_montage montage, const char *section, cons
     TRY(find_section(o.montage, section, &from, error));
     if (next) TRY(find_section(o.montage, next, &to, error));
     o.show->links[from] = (uint8_t)(to + 1);
+    RECORD(character, "link_montage", "nss", (double)montage.id, section, next);
     return SINEW_OK;
 }
 
@@ -225,6 +257,7 @@ sinew_result sinew_montage_set_rate(sinew_montage montage, float rate, sinew_err
     TRY(check_rate(rate, error));
     begin(&o, character);
     o.show->rate = (float)sn_clamp(rate * o.montage->rate, -1e6, 1e6);
+    RECORD(character, "montage_rate", "nn", (double)montage.id, (double)rate);
     return end(&o, montage.character, SINEW_OK);
 }
 
@@ -232,6 +265,7 @@ sinew_result sinew_montage_pause(sinew_montage montage, bool paused, sinew_error
     ORDER(o, character, montage, error);
     o.show->flags =
         (uint16_t)(paused ? o.show->flags | SN_SHOW_PAUSED : o.show->flags & ~SN_SHOW_PAUSED);
+    RECORD(character, "pause_montage", "nn", (double)montage.id, (double)paused);
     return SINEW_OK;
 }
 
@@ -269,6 +303,7 @@ sinew_result sinew_montage_follow(sinew_montage montage, sinew_montage leader, s
     }
     if (leader.character.world != world)
         return FAIL(error, MISMATCH, "the leader is in another world");
+    sn_job_join(world);
     order lead;
     sn_character *other;
     TRY_AT(find(leader, &lead, &other, error), error, "the leader");

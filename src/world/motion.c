@@ -9,6 +9,7 @@ sinew_result sinew_character_set_motion_mode(sinew_character character, sinew_mo
     if (mode > SINEW_MOTION_OFF)
         return FAIL(error, INVALID_ARGUMENT, "the mode %u is unknown", mode);
     own->instance.state->motion_mode = (uint8_t)mode;
+    RECORD(own, "motion_mode", "n", (double)mode);
     return SINEW_OK;
 }
 
@@ -26,6 +27,7 @@ static sinew_result read_motion(sinew_character character, bool take, bool apply
     }
     sinew_float_mode_leave(mode);
     if (take) state->motion = SN_NO_MOTION;
+    if (take) RECORD(own, apply ? "apply_motion" : "take_motion", "");
     if (out) *out = result;
     return SINEW_OK;
 }
@@ -55,6 +57,8 @@ static sinew_result set_target(sinew_character character, const char *name, sn_w
     if (!sn_all_finite(&target, 4))
         return FAIL(error, INVALID_ARGUMENT, "the position or the yaw is not finite");
     ((sn_warp_target *)sn_part(own->instance.state, graph->layout.targets))[index] = target;
+    RECORD(own, target.set ? "warp_target" : "clear_warp_target", target.set ? "sf" : "s", name,
+           (const float *)&target, 4u);
     return SINEW_OK;
 }
 

@@ -4,12 +4,12 @@
 
 #include <string.h>
 
-static sinew_result store(const sn_character *character, const sn_param *param, const void *values,
+static sinew_result store(sn_character *character, const sn_param *param, const void *values,
                           sinew_error *error) {
-    float own[10];
-    memcpy(own, values, param->size * sizeof(float));
-    TRY_AT(sn_complete_value(param, own, error), error, "parameter \"%s\"", param->name);
-    memcpy(character->instance.state->params + param->offset, own, param->size * sizeof(float));
+    float *own = character->instance.state->params + param->offset;
+    if (memcmp((const void *)own, values, param->size * sizeof(float)) == 0) return SINEW_OK;
+    TRY(sn_store_param(character->instance.state, param, values, error));
+    RECORD(character, "set", "sf", param->name, own, param->size);
     return SINEW_OK;
 }
 
@@ -103,6 +103,8 @@ sinew_result sinew_character_place(sinew_character character, sinew_transform wo
     sinew_float_mode_leave(mode);
     TRY(sn_transform_check(&world, error));
     own->instance.state->world = world;
-    own->instance.state->teleported |= teleport;
+    own->instance.state->view.teleported |= teleport;
+    own->settings.cut |= teleport;
+    RECORD(own, "place", "nf", (double)teleport, (const float *)&world, 10u);
     return SINEW_OK;
 }

@@ -31,14 +31,13 @@ static bool order(const sinew_update *u, const sn_machine *machine, sn_command c
             *sn_command_for(u, inner) = (sn_command){0};
     }
 
-    /* A state that is current already needs no order, which would hold its transitions up. */
     const uint8_t *frame = sn_frame_of(u, node);
     bool goes_on =
         !entering && frame && (machine->keep_state || sn_is_live(u, sn_header_of(node, frame)));
     const sn_activation *current =
         goes_on ? sn_current_activation(u, sn_state_of(node, frame)) : NULL;
     bool there = current && current->state == command.state;
-    if (!there || !command.only_if_different || command.loop) *sn_command_for(u, machine) = command;
+    *sn_command_for(u, machine) = command;
     return !there;
 }
 
@@ -70,6 +69,9 @@ static sinew_result play(sinew_character handle, sinew_id id, const char *name,
                        .inertial = options->inertial,
                        .only_if_different = options->only_if_different});
     sinew_float_mode_leave(mode);
+    RECORD(character, "play", "ssnnnnnn", machine->states[state].name, machine->node->name,
+           options->fade, options->start, (double)options->easing, (double)options->loop,
+           (double)options->inertial, (double)options->only_if_different);
     return SINEW_OK;
 }
 
@@ -87,6 +89,7 @@ sinew_result sinew_character_play_id(sinew_character character, sinew_id state,
 sinew_result sinew_character_pause(sinew_character character, bool paused, sinew_error *error) {
     CHARACTER(own, character, error);
     own->instance.state->paused = paused;
+    RECORD(own, "pause", "n", (double)paused);
     return SINEW_OK;
 }
 
@@ -96,6 +99,7 @@ sinew_result sinew_character_set_rate(sinew_character character, float rate, sin
         return FAIL(error, INVALID_ARGUMENT, "the rate is %g, but must be within 1e6 of 0",
                     (double)rate);
     own->instance.state->rate = rate;
+    RECORD(own, "rate", "f", &rate, 1u);
     return SINEW_OK;
 }
 
@@ -133,7 +137,9 @@ sinew_result sinew_character_seek(sinew_character character, const char *name, d
         command->start = time;
         seek.found = true;
     }
-    return seek.found || !name ? SINEW_OK : FAIL(error, NOT_FOUND, "\"%s\" is not playing", name);
+    if (name && !seek.found) return FAIL(error, NOT_FOUND, "\"%s\" is not playing", name);
+    RECORD(own, "seek", "sn", name, time);
+    return SINEW_OK;
 }
 
 static sinew_result find_replacement(sinew_world *world, const sn_instance *instance,
@@ -163,6 +169,7 @@ static sinew_result find_replacement(sinew_world *world, const sn_instance *inst
     return sn_guest_acquire(world, instance->mesh, &take, own->travel != NULL, number, error);
 }
 
+/* With no table it only checks, after which it cannot fail. */
 static sinew_result apply(sinew_world *world, const sn_instance *instance,
                           const sinew_override *override, uint16_t *table, sinew_error *error) {
     REQUIRE_DESC(override, error);
@@ -172,7 +179,7 @@ static sinew_result apply(sinew_world *world, const sn_instance *instance,
     uint32_t number = (uint32_t)index;
     TRY(find_replacement(world, instance, override, &instance->graph->takes[index], &number,
                          error));
-    table[index] = number == (uint32_t)index ? 0 : (uint16_t)(number + 1);
+    if (table) table[index] = number == (uint32_t)index ? 0 : (uint16_t)(number + 1);
     return SINEW_OK;
 }
 
@@ -180,11 +187,14 @@ sinew_result sinew_character_override(sinew_character character, const sinew_ove
                                       uint32_t count, sinew_error *error) {
     CHARACTER(own, character, error);
     REQUIRE_ARRAY(overrides, count, error);
-    size_t size = own->instance.graph->take_count * sizeof(uint16_t);
-    uint16_t *table = memcpy(character.world->scratch, sn_overrides(&own->instance), size);
+
     for (uint32_t i = 0; i < count; i++)
-        TRY(apply(character.world, &own->instance, &overrides[i], table, error));
-    memcpy(sn_overrides(&own->instance), table, size);
+        TRY(apply(character.world, &own->instance, &overrides[i], NULL, error));
+    for (const sinew_override *override = overrides; override < overrides + count; override++) {
+        apply(character.world, &own->instance, override, sn_overrides(&own->instance), NULL);
+        RECORD(own, "override", "ss", override->clip,
+               override->with_clip ? override->with_clip->name : override->with);
+    }
     return SINEW_OK;
 }
 
@@ -195,6 +205,7 @@ sinew_result sinew_character_snapshot(sinew_character character, const char *nam
     sn_names names = SN_NAMES(instance->graph->snapshots.names, instance->graph->snapshots.count);
     int32_t index = sn_names_find(&names, name);
     if (index == SINEW_NONE) return sn_names_missing(&names, "snapshot", name, error);
+    if (!pose) RECORD(own, "snapshot", "s", name);
     if (!pose) return sinew_character_get_pose(character, instance->snapshots[index], error);
     if (pose->mesh->hash != instance->mesh->hash)
         return FAIL(error, MISMATCH, "the pose is of another mesh");

@@ -25,11 +25,12 @@ static void offer_states(const sn_character *character, const sn_machine *only, 
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->machine_count; i++) {
         const sn_machine *m = graph->machines[i];
-        for (uint32_t k = character->automatic;
+        for (uint32_t k = character->settings.automatic;
              (!only || m == only) && k < m->nodes.count && count < MOST_OFFERED; k++)
             names[count++] = m->states[k].name;
     }
-    sn_names_missing(&SN_NAMES(names, count), character->automatic ? "clip" : "state", name, error);
+    sn_names_missing(&SN_NAMES(names, count), character->settings.automatic ? "clip" : "state",
+                     name, error);
 }
 
 sinew_result sn_find_state(const sn_character *character, const char *machine_name, sinew_id id,
@@ -67,7 +68,7 @@ sinew_result sn_visit_named(const sn_character *character, const char *name, sn_
         uint32_t state;
         sinew_result result =
             sn_find_state(character, NULL, sinew_id_of(name), name, &machine, &state, error);
-        if (result == SINEW_ERROR_NOT_FOUND && error && !character->automatic) {
+        if (result == SINEW_ERROR_NOT_FOUND && error && !character->settings.automatic) {
             sinew_error nodes;
             sn_graph_missing_node(u.graph, name, &nodes);
             sinew_error_set(error, result, "%s; and %s", nodes.message, error->message);

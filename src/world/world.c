@@ -38,6 +38,10 @@ sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
                                     .allocator = desc->allocator};
     sinew_result result = sinew_evaluator_create(&workers, &world->evaluator, error);
     if (!result)
+        result = sinew_evaluator_create(
+            &(sinew_evaluator_desc){.isa = desc->isa, .allocator = desc->allocator},
+            &world->own_evaluator, error);
+    if (!result)
         result = sn_world_reserve(world, &world->queue.events, &world->queue.capacity, LEAST_EVENTS,
                                   sizeof(sinew_event), error);
     if (result) sinew_world_destroy(world);
@@ -48,6 +52,7 @@ sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
 void sinew_world_destroy(sinew_world *world) {
     if (!world) return;
     if (world->phase == SN_UPDATED) sinew_world_finish(world, NULL);
+    if (world->phase == SN_OPEN) sinew_world_end(world, NULL);
 
     /* A handler may create characters even now. */
     while (world->character_count && world->phase == SN_IDLE) {
@@ -58,10 +63,26 @@ void sinew_world_destroy(sinew_world *world) {
     world->queue.count = 0;
     sn_kits_sweep(world);
     for (uint32_t i = 0; i < world->guest_count; i++) sn_take_release(&world->host.guests[i]);
+    for (uint32_t i = 0; i < world->post_count; i++) sn_post_release(&world->posts[i]);
+    for (uint32_t i = 0; i < world->added_graph_count; i++)
+        sinew_graph_release(world->added_graphs[i]);
+    for (uint32_t i = 0; i < world->added_clip_count; i++)
+        sinew_clip_release(world->added_clips[i]);
     sinew_evaluator_destroy(world->evaluator);
+    sinew_evaluator_destroy(world->own_evaluator);
     sinew_allocator allocator = world->allocator;
-    void *blocks[] = {world->seats,   world->order,        world->host.guests,
-                      world->scratch, world->queue.events, world};
+    void *blocks[] = {world->seats,
+                      world->order,
+                      world->followers,
+                      world->chunks,
+                      world->claims,
+                      world->posts,
+                      (void *)world->added_graphs,
+                      (void *)world->added_clips,
+                      world->host.guests,
+                      world->scratch,
+                      world->queue.events,
+                      world};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) sinew_free(&allocator, blocks[i]);
 }
 
@@ -75,21 +96,30 @@ sinew_result sn_check_seconds(double seconds, const char *what, sinew_error *err
                 seconds);
 }
 
-sn_character *sn_character_of(sinew_character handle) {
-    const sinew_world *world = handle.world;
-    if (!world || handle.index >= world->seat_count) return NULL;
-    const sn_seat *seat = &world->seats[handle.index];
-    return seat->generation == handle.generation ? seat->character : NULL;
+static sinew_result busy(sinew_error *error) {
+    return FAIL(error, BUSY,
+                "the world is updating; call this from an event handler, or after the step");
+}
+
+sinew_result sn_world_get(sinew_world *world, sinew_error *error) {
+    REQUIRE(world, error);
+    if (world->phase == SN_WORKING) return busy(error);
+    sn_job_join(world);
+    return SINEW_OK;
+}
+
+sinew_result sn_no_character(sinew_character handle, sinew_error *error) {
+    return FAIL(error, NOT_FOUND,
+                handle.world ? "the character has been destroyed"
+                             : "the character's handle is zero");
 }
 
 sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_error *error) {
     *out = sn_character_of(handle);
-    if (!*out)
-        return FAIL(error, NOT_FOUND,
-                    handle.world ? "the character has been destroyed"
-                                 : "the character's handle is zero");
-    if (handle.world->phase == SN_WORKING)
-        return FAIL(error, BUSY,
-                    "the world is updating; call this from an event handler, or after the step");
-    return SINEW_OK;
+    if (!*out) {
+        sn_no_character(handle, error);
+        return SINEW_ERROR_NOT_FOUND;
+    }
+    if (handle.world->phase == SN_OPEN) sn_job_await(handle.world, handle.index);
+    return handle.world->phase == SN_WORKING ? busy(error) : SINEW_OK;
 }

@@ -1,48 +1,36 @@
 #ifndef SN_WORLD_WORLD_H
 #define SN_WORLD_WORLD_H
 
-#include "graph/run/instance.h"
-#include "pose/evaluator.h"
+#include "world/character.h"
 
-/* A graph on a mesh: what characters share, with the layout of each one's memory. */
-typedef struct sn_kit {
-    struct sn_kit *next;
-    const sinew_graph *graph;
-    const sinew_mesh *mesh;
-    uint32_t max_events;
-    uint32_t users;
-    uint32_t idle_since; /* The frame in which it lost its last user. */
-    bool automatic;      /* The world made the graph, to play a model's clips. */
-    size_t state, ops, arguments, events, matrices, morphs, snapshots, poses, history, size;
-    size_t history_offsets[];
-} sn_kit;
-
-/* A character is one allocation, which starts with this. */
-typedef struct sn_character {
-    sn_instance instance;
-    sinew_matrix *matrices;
-    float *morph_weights;
-    sn_kit *kit;
-    bool own_mesh;         /* It keeps its mesh whatever graph it moves to. */
-    bool automatic;        /* It plays its model's clips by name. */
-    bool evaluated;        /* Since its last update. */
-    bool doomed, to_reset; /* A handler asked, so it waits for the delivery to finish. */
-} sn_character;
-
+/* What the frame needs to know of every character, kept apart so that looking touches none of them.
+ */
 typedef struct sn_seat {
     sn_character *character; /* NULL if it is free. */
     uint64_t mesh_hash;
     uint32_t generation;
-    uint32_t next_free; /* Plus 1. */
-    bool has_events;    /* Here, so that finding them does not touch every character. */
-    bool on_caller;     /* It may have to update on the caller's thread. */
-    bool updated;       /* There, in the run in progress. */
+    uint32_t place; /* In the order of work; for a free seat, the next free one plus 1. */
+
+    /* Written by the frame's workers. */
+    bool has_events, ran, wrote;
+
+    bool on_caller; /* It may have to update on the caller's thread. */
+    bool updated;   /* There, in the run in progress. */
+    bool attended;  /* The caller has more to do for it in each frame. */
+    bool stale;     /* Its extras have to be brought up to date. */
+
+    /* For the budget. */
+    bool hidden, never_skip, reduced, interpolates;
+    uint8_t granted;
+    float significance, cost; /* A negative cost has not been reported. */
+    uint32_t born, signalled_in;
 } sn_seat;
 
 typedef enum sn_phase {
     SN_IDLE,
-    SN_WORKING, /* Workers, or the host's functions, are running. */
+    SN_WORKING, /* The caller is among the workers, or in a function of the host's. */
     SN_UPDATED, /* Between sinew_world_update and sinew_world_finish. */
+    SN_OPEN,    /* Between sinew_world_begin and sinew_world_end. */
     SN_DELIVERING
 } sn_phase;
 
@@ -52,34 +40,76 @@ typedef struct sn_queue {
     uint32_t count, capacity, delivered, polled, forgettable;
 } sn_queue;
 
-enum { SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64 };
+enum { SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64, SN_REMEMBERED_POSTS = 8 };
 
 typedef struct sn_deferred_step {
     sinew_character character; /* With no generation, the whole world. */
     double dt;
 } sn_deferred_step;
 
+/* Characters are worked on in chunks, each by whichever thread claims it. */
+typedef struct sn_chunk {
+    int32_t claims, done;
+} sn_chunk;
+
+typedef enum sn_task { SN_UPDATE = 1, SN_EVALUATE = 2, SN_FOLLOW = 4, SN_INTERPOLATE = 8 } sn_task;
+
+typedef struct sn_job {
+    const sn_ranked *order;
+    uint32_t count, tasks;
+    double amount;        /* The step, or the alpha between ticks. */
+    bool forced;          /* Whatever the characters' rates. */
+    bool to_back;         /* Poses are being read meanwhile. */
+    bool running, shared; /* It has been started; other threads have a part in it. */
+    uint32_t chunk_size, chunk_count;
+    int32_t next_chunk;
+    void *ticket;
+    sn_phase phase; /* To go back to. */
+    sn_ranked lone;
+} sn_job;
+
+/* A mesh's post-process graph, and the latest graphs that it was joined to. */
+typedef struct sn_post {
+    const sinew_mesh *mesh;
+    const sinew_graph *graph, *given[SN_REMEMBERED_POSTS], *joined[SN_REMEMBERED_POSTS];
+    uint32_t next;
+} sn_post;
+
+typedef struct sn_claim sn_claim;
+
 struct sinew_world {
     sn_host host; /* First, so that an instance can find its world. */
     sinew_allocator allocator;
-    sinew_evaluator *evaluator;
+    sinew_evaluator *evaluator, *own_evaluator; /* The workers', and the caller's. */
     sn_phase phase;
     uint32_t frame, runs; /* A frame has a run, and one more for each step that a handler defers. */
+    uint32_t turns;       /* Whole frames. */
+    sn_job job;
 
     sn_seat *seats;
-    uint32_t seat_count, seat_capacity, first_free, character_count;
-    sn_ranked *order; /* The seats in use, with those of one mesh together. */
-    uint32_t order_capacity;
-    bool order_is_stale;
+    sn_ranked *order, *followers; /* The seats in use, with those of one mesh together. */
+    sn_chunk *chunks;
+    uint32_t seat_count, first_free, character_count, follower_count, births;
+    uint32_t seat_capacity, order_capacity, follower_capacity, chunk_capacity;
+    bool order_is_stale, any_stale, links_are_stale, any_on_caller, any_attended, double_buffered;
 
     sn_kit *kits;
-    bool has_idle_kits, pre_updates, any_on_caller;
-
+    bool has_idle_kits;
     uint32_t guest_count, guest_capacity;
     uint64_t updates_since_sweep;
+    sn_post *posts;
+    const sinew_graph **added_graphs;
+    const sinew_clip **added_clips;
+    uint32_t post_count, added_graph_count, added_clip_count;
+    uint32_t post_capacity, added_graph_capacity, added_clip_capacity;
 
-    uint8_t *scratch; /* For each worker's updates. */
+    uint8_t *scratch; /* The caller's, and then each worker's. */
     size_t scratch_size;
+
+    sinew_budget budget; /* With no seconds, there is none. */
+    sn_claim *claims;
+    uint32_t claim_capacity;
+    bool over_budget;
 
     sn_queue queue;
     sinew_event_fn on_event;
@@ -88,17 +118,29 @@ struct sinew_world {
     void *user;
     sn_deferred_step deferred[SN_MOST_DEFERRED];
     uint32_t deferred_count;
-    bool has_waiting; /* Characters to destroy or reset. */
+    uint32_t overflows; /* Of waiting events, in the delivery in progress. */
+    bool has_waiting;   /* Characters to destroy or reset. */
 };
 
 /* Makes room for `count` items in an array that the world allocated. */
 sinew_result sn_world_reserve(sinew_world *world, void *array, uint32_t *capacity, uint32_t count,
                               size_t item_size, sinew_error *error);
 
-/* NULL for a handle that names no character. */
-sn_character *sn_character_of(sinew_character handle);
+/* For a call on the whole world: it fails from a worker's function, and waits for a frame's work.
+ */
+sinew_result sn_world_get(sinew_world *world, sinew_error *error);
 
-/* The same as a failure, also if the world is at work. */
+/* NULL for a handle that names no character. Its published pose can be read at any time. */
+static inline sn_character *sn_character_of(sinew_character handle) {
+    const sinew_world *world = handle.world;
+    if (!world || handle.index >= world->seat_count) return NULL;
+    const sn_seat *seat = &world->seats[handle.index];
+    return seat->generation == handle.generation ? seat->character : NULL;
+}
+
+sinew_result sn_no_character(sinew_character handle, sinew_error *error);
+
+/* The same as a failure, for reading or changing the rest of it. */
 sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_error *error);
 
 /* Declares `name` as the handle's character, or returns the failure. */
@@ -114,40 +156,46 @@ static inline sinew_world *sn_world_of(const sn_instance *instance) {
     return (sinew_world *)instance->host;
 }
 
+static inline sn_seat *sn_seat_of(const sn_character *character) {
+    return &sn_world_of(&character->instance)->seats[character->instance.seat];
+}
+
+/* A thread's means of updating and evaluating. */
+typedef struct sn_hands {
+    sn_worker *worker;
+    void *scratch;
+} sn_hands;
+
+static inline sn_hands sn_callers_hands(const sinew_world *world) {
+    return (sn_hands){sn_evaluator_worker(world->own_evaluator, 0), world->scratch};
+}
+
 sinew_result sn_check_seconds(double seconds, const char *what, sinew_error *error);
 
-/* kits.c */
-sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const sinew_mesh *mesh,
-                            uint32_t max_events, sn_kit **out, sinew_error *error);
-void sn_kit_release(sinew_world *world, sn_kit *kit);
-/* Frees those with no users, once no queued event can point into them. */
-void sn_kits_sweep(sinew_world *world);
+/* frame.c: delivers what is queued and does what handlers defer, unless a frame in progress will.
+ */
+void sn_world_deliver(sinew_world *world);
+
+/* work.c */
+void sn_job_start(sinew_world *world, sn_job job);
+void sn_job_await(sinew_world *world, uint32_t seat);
+void sn_job_join(sinew_world *world);
+/* Updates those that cannot be left to the workers. */
+void sn_update_on_caller(sinew_world *world, const sn_job *job);
+bool sn_needs_caller(const sinew_world *world, const sn_character *character);
+
+/* budget.c */
+void sn_share_budget(sinew_world *world);
+sinew_result sn_reserve_budget(sinew_world *world, uint32_t count, sinew_error *error);
 
 /* guests.c: gives a take's number. With `moves`, its root motion is taken by its settings. */
 sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const sn_take *take,
                               bool moves, uint32_t *number, sinew_error *error);
 void sn_guests_sweep(sinew_world *world);
 
-/* character.c */
-sinew_result sn_character_allocate(sinew_world *world, const sinew_graph *graph,
-                                   const sinew_mesh *mesh, uint32_t max_events, sn_character **out,
-                                   sinew_error *error);
-void sn_seat_character(sinew_world *world, uint32_t seat, sn_character *character);
-void sn_character_free(sinew_world *world, sn_character *character);
-/* Writes the plan for its state as it is, and with `evaluate`, the pose too. */
-void sn_character_preview(sinew_world *world, sn_character *character, bool evaluate);
-/* Does the destroying and resetting that handlers asked for. */
-void sn_finish_waiting(sinew_world *world);
-
-/* frame.c */
-sinew_evaluation sn_evaluation_of(const sn_character *character);
-/* Whether its update calls the host, or waits for another character's. */
-bool sn_needs_caller(const sinew_world *world, const sn_instance *instance);
-/* Delivers what is queued and does what handlers defer, unless a frame in progress will. */
-void sn_world_deliver(sinew_world *world);
-
 /* events.c: moves an instance's events to the world's queue. */
 void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance);
+void sn_queue_event(sinew_world *world, sinew_event event);
 void sn_forget_events(sinew_world *world);
 sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event);
 void sn_connect_host(sinew_world *world);
@@ -155,5 +203,17 @@ void sn_connect_host(sinew_world *world);
 /* automatic.c */
 sinew_result sn_automatic_graph(sinew_world *world, const sinew_model *model, sinew_graph **out,
                                 sinew_error *error);
+
+/* layers.c: gives a reference to the graph, joined to the mesh's post-process graph if it has one.
+ */
+sinew_result sn_with_post_process(sinew_world *world, const sinew_graph *graph,
+                                  const sinew_mesh *mesh, sinew_graph **out, sinew_error *error);
+void sn_post_release(const sn_post *post);
+
+/* edit.c: `choose` gives a reference to each character's new graph, or NULL. All move, or none. */
+typedef sinew_result (*sn_choose_fn)(const sn_character *character, const void *context,
+                                     sinew_graph **out, sinew_error *error);
+sinew_result sn_move_all(sinew_world *world, sn_choose_fn choose, const void *context, bool is_edit,
+                         sinew_error *error);
 
 #endif

@@ -64,7 +64,7 @@ void sn_compile_masks(sinew_build *b, const sinew_item *object) {
     EACH_ITEM(item, object) {
         sn_named_mask *named;
         SN_APPEND(named, b->pile, b->graph->masks, b->graph->mask_count);
-        if (named) *named = (sn_named_mask){item->key, make_mask(b, item)};
+        if (named) *named = (sn_named_mask){sn_scoped(b, item->key), make_mask(b, item)};
     }
 }
 
@@ -90,7 +90,7 @@ static const float *spread_factors(sinew_build *b, const sinew_item *bones,
 }
 
 /* Class 0 has the factor 1 in every profile, as bones that were merged in later do. */
-static void find_classes(sinew_build *b) {
+void sn_find_classes(sinew_build *b) {
     sinew_graph *graph = b->graph;
     uint16_t *classes = SN_PILE_NEW(b->pile, uint16_t, graph->slot_count);
     uint64_t *signatures = SN_PILE_NEW(&b->scratch, uint64_t, graph->slot_count + 1);
@@ -130,8 +130,7 @@ void sn_compile_profiles(sinew_build *b, const sinew_item *object, const sinew_f
         sn_profile *profile;
         SN_APPEND(profile, b->pile, graph->profiles, graph->profile_count);
         if (profile)
-            *profile = (sn_profile){item->key, keys->mode,
+            *profile = (sn_profile){sn_scoped(b, item->key), keys->mode,
                                     spread_factors(b, sinew_item_get(item, "bones"), keys), NULL};
     }
-    if (graph->profile_count) find_classes(b);
 }

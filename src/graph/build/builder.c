@@ -47,13 +47,24 @@ static sinew_result copy_extensions(sn_source *source, const sinew_extensions *e
     return sn_tree_check(&source->tree, error);
 }
 
+/* A clip of a linked graph is bound by its key with that graph's prefix. */
+static bool is_declared(const sinew_item *document, const char *name) {
+    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
+        size_t length = inner->key ? strlen(inner->key) : 0;
+        if (length && strncmp(name, inner->key, length) == 0 && name[length] == '.' &&
+            is_declared(inner, name + length + 1))
+            return true;
+    }
+    return sinew_item_get(sinew_item_get(document, "clips"), name);
+}
+
 sinew_result sn_source_copy(sn_source *to, sn_arena *arena, const sn_source *from,
                             sinew_error *error) {
     to->model = sinew_model_retain(from->model);
     TRY(sn_tree_init(&to->tree, arena, from->tree.top, error));
-    const sinew_item *declared = sinew_item_get(from->tree.top, "clips");
+
     for (uint32_t i = 0; i < from->clip_count; i++) {
-        if (sinew_item_get(declared, from->clips[i].name))
+        if (is_declared(from->tree.top, from->clips[i].name))
             sn_source_bind(to, from->clips[i].name, from->clips[i].clip);
     }
     sinew_extensions extensions = {from->node_types, from->functions, from->node_type_count,
@@ -92,18 +103,24 @@ sinew_result sinew_builder_create(const sinew_builder_desc *desc, sinew_builder 
     return keep_if(result, out);
 }
 
+static void add_origin(sinew_builder *builder, const sinew_graph *graph) {
+    const sinew_graph **added;
+    SN_APPEND(added, &builder->source.tree.pile, builder->origins, builder->origin_count);
+    if (added) *added = sinew_graph_retain(graph);
+}
+
 sinew_result sinew_builder_from_graph(const sinew_graph *graph, sinew_builder **out,
                                       sinew_error *error) {
     REQUIRE_OUT(out, error);
     REQUIRE(graph, error);
     TRY(keep_if(create(&graph->source, out, error), out));
-    (*out)->origin = sinew_graph_retain(graph);
+    add_origin(*out, graph);
     return SINEW_OK;
 }
 
 void sinew_builder_destroy(sinew_builder *builder) {
     if (!builder) return;
-    sinew_graph_release(builder->origin);
+    for (uint32_t i = 0; i < builder->origin_count; i++) sinew_graph_release(builder->origins[i]);
     sn_source_release(&builder->source);
     sn_arena_free(&builder->arena);
 }
@@ -124,6 +141,61 @@ sinew_item *sinew_builder_add_clip(sinew_builder *builder, const char *key,
     if (!is_given(builder, key && clip, "a clip, or its key, is NULL")) return NULL;
     sn_source_bind(&builder->source, key, clip);
     return sinew_item_object(sinew_item_object(sinew_builder_top(builder), "clips"), key);
+}
+
+static void merge_extensions(sn_source *to, const sn_source *from) {
+    sn_pile *pile = &to->tree.pile;
+    const sinew_node_type **types =
+        SN_PILE_NEW(pile, const sinew_node_type *, to->node_type_count + from->node_type_count);
+    sinew_function *functions =
+        SN_PILE_NEW(pile, sinew_function, to->function_count + from->function_count);
+    if (!types || !functions) return;
+    for (uint32_t i = 0; i < to->node_type_count; i++) types[i] = to->node_types[i];
+    for (uint32_t i = 0; i < to->function_count; i++) functions[i] = to->functions[i];
+    to->node_types = types;
+    to->functions = functions;
+    for (uint32_t i = 0; i < from->node_type_count; i++) {
+        uint32_t own = 0;
+        while (own < to->node_type_count && types[own] != from->node_types[i]) own++;
+        if (own == to->node_type_count) types[to->node_type_count++] = from->node_types[i];
+    }
+    for (uint32_t i = 0; i < from->function_count; i++) {
+        if (sn_names_find(&SN_NAMES(functions, to->function_count), from->functions[i].name) !=
+            SINEW_NONE)
+            continue;
+        functions[to->function_count] = from->functions[i];
+        functions[to->function_count++].name = sn_pile_join(pile, from->functions[i].name, "", "");
+    }
+}
+
+/* Gives a take that was found among its model's clips an entry of its own, wherever it was linked.
+ */
+static void declare_clip(sinew_item *document, const char *name) {
+    if (is_declared(document, name)) return;
+    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
+        size_t length = strlen(inner->key);
+        if (strncmp(name, inner->key, length) != 0 || name[length] != '.') continue;
+        declare_clip((sinew_item *)inner, name + length + 1);
+        return;
+    }
+    sinew_item_object(sinew_item_object(document, "clips"), name);
+}
+
+sinew_item *sinew_builder_add_graph(sinew_builder *builder, const char *key,
+                                    const sinew_graph *graph) {
+    if (!is_given(builder, key && graph, "a graph, or its key, is NULL")) return NULL;
+    sn_source *source = &builder->source;
+    sinew_item *document =
+        sn_item_set(sinew_item_object(source->tree.top, "graphs"), key, SINEW_ITEM_OBJECT);
+    sn_item_copy(document, graph->source.tree.top);
+    merge_extensions(source, &graph->source);
+    add_origin(builder, graph);
+    for (uint32_t i = 0; document && i < graph->take_count; i++) {
+        declare_clip(document, graph->takes[i].name);
+        sn_source_bind(source, sn_pile_join(&source->tree.pile, key, ".", graph->takes[i].name),
+                       graph->takes[i].authored);
+    }
+    return document;
 }
 
 sinew_item *sinew_builder_add_param(sinew_builder *builder, const char *name,

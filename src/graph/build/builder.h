@@ -6,7 +6,8 @@
 struct sinew_builder {
     sn_arena arena;
     sn_source source;
-    const sinew_graph *origin; /* The graph that it was copied from, if any. */
+    const sinew_graph **origins; /* Copied into it, and kept for the clips that they made. */
+    uint32_t origin_count;
 };
 
 /* Release it even if this fails. */

@@ -1,26 +1,35 @@
 /* Cached poses are the only nodes with several readers, and so the only way to make a cycle. */
 #include "graph/build/compiler.h"
 
-void sn_declare_caches(sinew_build *b, const sinew_item *object) {
+static void declare(sinew_build *b, const sinew_item *item, const char *name) {
     sinew_graph *graph = b->graph;
-    if (!object || !sn_expect(b, object, SINEW_ITEM_OBJECT, "an object")) return;
-    EACH_ITEM(item, object) {
-        if (graph->cache_count == SINEW_MAX_STORED_POSES) {
-            sn_refuse(b, item, SINEW_ERROR_LIMIT,
-                      "the graph has more cached poses than the limit of %d",
-                      SINEW_MAX_STORED_POSES);
-            return;
-        }
-        sn_cache *cache;
-        SN_APPEND(cache, b->pile, graph->caches, graph->cache_count);
-        if (cache) *cache = (sn_cache){.name = item->key, .item = item, .kind = SN_ANY_POSE};
+    if (graph->cache_count == SINEW_MAX_STORED_POSES) {
+        sn_refuse(b, item, SINEW_ERROR_LIMIT,
+                  "the graph has more cached poses and inputs than the limit of %d",
+                  SINEW_MAX_STORED_POSES);
+        return;
     }
+    sn_cache *cache;
+    SN_APPEND(cache, b->pile, graph->caches, graph->cache_count);
+    if (cache)
+        *cache = (sn_cache){.name = name,
+                            .item = item,
+                            .kind = SN_ANY_POSE,
+                            .scope = b->at.scope,
+                            .link = b->at.link};
 }
 
-int32_t sn_read_cache(sinew_build *b, const sinew_item *name) {
+void sn_declare_caches(sinew_build *b, const sinew_item *object) {
+    if (!object || !sn_expect(b, object, SINEW_ITEM_OBJECT, "an object")) return;
+    EACH_ITEM(item, object) declare(b, item, sn_scoped(b, item->key));
+}
+
+void sn_declare_input(sinew_build *b, const sinew_item *item) {
+    if (item) declare(b, item, sn_pile_join(b->pile, "input ", item->key, ""));
+}
+
+static int32_t read_cache(sinew_build *b, const sinew_item *name, int32_t index) {
     sinew_graph *graph = b->graph;
-    int32_t index = sn_look_up(b, name, &SN_NAMES(graph->caches, graph->cache_count), "cached pose",
-                               name->text);
     if (index == SINEW_NONE) return index;
     sn_cache *cache = &graph->caches[index];
     if (!cache->wanted) cache->kind = b->at.kind;
@@ -32,6 +41,18 @@ int32_t sn_read_cache(sinew_build *b, const sinew_item *name) {
     }
     if (b->at.cache != SINEW_NONE) graph->caches[b->at.cache].reads |= UINT64_C(1) << index;
     return index;
+}
+
+int32_t sn_read_cache(sinew_build *b, const sinew_item *name) {
+    return read_cache(b, name,
+                      sn_look_up(b, name, &SN_NAMES(b->graph->caches, b->graph->cache_count),
+                                 "cached pose", sn_scoped(b, name->text)));
+}
+
+int32_t sn_read_cache_at(sinew_build *b, const sinew_item *reader, const sinew_item *item) {
+    int32_t index = (int32_t)b->graph->cache_count - 1;
+    while (index != SINEW_NONE && b->graph->caches[index].item != item) index--;
+    return read_cache(b, reader, index);
 }
 
 /* One that is read, so that its kind is known; or else any that is left. */
@@ -81,10 +102,14 @@ static void place(sorter *s, uint32_t index, uint32_t depth) {
 void sn_compile_caches(sinew_build *b) {
     sinew_graph *graph = b->graph;
     for (sn_cache *cache; (cache = next_to_compile(graph));) {
-        if (!cache->wanted) sn_warn(b, cache->item, "nothing reads this cached pose");
+        if (!cache->wanted && !cache->link && !((const sn_scope *)cache->scope)->owner)
+            sn_warn(b, cache->item, "nothing reads this cached pose");
         cache->compiled = true;
-        b->at = (sn_position){.cache = (int32_t)(cache - graph->caches), .open_sums = 1};
-        cache->node = sn_compile_node(b, cache->item, cache->kind);
+        int32_t index = (int32_t)(cache - graph->caches);
+        b->at = (sn_position){
+            .cache = index, .open_sums = 1, .scope = cache->scope, .link = cache->link};
+        const sinew_node *node = sn_compile_node(b, cache->item, cache->kind);
+        graph->caches[index].node = node;
         sn_room_add(&b->frame.room, (sn_room){.ops = 2}, 1);
     }
     graph->cache_order = SN_PILE_NEW(b->pile, uint8_t, graph->cache_count);

@@ -7,7 +7,9 @@
 
 #define OWNER sn_additive_keys
 static const sinew_field additive_fields[] = {
-    FIELD(clip, TEXT, "The clip to subtract, as it was authored. By default, the reference pose."),
+    FIELD(clip, ANY,
+          "The name of the clip to subtract, as it was authored. By default, or with true, the "
+          "reference pose."),
     FIELD(time, NUMBER, "The moment of that clip.", SECONDS),
     FIELD(follow, FLAG, "Subtract that clip at the same normalised time, not at one moment."),
     FIELD(space, CHOICE, "\"model\" is for model_additive and aim_offset nodes.",
@@ -60,7 +62,7 @@ static int32_t add_take(sinew_build *b, const sinew_item *item, const char *name
     SN_APPEND(take, b->pile, graph->takes, graph->take_count);
     if (!take) return SINEW_NONE;
     *take = clip ? sn_plain_take(sinew_clip_retain(clip)) : (sn_take){.kind = SN_ANY_POSE};
-    take->name = name;
+    take->name = sn_scoped(b, name);
     return (int32_t)graph->take_count - 1;
 }
 
@@ -90,7 +92,8 @@ static void report_missing(sinew_build *b, const sinew_item *item) {
 static const sinew_clip *authored(sinew_build *b, const sinew_item *item,
                                   const sn_clip_keys *keys) {
     const sn_source *source = &b->graph->source;
-    int32_t bound = sn_names_find(&SN_NAMES(source->clips, source->clip_count), item->key);
+    int32_t bound =
+        sn_names_find(&SN_NAMES(source->clips, source->clip_count), sn_scoped(b, item->key));
     if (bound == SINEW_NONE && !keys->file)
         return model_clip(b, item, keys->name ? keys->name : item->key);
     if (bound == SINEW_NONE) {
@@ -128,6 +131,14 @@ static sinew_result add_curves(sinew_build *b, const sinew_clip *clip, const sin
     return sn_clip_add_curves(clip, tracks, curves->count, out, error);
 }
 
+/* Steps through the takes of the graphs that were copied into the builder. Start at zeros. */
+static const sn_take *next_old_take(const sinew_build *b, uint32_t at[2]) {
+    for (; at[0] < b->origin_count; at[0]++, at[1] = 0) {
+        if (at[1] < b->origins[at[0]]->take_count) return &b->origins[at[0]]->takes[at[1]++];
+    }
+    return NULL;
+}
+
 static void replace_clip(sn_take *take, const sinew_clip *clip) {
     sinew_clip_release(take->clip);
     take->clip = clip;
@@ -142,9 +153,10 @@ static void derive(sinew_build *b, const sinew_item *item, const sn_clip_keys *k
                          additive ? sn_item_hash(0, additive) : 0,
                          curves ? sn_item_hash(0, curves) : 0};
     take->recipe = sn_hash(0, hashes, sizeof hashes);
-    for (uint32_t i = 0; b->origin && i < b->origin->take_count; i++) {
-        if (b->origin->takes[i].recipe != take->recipe) continue;
-        replace_clip(take, sinew_clip_retain(b->origin->takes[i].clip));
+    uint32_t at[2] = {0};
+    for (const sn_take *old; (old = next_old_take(b, at));) {
+        if (old->recipe != take->recipe) continue;
+        replace_clip(take, sinew_clip_retain(old->clip));
         return;
     }
     sinew_error cause;
@@ -170,8 +182,8 @@ static void split_motion(sinew_build *b, const sinew_item *item, const sn_motion
     take->motion = (sn_travel_settings){bone == SINEW_NONE ? 0 : bone, keys->lock, keys->planar};
     take->force_lock = keys->force_lock;
     b->graph->has_motion = true;
-    for (uint32_t i = 0; b->origin && i < b->origin->take_count; i++) {
-        const sn_take *old = &b->origin->takes[i];
+    uint32_t at[2] = {0};
+    for (const sn_take *old; (old = next_old_take(b, at));) {
         if (old->clip != take->clip || !old->travel || old->motion.bone != take->motion.bone ||
             old->motion.lock != keys->lock || old->motion.planar != keys->planar)
             continue;
@@ -186,11 +198,12 @@ static void split_motion(sinew_build *b, const sinew_item *item, const sn_motion
     take->travel = travel;
 }
 
-static void compile_motion(sinew_build *b, const sinew_item *object, const sn_clip_keys *keys) {
+static void compile_motion(sinew_build *b, const sinew_item *object, const sn_clip_keys *keys,
+                           uint32_t first) {
     sinew_graph *graph = b->graph;
     uint32_t depth = graph->motion_bone == SINEW_NONE ? UINT32_MAX : 0;
     EACH_ITEM(item, object) {
-        const sn_take *take = &graph->takes[item->index];
+        const sn_take *take = &graph->takes[first + item->index];
         sinew_error cause;
         if (depth && has_motion(item, &keys[item->index], take))
             sn_passes(b, item,
@@ -199,7 +212,7 @@ static void compile_motion(sinew_build *b, const sinew_item *object, const sn_cl
                       &cause);
     }
     EACH_ITEM(item, object) {
-        sn_take *take = &graph->takes[item->index];
+        sn_take *take = &graph->takes[first + item->index];
         if (has_motion(item, &keys[item->index], take))
             split_motion(b, item, &keys[item->index].root_motion, take);
     }
@@ -219,7 +232,7 @@ static void compile_marks(sinew_build *b, const sinew_item *item, const sn_clip_
 void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_field *field) {
     sinew_graph *graph = b->graph;
     sinew_list list = {0};
-    uint32_t errors = b->error_count;
+    uint32_t errors = b->error_count, first = graph->take_count;
     sn_read_value(b, object, field, &list);
     bool readable = errors == b->error_count;
     const sn_clip_keys *keys = list.items;
@@ -231,29 +244,31 @@ void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_fiel
     }
     EACH_ITEM(item, object) {
         const sn_clip_keys *own = &keys[item->index];
-        sn_take *take = &graph->takes[item->index];
+        sn_take *take = &graph->takes[first + item->index];
         take->loop = own->loop;
         take->rate = (float)own->rate;
         const sinew_item *additive = sn_item_given(item, "additive");
         if (additive) take->kind = own->additive.space ? SN_MODEL_ADDITIVE : SN_LOCAL_ADDITIVE;
         const sinew_clip *base = NULL;
-        if (own->additive.clip) {
-            int32_t declared = sn_names_find(&SN_NAMES(list.names, list.count), own->additive.clip);
-            base = declared == SINEW_NONE ? model_clip(b, additive, own->additive.clip)
-                                          : sources[declared];
+        const sinew_item *from = own->additive.clip;
+        if (from && !(from->kind == SINEW_ITEM_BOOL && from->number != 0) &&
+            sn_expect(b, from, SINEW_ITEM_TEXT, "a clip's name, or true")) {
+            int32_t declared = sn_names_find(&SN_NAMES(list.names, list.count), from->text);
+            base = declared == SINEW_NONE ? model_clip(b, additive, from->text) : sources[declared];
         }
         if (!readable || !take->clip || b->pile->failed) continue;
         derive(b, item, own, base, take);
         compile_marks(b, item, own, take);
     }
-    if (readable && !b->pile->failed) compile_motion(b, object, keys);
+    if (readable && !b->pile->failed) compile_motion(b, object, keys, first);
 }
 
 sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kind) {
     const sinew_graph_clip none = {UINT32_MAX};
     sinew_graph *graph = b->graph;
     if (!name || !sn_expect(b, name, SINEW_ITEM_TEXT, "a clip's name")) return none;
-    int32_t index = sn_names_find(&SN_NAMES(graph->takes, graph->take_count), name->text);
+    int32_t index =
+        sn_names_find(&SN_NAMES(graph->takes, graph->take_count), sn_scoped(b, name->text));
     if (index == SINEW_NONE) {
         const sinew_clip *clip = sinew_model_find_clip(graph->source.model, name->text, NULL);
         if (!clip) report_missing(b, name);

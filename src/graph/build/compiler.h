@@ -9,6 +9,8 @@
 enum {
     SN_FIELD_CONDITION = 1 << 16,  /* An input that may ask about the state being left. */
     SN_FIELD_STATES = 1 << 17,     /* Nodes that each get a frame. */
+    SN_FIELD_LATER = 1 << 18,      /* Nodes that `build` will compile; it gets their items. */
+    SN_NODE_PASSES = 1 << 20,      /* It blends, but can be switched off by "max_lod". */
     SN_NODE_FADES = 1 << 16,       /* It blends bone by bone when a fade has a profile. */
     SN_NODE_OPENS_SUMS = 1 << 18,  /* It mostly blends, but may do more. */
     SN_NODE_SHARES_NAME = 1 << 19, /* Its name is not its own. */
@@ -22,6 +24,15 @@ typedef struct sn_frame_needs {
     uint32_t slots, spare_slots; /* For its machines: to run at all, and to run all their fades. */
 } sn_frame_needs;
 
+/* The graph, or one that is linked into it. */
+typedef struct sn_scope {
+    const sinew_item *document;
+    const char *prefix;
+    struct sn_scope *owner, *next;
+    const sinew_item *bindings; /* Of its parameters. */
+    const sinew_item *link;     /* The node that linked it last. */
+} sn_scope;
+
 /* Where in the graph the compiler is. */
 typedef struct sn_position {
     sinew_node *node;
@@ -33,6 +44,8 @@ typedef struct sn_position {
     uint32_t state;
     sn_frame_needs states; /* The largest among the node's states. */
     int32_t cache;
+    sn_scope *scope;
+    const sinew_item *link; /* The nearest node that hands poses in. */
 } sn_position;
 
 typedef struct sn_code sn_code;
@@ -46,7 +59,8 @@ typedef struct sn_mention {
 
 struct sinew_build {
     sinew_graph *graph;
-    const sinew_graph *origin;
+    const sinew_graph *const *origins;
+    uint32_t origin_count;
     sn_pile *pile;
     sn_pile scratch;
 
@@ -91,11 +105,23 @@ void sn_compile_masks(sinew_build *b, const sinew_item *object);
 void sn_compile_profiles(sinew_build *b, const sinew_item *object, const sinew_field *field);
 const sinew_node *sn_compile_node(sinew_build *b, const sinew_item *item, sn_kind kind);
 const sinew_node *sn_compile_state(sinew_build *b, const sinew_item *item, sn_kind kind);
+void sn_find_classes(sinew_build *b);
+void sn_complete_lods(sinew_build *b);
 void sn_compile_caches(sinew_build *b);
-void sn_compile_slot_groups(sinew_build *b, const sinew_item *object);
+void sn_compile_slot_groups(sinew_build *b, const sn_scope *scopes);
 void sn_compile_montages(sinew_build *b, const sinew_item *object, const sinew_field *field);
 void sn_lay_out(sinew_build *b, uint32_t max_activations);
 
+/* The graph's own first, and each before those that it links. */
+sn_scope *sn_list_scopes(sinew_build *b);
+sn_scope *sn_find_scope(sinew_build *b, const sinew_item *name);
+const sinew_item *sn_find_link(const sinew_item *item, const char *key);
+/* With the present scope's prefix. NULL stays NULL. */
+const char *sn_scoped(sinew_build *b, const char *name);
+
+void sn_declare_input(sinew_build *b, const sinew_item *item);
+/* As sn_read_cache, for the one that was declared from `item`. */
+int32_t sn_read_cache_at(sinew_build *b, const sinew_item *reader, const sinew_item *item);
 void sn_declare_caches(sinew_build *b, const sinew_item *object);
 /* Notes that the present node reads one, and gives its index. */
 int32_t sn_read_cache(sinew_build *b, const sinew_item *name);

@@ -5,13 +5,17 @@
 #include "graph/build/parts.h"
 #include "graph/build/tables.h"
 
+#include <string.h>
+
 typedef struct document {
     const char *schema, *model;
     int32_t sinew, max_activations, max_montages, max_windows;
     uint32_t motion_mode;
     sinew_skeleton_bone motion_bone;
-    sinew_list params, clips, masks, profiles, montages, slot_groups, poses;
-    const sinew_node *root;
+    sinew_list params, clips, masks, profiles, montages, slot_groups, poses, graphs, layers;
+    sinew_list lods, curve_lods, physics_bones;
+    int32_t max_lod;
+    const sinew_node *root, *post_process;
 } document;
 
 #define OWNER document
@@ -26,6 +30,10 @@ enum {
     MAX_WINDOWS,
     MOTION_MODE,
     MOTION_BONE,
+    LODS,
+    CURVE_LODS,
+    PHYSICS_BONES,
+    MAX_LOD,
     PARAMS,
     CLIPS,
     MASKS,
@@ -54,6 +62,20 @@ static const sinew_field fields[] = {
     [MOTION_BONE] = FIELD(motion_bone, BONE,
                           "The bone that carries root motion. By default, the topmost that moves "
                           "in the clips that have it."),
+    [LODS] = FIELD(
+        lods, OBJECT,
+        "Levels of detail, from the finest. By default, four that are suggested from the skeleton.",
+        .flags = SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, OF(sn_lod, sn_lod_fields),
+        .least_items = 1, .most_items = SINEW_MAX_LODS),
+    [CURVE_LODS] = FIELD(curve_lods, OBJECT, "When curves are dropped, by name.", .flags = NAMED,
+                         OF(sn_curve_lod, sn_curve_lod_fields)),
+    [PHYSICS_BONES] =
+        FIELD(physics_bones, BONE, "Bones with a body, which every level of detail keeps.",
+              .flags = SINEW_FIELD_LIST),
+    [MAX_LOD] =
+        FIELD(max_lod, INTEGER,
+              "As a mesh's post-process graph, it is switched off beyond this level of detail.",
+              .fallback = 255, .min = 0, .max = 255),
     [PARAMS] = FIELD(params, OBJECT,
                      "What the game sets. A default gives its type: a number, a bool, \"trigger\", "
                      "[x, y, z] or [x, y, z, w].",
@@ -76,8 +98,15 @@ static const sinew_field fields[] = {
           .flags = SINEW_FIELD_MAP),
     FIELD(poses, NODE, "Cached poses, which any number of \"cached\" nodes may read.",
           .flags = SINEW_FIELD_MAP),
-    FIELD(root, NODE, "The node that gives the character's pose.",
-          .flags = REQUIRED | SINEW_FIELD_FULL),
+    FIELD(graphs, ANY, "Graphs to link: each a file, relative to this one, or written out here.",
+          .flags = SINEW_FIELD_MAP),
+    FIELD(layers, NODE, "Bodies for another graph's \"linked_layer\" nodes, by their names.",
+          .flags = SINEW_FIELD_MAP),
+    FIELD(post_process, NODE,
+          "A \"link\" node whose graph runs after the root, and has that for its input."),
+    FIELD(root, NODE,
+          "The node that gives the character's pose. Only a graph of \"layers\" can do without.",
+          .flags = SINEW_FIELD_FULL),
     {0}};
 
 const sinew_field *sinew_graph_fields(void) {
@@ -113,34 +142,77 @@ static uint64_t hash_of(const sinew_graph *graph) {
     return hash;
 }
 
-static void compile(sinew_build *b) {
-    sinew_graph *graph = b->graph;
-    const sinew_item *top = graph->source.tree.top;
-    document own = {0};
-    sn_read_field(b, top, &fields[VERSION], &own);
-    if (own.sinew > SINEW_GRAPH_VERSION) {
+/* A linked graph's settings for the whole character are checked, but its owner's count. */
+static bool declare(sinew_build *b, sn_scope *scope, document *own) {
+    const sinew_item *top = scope->document;
+    b->at.scope = scope;
+    sn_read_field(b, top, &fields[VERSION], own);
+    if (own->sinew > SINEW_GRAPH_VERSION) {
         sn_refuse(b, sinew_item_get(top, "sinew"), SINEW_ERROR_UNSUPPORTED,
                   "the graph has version %d, and this sinew reads up to %d; update sinew",
-                  own.sinew, SINEW_GRAPH_VERSION);
-        return;
+                  own->sinew, SINEW_GRAPH_VERSION);
+        return false;
     }
     sn_check_keys(b, top, fields, NULL);
-    for (int i = MODEL; i < PARAMS; i++) sn_read_field(b, top, &fields[i], &own);
-    b->max_montages = (uint32_t)own.max_montages;
-    graph->motion_mode = own.motion_mode;
-    graph->motion_bone = own.motion_bone.index;
+    for (int i = MODEL; i < PARAMS; i++) sn_read_field(b, top, &fields[i], own);
+    if (!scope->owner) b->graph->motion_bone = own->motion_bone.index;
     sn_compile_params(b, sn_item_given(top, "params"), &fields[PARAMS]);
     sn_compile_clips(b, sn_item_given(top, "clips"), &fields[CLIPS]);
     sn_compile_masks(b, sn_item_given(top, "masks"));
     sn_compile_profiles(b, sn_item_given(top, "profiles"), &fields[PROFILES]);
     sn_declare_caches(b, sn_item_given(top, "poses"));
-    if (b->pile->failed) return;
+    return !b->pile->failed;
+}
 
-    if (!sn_item_given(top, "root")) sn_refuse(b, top, SINEW_ERROR_BAD_DATA, "\"root\" is missing");
-    graph->root = sn_compile_node(b, sn_item_given(top, "root"), SN_FULL_POSE);
+static void take_settings(sinew_build *b, const document *own) {
+    sinew_graph *graph = b->graph;
+    b->max_montages = (uint32_t)own->max_montages;
+    graph->motion_mode = own->motion_mode;
+    graph->lods = own->lods;
+    graph->curve_lods = own->curve_lods;
+    graph->physics_bones = own->physics_bones;
+    sn_complete_lods(b);
+    if (graph->profile_count) sn_find_classes(b);
+    sinew_error cause;
+    if (!b->error_count)
+        sn_passes(b, graph->source.tree.top,
+                  sn_names_index(&graph->param_names, "parameter", &graph->asset.arena, &cause),
+                  &cause);
+}
+
+/* Layers that nothing links yet are compiled too, so that their mistakes show now. They never run.
+ */
+static void compile_nodes(sinew_build *b, sn_scope *scope) {
+    const sinew_item *top = scope->document, *post = sn_item_given(top, "post_process"),
+                     *layers = sn_item_given(top, "layers");
+    b->at.scope = scope;
+    if (!sn_item_given(top, "root") && !layers)
+        sn_refuse(b, top, SINEW_ERROR_BAD_DATA, "\"root\" is missing");
+    const char *type = sinew_item_text(sinew_item_get(post, "type"));
+    if (post && (!type || strcmp(type, "link") != 0 || sn_item_given(post, "inputs"))) {
+        sn_refuse(b, post, SINEW_ERROR_BAD_DATA, "expected a \"link\" node with no \"inputs\"");
+        post = NULL;
+    }
+    b->graph->root = sn_compile_node(b, post ? post : sn_item_given(top, "root"), SN_FULL_POSE);
+    EACH_ITEM(layer, layers && sn_expect(b, layers, SINEW_ITEM_OBJECT, "an object") ? layers : NULL)
+        sn_compile_node(b, layer, SN_ANY_POSE);
     sn_compile_caches(b);
-    sn_compile_slot_groups(b, sn_item_given(top, "slot_groups"));
-    sn_compile_montages(b, sn_item_given(top, "montages"), &fields[MONTAGES]);
+}
+
+static void compile(sinew_build *b) {
+    sinew_graph *graph = b->graph;
+    sn_scope *scopes = sn_list_scopes(b);
+    document own = {0};
+    if (!scopes) return;
+    for (sn_scope *scope = scopes; scope; scope = scope->next) {
+        if (!declare(b, scope, scope->owner ? &(document){0} : &own)) return;
+    }
+    take_settings(b, &own);
+    if (b->pile->failed) return;
+    compile_nodes(b, scopes);
+    sn_compile_slot_groups(b, scopes);
+    for (b->at.scope = scopes; b->at.scope; b->at.scope = b->at.scope->next)
+        sn_compile_montages(b, sn_item_given(b->at.scope->document, "montages"), &fields[MONTAGES]);
     graph->max_montages = graph->slots.count ? b->max_montages : 0;
     graph->max_windows = graph->has_windows ? (uint32_t)own.max_windows : 0;
     index_nodes(b);
@@ -178,7 +250,8 @@ sinew_result sinew_builder_finish(const sinew_builder *builder, sinew_problem_fn
     if (!graph) return FAIL_MEMORY(error);
     sn_work work = sn_work_begin(&builder->arena.allocator);
     sinew_build b = {.graph = graph,
-                     .origin = builder->origin,
+                     .origins = builder->origins,
+                     .origin_count = builder->origin_count,
                      .scratch.arena = &work.scratch,
                      .report = report,
                      .user = user};

@@ -130,7 +130,8 @@ static bool parse_param(parser *p, const char *name, uint32_t wanted, uint32_t *
     static const uint32_t member_offsets[] = {0, 3, 7, 10};
     sinew_graph *graph = p->b->graph;
     int32_t index =
-        name ? sn_look_up(p->b, p->item, &graph->param_names, "parameter", name) : SINEW_NONE;
+        name ? sn_look_up(p->b, p->item, &graph->param_names, "parameter", sn_scoped(p->b, name))
+             : SINEW_NONE;
     p->failed |= index == SINEW_NONE;
     if (p->failed) return false;
     sn_param *param = &graph->params[index];
@@ -174,7 +175,7 @@ static sn_code *parse_arguments(parser *p, sn_code *call, const char *name, uint
 }
 
 static void parse_mention(parser *p, sn_code *call, bool with_state) {
-    sn_mention mention = {call, p->item, parse_name(p), NULL}, *added;
+    sn_mention mention = {call, p->item, sn_scoped(p->b, parse_name(p)), NULL}, *added;
     if (with_state && need(p, ",")) mention.state = parse_name(p);
     if (p->failed) return;
     SN_APPEND(added, &p->b->scratch, p->b->mentions, p->b->mention_count);

@@ -215,10 +215,11 @@ static void compile_montage(sinew_build *b, const sinew_item *item, const sinew_
     sinew_field one = *field;
     one.flags = 0;
     sn_montage_keys keys = {0};
-    b->at = (sn_position){.kind = SN_ANY_POSE, .cache = SINEW_NONE};
+    b->at = (sn_position){.kind = SN_ANY_POSE, .cache = SINEW_NONE, .scope = b->at.scope};
     sn_read_value(b, item, &one, &keys);
-    *montage = (sn_montage){item->key, .fades = {keys.blends[0].fade, keys.blends[1].fade},
-                            .trigger = keys.blend_out_at, .rate = keys.rate, .holds = keys.hold};
+    *montage =
+        (sn_montage){sn_scoped(b, item->key), .fades = {keys.blends[0].fade, keys.blends[1].fade},
+                     .trigger = keys.blend_out_at, .rate = keys.rate, .holds = keys.hold};
     if (b->at.own_errors || b->pile->failed) return;
     if (keys.sync) montage->sync = sn_intern(b, &b->graph->sync_groups, keys.sync) + 1;
     sn_check_fade(b, sinew_item_get(item, "blend_in"), &montage->fades[0]);
@@ -237,28 +238,39 @@ static void compile_montage(sinew_build *b, const sinew_item *item, const sinew_
             "it is no longer than its blend-out, so it never gains weight; shorten \"blend_out\"");
 }
 
-void sn_compile_slot_groups(sinew_build *b, const sinew_item *object) {
-    sinew_graph *graph = b->graph;
+static void declare_slots(sinew_build *b, const sinew_item *object) {
     static const sinew_field names = {.kind = SINEW_FIELD_TEXT, .flags = SINEW_FIELD_LIST};
-    if (object && !sn_expect(b, object, SINEW_ITEM_OBJECT, "an object")) object = NULL;
+    if (!object || !sn_expect(b, object, SINEW_ITEM_OBJECT, "an object")) return;
     EACH_ITEM(group, object) {
         sinew_list list = {0};
         sn_read_value(b, group, &names, &list);
         for (uint32_t i = 0; i < list.count; i++)
-            sn_intern(b, &graph->slots, ((const char *const *)list.items)[i]);
+            sn_intern(b, &b->graph->slots, ((const char *const *)list.items)[i]);
     }
+}
+
+/* Slots are shared with linked graphs, and an owner's grouping of them stands. */
+void sn_compile_slot_groups(sinew_build *b, const sn_scope *scopes) {
+    sinew_graph *graph = b->graph;
+    for (const sn_scope *scope = scopes; scope; scope = scope->next)
+        declare_slots(b, sn_item_given(scope->document, "slot_groups"));
     graph->slot_groups = SN_PILE_NEW(b->pile, uint32_t, graph->slots.count);
     if (!graph->slot_groups) return;
-    for (uint32_t i = 0; i < graph->slots.count; i++) graph->slot_groups[i] = i;
-    EACH_ITEM(group, object) {
-        EACH_ITEM(name, group) {
-            int32_t slot =
-                sn_names_find(&SN_NAMES(graph->slots.names, graph->slots.count), name->text);
-            if (slot == SINEW_NONE) continue;
-            if (graph->slot_groups[slot] != (uint32_t)slot)
-                sn_refuse(b, name, SINEW_ERROR_BAD_DATA, "slot \"%s\" is in a group already",
-                          name->text);
-            graph->slot_groups[slot] = graph->slots.count + group->index;
+    uint32_t next = graph->slots.count;
+    for (uint32_t i = 0; i < next; i++) graph->slot_groups[i] = i;
+    for (const sn_scope *scope = scopes; scope; scope = scope->next) {
+        EACH_ITEM(group, sn_item_given(scope->document, "slot_groups")) {
+            EACH_ITEM(name, group) {
+                int32_t slot =
+                    sn_names_find(&SN_NAMES(graph->slots.names, graph->slots.count), name->text);
+                if (slot != SINEW_NONE && graph->slot_groups[slot] == (uint32_t)slot) {
+                    graph->slot_groups[slot] = next;
+                } else if (slot != SINEW_NONE && !scope->owner) {
+                    sn_refuse(b, name, SINEW_ERROR_BAD_DATA, "slot \"%s\" is in a group already",
+                              name->text);
+                }
+            }
+            next++;
         }
     }
 }

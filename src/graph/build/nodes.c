@@ -10,6 +10,7 @@ enum { MOST_NODES = 1 << 20 };
 
 typedef struct common_keys {
     const char *type, *name, *on_relevant, *on_update;
+    int32_t max_lod;
     bool resume, final;
 } common_keys;
 
@@ -21,6 +22,10 @@ static const sinew_field common_fields[] = {
           "edited."),
     FIELD(on_relevant, TEXT, "A function of the host's, called when the node gains weight."),
     FIELD(on_update, TEXT, "A function of the host's, called before each of its updates."),
+    FIELD(max_lod, INTEGER,
+          "For a control, layer, additive or link: beyond this level of detail it just passes its "
+          "base on.",
+          .fallback = 255, .min = 0, .max = 255),
     FIELD(resume, FLAG,
           "For a state: if it is entered while still fading out, go on with it rather than start "
           "again."),
@@ -153,6 +158,10 @@ static void compile_definition(sinew_build *b, sinew_node *node, const common_ke
         !(node->owner && node->parent && node->parent->owner != node->owner))
         sn_refuse(b, item, SINEW_ERROR_BAD_DATA,
                   "\"resume\" and \"final\" belong on a state's own node");
+    if (sn_item_given(item, "max_lod") && !(type->flags & SN_NODE_PASSES) &&
+        (type->flags & (SINEW_NODE_BLENDS | SINEW_NODE_ADDITIVE)))
+        sn_refuse(b, sinew_item_get(item, "max_lod"), SINEW_ERROR_BAD_DATA,
+                  "a %s has no base to pass on", type->name);
     if (b->at.open_sums == SINEW_MAX_PLAN_DEPTH - 2) {
         sn_refuse(b, item, SINEW_ERROR_LIMIT,
                   "layers and additives are nested too deeply here; move some into a cached pose");
@@ -190,7 +199,9 @@ static const sinew_node *compile_node(sinew_build *b, const sinew_item *item,
                          .final = keys.final,
                          .type = type,
                          .needs = type->needs,
-                         .name = keys.name,
+                         .max_lod = (uint8_t)keys.max_lod,
+                         .name = type->flags & SN_NODE_SHARES_NAME ? keys.name
+                                                                   : sn_scoped(b, keys.name),
                          .item = item,
                          .parent = outer->node,
 
@@ -209,6 +220,8 @@ static const sinew_node *compile_child(sinew_build *b, const sinew_item *item,
                                        sn_position position) {
     position.open_sums = sn_min_u32(sums_below(b), SINEW_MAX_PLAN_DEPTH - 2);
     position.cache = b->at.cache;
+    position.scope = b->at.scope;
+    position.link = b->at.link;
     b->at.inputs++;
     if (!item || item->kind == SINEW_ITEM_NULL) {
         sn_room_add(&b->frame.room, (sn_room){.ops = 1}, 1);

@@ -64,10 +64,27 @@ static void declare(sinew_build *b, const sinew_item *item, const sn_param_keys 
                   "a parameter's name is letters, digits and _, starts with no digit, and is none "
                   "of true, false, at_end and state_time");
     }
+    const sn_scope *scope = b->at.scope;
+    bool may_share = scope->owner && !sinew_item_get(scope->bindings, item->key);
+    int32_t shared =
+        may_share ? sn_names_find(&SN_NAMES(graph->params, graph->param_count),
+                                  sn_pile_join(&b->scratch, scope->owner->prefix, item->key, ""))
+                  : SINEW_NONE;
     sn_param *param;
     SN_APPEND(param, b->pile, graph->params, graph->param_count);
     if (!param) return;
-    *param = (sn_param){item->key, item, type, graph->float_count, sizes[type], false};
+    *param = (sn_param){sn_scoped(b, item->key), item,        type,
+                        graph->float_count,      sizes[type], scope->owner != NULL};
+    if (shared != SINEW_NONE) {
+        sn_param *owners = &graph->params[shared];
+        if (owners->type != type)
+            sn_refuse(b, item, SINEW_ERROR_MISMATCH,
+                      "it is a %s, but \"%s\", which it would share, is a %s",
+                      sn_param_type_names[type], owners->name, sn_param_type_names[owners->type]);
+        param->offset = owners->offset;
+        owners->used = true;
+        return;
+    }
 
     float values[10] = {0};
     if (type == SINEW_PARAM_QUATERNION) values[3] = 1;
@@ -91,9 +108,4 @@ void sn_compile_params(sinew_build *b, const sinew_item *object, const sinew_fie
     EACH_ITEM(item, list.count ? object : NULL)
         declare(b, item, (const sn_param_keys *)list.items + item->index);
     graph->param_names = SN_NAMES(graph->params, graph->param_count);
-    sinew_error cause;
-    if (!b->error_count)
-        sn_passes(b, graph->source.tree.top,
-                  sn_names_index(&graph->param_names, "parameter", &graph->asset.arena, &cause),
-                  &cause);
 }

@@ -10,7 +10,7 @@ typedef struct sn_param_keys {
 } sn_param_keys;
 
 typedef struct sn_additive_keys {
-    const char *clip;
+    const sinew_item *clip;
     double time;
     uint32_t space;
     bool follow;
@@ -79,7 +79,8 @@ typedef struct sn_profile_keys {
 } sn_profile_keys;
 
 extern const sinew_field sn_param_fields[], sn_clip_fields[], sn_profile_fields[],
-    sn_montage_fields[], sn_notify_fields[], sn_marker_fields[], sn_warp_fields[];
+    sn_montage_fields[], sn_lod_fields[], sn_curve_lod_fields[], sn_notify_fields[],
+    sn_marker_fields[], sn_warp_fields[];
 
 void sn_compile_marks(sinew_build *b, const sinew_item *owner, const sn_marks_keys *keys,
                       double length, sn_marks *marks);

@@ -59,7 +59,10 @@ void sn_machine_remove(sinew_update *u, const sn_machine *m, sn_machine_state *s
         sn_activation *activation = sn_activation_at(u, s, entry);
         sn_reset_node(u, m->states[activation->state].node, sn_frame_in(activation));
         memset(activation, 0, sizeof *activation);
-        if (--s->activations) u->state->spare_used -= m->slots;
+        sn_state *state = u->state;
+        if (--s->activations) state->spare_used = (uint16_t)(state->spare_used - m->slots);
+        while (state->slots_in_use && !sn_slot(u->graph, state, state->slots_in_use - 1u)->serial)
+            state->slots_in_use--;
     }
     memmove(&s->entries[entry], &s->entries[entry + 1], (--s->count - entry) * sizeof *s->entries);
     memset(&s->entries[s->count], 0, sizeof *s->entries);
@@ -86,7 +89,9 @@ sn_activation *sn_machine_push(sinew_update *u, const sn_machine *m, sn_machine_
         for (entry.slot = 0; sn_slot(u->graph, u->state, entry.slot)->serial;) entry.slot++;
         *sn_slot(u->graph, u->state, entry.slot) =
             (sn_activation){sn_next_serial(u->state), (uint16_t)state, .start = -1};
-        if (s->activations++) u->state->spare_used += m->slots;
+        if (s->activations++) u->state->spare_used = (uint16_t)(u->state->spare_used + m->slots);
+        if (entry.slot >= u->state->slots_in_use)
+            u->state->slots_in_use = (uint16_t)(entry.slot + 1);
     }
     if (!s->count) entry.duration = 0;
     s->entries[s->count++] = entry;

@@ -15,8 +15,9 @@ static bool crossed(const sn_activation *a, double seconds) {
 }
 
 static double remaining(const sn_activation *a) {
-    double laps = loops(a) ? floor((a->covered + SN_TIME_EPSILON) / a->length) : 0;
-    double left = (laps + 1) * a->length - a->covered;
+    double left =
+        loops(a) ? (floor((a->covered + SN_TIME_EPSILON) / a->length) + 1) * a->length - a->covered
+                 : a->left;
     return a->rate == 0 ? INFINITY : left <= SN_TIME_EPSILON ? 0 : left / fabsf(a->rate);
 }
 

@@ -98,6 +98,8 @@ struct sn_stretch {
     double when, pace; /* The share of the update at `from`, and for each second of the timeline. */
     uint16_t show, section;
     bool reaches_edge; /* Of its section. */
+    bool forward, silent;
+    float weight; /* At its start. */
 };
 
 /* A lone clip is played as a montage that is made on the spot. */

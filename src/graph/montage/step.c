@@ -9,11 +9,16 @@ typedef struct stepper {
     sn_show *show;
     uint32_t index;
     double left; /* Seconds of the update. */
+
+    double pace; /* Of a leader, in place of its own. */
+    bool follows;
 } stepper;
 
 /* A montage of one segment takes as long as the clip that overrides it. */
 static double speed_of(const stepper *s) {
-    double speed = s->show->flags & SN_SHOW_PAUSED ? 0 : (double)s->show->rate * s->u->state->rate;
+    double speed = s->follows                        ? s->pace
+                   : s->show->flags & SN_SHOW_PAUSED ? 0
+                                                     : (double)s->show->rate * s->u->state->rate;
     const sn_segment *segment = s->montage->tracks->segments;
     if (s->montage->track_count > 1 || s->montage->tracks->count > 1 ||
         segment->clip.index >= SN_FIRST_GUEST)
@@ -87,8 +92,16 @@ static void record(const stepper *s, double to, double speed, bool reaches_edge)
     sinew_update *u = s->u;
     double when = u->dt > 0 ? 1 - s->left / u->dt : 0,
            pace = u->dt * speed != 0 ? 1 / (u->dt * fabs(speed)) : 0;
-    u->stretches[u->stretch_count++] = (sn_stretch){
-        s->show->position, to, when, pace, (uint16_t)s->index, s->show->section, reaches_edge};
+    u->stretches[u->stretch_count++] = (sn_stretch){s->show->position,
+                                                    to,
+                                                    when,
+                                                    pace,
+                                                    (uint16_t)s->index,
+                                                    s->show->section,
+                                                    reaches_edge,
+                                                    speed >= 0,
+                                                    s->show->flags & SN_SHOW_SILENT,
+                                                    sn_show_weight(u->graph, s->show, SINEW_NONE)};
 }
 
 static void play_to(stepper *s, double to, double speed, bool reaches_edge) {
@@ -127,7 +140,8 @@ static bool branch(const stepper *s, const sn_notify *notify) {
     if (sn_read(u, &keys->when) != 0) {
         sn_spend_triggers(u, &keys->when);
         choice = (sinew_branch){keys->jump, keys->next, false, keys->stop,
-                                .rate = keys->rate != 0 ? (float)keys->rate : show->rate};
+                                .rate = keys->rate != 0 ? (float)(keys->rate * s->montage->rate)
+                                                        : show->rate};
         sn_event event = {.type = SINEW_EVENT_NOTIFY,
                           .of_montage = true,
                           .in_show = true,
@@ -150,7 +164,8 @@ static bool branch(const stepper *s, const sn_notify *notify) {
     return jump != SINEW_NONE;
 }
 
-/* Plays up to the branching points at one time and runs them. Gives whether one jumped. */
+/* Plays up to the branching points at one time and runs them. Gives whether one sent it elsewhere.
+ */
 static bool run_branches(stepper *s, const sn_notify *first, double speed, double to,
                          bool reaches_edge) {
     const sn_marks *marks = &s->montage->marks;
@@ -170,6 +185,11 @@ static bool run_branches(stepper *s, const sn_notify *first, double speed, doubl
         if (notify->branches && !(s->show->flags & SN_SHOW_SILENT)) jumped = branch(s, notify);
     }
     if (jumped) return true;
+    if ((speed_of(s) < 0) != (speed < 0)) {
+        /* It turned round, so it leaves the point on the side that it came from. */
+        s->show->position = sn_clamp(2 * first->time - past, 0, s->montage->length);
+        return true;
+    }
     past = at_edge ? to : past;
     pass_time(s, sn_min(s->left, fabs((past - time) / speed)), speed);
     s->show->position = past;
@@ -242,7 +262,7 @@ static void follow(stepper *s, const sn_instance *other, const sn_show *leader) 
     const sn_montage *lead = sn_montage_of(other, leader, &room);
     sn_show *show = s->show;
     show->rate = leader->rate;
-    show->flags = (uint16_t)((show->flags & ~SN_SHOW_PAUSED) | (leader->flags & SN_SHOW_PAUSED));
+
     for (uint32_t i = 0; i < lead->section_count; i++) {
         uint32_t next = sn_next_section(lead, leader, i);
         int32_t own = sn_find_section(s->montage, lead->sections[i].name);
@@ -251,8 +271,11 @@ static void follow(stepper *s, const sn_instance *other, const sn_show *leader) 
                                : sn_find_section(s->montage, lead->sections[next].name);
         if (own != SINEW_NONE && own_next != SINEW_NONE) show->links[own] = (uint8_t)(own_next + 1);
     }
-    /* A leader that sat this frame out has no step to repeat. */
+    /* It repeats the leader's step in its own time. A leader that sat this frame out has none. */
     bool stepped = other == s->u->instance || other->updated_in == s->u->instance->updated_in;
+    s->follows = true;
+    if (stepped && s->u->dt > 0 && !(leader->flags & SN_SHOW_PAUSED))
+        s->pace = (double)leader->rate * other->state->rate * other->dt / s->u->dt;
     if (stepped) join(s, lead, leader->began_section, leader->began);
     advance(s);
     join(s, lead, leader->section, leader->position);
@@ -271,7 +294,7 @@ static void step_show(sinew_update *u, uint32_t index) {
         if (sn_show_at(other, i) == leader) step_show(u, i);
     }
     sn_montage_room room;
-    stepper s = {u, sn_montage_of(u->instance, show, &room), show, index, u->dt};
+    stepper s = {u, sn_montage_of(u->instance, show, &room), show, index, .left = u->dt};
     if (leader && !(leader->flags & SN_SHOW_SILENT)) {
         follow(&s, other, leader);
     } else {

@@ -11,6 +11,11 @@ typedef struct snapshot_node {
 static const sinew_field fields[] = {
     FIELD(pose, TEXT, "The name that the game stores it under.", .flags = REQUIRED), {0}};
 
+static const sinew_field copy_fields[] = {
+    KEYED_FIELD("source", pose, TEXT, "The name that the game connects the other character to.",
+                .flags = REQUIRED),
+    {0}};
+
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     snapshot_node *node = definition;
     node->index = sn_intern(b, &b->graph->snapshots, node->pose);
@@ -31,3 +36,14 @@ const sinew_node_type sn_snapshot_node = {
     .flags = SINEW_NODE_BLENDS | SINEW_NODE_FULL,
     .build = build,
     .update = update};
+
+/* A snapshot that the world stores again before every frame. */
+const sinew_node_type sn_copy_pose_node = {.name = "copy_pose",
+                                           .help =
+                                               "Another character's pose, by the names of its "
+                                               "bones and curves; with none, the reference pose.",
+                                           .fields = copy_fields,
+                                           .definition_size = sizeof(snapshot_node),
+                                           .flags = SINEW_NODE_BLENDS | SINEW_NODE_FULL,
+                                           .build = build,
+                                           .update = update};

@@ -192,10 +192,10 @@ static void record(const sn_watch *watch) {
 
     const sinew_player *player = voice->player;
     sn_activation *activation = watch->activation;
-    double length = voice->take->length,
-           position = (voice->loop ? player->laps * length : 0) + player->time;
+    double length = voice->take->length, position = player->laps * length + player->time;
     activation->covered = player->rate < 0 ? length - position : position;
     activation->before = activation->covered - fabs(sn_distance_of(voice));
+    activation->left = (float)(player->rate < 0 ? player->time : length - player->time);
     activation->length = (float)length;
     activation->rate = player->rate;
     activation->flags |= SN_ACTIVATION_PLAYS | (voice->loop ? SN_ACTIVATION_LOOPS : 0);

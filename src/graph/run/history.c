@@ -41,12 +41,12 @@ void *sn_claim_history(const sinew_update *u, const sinew_node *node) {
     tenant *place = (tenant *)start_of(u->instance, node),
            *other = place + (node->owner ? size / sizeof *place : 0);
     uint32_t serial = node->owner ? u->flow.activation->serial : 0;
-    if (u->flow.newer > 1) return NULL;
+    if (u->flow.newer > 1 || sn_is_beyond_lod(u)) return NULL;
     if (place->serial != serial && (other->serial == serial || is_sooner_free(u, other, place)))
         place = other;
     if (place->serial != serial && place->stamp == u->stamp && !u->preview) return NULL;
-    if (place->serial != serial || u->running.became_relevant || u->state->teleported)
-        memset(place, 0, size);
+    bool lapsed = u->running.became_relevant || (place->stamp != u->previous_stamp && !u->preview);
+    if (place->serial != serial || lapsed || u->state->view.teleported) memset(place, 0, size);
     *place = (tenant){serial, u->preview ? place->stamp : u->stamp};
     return (uint8_t *)place + SN_CACHE_LINE;
 }

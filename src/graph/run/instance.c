@@ -125,7 +125,7 @@ static void *begin(sinew_update *u, sn_instance *instance, double dt, void *scra
     sn_state *state = instance->state;
     *u = sn_update_at_rest(instance);
     u->dt = state->paused ? 0 : dt;
-    u->stamp = ++state->stamp ? state->stamp : ++state->stamp;
+
     u->voices = scratch;
     u->plays = (sn_play *)(u->voices + graph->room.voices);
     u->reads = (sn_cache_read *)(u->plays + graph->room.voices);
@@ -135,6 +135,7 @@ static void *begin(sinew_update *u, sn_instance *instance, double dt, void *scra
 }
 
 static void walk(sinew_update *u) {
+    u->stamp = ++u->state->stamp ? u->state->stamp : ++u->state->stamp;
     u->instance->op_count = 0;
     sn_run_node(u, u->graph->root);
     uint32_t ends[SINEW_MAX_STORED_POSES + 1],
@@ -145,22 +146,25 @@ static void walk(sinew_update *u) {
     vet_plan(u);
 }
 
-void sn_instance_update(sn_instance *instance, double dt, void *scratch) {
+void sn_instance_update(sn_instance *instance, double dt, bool walks, void *scratch) {
     const sinew_graph *graph = instance->graph;
     sn_state *state = instance->state;
     sinew_update u;
     scratch = begin(&u, instance, dt, scratch);
     instance->dt = u.dt;
+    state->updates++;
     if (graph->max_montages) sn_step_shows(&u);
-    walk(&u);
+    if (walks && instance->hooks && instance->hooks->on_worker)
+        instance->hooks->on_worker(&u, instance->user);
+    if (walks) walk(&u);
     if (graph->has_notifies) sn_collect_notifies(&u, scratch);
     if (graph->has_motion || u.stretch_count) sn_collect_motion(&u);
     if (u.stretch_count) sn_remove_ended_shows(&u);
 
-    state->teleported = false;
+    if (walks) state->view.teleported = false;
     for (uint32_t i = 0; i < graph->trigger_count; i++) state->params[graph->triggers[i]] = 0;
     float *curves = sn_part(state, graph->layout.curves);
-    for (uint32_t i = 0; i < graph->curves.count; i++)
+    for (uint32_t i = 0; walks && i < graph->curves.count; i++)
         sn_plan_curve(instance->ops, instance->op_count, NULL, graph->curves.names[i], &curves[i]);
 }
 

@@ -41,6 +41,7 @@ struct sn_instance {
     const sinew_mesh *mesh;
     const sn_host *host;
     void *user;
+    const sinew_hooks *hooks; /* Or NULL. */
     sinew_pose **snapshots;
     uint8_t *history;
     const size_t *history_offsets; /* From sn_history_lay_out. */
@@ -55,7 +56,8 @@ size_t sn_update_scratch_size(const sinew_graph *graph, uint32_t max_events);
 /* These run in the default floating-point mode. The state and history start as zeros. */
 void sn_instance_init(sn_instance *instance, uint64_t seed);
 void sn_instance_pre_update(const sn_instance *instance);
-void sn_instance_update(sn_instance *instance, double dt, void *scratch);
+/* Without `walks`, only its montages play. */
+void sn_instance_update(sn_instance *instance, double dt, bool walks, void *scratch);
 
 /* Writes the plan for the state as it is, and changes nothing in it. `scratch` has room for a copy
  * of the state as well. */

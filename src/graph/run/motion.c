@@ -124,7 +124,7 @@ static mover mover_for(const sinew_update *u) {
     return (mover){u->graph, u->instance, true, false, SN_NO_MOTION, 0};
 }
 
-/* A lap with a warp ends on the target however many came before it. */
+/* Laps with a warp settle at once, so after two each gives the same step. */
 static sn_rigid step_of_voice(const sinew_update *u, const sn_voice *voice) {
     const sn_take *take = voice->take;
     mover m = mover_for(u);
@@ -136,19 +136,23 @@ static sn_rigid step_of_voice(const sinew_update *u, const sn_voice *voice) {
                    ? sn_travel_step(take->travel, voice->from, voice->player->time, voice->laps)
                    : m.step;
     path p = {take, NULL, &take->marks};
-    int laps = (int)sn_min(voice->laps, 2);
-    for (int lap = 0; lap <= laps; lap++)
+    int laps = (int)sn_min(voice->laps, 3);
+    for (int lap = 0; lap <= laps; lap++) {
+        sn_rigid before = m.step;
         move_along(&m, &p, lap ? 0 : voice->from, lap == laps ? voice->player->time : take->length,
                    take->length);
+        if (lap == 2 && laps == 3)
+            m.step = sn_rigid_repeat(m.step, sn_rigid_between(&before, &m.step), voice->laps - 3);
+    }
     return m.step;
 }
 
 static mover step_of_track(const sinew_update *u, uint32_t show, const sn_montage *montage,
-                           const sn_track *track) {
+                           const sn_track *track, bool alone) {
     mover m = mover_for(u);
     for (const sn_stretch *stretch = u->stretches; stretch < u->stretches + u->stretch_count;
          stretch++) {
-        if (stretch->show == show && stretch->from != stretch->to)
+        if (stretch->show == show && stretch->from != stretch->to && !(alone && stretch->silent))
             move_along(&m, &(path){NULL, track, &montage->marks}, stretch->from, stretch->to,
                        montage->length);
     }
@@ -181,6 +185,19 @@ static bool has_motion(const sinew_graph *graph, const sn_instance *instance,
     return montage->marks.warp_count && track == montage->tracks;
 }
 
+bool sn_montage_moves(const sn_instance *instance) {
+    for (uint32_t i = 0;
+         instance->state->motion_mode <= SINEW_MOTION_MONTAGES && i < sn_show_count(instance);
+         i++) {
+        sn_montage_room room;
+        const sn_montage *montage = sn_montage_of(instance, sn_show_at(instance, i), &room);
+        for (uint32_t k = 0; k < montage->track_count; k++) {
+            if (has_motion(instance->graph, instance, montage, &montage->tracks[k])) return true;
+        }
+    }
+    return false;
+}
+
 static float total_in_slot(const sinew_update *u, uint32_t slot) {
     float total = 0;
     for (uint32_t i = 0; i < sn_show_count(u->instance); i++) {
@@ -192,6 +209,20 @@ static float total_in_slot(const sinew_update *u, uint32_t slot) {
     return total;
 }
 
+static const sn_stretch *first_stretch(const sinew_update *u, uint32_t show) {
+    const sn_stretch *stretch = u->stretches;
+    while (stretch->show != show) stretch++;
+    return stretch;
+}
+
+/* One that ended by a cut had its weight for all that it played. */
+static float weight_in_step(const sinew_update *u, uint32_t index) {
+    const sn_show *show = sn_show_at(u->instance, index);
+    bool cut = (show->flags & SN_SHOW_ENDED) &&
+               sn_show_fade(u->graph, &show->fades[1]).duration <= SN_TIME_EPSILON;
+    return cut ? first_stretch(u, index)->weight : sn_show_weight(u->graph, show, SINEW_NONE);
+}
+
 /* With `alone`, the newest that is not interrupted gives all of its motion. */
 static void add_montages(const sinew_update *u, blender *b, bool alone) {
     for (uint32_t i = sn_show_count(u->instance); i-- > 0;) {
@@ -200,13 +231,11 @@ static void add_montages(const sinew_update *u, blender *b, bool alone) {
         const sn_montage *montage = sn_montage_of(u->instance, show, &room);
         for (const sn_track *track = montage->tracks;
              track < montage->tracks + montage->track_count; track++) {
-            double weight = alone ? !(show->flags & SN_SHOW_SILENT)
+            double weight = alone ? !first_stretch(u, i)->silent
                                   : sn_slot_uses(u->instance)[track->slot].motion;
             if (weight == 0 || !has_motion(u->graph, u->instance, montage, track)) continue;
-            if (!alone)
-                weight *= sn_show_weight(u->graph, show, SINEW_NONE) /
-                          sn_max(1, total_in_slot(u, track->slot));
-            mover m = step_of_track(u, i, montage, track);
+            if (!alone) weight *= weight_in_step(u, i) / sn_max(1, total_in_slot(u, track->slot));
+            mover m = step_of_track(u, i, montage, track, alone);
             if (m.moves) add_step(b, &m.step, weight);
             if (alone) return;
         }

@@ -33,7 +33,7 @@ bool sn_passes_filters(const sinew_update *u, const sn_sweep *sweep, const sn_no
     if (notify->branches) return !sweep->cancelled;
     return (!sweep->cancelled || notify->while_fading) && (!sweep->follows || notify->followers) &&
            notify->chance > 0 && sweep->origin.weight >= notify->min_weight - SN_WEIGHT_EPSILON &&
-           u->state->lod <= notify->max_lod && sn_read(u, &notify->when) != 0;
+           u->state->view.lod <= notify->max_lod && sn_read(u, &notify->when) != 0;
 }
 
 bool sn_host_allows(const sinew_update *u, const sn_event *event) {
@@ -171,8 +171,7 @@ static void sweep_piece(const sn_piece *piece, void *data) {
 static void sweep_stretch(sn_collector *c, const sn_show *show, const sn_montage *montage,
                           const sn_stretch *stretch) {
     const sn_instance *instance = c->u->instance;
-    bool last = stretch->section + 1u == montage->section_count,
-         forward = stretch->to >= stretch->from;
+    bool last = stretch->section + 1u == montage->section_count;
     float weight = sn_show_weight(instance->graph, show, SINEW_NONE);
     piece_context context = {
         c,
@@ -189,8 +188,8 @@ static void sweep_stretch(sn_collector *c, const sn_show *show, const sn_montage
           .source = show->source,
           .of_montage = true,
           .in_show = true},
-         .reaches_end = stretch->reaches_edge && (last || !forward),
-         .cancelled = show->flags & SN_SHOW_SILENT}};
+         .reaches_end = stretch->reaches_edge && (last || !stretch->forward),
+         .cancelled = stretch->silent}};
     run_sweep(c, &context.montage);
     for (const sn_track *track = montage->tracks; track < montage->tracks + montage->track_count;
          track++) {

@@ -5,18 +5,38 @@
 
 #include "graph/graph.h"
 
-typedef struct sn_state {
-    sinew_transform world;
-    uint32_t inertial_cuts, early_drops, broken_plans, dropped_events, cut_steps, bad_branches;
-    sn_rigid motion; /* That the host has yet to take. */
-    uint64_t random;
-    uint32_t stamp;      /* Counts updates, skipping 0. */
-    uint32_t serial;     /* The last that was given to an activation or a player. */
-    uint32_t spare_used; /* Of the layout's spare slots. */
-    float rate;
-    bool paused, teleported;
-    uint8_t motion_mode, lod;
+/* How much of the character is worked out, which can differ between peers that are in step. */
+typedef struct sn_view {
+    uint32_t turn;
+    uint8_t lod, when_hidden;
+    uint8_t rate, hidden_rate;
+    uint8_t rate_now; /* In its last frame. */
+    uint8_t granted;  /* By the budget; 0 without one. */
+    bool granted_interpolation;
+    bool hidden, interpolate, evaluation_only, skip_in_montages, never_skip, no_post_process;
+    bool started, dark; /* It has had a frame; the last one was hidden and gave no pose. */
+    bool teleported;
     uint8_t unused[4];
+} sn_view;
+
+typedef struct sn_state {
+    uint32_t inertial_cuts, early_drops, broken_plans, dropped_events, cut_steps, bad_branches;
+    sn_view view;
+
+    /* The hash starts here. */
+    sinew_transform world;
+    sn_rigid motion; /* That the host has yet to take. */
+    double owed;     /* Seconds of skipped frames. */
+    uint64_t random;
+    uint32_t stamp;        /* Counts walks of the graph, skipping 0. */
+    uint32_t updates;      /* With those of montages alone. */
+    uint32_t serial;       /* The last that was given to an activation, a player or a play. */
+    uint16_t spare_used;   /* Of the layout's spare slots. */
+    uint16_t slots_in_use; /* Up to the last that is. */
+    float rate;
+    bool paused;
+    uint8_t motion_mode;
+    uint8_t unused[2];
     float params[];
 } sn_state;
 
@@ -47,6 +67,8 @@ typedef struct sn_activation {
      */
     double before, covered;
     float length, rate;
+    float left; /* Of a clip that does not loop. */
+    uint32_t unused;
 } sn_activation;
 
 /* A host's order to a machine, which waits for the machine's next update. */

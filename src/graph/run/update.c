@@ -75,7 +75,7 @@ static float share_motion(sinew_update *u, const sinew_op *op) {
 
 bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
     float weight = op->kind == SINEW_OP_SUBTRACT ? 1 : op->weight;
-    if (!(weight > SN_WEIGHT_EPSILON)) return false;
+    if (!(weight > SN_WEIGHT_EPSILON) || sn_is_beyond_lod(u)) return false;
     op->weight = sn_snap_weight(weight);
     if (op->kind == SINEW_OP_MERGE) op->flags = sn_call_flags(u);
     *outer = u->flow;
@@ -118,7 +118,7 @@ const sinew_call *sinew_update_call(sinew_update *u, const sinew_operation *oper
 
 void sinew_update_modify(sinew_update *u, const sinew_operation *operation, const void *arguments,
                          float alpha) {
-    if (!(alpha > SN_WEIGHT_EPSILON)) return;
+    if (!(alpha > SN_WEIGHT_EPSILON) || sn_is_beyond_lod(u)) return;
     sinew_op op =
         sinew_op_modify(sinew_update_call(u, operation, arguments), sn_snap_weight(alpha));
     op.flags = sn_call_flags(u);

@@ -129,6 +129,10 @@ static inline void sn_narrow(sn_flow *flow, float weight) {
     if (flow->share <= SN_WEIGHT_EPSILON) flow->flags |= SN_FLOW_MUTED;
 }
 
+static inline bool sn_is_beyond_lod(const sinew_update *u) {
+    return u->state->view.lod > u->running.node->max_lod;
+}
+
 /* NULL if the flow is muted. */
 static inline sinew_op *sn_emit(sinew_update *u, sinew_op op) {
     sn_instance *instance = u->instance;

@@ -3,6 +3,8 @@
 #include "base/motion_maths.h"
 #include "graph/build/tables.h"
 
+#include <string.h>
+
 double sinew_update_dt(const sinew_update *u) {
     return u->dt;
 }
@@ -136,5 +138,33 @@ sinew_result sn_complete_value(const sn_param *param, float *values, sinew_error
         sn_quat_to(sn_quat_make_unit(sn_quat_from(rotation)), rotation);
         sinew_float_mode_leave(mode);
     }
+    return SINEW_OK;
+}
+
+static const sn_param *param_of(const sinew_update *u, sinew_id id, const float *values,
+                                uint32_t count) {
+    int32_t index = sn_names_find_id(&u->graph->param_names, id);
+    return values && index != SINEW_NONE && u->graph->params[index].size == count
+               ? &u->graph->params[index]
+               : NULL;
+}
+
+bool sinew_update_get_param(const sinew_update *u, sinew_id param, float *values, uint32_t count) {
+    const sn_param *found = param_of(u, param, values, count);
+    if (found) memcpy(values, u->state->params + found->offset, count * sizeof(float));
+    return found;
+}
+
+bool sinew_update_set_param(sinew_update *u, sinew_id param, const float *values, uint32_t count) {
+    const sn_param *found = param_of(u, param, values, count);
+    return found && !sn_store_param(u->state, found, values, NULL);
+}
+
+sinew_result sn_store_param(sn_state *state, const sn_param *param, const void *values,
+                            sinew_error *error) {
+    float own[10];
+    memcpy(own, values, param->size * sizeof(float));
+    TRY_AT(sn_complete_value(param, own, error), error, "parameter \"%s\"", param->name);
+    memcpy(state->params + param->offset, own, param->size * sizeof(float));
     return SINEW_OK;
 }

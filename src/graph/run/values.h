@@ -20,6 +20,9 @@ static inline float sn_read(const sinew_update *u, const sinew_input *input) {
 /* Moves `*value` towards `target`, halving the gap every `half_life`. A first update jumps. */
 float sn_smooth(const sinew_update *u, float target, double half_life, float *value);
 
+sinew_result sn_store_param(sn_state *state, const sn_param *param, const void *values,
+                            sinew_error *error);
+
 /* Checks a parameter's new floats, and normalises its rotation. */
 sinew_result sn_complete_value(const sn_param *param, float *values, sinew_error *error);
 

@@ -1,0 +1,213 @@
+/* The calls of a recording: a name, and then its arguments in order. Released ones never change. */
+#include "graph/build/builder.h"
+#include "world/save.h"
+
+#include <sinew/sinew.h>
+
+#include <string.h>
+
+enum { MOST_ARGUMENTS = 16 };
+
+typedef struct call {
+    sinew_character character;
+    sn_character *own;
+    const sinew_item *first;
+    const char *texts[MOST_ARGUMENTS];
+    double numbers[MOST_ARGUMENTS];
+    float floats[MOST_ARGUMENTS];
+    uint32_t wholes[MOST_ARGUMENTS], count;
+    sinew_error *error;
+} call;
+
+static sinew_montage montage_of(const call *c) {
+    return (sinew_montage){c->character, c->wholes[0]};
+}
+
+static sinew_result do_set(const call *c) {
+    const sn_names *names = &c->own->instance.graph->param_names;
+    if (sn_names_find(names, c->texts[0]) == SINEW_NONE)
+        return sn_names_missing(names, "parameter", c->texts[0], c->error);
+    return sinew_character_set_param(c->character, sinew_id_of(c->texts[0]), c->floats + 1,
+                                     c->count - 1, c->error);
+}
+
+static sinew_result do_place(const call *c) {
+    sinew_transform world;
+    memcpy(&world, c->floats + 1, sizeof world);
+    return sinew_character_place(c->character, world, c->wholes[0], c->error);
+}
+
+static sinew_result do_play(const call *c) {
+    sinew_play_options options = {c->texts[1],
+                                  c->numbers[2],
+                                  c->numbers[3],
+                                  c->wholes[4],
+                                  c->wholes[5],
+                                  c->wholes[6],
+                                  .only_if_different = c->wholes[7]};
+    return sinew_character_play(c->character, c->texts[0], &options, c->error);
+}
+
+static sinew_result do_play_montage(const call *c) {
+    sinew_montage_options options = {.slot = c->texts[1],
+                                     .section = c->texts[2],
+                                     .sync = c->texts[3],
+                                     .rate = c->floats[4],
+                                     .start = c->numbers[5],
+                                     .blend_in = c->numbers[6],
+                                     .blend_out = c->numbers[7],
+                                     .easing = c->wholes[8],
+                                     .inertial = c->wholes[9],
+                                     .hold = c->wholes[10],
+                                     .loop = c->wholes[11],
+                                     .root_motion = c->wholes[12]};
+    return sinew_montage_play(c->character, c->texts[0], &options, NULL, c->error);
+}
+
+static sinew_result do_pacing(const call *c) {
+    sinew_pacing pacing = {c->wholes[0], c->wholes[1], c->wholes[2],
+                           c->wholes[3], c->wholes[4], .skip_in_montages = c->wholes[5]};
+    return sinew_character_set_pacing(c->character, &pacing, c->error);
+}
+
+static sinew_result do_graph(const call *c) {
+    if (c->first->kind != SINEW_ITEM_OBJECT) return FAIL(c->error, BAD_DATA, "expected a graph");
+    sinew_builder *builder;
+    sinew_graph *graph;
+    TRY(sinew_builder_from_graph(c->own->instance.graph, &builder, c->error));
+    sn_item_copy(sinew_builder_top(builder), c->first);
+    sinew_result result = sinew_builder_finish(builder, NULL, NULL, &graph, c->error);
+    sinew_builder_destroy(builder);
+    if (!result) result = sn_move_one(c->character, graph, true, c->error);
+    sinew_graph_release(graph);
+    return result;
+}
+
+static sinew_result read_hex(const call *c, uint8_t *bytes, size_t size) {
+    static const char digits[] = "0123456789abcdef";
+    const char *text = c->texts[0];
+    if (!text || strlen(text) != 2 * size || text[strspn(text, digits)])
+        return FAIL(c->error, BAD_DATA, "expected pairs of hexadecimal digits");
+    for (size_t i = 0; i < size; i++)
+        bytes[i] = (uint8_t)((strchr(digits, text[2 * i]) - digits) << 4 |
+                             (strchr(digits, text[2 * i + 1]) - digits));
+    return SINEW_OK;
+}
+
+static sinew_result do_restore(const call *c) {
+    sinew_world *world = c->character.world;
+    size_t size = c->texts[0] ? strlen(c->texts[0]) / 2 : 0;
+    uint8_t *bytes = sinew_allocate(&world->allocator, size, 1);
+    sinew_save *save = NULL;
+    sinew_result result = bytes ? read_hex(c, bytes, size) : FAIL_MEMORY(c->error);
+    if (!result) result = sinew_save_create(&world->allocator, &save, c->error);
+    if (!result) result = sinew_save_read(save, world, bytes, size, c->error);
+    if (!result) result = sinew_character_restore(c->character, save, 0, c->error);
+    sinew_save_destroy(save);
+    sinew_free(&world->allocator, bytes);
+    return result;
+}
+
+static sinew_result do_granted(const call *c) {
+    sn_seat *seat = sn_seat_of(c->own);
+    seat->granted = (uint8_t)sn_min_u32(c->wholes[0], SINEW_MAX_UPDATE_RATE);
+    seat->interpolates = c->wholes[1];
+    sn_mark_stale(c->own);
+    return SINEW_OK;
+}
+
+/* A reset is two calls, because the second may have waited for a delivery to finish. */
+static sinew_result do_forget_orders(const call *c) {
+    sn_instance_forget_orders(&c->own->instance);
+    return SINEW_OK;
+}
+
+static sinew_result do_wind_down(const call *c) {
+    if (c->character.world->phase != SN_IDLE) return sinew_character_reset(c->character, c->error);
+    sn_character_wind_down(c->character);
+    sn_world_deliver(c->character.world);
+    return SINEW_OK;
+}
+
+/* Each: its name, its fewest arguments, and what it does. */
+#define CALLS(X)                                                                                  \
+    X(set, 2, do_set(c))                                                                          \
+    X(place, 11, do_place(c))                                                                     \
+    X(play, 8, do_play(c))                                                                        \
+    X(pause, 1, sinew_character_pause(c->character, c->wholes[0], c->error))                      \
+    X(rate, 1, sinew_character_set_rate(c->character, c->floats[0], c->error))                    \
+    X(seek, 2, sinew_character_seek(c->character, c->texts[0], c->numbers[1], c->error))          \
+    X(override, 2,                                                                                \
+      sinew_character_override(c->character, &(sinew_override){c->texts[0], .with = c->texts[1]}, \
+                               1, c->error))                                                      \
+    X(snapshot, 1, sinew_character_snapshot(c->character, c->texts[0], NULL, c->error))           \
+    X(forget_orders, 0, do_forget_orders(c))                                                      \
+    X(wind_down, 0, do_wind_down(c))                                                              \
+    X(graph, 1, do_graph(c))                                                                      \
+    X(play_montage, 13, do_play_montage(c))                                                       \
+    X(stop_montage, 2, sinew_montage_stop(montage_of(c), c->numbers[1], c->error))                \
+    X(jump_montage, 2, sinew_montage_jump(montage_of(c), c->texts[1], c->error))                  \
+    X(seek_montage, 2, sinew_montage_seek(montage_of(c), c->numbers[1], c->error))                \
+    X(link_montage, 3, sinew_montage_link(montage_of(c), c->texts[1], c->texts[2], c->error))     \
+    X(montage_rate, 2, sinew_montage_set_rate(montage_of(c), c->floats[1], c->error))             \
+    X(pause_montage, 2, sinew_montage_pause(montage_of(c), c->wholes[1], c->error))               \
+    X(motion_mode, 1, sinew_character_set_motion_mode(c->character, c->wholes[0], c->error))      \
+    X(take_motion, 0,                                                                             \
+      sinew_character_take_motion(c->character, &(sinew_transform){.scale.x = 0}, c->error))      \
+    X(apply_motion, 0, sinew_character_apply_motion(c->character, NULL, c->error))                \
+    X(warp_target, 5,                                                                             \
+      sinew_character_set_warp_target(c->character, c->texts[0],                                  \
+                                      (sinew_vec3){c->floats[1], c->floats[2], c->floats[3]},     \
+                                      c->floats[4], c->error))                                    \
+    X(clear_warp_target, 1,                                                                       \
+      sinew_character_clear_warp_target(c->character, c->texts[0], c->error))                     \
+    X(lod, 1, sinew_character_set_lod(c->character, c->wholes[0], c->error))                      \
+    X(pin, 2, sinew_character_pin_bone(c->character, c->texts[0], c->wholes[1], c->error))        \
+    X(visible, 1, sinew_character_set_visible(c->character, c->wholes[0], c->error))              \
+    X(pacing, 6, do_pacing(c))                                                                    \
+    X(turn, 1, sinew_character_set_turn(c->character, c->wholes[0], c->error))                    \
+    X(granted, 2, do_granted(c))                                                                  \
+    X(post_process, 1, sinew_character_enable_post_process(c->character, c->wholes[0], c->error)) \
+    X(morph, 3,                                                                                   \
+      c->wholes[1]                                                                                \
+          ? sinew_character_override_morph(c->character, c->texts[0], c->floats[2], c->error)     \
+          : sinew_character_clear_morph(c->character, c->texts[0], c->error))                     \
+    X(refresh, 1, sinew_character_refresh(c->character, c->numbers[0], c->error))                 \
+    X(evaluate, 0, sinew_character_evaluate(c->character, c->error))                              \
+    X(seed, 1, read_hex(c, (uint8_t *)&c->own->instance.state->random, sizeof(uint64_t)))         \
+    X(restore, 1, do_restore(c))
+
+#define DEFINE(name, least, ...)                     \
+    static sinew_result call_##name(const call *c) { \
+        return __VA_ARGS__;                          \
+    }
+CALLS(DEFINE)
+
+#define LIST(name, least, ...) {#name, least, call_##name},
+static const struct {
+    const char *name;
+    uint32_t least;
+    sinew_result (*run)(const call *c);
+} calls[] = {CALLS(LIST)};
+
+sinew_result sinew_character_perform(sinew_character character, const sinew_item *item,
+                                     sinew_error *error) {
+    CHARACTER(own, character, error);
+    const char *name = sinew_item_text(sinew_item_first(item));
+    if (!name || item->kind != SINEW_ITEM_LIST || item->count > MOST_ARGUMENTS + 1)
+        return FAIL(error, BAD_DATA, "expected a list of a call's name and its arguments");
+    sn_names names = SN_NAMES(calls, sizeof calls / sizeof *calls);
+    int32_t index = sn_names_find(&names, name);
+    if (index == SINEW_NONE) return sn_names_missing(&names, "call", name, error);
+    call c = {character, own, item->first->next, .error = error};
+    for (const sinew_item *argument = c.first; argument; argument = argument->next, c.count++) {
+        c.texts[c.count] = argument->text;
+        c.numbers[c.count] = argument->number;
+        c.floats[c.count] = (float)sn_clamp(argument->number, -FLT_MAX, FLT_MAX);
+        c.wholes[c.count] = (uint32_t)sn_clamp(argument->number, 0, UINT32_MAX);
+    }
+    if (c.count < calls[index].least)
+        return FAIL(error, BAD_DATA, "\"%s\" needs %u arguments, but has %u", name,
+                    calls[index].least, c.count);
+    return calls[index].run(&c);
+}

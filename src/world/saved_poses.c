@@ -1,0 +1,132 @@
+/* The part of a save that only decides the picture: histories, snapshots, kept poses and the
+ * output. */
+#include "world/save.h"
+
+#include <string.h>
+
+enum { SAVED_POSES = SN_BLENDED };
+
+typedef struct pose_header {
+    float share;
+    uint8_t kept; /* A bit for each of the extras' poses. */
+    uint8_t lod, target_lod, has_target, wants_pose, settled, snaps, blended;
+    uint8_t unused[4];
+} pose_header;
+
+/* With no bytes, it only adds up the sizes. */
+typedef struct ferry {
+    uint8_t *bytes;
+    size_t size;
+    bool restores;
+} ferry;
+
+static void carry(ferry *f, void *own, size_t size) {
+    if (f->bytes)
+        memcpy(f->restores ? own : f->bytes + f->size, f->restores ? f->bytes + f->size : own,
+               size);
+    f->size += size;
+}
+
+static void carry_pose(ferry *f, const sinew_mesh *mesh, sinew_pose *pose) {
+    carry(f, pose ? pose->locals.groups : NULL, sn_mesh_group_count(mesh) * sizeof(sn_group));
+    carry(f, pose ? pose->locals.live : NULL, sn_mesh_group_count(mesh));
+    carry(f, pose ? pose->curves.values : NULL, mesh->curve_count * sizeof(float));
+    carry(f, pose ? pose->curves.present : NULL, mesh->curve_count);
+}
+
+static size_t carry_all(const sn_character *character, uint8_t *bytes, bool restores,
+                        uint8_t kept) {
+    const sn_instance *instance = &character->instance;
+    ferry f = {bytes, sizeof(pose_header), restores};
+    carry(&f, instance->history, instance->history_offsets[instance->graph->historian_count]);
+    for (uint32_t i = 0; i < instance->graph->snapshots.count; i++)
+        carry_pose(&f, instance->mesh, instance->snapshots[i]);
+    for (int i = 0; i < SAVED_POSES; i++) {
+        if (kept >> i & 1)
+            carry_pose(&f, instance->mesh, bytes ? character->extras->poses[i] : NULL);
+    }
+    /* In the middle of a frame, the pose that goes with the state is the one not yet published. */
+    carry(
+        &f,
+        sn_matrices_of(bytes && sn_seat_of(character)->wrote ? character->back : character->front),
+        character->kit->output_size - sizeof(sn_output));
+    return f.size;
+}
+
+static uint8_t kept_poses(const sn_character *character) {
+    uint8_t kept = 0;
+    for (int i = 0; character->extras && i < SAVED_POSES; i++)
+        kept |= (uint8_t)((character->extras->poses[i] != NULL) << i);
+    return kept;
+}
+
+size_t sn_saved_pose_size(const sn_character *character) {
+    return carry_all(character, NULL, false, kept_poses(character));
+}
+
+void sn_save_poses(sn_character *character, uint8_t *bytes) {
+    const sn_extras *extras = character->extras;
+    pose_header header = {
+        character->share,
+        kept_poses(character),
+        (uint8_t)(sn_seat_of(character)->wrote ? character->back : character->front)->lod,
+        extras ? extras->target_lod : 0,
+        extras && extras->has_target,
+        character->wants_pose,
+        character->settled,
+        character->snaps,
+        extras && extras->blended,
+        {0}};
+    memcpy(bytes, &header, sizeof header);
+    carry_all(character, bytes, false, header.kept);
+}
+
+static bool fits(const sn_character *character, const sinew_save *save, pose_header *header) {
+    if (save->pose_size < sizeof *header || save->mesh_hash != character->instance.mesh->hash)
+        return false;
+    memcpy(header, save->poses, sizeof *header);
+    return carry_all(character, NULL, true, header->kept) == save->pose_size;
+}
+
+sinew_result sn_make_room_for_poses(sn_character *character, const sinew_save *save,
+                                    sinew_error *error) {
+    pose_header header;
+    for (uint32_t i = 0; fits(character, save, &header) && i < SAVED_POSES; i++) {
+        if (header.kept >> i & 1) TRY(sn_need_pose(character, i, error));
+    }
+    return SINEW_OK;
+}
+
+void sn_restore_poses(sn_character *character, const sinew_save *save) {
+    const sn_instance *instance = &character->instance;
+    sn_extras *extras = character->extras;
+    pose_header header;
+    if (!fits(character, save, &header) || (header.kept & ~kept_poses(character))) {
+        if (instance->graph->historian_count)
+            memset(instance->history, 0,
+                   instance->history_offsets[instance->graph->historian_count]);
+        if (extras) extras->has_target = false;
+        character->wants_pose = true;
+        character->evaluated = false;
+        return;
+    }
+    sn_publish(character);
+    carry_all(character, save->poses, true, header.kept);
+    character->front->revision++;
+    character->front->lod = sn_min_u32(header.lod, instance->graph->lods.count - 1);
+    character->share = header.share;
+    character->wants_pose = header.wants_pose;
+    character->settled = header.settled;
+    character->snaps = header.snaps;
+    character->evaluated = header.wants_pose;
+    character->skin_is_stale = character->settings.skin_buffer != NULL;
+    if (!extras) return;
+    extras->target_lod = (uint8_t)sn_min_u32(header.target_lod, SINEW_MAX_LODS - 1);
+    extras->has_target = header.has_target;
+    extras->blended = false;
+
+    /* It came to keep a local pose only after the save was made. */
+    if (extras->poses[SN_SHOWN] && !header.kept)
+        sn_pose_from_output(character, extras->poses[SN_SHOWN]);
+    if (header.blended && header.kept) sn_publish_kept(character, SN_SHOWN);
+}

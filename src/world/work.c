@@ -1,0 +1,193 @@
+/* Shares a run's characters out in chunks. A chunk is updated and then evaluated while its state is
+ * still in the cache. The caller can claim any chunk out of turn, which is how a call in the middle
+ * of a frame gets its character without a queue or a lock. */
+#include "base/thread_pool.h"
+#include "graph/montage/montage.h"
+#include "world/world.h"
+
+enum { MOST_IN_CHUNK = 64, RECORD_LEAD = 8, STATE_LEAD = 4 };
+
+static void update_seat(const sinew_world *world, const sn_job *job, sn_seat *seat, void *scratch) {
+    sn_character *character = seat->character;
+    uint32_t before = character->instance.updated_in;
+    character->instance.updated_in = world->runs;
+    sn_take_turn(character, job->amount, job->forced, scratch);
+    if (!seat->ran) character->instance.updated_in = before;
+    if (character->instance.event_count) seat->has_events = true;
+}
+
+static bool pose_seat(const sn_job *job, sn_seat *seat, sn_hands hands,
+                      sinew_evaluation *evaluation) {
+    sn_character *character = seat->character;
+    if (!sn_pose_character(character, job->to_back ? character->back : character->front,
+                           hands.worker, hands.scratch, evaluation))
+        return false;
+    if (job->to_back) seat->wrote = true;
+    return true;
+}
+
+static void prefetch_lines(const void *start, size_t size) {
+    for (size_t at = 0; at < size; at += SN_CACHE_LINE) sn_prefetch(start, at);
+}
+
+/* In two steps, because the record says whether the rest will be needed, and how much of it there
+ * is. */
+static void prefetch(const sinew_world *world, const sn_job *job, uint32_t at, uint32_t end) {
+    if (at + RECORD_LEAD < job->count)
+        prefetch_lines(world->seats[job->order[at + RECORD_LEAD].index].character,
+                       sizeof(sn_character) + sizeof(sn_state));
+    if (at + STATE_LEAD >= end) return;
+    const sn_character *next = world->seats[job->order[at + STATE_LEAD].index].character;
+    const sn_instance *instance = &next->instance;
+    const sn_view *view = &instance->state->view;
+    if (view->rate_now > 1 && view->turn % view->rate_now) return;
+    const sn_layout *layout = &instance->graph->layout;
+    if (job->tasks & SN_UPDATE) {
+        prefetch_lines(
+            instance->state + 1,
+            sn_min_u32(layout->slots + instance->state->slots_in_use * layout->slot_size, 2048) -
+                sizeof(sn_state));
+        if (instance->graph->max_montages)
+            prefetch_lines(sn_part(instance->state, layout->shows), 2 * SN_CACHE_LINE);
+    }
+    prefetch_lines(instance->ops, sn_min_u32(instance->op_count + 2, 32) * sizeof(sinew_op));
+    if (job->tasks & SN_EVALUATE) sn_prefetch(next->front, 0);
+}
+
+static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
+    const sn_job *job = &world->job;
+    sinew_evaluation evaluations[MOST_IN_CHUNK];
+    uint32_t count = 0, end = sn_min_u32((chunk + 1) * job->chunk_size, job->count);
+    for (uint32_t i = chunk * job->chunk_size; i < end; i++) {
+        prefetch(world, job, i, end);
+        sn_seat *seat = &world->seats[job->order[i].index];
+        sn_character *character = seat->character;
+        if (job->tasks & SN_FOLLOW) sn_copy_leader(character, hands.worker->kernels);
+        if (sn_is_follower(character)) continue;
+        if (job->tasks & SN_INTERPOLATE)
+            count += sn_pose_between_ticks(character, (float)job->amount, &evaluations[count]);
+        if ((job->tasks & SN_UPDATE) && !seat->updated)
+            update_seat(world, job, seat, hands.scratch);
+        if (seat->updated) seat->updated = false;
+        if ((job->tasks & SN_EVALUATE) && !character->settings.on_caller)
+            count += pose_seat(job, seat, hands, &evaluations[count]);
+    }
+    sn_worker_run(hands.worker, evaluations, count);
+}
+
+static bool try_chunk(sinew_world *world, uint32_t index, sn_hands hands) {
+    sn_chunk *chunk = &world->chunks[index];
+    if (sn_atomic_load(&chunk->claims) || sn_atomic_add(&chunk->claims, 1)) return false;
+    uint64_t mode = sinew_float_mode_enter();
+    run_chunk(world, index, hands);
+    sinew_float_mode_leave(mode);
+    sn_atomic_add(&chunk->done, 1);
+    return true;
+}
+
+static void run_chunks(sinew_world *world, sn_hands hands) {
+    sn_job *job = &world->job;
+    for (uint32_t chunk; (chunk = (uint32_t)sn_atomic_add(&job->next_chunk, 1)) < job->chunk_count;)
+        try_chunk(world, chunk, hands);
+}
+
+static void work(void *context, uint32_t index) {
+    sinew_world *world = context;
+    run_chunks(world, (sn_hands){sn_evaluator_worker(world->evaluator, index),
+                                 world->scratch + (index + 1) * world->scratch_size});
+}
+
+void sn_job_start(sinew_world *world, sn_job started) {
+    const sinew_job_system *jobs = sn_evaluator_jobs(world->evaluator);
+    sn_job *job = &world->job;
+    *job = started;
+    if (!job->order) job->order = &job->lone;
+    uint32_t batches =
+        jobs->worker_count == 1 ? MOST_IN_CHUNK : job->count / (4 * SN_LANES * jobs->worker_count);
+    job->chunk_size = sn_min_u32(sn_max_u32(batches, 1) * SN_LANES, MOST_IN_CHUNK);
+    job->chunk_count = (job->count + job->chunk_size - 1) / job->chunk_size;
+    for (uint32_t i = 0; i < job->chunk_count; i++) world->chunks[i] = (sn_chunk){0, 0};
+    job->running = true;
+
+    /* Waking a thread takes about as long as two batches, which only pays if the caller would wait.
+     */
+    uint32_t tasks = sn_min_u32(jobs->worker_count,
+                                job->to_back ? job->chunk_count
+                                             : (job->count + 2 * SN_LANES - 1) / (2 * SN_LANES));
+    job->shared = jobs->start && tasks > !job->to_back;
+    if (!job->shared) return;
+    sn_phase phase = world->phase;
+    world->phase = SN_WORKING;
+    job->ticket = jobs->start(work, world, tasks, jobs->user);
+    if (job->to_back) world->phase = phase;
+    job->phase = phase;
+}
+
+void sn_job_await(sinew_world *world, uint32_t seat) {
+    if (!world->job.running) return;
+    uint32_t chunk = world->seats[seat].place / world->job.chunk_size;
+    world->phase = SN_WORKING;
+    try_chunk(world, chunk, sn_callers_hands(world));
+    while (!sn_atomic_load(&world->chunks[chunk].done)) sn_thread_yield();
+    world->phase = SN_OPEN;
+}
+
+void sn_job_join(sinew_world *world) {
+    sn_job *job = &world->job;
+    if (!job->running) return;
+    const sinew_job_system *jobs = sn_evaluator_jobs(world->evaluator);
+    sn_phase phase = job->shared && !job->to_back ? job->phase : world->phase;
+    if (world->phase != SN_WORKING) world->phase = SN_WORKING;
+    if (job->shared) {
+        jobs->wait(job->ticket, jobs->user);
+    } else {
+        run_chunks(world, sn_callers_hands(world));
+    }
+    job->running = false;
+    world->phase = phase;
+}
+
+bool sn_needs_caller(const sinew_world *world, const sn_character *character) {
+    const sn_instance *instance = &character->instance;
+    for (uint32_t i = 0; i < sn_show_count(instance); i++) {
+        if (sn_show_at(instance, i)->leader_id) return true;
+    }
+    return character->settings.on_caller || (world->filter && instance->graph->has_notifies) ||
+           (world->on_branch && instance->graph->asks_host);
+}
+
+/* Its montages' leaders go first, if they are in this run. */
+static void update_on_caller(sinew_world *world, const sn_job *job, sn_seat *seat) {
+    const sn_instance *instance = &seat->character->instance;
+    if (seat->updated || sn_is_follower(seat->character)) return;
+    seat->updated = true;
+    for (uint32_t i = 0; job->order && i < sn_show_count(instance); i++) {
+        const sn_show *show = sn_show_at(instance, i);
+        if (sn_character_of((sinew_character){world, show->leader_seat, show->leader_generation}))
+            update_on_caller(world, job, &world->seats[show->leader_seat]);
+    }
+    update_seat(world, job, seat, world->scratch);
+    seat->on_caller = sn_needs_caller(world, seat->character);
+}
+
+void sn_update_on_caller(sinew_world *world, const sn_job *job) {
+    if (!world->any_on_caller) return;
+    sn_phase phase = world->phase;
+    world->phase = SN_WORKING;
+    uint64_t mode = sinew_float_mode_enter();
+    world->any_on_caller = !job->order;
+    sn_hands hands = sn_callers_hands(world);
+    for (uint32_t i = 0; i < job->count; i++) {
+        sn_seat *seat = &world->seats[job->order ? job->order[i].index : job->lone.index];
+        if (!seat->on_caller) continue;
+        if (job->tasks & SN_UPDATE) update_on_caller(world, job, seat);
+        world->any_on_caller |= seat->on_caller;
+        sinew_evaluation evaluation;
+        bool evaluates = (job->tasks & SN_EVALUATE) && seat->character->settings.on_caller &&
+                         !sn_is_follower(seat->character);
+        if (evaluates && pose_seat(job, seat, hands, &evaluation))
+            sn_worker_run(hands.worker, &evaluation, 1);
+    }
+    sinew_float_mode_leave(mode);
+    world->phase = phase;
+}
