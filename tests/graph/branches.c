@@ -102,6 +102,30 @@ static void a_point_can_relink_and_change_the_rate(void **state) {
     expect_near(info_of(m).rate, 4, 0);
 }
 
+static void the_montages_own_rate_multiplies_a_points(void **state) {
+    (void)state;
+    start("montages: {m: {slot: body, clip: ramp2, rate: 0.5, notifies: [{name: p, time: 0.1, "
+          "branch: {rate: 2}}]}}, root: " SLOT("@x0"));
+    sinew_montage m = perform("m", NULL);
+    step(0.5);
+    expect_position(m, 0.4);
+}
+
+static void a_point_that_stops_still_fires_with_what_came_before(void **state) {
+    (void)state;
+    sinew_montage m = start_before("branch: {stop: true}");
+    expect_news(EVERYTHING, 0.1, "before, point, out m stopped");
+    expect_near(info_of(m).weight, 0.75, 1e-4);
+}
+
+static void a_point_that_turns_the_montage_round_fires_once(void **state) {
+    (void)state;
+    sinew_montage m = start_asking((sinew_branch){.rate = -1});
+    expect_notifies(0.15, "before, point, before");
+    expect_position(m, 0.4);
+    assert_int_equal(calls, 1);
+}
+
 static void a_point_works_in_reverse(void **state) {
     (void)state;
     start_before("branch: {jump: b}");
@@ -175,6 +199,9 @@ int main(void) {
         TIMELINE_TEST(a_condition_decides_and_the_event_comes_either_way),
         TIMELINE_TEST(a_trigger_is_spent_by_the_first_point_that_takes_it),
         TIMELINE_TEST(a_point_can_relink_and_change_the_rate),
+        TIMELINE_TEST(the_montages_own_rate_multiplies_a_points),
+        TIMELINE_TEST(a_point_that_stops_still_fires_with_what_came_before),
+        TIMELINE_TEST(a_point_that_turns_the_montage_round_fires_once),
         TIMELINE_TEST(a_point_works_in_reverse),
         TIMELINE_TEST(no_filter_holds_a_point_back),
         TIMELINE_TEST(an_interrupted_montage_does_not_branch),

@@ -54,6 +54,18 @@ static void it_follows_jumps_links_and_pauses(void **state) {
     expect_position(echo, 0.5);
 }
 
+static void a_leader_whose_character_is_slowed_or_paused_repeats_nothing(void **state) {
+    (void)state;
+    start_pair(true);
+    expect_ok(sinew_character_set_rate(lead.character, 0.5f, &last_error));
+    expect_notifies(0.1, "", "", "");
+    expect_place(take_motion(), 0, 0, 0.3, 0);
+    expect_ok(sinew_character_pause(lead.character, true, &last_error));
+    expect_notifies(0.1, "", "");
+    expect_position(echo, 1.25);
+    expect_place(take_motion(), 0, 0, 0, 0);
+}
+
 static void characters_that_are_stepped_one_by_one_keep_together(void **state) {
     (void)state;
     start_pair(true);
@@ -79,6 +91,16 @@ static void the_tie_ends_with_either_play_or_on_request(void **state) {
     }
 }
 
+static void a_follower_plays_on_when_its_paused_leader_stops(void **state) {
+    (void)state;
+    start_pair(true);
+    expect_ok(sinew_montage_pause(lead, true, &last_error));
+    step(0.1);
+    stop(lead, 0);
+    step(0.1);
+    expect_position(echo, 1.2);
+}
+
 static void a_chain_moves_as_one_and_cycles_are_refused(void **state) {
     (void)state;
     for (int apart = 0; apart < 2; apart++) {
@@ -101,8 +123,10 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(a_follower_takes_the_leaders_section_time_and_rate),
         TIMELINE_TEST(it_follows_jumps_links_and_pauses),
+        TIMELINE_TEST(a_leader_whose_character_is_slowed_or_paused_repeats_nothing),
         TIMELINE_TEST(characters_that_are_stepped_one_by_one_keep_together),
         TIMELINE_TEST(the_tie_ends_with_either_play_or_on_request),
+        TIMELINE_TEST(a_follower_plays_on_when_its_paused_leader_stops),
         TIMELINE_TEST(a_chain_moves_as_one_and_cycles_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

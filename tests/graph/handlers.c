@@ -214,6 +214,23 @@ static void asking_for_the_clip_that_is_playing_repeats_no_notify(void **state) 
     assert_string_equal(heard, "n, n, n");
 }
 
+static int replays;
+
+static void replay_on_each_end(const sinew_event *event, void *user) {
+    (void)user;
+    if (event->type == SINEW_EVENT_MONTAGE_END && ++replays < 1000) flinch();
+}
+
+static void montages_that_handlers_play_do_not_feed_the_same_delivery(void **state) {
+    (void)state;
+    start(IN_A_STATE);
+    for (int i = 0; i < 10; i++) flinch();
+    replays = 0;
+    stage.handler = replay_on_each_end;
+    step(0.1);
+    assert_int_equal(replays, 9);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(the_pose_and_the_windows_are_up_to_date_before_any_handler),
@@ -227,6 +244,7 @@ int main(void) {
         TIMELINE_TEST(resetting_and_destroying_deliver_the_ends_before_they_return),
         TIMELINE_TEST(destroying_the_world_ends_what_is_open),
         TIMELINE_TEST(asking_for_the_clip_that_is_playing_repeats_no_notify),
+        TIMELINE_TEST(montages_that_handlers_play_do_not_feed_the_same_delivery),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

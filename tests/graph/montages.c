@@ -145,6 +145,15 @@ static void rate_and_pause_move_the_playhead_but_not_the_fades(void **state) {
     expect_xs(0.1, 7.5);
 }
 
+static void a_character_that_plays_backwards_starts_a_montage_from_its_end(void **state) {
+    (void)state;
+    start(TEN(FADES));
+    expect_ok(sinew_character_set_rate(hero, -1, &last_error));
+    sinew_montage m = perform("m", NULL);
+    step(0.25);
+    expect_position(m, 0.75);
+}
+
 static void playing_it_again_cross_fades_two_copies(void **state) {
     (void)state;
     start("montages: {m: {slot: body, clip: fast, blend_in: 0.2, blend_out: 0.01}}, root: " SLOT(
@@ -405,6 +414,14 @@ static void a_burst_of_plays_loses_no_start_or_ending(void **state) {
     assert_int_equal(sent[SINEW_EVENT_MONTAGE_END], 500);
 }
 
+static void a_clip_plays_in_the_files_first_slot_by_default(void **state) {
+    (void)state;
+    start(TWO_SLOTS);
+    perform("x1", OPTIONS(.slot = "body"));
+    perform("x2", NULL);
+    expect_news(MONTAGES, 0, "start x1, out x1 replaced, start x2, done x1 replaced");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(a_montage_blends_in_plays_and_blends_out_to_finish_with_its_clip),
@@ -417,6 +434,7 @@ int main(void) {
         TIMELINE_TEST(a_later_stop_counts_only_if_it_ends_sooner),
         TIMELINE_TEST(a_stop_during_its_own_blend_out_is_no_interruption),
         TIMELINE_TEST(rate_and_pause_move_the_playhead_but_not_the_fades),
+        TIMELINE_TEST(a_character_that_plays_backwards_starts_a_montage_from_its_end),
         TIMELINE_TEST(playing_it_again_cross_fades_two_copies),
         TIMELINE_TEST(a_montage_interrupts_only_its_own_group),
         TIMELINE_TEST(weights_over_one_are_divided_by_their_sum),
@@ -438,6 +456,7 @@ int main(void) {
         TIMELINE_TEST(one_play_too_many_drops_the_lightest_that_is_leaving),
         TIMELINE_TEST(a_play_with_no_room_is_refused),
         TIMELINE_TEST(a_burst_of_plays_loses_no_start_or_ending),
+        TIMELINE_TEST(a_clip_plays_in_the_files_first_slot_by_default),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

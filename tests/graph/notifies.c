@@ -39,6 +39,17 @@ static void rounded_steps_reach_a_notify_without_passing_it(void **state) {
     expect_notifies(0.05f, "", "", "", "", "", "a", "");
 }
 
+static void steps_far_below_the_tolerance_fire_each_notify_once(void **state) {
+    (void)state;
+    start_ramp(ENDS, "loop: true, start: 0.9999");
+    uint32_t count = 0;
+    for (int i = 0; i < 200; i++) {
+        step(1e-6);
+        count += count_events(SINEW_EVENT_NOTIFY);
+    }
+    assert_int_equal(count, 2);
+}
+
 static void a_step_over_several_laps_fires_every_crossing(void **state) {
     (void)state;
     start_ramp(QUARTERS, "loop: true, start: 0.5, rate: 'on ? -1 : 1'");
@@ -281,6 +292,7 @@ int main(void) {
         TIMELINE_TEST(in_reverse_it_is_the_same_from_the_other_end),
         TIMELINE_TEST(a_playhead_that_rests_on_a_notify_fires_it_when_it_leaves_either_way),
         TIMELINE_TEST(rounded_steps_reach_a_notify_without_passing_it),
+        TIMELINE_TEST(steps_far_below_the_tolerance_fire_each_notify_once),
         TIMELINE_TEST(a_step_over_several_laps_fires_every_crossing),
         TIMELINE_TEST(one_step_and_many_give_the_same_notifies),
         TIMELINE_TEST(the_ends_of_a_loop_are_one_point_that_is_crossed_on_leaving),

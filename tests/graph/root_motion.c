@@ -59,6 +59,13 @@ static void the_last_partial_step_counts(void **state) {
     expect_quarter_turn_in_steps();
 }
 
+static void the_last_partial_step_of_a_montage_counts(void **state) {
+    (void)state;
+    start(CLIPS "root: " SLOT("@x0"));
+    perform("turn", OPTIONS(CUTS));
+    expect_quarter_turn_in_steps();
+}
+
 static void laps_of_a_turning_loop_compose(void **state) {
     (void)state;
     start(CLIPS "root: {type: clip, clip: arc, rate: 'on ? -1 : 1'}");
@@ -321,6 +328,14 @@ static void in_montages_mode_the_newest_gives_all_its_motion_through_both_fades(
     expect_strides(0.3, 0.6, 0.6, 0.2, 0);
 }
 
+static void a_branch_that_stops_keeps_the_motion_before_it(void **state) {
+    (void)state;
+    start(CLIPS "motion_mode: montages, montages: {m: {slot: body, clip: walk, notifies: [{name: "
+                "p, time: 0.5, branch: {stop: true}}]}}, root: " SLOT("@x0"));
+    perform("m", NULL);
+    expect_strides(0.3, 0.6, 0.4, 0);
+}
+
 static void a_clip_from_code_or_an_override_can_have_motion(void **state) {
     (void)state;
     start("clips: {walk: " MOVING "}, root: " SLOT("@walk"));
@@ -361,6 +376,7 @@ int main(void) {
         TIMELINE_TEST(travel_is_exact_across_loops_and_in_reverse),
         TIMELINE_TEST(a_start_offset_or_a_seek_is_not_travel),
         TIMELINE_TEST(the_last_partial_step_counts),
+        TIMELINE_TEST(the_last_partial_step_of_a_montage_counts),
         TIMELINE_TEST(laps_of_a_turning_loop_compose),
         TIMELINE_TEST(a_loop_that_ends_ahead_and_turned_goes_on_from_there),
         TIMELINE_TEST(applying_motion_moves_a_turned_and_scaled_character),
@@ -378,6 +394,7 @@ int main(void) {
         TIMELINE_TEST(a_blend_space_blends_its_clips_steps),
         TIMELINE_TEST(a_montage_composes_its_segments_and_sections),
         TIMELINE_TEST(in_montages_mode_the_newest_gives_all_its_motion_through_both_fades),
+        TIMELINE_TEST(a_branch_that_stops_keeps_the_motion_before_it),
         TIMELINE_TEST(a_clip_from_code_or_an_override_can_have_motion),
         TIMELINE_TEST(a_clip_with_no_length_gives_none),
         TIMELINE_TEST(motion_can_be_asked_for_without_playing),

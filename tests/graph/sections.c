@@ -169,6 +169,14 @@ static void in_reverse_it_enters_the_section_that_links_here(void **state) {
     expect_x(1.3);
 }
 
+static void reverse_play_from_a_boundary_fires_the_notify_there(void **state) {
+    (void)state;
+    start_montage(LONG ABC ", " EDGES);
+    perform("m", OPTIONS(.rate = -1, .start = 1));
+    expect_notifies(0.25, "b0");
+    expect_x(0.75);
+}
+
 static void a_window_stays_open_round_a_looping_section(void **state) {
     (void)state;
     start_montage(LONG ABC ", notifies: [{name: w, time: 1, duration: 0.5}]");
@@ -207,6 +215,7 @@ int main(void) {
         TIMELINE_TEST(jumps_and_seeks_pass_nothing),
         TIMELINE_TEST(a_notify_on_a_boundary_belongs_to_the_section_that_starts_there),
         TIMELINE_TEST(in_reverse_it_enters_the_section_that_links_here),
+        TIMELINE_TEST(reverse_play_from_a_boundary_fires_the_notify_there),
         TIMELINE_TEST(a_window_stays_open_round_a_looping_section),
         TIMELINE_TEST(too_many_section_changes_cut_the_step_short),
     };

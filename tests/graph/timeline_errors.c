@@ -184,6 +184,25 @@ static void a_graph_with_no_slot_plays_no_montage(void **state) {
     assert_int_equal(sinew_montage_find(hero, NULL).id, 0);
 }
 
+static void asking_for_motion_never_silently_loses_a_clips_entry(void **state) {
+    (void)state;
+    start("clips: {walk: {notifies: [{name: n, time: 0}]}}, root: " SLOT("@x0"));
+    if (PLAY("walk", .root_motion = true) == SINEW_OK) {
+        expect_notifies(0.1, "n");
+    } else {
+        expect_text(last_error.message, "root_motion");
+    }
+}
+
+static void a_misspelt_window_in_an_expression_is_reported(void **state) {
+    (void)state;
+    sinew_graph *graph;
+    try_graph("clips: {ramp: {notifies: [{name: combo, time: 0, duration: 1}]}}, root: {type: "
+              "clip, clip: ramp, rate: 'in_window(`cobmo`)'}",
+              &graph);
+    expect_text(stage.problems, "cobmo");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(each_mistake_gets_one_error_with_its_place_and_cause),
@@ -191,6 +210,8 @@ int main(void) {
         TIMELINE_TEST(a_refused_call_changes_nothing),
         TIMELINE_TEST(a_play_that_has_ended_takes_no_commands),
         TIMELINE_TEST(a_graph_with_no_slot_plays_no_montage),
+        TIMELINE_TEST(asking_for_motion_never_silently_loses_a_clips_entry),
+        TIMELINE_TEST(a_misspelt_window_in_an_expression_is_reported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

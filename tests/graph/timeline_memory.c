@@ -117,6 +117,27 @@ static void a_reload_may_run_out_of_memory(void **state) {
     fail_each_allocation(replace);
 }
 
+static int open_counts[400];
+
+static void count_pairs(const sinew_event *event, void *user) {
+    (void)user;
+    open_counts[event->character.index] +=
+        (event->type == SINEW_EVENT_BEGIN) - (event->type == SINEW_EVENT_END);
+}
+
+static void a_frame_with_no_memory_keeps_begins_and_ends_paired(void **state) {
+    (void)state;
+    const sinew_graph *graph = graph_of("clips: {ramp: {notifies: [{name: a, time: 0, duration: "
+                                        "0.5}, {name: b, time: 0, duration: 0.5}]}}, root: @ramp");
+    for (uint32_t i = 0; i < COUNT(open_counts); i++) character_of(graph);
+    stage.handler = count_pairs;
+    stage.memory.fail_at = stage.memory.allocations + 1;
+    step(0.3);
+    stage.memory.fail_at = 0;
+    steps(3, 0.3);
+    for (uint32_t i = 0; i < COUNT(open_counts); i++) assert_int_equal(open_counts[i], 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(frames_allocate_nothing_once_the_event_list_has_grown),
@@ -125,6 +146,7 @@ int main(void) {
         TIMELINE_TEST(overriding_a_clip_with_motion_may_run_out_of_memory),
         TIMELINE_TEST(finding_contacts_may_run_out_of_memory),
         TIMELINE_TEST(a_reload_may_run_out_of_memory),
+        TIMELINE_TEST(a_frame_with_no_memory_keeps_begins_and_ends_paired),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

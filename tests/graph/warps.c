@@ -127,6 +127,14 @@ static void a_warped_step_is_then_blended(void **state) {
     expect_strides(0.25, 0.375);
 }
 
+static void a_loop_whose_position_is_not_warped_keeps_its_laps(void **state) {
+    (void)state;
+    start("clips: {walk: {loop: true, root_motion: true, warps: [{target: goal, translation: "
+          "false}]}}, root: @walk");
+    aim_at("goal", 0, 0, 0, 0);
+    expect_strides(5.5, 11);
+}
+
 static void a_loop_comes_back_to_its_target_in_each_lap(void **state) {
     (void)state;
     start("clips: {walk: {loop: true, root_motion: true, warps: [{target: goal, duration: 0.5}]}}, "
@@ -159,6 +167,14 @@ static void a_clips_window_works_in_a_montage(void **state) {
     expect_place(travel(0.25, 0.07), 0, 0, 0, 0);
 }
 
+static void a_montage_with_no_fades_lands_in_its_last_step(void **state) {
+    (void)state;
+    start("clips: {walk: {root_motion: true, warps: [" GOAL "]}}, root: " SLOT("@x0"));
+    aim_at("goal", 1, 0, 5, 20);
+    perform("walk", OPTIONS(CUTS));
+    expect_place(travel(1, 0.3), 1, 0, 5, 20);
+}
+
 static void a_warp_moves_a_montage_that_has_no_motion(void **state) {
     (void)state;
     start("montages: {m: {slot: body, clip: x1, blend_in: 0, warps: [{target: goal, duration: "
@@ -182,9 +198,11 @@ int main(void) {
         TIMELINE_TEST(nothing_is_warped_without_a_target_or_in_reverse),
         TIMELINE_TEST(the_latest_window_to_start_wins),
         TIMELINE_TEST(a_warped_step_is_then_blended),
+        TIMELINE_TEST(a_loop_whose_position_is_not_warped_keeps_its_laps),
         TIMELINE_TEST(a_loop_comes_back_to_its_target_in_each_lap),
         TIMELINE_TEST(a_montages_window_spans_its_segments_and_sections),
         TIMELINE_TEST(a_clips_window_works_in_a_montage),
+        TIMELINE_TEST(a_montage_with_no_fades_lands_in_its_last_step),
         TIMELINE_TEST(a_warp_moves_a_montage_that_has_no_motion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
