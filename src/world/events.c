@@ -98,13 +98,11 @@ static int rank_of(const sn_event *event) {
     return event->type < SINEW_EVENT_NOTIFY ? 1 : event->type < SINEW_EVENT_MONTAGE_START ? 0 : 2;
 }
 
-void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance) {
+bool sn_try_gathering(sinew_world *world, uint32_t seat, sn_instance *instance) {
     sn_queue *queue = &world->queue;
     if (sn_world_reserve(world, &queue->events, &queue->capacity,
-                         queue->count + instance->event_count, sizeof(sinew_event), NULL)) {
-        sn_count_dropped(instance->state, instance->event_count);
-        instance->event_count = 0;
-    }
+                         queue->count + instance->event_count, sizeof(sinew_event), NULL))
+        return false;
     const sinew_event *first = queue->events + queue->count;
     for (int rank = 0; rank < 3; rank++) {
         for (const sn_event *own = instance->events; own < instance->events + instance->event_count;
@@ -117,6 +115,13 @@ void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance) 
     }
     instance->event_count = 0;
     world->seats[seat].has_events = false;
+    return true;
+}
+
+void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance) {
+    if (sn_try_gathering(world, seat, instance)) return;
+    sn_count_dropped(instance->state, instance->event_count);
+    instance->event_count = 0;
 }
 
 void sn_queue_event(sinew_world *world, sinew_event event) {

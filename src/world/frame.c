@@ -74,9 +74,20 @@ static void call_after_update(sinew_character handle, const sn_character *charac
     (void)job;
 }
 
+static sinew_result clear_backlog(sinew_world *world, sinew_error *error) {
+    for (uint32_t i = 0; world->queue.backlog && i < world->seat_count; i++) {
+        const sn_seat *seat = &world->seats[i];
+        if (seat->has_events && !sn_try_gathering(world, i, &seat->character->instance))
+            return FAIL_MEMORY(error);
+    }
+    world->queue.backlog = false;
+    return SINEW_OK;
+}
+
 /* It fails only for lack of memory, and before any clock has moved. */
 static sinew_result start(sinew_character only, sn_job job, sinew_error *error) {
     sinew_world *world = only.world;
+    TRY(clear_backlog(world, error));
     TRY(sn_outfit_stale(world, error));
     if (job.tasks & SN_UPDATE) {
         if (!only.generation && !job.forced) sn_share_budget(world);
@@ -110,7 +121,8 @@ static void complete(sinew_character only) {
         if (i + 8 < world->seat_count && (seat[8].wrote || seat[8].has_events))
             sn_prefetch(seat[8].character, 0);
         if (seat->wrote) sn_publish(seat->character);
-        if (seat->has_events) sn_gather_events(world, i, &seat->character->instance);
+        if (seat->has_events)
+            world->queue.backlog |= !sn_try_gathering(world, i, &seat->character->instance);
     }
     if (!(tasks & (SN_EVALUATE | SN_INTERPOLATE)) || !world->follower_count ||
         sn_outfit_stale(world, NULL))

@@ -100,7 +100,10 @@ static sinew_result find_source(sinew_world *world, const sn_instance *instance,
     if (options->slot) TRY(find_interned(&graph->slots, "slot", options->slot, &show->slot, error));
     if (index != SINEW_NONE && options->root_motion && !graph->takes[index].travel)
         return FAIL(error, MISMATCH,
-                    "clip \"%s\" has an entry in the graph; give that \"root_motion\"", name);
+                    graph->takes[index].kind == SN_FULL_POSE
+                        ? "clip \"%s\" has an entry in the graph; give that \"root_motion\""
+                        : "clip \"%s\" is additive, so it has no root motion",
+                    name);
     if (index != SINEW_NONE) return SINEW_OK;
     sn_take take = sn_plain_take(clip);
     take.motion = (sn_travel_settings){graph->motion_bone, SN_LOCK_REFERENCE, true};

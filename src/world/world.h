@@ -38,6 +38,7 @@ typedef enum sn_phase {
 typedef struct sn_queue {
     sinew_event *events;
     uint32_t count, capacity, delivered, polled, forgettable;
+    bool backlog; /* Some are still with their characters, for lack of memory. */
 } sn_queue;
 
 enum { SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64, SN_REMEMBERED_POSTS = 8 };
@@ -195,6 +196,8 @@ void sn_guests_sweep(sinew_world *world);
 
 /* events.c: moves an instance's events to the world's queue. */
 void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance);
+/* The same, but they stay where they are if memory has run out. */
+bool sn_try_gathering(sinew_world *world, uint32_t seat, sn_instance *instance);
 void sn_queue_event(sinew_world *world, sinew_event event);
 void sn_forget_events(sinew_world *world);
 sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event);

@@ -1,6 +1,8 @@
 #include "everything.h"
 
 const char everything[] = PARAMS
+    "graphs: {arm: {params: {lift: 0}, root: {type: modify_bone, bone: hand, "
+    "  translation: [0, lift, 0], input: {type: input}}}}, "
     "masks: {upper: {spine: {depth: 2}}}, profiles: {quick: {bones: {head: 0.5}}}, "
     "clips: {ramp: {loop: true, curves: {smile: [[0, 0], [1, 1]]}}, "
     "  more: {name: fast, additive: {clip: ramp2, follow: true}}, "
@@ -19,10 +21,13 @@ const char everything[] = PARAMS
     "      transitions: [{from: '*', to: point, when: hit, duration: 0.3, reenter: true}, "
     "                    {from: point, to: swing, exit_time: 0.4, duration: 0.2}]}}}, "
     "  odd: {type: set_curve, curves: {frown: 'curve(smile) + v'}, input: {"
-    "    type: copy_bone, from: hand, to: tail, input: {type: mix, weights: [v, w, 0.1], inputs: ["
+    "    type: copy_bone, from: hand, to: tail, input: {type: mix, weights: [v, w, 0.2, 0.1], "
+    "inputs: ["
     "      {type: select, index: '2 * w', duration: 0.2, profile: quick, inputs: ["
     "        {type: clip_at, clip: fast, time: v}, {type: snapshot, pose: held}]}, "
     "      {type: blend, alpha: v, inputs: [{type: reference}, @point]}, "
+    "      {type: linked_layer, name: grip, body: {type: link, graph: arm, params: {lift: w}, "
+    "        inputs: {held: {type: copy_pose, source: twin}}}}, "
     "      {type: model_additive, add: {type: difference, input: @ramp}}]}}}}, "
     "transitions: [{from: idle, to: move, when: go, duration: 0.3, profile: quick}, "
     "              {from: move, to: gate, when: go}, {from: gate, to: odd, duration: 0.2}, "

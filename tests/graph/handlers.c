@@ -214,21 +214,25 @@ static void asking_for_the_clip_that_is_playing_repeats_no_notify(void **state) 
     assert_string_equal(heard, "n, n, n");
 }
 
-static int replays;
+static int replays, refusals;
 
 static void replay_on_each_end(const sinew_event *event, void *user) {
     (void)user;
-    if (event->type == SINEW_EVENT_MONTAGE_END && ++replays < 1000) flinch();
+    if (event->type != SINEW_EVENT_MONTAGE_END || ++replays > 100000) return;
+    refusals += sinew_montage_play(hero, "x1", NULL, NULL, NULL) == SINEW_ERROR_LIMIT;
 }
 
-static void montages_that_handlers_play_do_not_feed_the_same_delivery(void **state) {
+static void a_handler_that_answers_each_end_with_a_play_is_stopped(void **state) {
     (void)state;
     start(IN_A_STATE);
     for (int i = 0; i < 10; i++) flinch();
-    replays = 0;
+    replays = refusals = 0;
     stage.handler = replay_on_each_end;
     step(0.1);
-    assert_int_equal(replays, 9);
+    stage.handler = NULL;
+    assert_in_range(replays, 9, 99999);
+    assert_true(refusals > 0);
+    flinch();
 }
 
 int main(void) {
@@ -244,7 +248,7 @@ int main(void) {
         TIMELINE_TEST(resetting_and_destroying_deliver_the_ends_before_they_return),
         TIMELINE_TEST(destroying_the_world_ends_what_is_open),
         TIMELINE_TEST(asking_for_the_clip_that_is_playing_repeats_no_notify),
-        TIMELINE_TEST(montages_that_handlers_play_do_not_feed_the_same_delivery),
+        TIMELINE_TEST(a_handler_that_answers_each_end_with_a_play_is_stopped),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

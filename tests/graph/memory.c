@@ -131,19 +131,18 @@ static void a_reload_that_runs_out_of_memory_changes_nothing(void **state) {
     assert_ptr_equal(sinew_character_graph(hero), next_graph);
 }
 
-static void a_crowd_that_all_change_state_at_once_loses_no_event_or_counts_it(void **state) {
+static void a_crowd_that_all_change_state_at_once_loses_no_event(void **state) {
     (void)state;
     sinew_graph *graph =
         graph_of("root: " MACHINE("states: {a: @x0, b: @x1}, transitions: [{from: a, to: b}]"));
-    sinew_character crowd[100];
-    for (uint32_t i = 0; i < COUNT(crowd); i++) crowd[i] = character_of(graph);
+    for (int i = 0; i < 100; i++) character_of(graph);
     stage.memory.fail_at = stage.memory.allocations + 1;
     step(0.1);
     uint32_t count = 0;
     for (sinew_event event; sinew_world_poll(stage.world, &event);) count++;
-    for (uint32_t i = 0; i < COUNT(crowd); i++)
-        count += sinew_character_warnings(crowd[i]).dropped_events;
-    assert_int_equal(count, 5 * COUNT(crowd));
+    step(0);
+    for (sinew_event event; sinew_world_poll(stage.world, &event);) count++;
+    assert_int_equal(count, 500);
 }
 
 int main(void) {
@@ -153,7 +152,7 @@ int main(void) {
         GRAPH_TEST(making_a_world_may_run_out_of_memory),
         GRAPH_TEST(an_edit_that_runs_out_of_memory_changes_nothing),
         GRAPH_TEST(a_reload_that_runs_out_of_memory_changes_nothing),
-        GRAPH_TEST(a_crowd_that_all_change_state_at_once_loses_no_event_or_counts_it),
+        GRAPH_TEST(a_crowd_that_all_change_state_at_once_loses_no_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

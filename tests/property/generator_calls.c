@@ -42,6 +42,7 @@ static sinew_montage play(rng *r, sinew_character c, bool outside_clips) {
     }
     sinew_montage started;
     sinew_result result = sinew_montage_play(c, name.text, &options, &started, &last_error);
+    if (options.root_motion) result = unless(SINEW_ERROR_MISMATCH, result);
     expect_ok_or(SINEW_ERROR_LIMIT, options.sync ? unless(SINEW_ERROR_NOT_FOUND, result) : result);
     return started;
 }

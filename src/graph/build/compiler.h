@@ -11,6 +11,7 @@ enum {
     SN_FIELD_STATES = 1 << 17,     /* Nodes that each get a frame. */
     SN_FIELD_LATER = 1 << 18,      /* Nodes that `build` will compile; it gets their items. */
     SN_NODE_PASSES = 1 << 20,      /* It blends, but can be switched off by "max_lod". */
+    SN_NODE_SLOT = 1 << 21,        /* Montages play in it. */
     SN_NODE_FADES = 1 << 16,       /* It blends bone by bone when a fade has a profile. */
     SN_NODE_OPENS_SUMS = 1 << 18,  /* It mostly blends, but may do more. */
     SN_NODE_SHARES_NAME = 1 << 19, /* Its name is not its own. */
@@ -74,6 +75,7 @@ struct sinew_build {
     uint32_t latched_size, max_montages;
     sn_mention *mentions;
     uint32_t mention_count;
+    sn_interned windows; /* Their names. */
 };
 
 /* Reporting. */

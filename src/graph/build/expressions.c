@@ -239,6 +239,9 @@ static sn_code *parse_call(parser *p, const char *name) {
         call->index = sn_intern(p->b, &p->b->graph->curves, parse_name(p));
     } else if (function.op == SN_IN_WINDOW) {
         call->name = parse_name(p);
+        sn_mention *mention = NULL;
+        if (call->name) SN_APPEND(mention, &p->b->scratch, p->b->mentions, p->b->mention_count);
+        if (mention) *mention = (sn_mention){call, p->item, NULL, NULL};
     } else if (function.op >= SN_PLAYER_TIME) {
         parse_mention(p, call, function.arguments == 2);
     } else {
@@ -368,6 +371,15 @@ void sn_bind_vector(sinew_build *b, const sinew_item *item, uint32_t size,
         input->parts[input->count].param = offset + input->count + 1;
 }
 
+/* Only a warning, since layers that are linked later may bring the window. */
+static void check_window(sinew_build *b, const sn_mention *mention) {
+    sn_names names = SN_NAMES(b->windows.names, b->windows.count);
+    sinew_error cause;
+    if (b->error_count || sn_names_find(&names, mention->code->name) != SINEW_NONE) return;
+    sn_names_missing(&names, "window", mention->code->name, &cause);
+    sn_warn(b, mention->item, "%s", cause.message);
+}
+
 static void resolve(sinew_build *b, const sn_mention *mention) {
     sn_code *code = mention->code;
     sinew_error cause;
@@ -392,5 +404,6 @@ static void resolve(sinew_build *b, const sn_mention *mention) {
 }
 
 void sn_resolve_mentions(sinew_build *b) {
-    for (uint32_t i = 0; i < b->mention_count; i++) resolve(b, &b->mentions[i]);
+    for (uint32_t i = 0; i < b->mention_count; i++)
+        (b->mentions[i].code->op == SN_IN_WINDOW ? check_window : resolve)(b, &b->mentions[i]);
 }

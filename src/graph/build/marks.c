@@ -97,6 +97,8 @@ static void compile_notifies(sinew_build *b, const sinew_item *owner, const sine
     marks->notify_count = marks->notifies ? (uint16_t)list->count : 0;
     b->graph->has_notifies = true;
     b->graph->has_windows |= marks->instant_count < list->count;
+    for (uint32_t i = marks->instant_count; i < marks->notify_count; i++)
+        sn_intern(b, &b->windows, marks->notifies[i].name);
 }
 
 static void compile_warps(sinew_build *b, const sinew_item *owner, const sinew_list *list,

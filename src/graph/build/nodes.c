@@ -170,6 +170,8 @@ static void compile_definition(sinew_build *b, sinew_node *node, const common_ke
     void *definition = sn_pile_allocate(b->pile, 1, type->definition_size);
     if (!definition) return;
     node->definition = definition;
+    /* Before the slots under it, so that the first slot is the outermost. */
+    if (type->flags & SN_NODE_SLOT) sn_intern(b, &b->graph->slots, node->name);
     sn_read_fields(b, item, type->fields, definition);
     bool sound = !b->at.own_errors || (type->flags & SN_NODE_TOLERANT);
     if (type->build && sound && !b->pile->failed) type->build(b, definition, &node->needs);

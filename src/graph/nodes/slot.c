@@ -121,6 +121,7 @@ const sinew_node_type sn_slot_node = {
     .help = "Where montages play. It needs a name, which several slots may share.",
     .fields = fields,
     .definition_size = sizeof(slot_node),
-    .flags = SINEW_NODE_BLENDS | SINEW_NODE_FULL | SN_NODE_OPENS_SUMS | SN_NODE_SHARES_NAME,
+    .flags = SINEW_NODE_BLENDS | SINEW_NODE_FULL | SN_NODE_OPENS_SUMS | SN_NODE_SHARES_NAME |
+             SN_NODE_SLOT,
     .build = build,
     .update = update};

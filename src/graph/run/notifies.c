@@ -62,18 +62,18 @@ bool sn_add_crossing(sn_collector *c, sn_crossings *list, const sn_sweep *sweep,
 }
 
 /* A notify fires as the playhead gets just past it, so that however a span of time is cut into
- * steps, exactly one of them has it. */
+ * steps, exactly one of them has it. `distance` and `beyond` are from the step's two ends. One
+ * step's `beyond` is the next one's `distance`, to the bit. */
 static bool is_crossed(const sn_sweep *sweep, const sn_notify *notify, bool forward,
-                       double distance, double whole) {
-    if (distance < -SN_TIME_EPSILON ||
-        (distance + SN_TIME_EPSILON >= whole && !sweep->reaches_end) ||
+                       double distance, double beyond) {
+    if (distance < -SN_TIME_EPSILON || (beyond >= -SN_TIME_EPSILON && !sweep->reaches_end) ||
         notify->time >= sweep->limit)
         return false;
     /* A playhead that was put where a loop's ends meet does not fire the side that it leaves. */
     bool behind =
         forward ? notify->time >= sweep->length - SN_TIME_EPSILON : notify->time <= SN_TIME_EPSILON;
     if (sweep->placed && sweep->loop && behind && distance <= 2 * SN_TIME_EPSILON) return false;
-    return distance <= whole + SN_TIME_EPSILON;
+    return beyond <= SN_TIME_EPSILON;
 }
 
 typedef struct lap_count {
@@ -83,8 +83,7 @@ typedef struct lap_count {
 static lap_count sweep_lap(sn_collector *c, const sn_sweep *sweep, bool forward, double lap) {
     const sn_notify *notifies = sweep->marks->notifies;
     uint32_t count = sweep->marks->instant_count;
-    double sign = forward ? 1 : -1,
-           whole = sign * (sweep->laps * sweep->length + sweep->to - sweep->from);
+    double sign = forward ? 1 : -1, last_lap = lap - fabs(sweep->laps);
     lap_count found = {0, 0};
     /* In reverse it takes the times from the last, but the notifies at one time still in order. */
     for (uint32_t done = 0, first = 0, end = count; done < count; done += end - first) {
@@ -94,7 +93,8 @@ static lap_count sweep_lap(sn_collector *c, const sn_sweep *sweep, bool forward,
         }
         for (const sn_notify *notify = notifies + first; notify < notifies + end; notify++) {
             double distance = lap * sweep->length + sign * (notify->time - sweep->from);
-            if (!is_crossed(sweep, notify, forward, distance, whole) ||
+            double beyond = last_lap * sweep->length + sign * (notify->time - sweep->to);
+            if (!is_crossed(sweep, notify, forward, distance, beyond) ||
                 !sn_passes_filters(c->u, sweep, notify))
                 continue;
             ++*(sn_add_crossing(c, &c->instants, sweep, notify, distance, false) ? &found.kept
