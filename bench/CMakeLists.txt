@@ -1,8 +1,8 @@
 set(OZZ_DIR "" CACHE PATH "A prebuilt ozz-animation 0.16 to compare with: include/ and lib/")
 
 add_library(sinew_bench_rows STATIC
-  platform.c race.c reference.c report.c rows.c source.c subject.c support.c verify.c
-  with_sinew.c with_world.c workload.c)
+  game.c game_clips.c game_rows.c host.c platform.c race.c recording.c reference.c report.c rows.c
+  source.c subject.c support.c verify.c with_game.c with_sinew.c with_world.c workload.c)
 target_include_directories(sinew_bench_rows PUBLIC .)
 target_link_libraries(sinew_bench_rows PUBLIC sinew m)
 sinew_settings(sinew_bench_rows)

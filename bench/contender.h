@@ -9,12 +9,16 @@
 extern "C" {
 #endif
 
+/* Of a game's frame. TASKS is within STEP, and WHOLE is what its row times. */
+typedef enum part { WHOLE, INPUTS, STEP, TASKS, RESULTS, SAVING, RESTORING, PART_COUNT } part;
+
 typedef struct contender {
     const char *name; /* Starts its JSON keys. */
 
     /* What it claims to compute, and so what its output is held against. */
     bool linear_keys_only;
     rotation_rule between_keys, between_layers;
+    bool one_blend; /* A masked layer joins the sum below it, rather than blend with its result. */
     double sampling_tolerance; /* As a share of the model's size. */
 
     uint32_t item_limit; /* It does no more of a workload's items than this. 0: all. */
@@ -32,6 +36,10 @@ typedef struct contender {
 
     /* Optional. The nanoseconds that the last run took, if it ran in another process. */
     double (*elapsed)(void *job);
+    /* Optional, for a game: the nanoseconds of the last run's parts, and a check of all that it
+     * gave besides poses. */
+    void (*split)(void *job, double parts[PART_COUNT]);
+    bool (*results_are_right)(void *job);
     /* Optional, together. */
     uint64_t (*clip_bytes)(void *job);
     tally (*allocated)(void);

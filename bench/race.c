@@ -5,15 +5,17 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { UNTIMED_FRAMES = 2, TIMED_FRAMES = 2, FRAMES = UNTIMED_FRAMES + TIMED_FRAMES };
-
 void race_enter(race *r, const contender *who, const workload *w) {
     for (uint32_t variant = 0;; variant++) {
         void *job = who->start(w, variant);
         if (!job) return;
         if (r->runner_count == MAX_RUNNERS) fail("too many jobs in one race");
-        r->runners[r->runner_count++] =
-            (runner){who, w, job, new_array(r->rounds, sizeof(double)), 0};
+        r->runners[r->runner_count++] = (runner){who,
+                                                 w,
+                                                 job,
+                                                 new_array(r->rounds, sizeof(double)),
+                                                 new_array(r->rounds, PART_COUNT * sizeof(double)),
+                                                 0};
     }
 }
 
@@ -31,10 +33,10 @@ static uint64_t allocations_so_far(const contender *who) {
     return who->allocated ? who->allocated().allocations : 0;
 }
 
-static void take_turn(runner *r, uint32_t round, clock_fn now, double clock_cost) {
+static void take_turn(runner *r, uint32_t round, uint32_t rounds, clock_fn now, double clock_cost) {
     uint32_t items = items_done_by(r->who, r->w);
-    for (uint32_t frame = 0; frame < FRAMES; frame++) {
-        workload_seek(r->w, round * FRAMES + frame);
+    for (uint32_t frame = 0; frame < ROUND_FRAMES; frame++) {
+        workload_seek(r->w, round * ROUND_FRAMES + frame);
         r->who->seek(r->job);
         uint64_t allocations = allocations_so_far(r->who);
         double start = now();
@@ -42,6 +44,13 @@ static void take_turn(runner *r, uint32_t round, clock_fn now, double clock_cost
         double elapsed = now() - start - clock_cost;
         if (frame < UNTIMED_FRAMES) continue;
         if (r->who->elapsed) elapsed = r->who->elapsed(r->job);
+        if (r->w->game && r->who->split) {
+            double parts[PART_COUNT];
+            r->who->split(r->job, parts);
+            elapsed = parts[WHOLE];
+            for (size_t i = 0; i < PART_COUNT; i++)
+                r->parts[i * rounds + round] += parts[i] / TIMED_FRAMES / items;
+        }
         r->times[round] += fmax(elapsed, 1) / TIMED_FRAMES / items;
         r->allocations += allocations_so_far(r->who) - allocations;
     }
@@ -51,7 +60,7 @@ bool race_run(race *r, clock_fn now, const char *row) {
     double clock_cost = cost_of_reading(now);
     for (uint32_t round = 0; round < r->rounds; round++)
         for (uint32_t i = 0; i < r->runner_count; i++)
-            take_turn(&r->runners[i], round, now, clock_cost);
+            take_turn(&r->runners[i], round, r->rounds, now, clock_cost);
 
     bool right = true;
     for (const runner *each = r->runners; each < r->runners + r->runner_count; each++)
@@ -63,7 +72,14 @@ void race_finish(race *r) {
     for (uint32_t i = 0; i < r->runner_count; i++) {
         r->runners[i].who->finish(r->runners[i].job);
         free_array(r->runners[i].times);
+        free_array(r->runners[i].parts);
     }
+}
+
+runner race_part(const race *r, const runner *of, part which) {
+    runner narrowed = *of;
+    narrowed.times = of->parts + (size_t)which * r->rounds;
+    return narrowed;
 }
 
 static int ascending(const void *left, const void *right) {

@@ -12,6 +12,7 @@ typedef struct runner {
     const workload *w;
     void *job;
     double *times;        /* Nanoseconds per item, for each round. */
+    double *parts;        /* Likewise for a game: all the rounds of one part, then of the next. */
     uint64_t allocations; /* In all its timed frames. */
 } runner;
 
@@ -27,6 +28,9 @@ void race_enter(race *r, const contender *who, const workload *w);
  * if any is wrong. */
 bool race_run(race *r, clock_fn now, const char *row);
 void race_finish(race *r);
+
+/* The same runner with only a part of each frame as its times. */
+runner race_part(const race *r, const runner *of, part which);
 
 double race_median(const race *r, const runner *of);
 double race_best(const race *r, const runner *of);

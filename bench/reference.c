@@ -129,6 +129,25 @@ bool reference_blend(const reference_transform *inputs, const float *weights, ui
     return clear;
 }
 
+void reference_multiply(const double a[4], const double b[4], double out[4]) {
+    const double product[4] = {a[3] * b[0] + a[0] * b[3] + a[1] * b[2] - a[2] * b[1],
+                               a[3] * b[1] + a[1] * b[3] + a[2] * b[0] - a[0] * b[2],
+                               a[3] * b[2] + a[2] * b[3] + a[0] * b[1] - a[1] * b[0],
+                               a[3] * b[3] - a[0] * b[0] - a[1] * b[1] - a[2] * b[2]};
+    memcpy(out, product, sizeof product);
+}
+
+bool reference_add(reference_transform *pose, const reference_transform *difference,
+                   double weight) {
+    double turn[4] = {0, 0, 0, 1};
+    turn_towards(turn, difference->channels[R], weight, NLERP);
+    reference_multiply(pose->channels[R], turn, pose->channels[R]);
+    combine(pose->channels[T], 1, difference->channels[T], weight);
+    for (int i = 0; i < 3; i++)
+        pose->channels[S][i] *= 1 + weight * (difference->channels[S][i] - 1);
+    return fabs(difference->channels[R][3]) > NEARLY_OPPOSITE;
+}
+
 static reference_matrix local_matrix(const reference_transform *local) {
     double q[4];
     memcpy(q, local->channels[R], sizeof q);

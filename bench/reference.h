@@ -26,6 +26,12 @@ reference_transform reference_sample(const source_clip *clip, uint32_t bone, dou
 bool reference_blend(const reference_transform *inputs, const float *weights, uint32_t count,
                      rotation_rule rule, reference_transform *out);
 
+/* Of quaternions. `out` may be either. */
+void reference_multiply(const double a[4], const double b[4], double out[4]);
+
+/* False if the difference is so near half a turn that its direction is a matter of rounding. */
+bool reference_add(reference_transform *pose, const reference_transform *difference, double weight);
+
 void reference_to_model(const sinew_bone *bones, uint32_t bone_count,
                         const reference_transform *locals, reference_matrix *model);
 

@@ -1,6 +1,6 @@
 #include "rows.h"
 
-#include "race.h"
+#include "game_rows.h"
 #include "verify.h"
 
 #include <math.h>
@@ -24,7 +24,7 @@ static bool allocated_nothing(const race *r, const bench *b, const char *name) {
     return count == 0;
 }
 
-static bool run_and_check(race *r, const bench *b, clock_fn now, const char *name) {
+bool run_and_check(race *r, const bench *b, clock_fn now, const char *name) {
     return race_run(r, now, name) && allocated_nothing(r, b, name);
 }
 
@@ -130,7 +130,7 @@ static clip_costs cost_of_clips(const contender *who, const workload *w) {
     who->seek(job);
     for (rotation_rule rule = SLERP; rule <= NLERP; rule++) {
         who->run(job, 0, w->desc.items);
-        yardstick against = {w->set->source, rule, NLERP, ERROR_PROBE};
+        yardstick against = {w->set->source, rule, NLERP, ERROR_PROBE, false};
         millimetres[rule] = 1000 * worst_error(who, job, w, against);
     }
     clip_costs costs = {(double)who->clip_bytes(job), millimetres[SLERP], millimetres[NLERP]};
@@ -216,6 +216,10 @@ const row rows[] = {
     {"graph-dense-10000",    median_speed,   {CROWD,    10000, 10000, 3, DENSE, STEPPED, 1}},
     {"threads-2",            two_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"threads-all",          all_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
+    {"game-10000",           game_speed,     {GAME,     10000, 10000, 0, DENSE, STEPPED, 1}},
+    {"game-far-10000",       game_speed,     {GAME,     10000, 10000, 0, DENSE, FAR,     1}},
+    {"game-logic-10000",     game_logic,     {GAME,     10000, 10000, 0, DENSE, LOGIC,   1}},
+    {"game-rollback-10000",  game_logic,     {GAME,     10000, 10000, 0, DENSE, ROLLBACK, 1}},
     {"clips-loco",           size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, LOCO,  SWEEP, 1}},
     {"clips-dense",          size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, DENSE, SWEEP, 1}},
     {"memory",               memory_use,     {CROWD,    256,   256,   3, DENSE, FORWARD, 1}},

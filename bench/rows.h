@@ -2,7 +2,7 @@
 #ifndef BENCH_ROWS_H
 #define BENCH_ROWS_H
 
-#include "contender.h"
+#include "race.h"
 #include "report.h"
 
 typedef struct bench {
@@ -21,6 +21,9 @@ struct row {
     bool (*measure)(bench *b, const row *r);
     workload_desc desc;
 };
+
+/* Runs a race and checks it, as a row's `measure` must. */
+bool run_and_check(race *r, const bench *b, clock_fn now, const char *name);
 
 /* Ends with a NULL name. */
 extern const row rows[];

@@ -11,7 +11,7 @@ static size_t floats_per_key(const source_track *track) {
     return track->interpolation == SINEW_INTERPOLATION_CUBIC ? 3 * track->width : track->width;
 }
 
-static source_track new_track(uint32_t key_count, uint32_t width, sinew_interpolation kind) {
+source_track source_track_create(uint32_t key_count, uint32_t width, sinew_interpolation kind) {
     source_track track = {key_count, width, kind, NULL, NULL};
     track.times = new_array(key_count, sizeof *track.times);
     track.values = new_array(key_count, floats_per_key(&track) * sizeof *track.values);
@@ -28,7 +28,8 @@ void transform_channel(const sinew_transform *transform, sinew_channel channel, 
 }
 
 static source_track copy_track(const sinew_track *from) {
-    source_track to = new_track(from->key_count, channel_width(from->channel), from->interpolation);
+    source_track to =
+        source_track_create(from->key_count, channel_width(from->channel), from->interpolation);
     for (uint32_t key = 0; key < to.key_count; key++)
         to.times[key] = from->times ? from->times[key] : key * from->frame_time;
     memcpy(to.values, from->values, to.key_count * floats_per_key(&to) * sizeof *to.values);
@@ -39,7 +40,7 @@ static source_track rest_track(const sinew_mesh *mesh, uint32_t index) {
     sinew_mesh_bone bone = {(int32_t)(index / CHANNEL_COUNT)};
     sinew_channel channel = index % CHANNEL_COUNT;
     sinew_transform rest = sinew_mesh_get_bone(mesh, bone).reference;
-    source_track track = new_track(1, channel_width(channel), SINEW_INTERPOLATION_LINEAR);
+    source_track track = source_track_create(1, channel_width(channel), SINEW_INTERPOLATION_LINEAR);
     transform_channel(&rest, channel, track.values);
     return track;
 }
@@ -73,7 +74,7 @@ static source_track linearize(const source_track *from, double duration) {
     bool resample = from->interpolation != SINEW_INTERPOLATION_LINEAR &&
                     !source_track_holds(from, from->values);
     uint32_t count = resample ? (uint32_t)ceil(duration * RESAMPLING_RATE) + 1 : from->key_count;
-    source_track to = new_track(count, from->width, SINEW_INTERPOLATION_LINEAR);
+    source_track to = source_track_create(count, from->width, SINEW_INTERPOLATION_LINEAR);
     to.key_count = 0;
     for (uint32_t key = 0; key < count; key++) {
         double time = fmin(resample ? key / RESAMPLING_RATE : from->times[key], duration);
@@ -95,10 +96,12 @@ source_clip source_clip_linearize(const source_clip *clip) {
     return linear;
 }
 
+void source_track_free(source_track *track) {
+    free_array(track->times);
+    free_array(track->values);
+}
+
 void source_clip_free(source_clip *clip) {
-    for (uint32_t i = 0; i < clip->track_count; i++) {
-        free_array(clip->tracks[i].times);
-        free_array(clip->tracks[i].values);
-    }
+    for (uint32_t i = 0; i < clip->track_count; i++) source_track_free(&clip->tracks[i]);
     free_array(clip->tracks);
 }

@@ -21,6 +21,9 @@ typedef struct source_clip {
     source_track *tracks; /* At mesh bone * CHANNEL_COUNT + channel. */
 } source_clip;
 
+source_track source_track_create(uint32_t key_count, uint32_t width, sinew_interpolation kind);
+void source_track_free(source_track *track);
+
 /* `clip` must be exact. */
 source_clip source_clip_read(const sinew_mesh *mesh, const sinew_clip *clip);
 

@@ -13,7 +13,7 @@ typedef struct candidate {
     int64_t moving_tracks, merit;
 } candidate;
 
-static bool mentions(const char *text, const char *lower_case_word) {
+bool mentions(const char *text, const char *lower_case_word) {
     for (; *text; text++) {
         size_t i = 0;
         while (lower_case_word[i] && tolower((unsigned char)text[i]) == lower_case_word[i]) i++;
@@ -107,6 +107,17 @@ static clip_set create_set(const sinew_model *model, const char *name, set_id id
     return set;
 }
 
+static source_clip read_overlay(const sinew_model *model, const subject *s) {
+    const sinew_clip *clip = sinew_model_find_clip(model, "crackhead", NULL);
+    if (!clip || sinew_clip_duration(clip) <= 0 || sinew_clip_get_info(clip).additive)
+        clip = s->sets[LOCO].exact[0];
+    sinew_clip *exact = exact_form(clip);
+    source_clip source = source_clip_read(s->mesh, exact), linear = source_clip_linearize(&source);
+    source_clip_free(&source);
+    sinew_clip_release(exact);
+    return linear;
+}
+
 subject subject_create(const sinew_model *model, const char *name) {
     subject s = {.mesh = sinew_mesh_retain(sinew_model_mesh(model))};
     s.size = sinew_mesh_size(s.mesh);
@@ -115,6 +126,7 @@ subject subject_create(const sinew_model *model, const char *name) {
     for (uint32_t i = 0; i < s.bone_count; i++)
         s.bones[i] = sinew_mesh_get_bone(s.mesh, (sinew_mesh_bone){(int32_t)i});
     for (set_id id = LOCO; id < SET_COUNT; id++) s.sets[id] = create_set(model, name, id);
+    s.overlay = read_overlay(model, &s);
     return s;
 }
 
@@ -127,6 +139,7 @@ void subject_destroy(subject *s) {
             source_clip_free(&set->linear[i]);
         }
     }
+    source_clip_free(&s->overlay);
     free_array(s->bones);
     sinew_mesh_release(s->mesh);
 }

@@ -20,10 +20,13 @@ typedef struct subject {
     uint32_t bone_count;
     double size;
     clip_set sets[SET_COUNT];
+    source_clip overlay; /* Linear. The game workload adds it to its pose. */
 } subject;
 
 /* `name` is for messages. */
 subject subject_create(const sinew_model *model, const char *name);
 void subject_destroy(subject *s);
+
+bool mentions(const char *text, const char *lower_case_word);
 
 #endif

@@ -1,5 +1,7 @@
 #include "verify.h"
 
+#include "recording.h"
+
 #include <math.h>
 
 /* As shares of the model's size. */
@@ -51,8 +53,55 @@ static bool is_on_a_seam(const workload *w, uint32_t item) {
     return false;
 }
 
+static reference_transform sample_layer(const workload *w, const layer *l, uint32_t bone,
+                                        yardstick against) {
+    return reference_sample(&w->game->shown[l->clip], bone, l->time, against.between_keys);
+}
+
+static bool expect_game_bone(const workload *w, const shot *s, uint32_t bone, yardstick against,
+                             reference_transform *out) {
+    reference_transform inputs[MAX_GAITS + 1];
+    float weights[MAX_GAITS + 1], over = w->game->masked[bone] ? s->montage.weight : 0;
+    uint32_t count = s->gait_count;
+    for (uint32_t k = 0; k < count; k++) {
+        inputs[k] = sample_layer(w, &s->gaits[k], bone, against);
+        weights[k] = s->gaits[k].weight;
+    }
+    bool clear = reference_blend(inputs, weights, count, against.between_layers, out);
+    if (over > 0) {
+        if (!against.one_blend) {
+            inputs[0] = *out;
+            weights[0] = 1;
+            count = 1;
+        }
+        for (uint32_t k = 0; k < count; k++) weights[k] *= 1 - over;
+        if (over == 1) count = 0;
+        inputs[count] = sample_layer(w, &s->montage, bone, against);
+        weights[count] = over;
+        clear &= reference_blend(inputs, weights, count + 1, against.between_layers, out);
+    }
+    reference_transform difference = sample_layer(w, &s->additive, bone, against);
+    return reference_add(out, &difference, s->additive.weight) && clear;
+}
+
+static bool expect_game(const workload *w, uint32_t item, yardstick against, scratch *s) {
+    const sinew_bone_set *kept = sinew_character_bones(w->recording->host.actors[item].character);
+    bool clear = true;
+    for (uint32_t bone = 0; bone < w->subject->bone_count; bone++) {
+        if (kept &&
+            sinew_compact_from_mesh(kept, (sinew_mesh_bone){(int32_t)bone}).index == SINEW_NONE)
+            s->locals[bone] = reference_from_transform(&w->subject->bones[bone].reference);
+        else
+            clear &=
+                expect_game_bone(w, &w->recording->shots[item], bone, against, &s->locals[bone]);
+    }
+    reference_to_model(w->subject->bones, w->subject->bone_count, s->locals, s->expected);
+    return clear;
+}
+
 /* False if the item has no single right answer; see also reference_blend. */
 static bool compute_expected(const workload *w, uint32_t item, yardstick against, scratch *s) {
+    if (w->game) return expect_game(w, item, against, s);
     bool clear = !is_on_a_seam(w, item);
     for (uint32_t bone = 0; bone < w->subject->bone_count; bone++) {
         reference_transform inputs[MAX_INPUTS];
@@ -74,7 +123,7 @@ static bool compute_expected(const workload *w, uint32_t item, yardstick against
 /* False if a rotation is not of unit length. */
 static bool compute_actual(const workload *w, scratch *s) {
     uint32_t bone_count = w->subject->bone_count;
-    if (w->desc.kind == TO_MODEL || w->desc.kind == CROWD) {
+    if (w->desc.kind == TO_MODEL || w->desc.kind == CROWD || w->desc.kind == GAME) {
         const sinew_matrix *matrices = s->output;
         for (uint32_t i = 0; i < bone_count; i++)
             s->actual[i] = reference_from_matrix(&matrices[i]);
@@ -151,9 +200,14 @@ double worst_error(const contender *who, void *job, const workload *w, yardstick
 bool output_is_right(const contender *who, void *job, const workload *w, const char *row) {
     double size = w->subject->size, allowed = ROUNDING_TOLERANCE * size;
     if (w->desc.kind == SAMPLE) allowed += who->sampling_tolerance * size;
-    if (w->desc.kind == CROWD) allowed += who->sampling_tolerance * size * BLENDED_ERROR_FACTOR;
+    if (w->desc.kind == CROWD || w->desc.kind == GAME)
+        allowed += who->sampling_tolerance * size * BLENDED_ERROR_FACTOR;
     yardstick against = {who->linear_keys_only ? w->set->linear : w->set->source, who->between_keys,
-                         who->between_layers, PROBE * size};
+                         who->between_layers, PROBE * size, who->one_blend};
+    if (w->game && who->results_are_right && !who->results_are_right(job)) {
+        note("%s: %s's events or root motion are missing, or not as recorded", row, who->name);
+        return false;
+    }
     double error = worst_error(who, job, w, against);
     if (error <= allowed) return true;
     note("%s: %s's output is wrong: %.3g from the reference, where %.3g is allowed", row, who->name,

@@ -8,6 +8,7 @@ typedef struct yardstick {
     const source_clip *clips; /* The set's three. */
     rotation_rule between_keys, between_layers;
     double probe; /* How far along a bone's axes to look. */
+    bool one_blend;
 } yardstick;
 
 uint32_t items_done_by(const contender *who, const workload *w);

@@ -1,5 +1,6 @@
 /* The workloads as a user of sinew writes them. */
 #include "contender.h"
+#include "with_game.h"
 #include "with_world.h"
 
 #include <string.h>
@@ -18,6 +19,7 @@ typedef struct job {
 
     sinew_world *world;
     sinew_character *characters;
+    game_job *game;
 
     float *morph_weights;
     sinew_vec3 *vertices;
@@ -93,6 +95,10 @@ static void *start(const workload *w, uint32_t variant) {
     job *j = new_array(1, sizeof *j);
     j->w = w;
     j->mesh = w->subject->mesh;
+    if (w->game) {
+        j->game = game_job_start(w);
+        return j;
+    }
     if (w->desc.playback == STEPPED) {
         j->characters = new_array(w->desc.items, sizeof *j->characters);
         j->world = world_of_crowd(w, j->characters);
@@ -111,6 +117,7 @@ static void *start(const workload *w, uint32_t variant) {
 
 static void finish(void *context) {
     job *j = context;
+    if (j->game) game_job_finish(j->game);
     sinew_world_destroy(j->world);
     sinew_evaluator_destroy(j->evaluator);
     sinew_pose_destroy(j->pose);
@@ -151,6 +158,9 @@ static sinew_result call(job *j, uint32_t item) {
                                 w->desc.inputs, &j->error);
     case SKIN:
         return skin(j);
+    case GAME:
+        game_job_run(j->game);
+        return SINEW_OK;
     default:
         if (j->world) return sinew_world_step(j->world, FRAME_TIME, &j->error);
         if (w->desc.kind == CROWD || w->desc.outputs > 1)
@@ -171,6 +181,8 @@ static void read_output(void *context, uint32_t item, void *out) {
     uint32_t bone_count = j->w->subject->bone_count;
     if (j->vertices) {
         memcpy(out, j->vertices, 2 * sizeof *j->vertices * j->w->surface.vertex_count);
+    } else if (j->game) {
+        memcpy(out, game_job_pose(j->game, item), bone_count * sizeof *j->matrices);
     } else if (j->world) {
         memcpy(out, sinew_character_matrices(j->characters[item]),
                bone_count * sizeof *j->matrices);
@@ -181,6 +193,14 @@ static void read_output(void *context, uint32_t item, void *out) {
         for (uint32_t i = 0; i < bone_count; i++)
             locals[i] = sinew_pose_get_local(j->pose, (sinew_mesh_bone){(int32_t)i});
     }
+}
+
+static void split(void *context, double parts[PART_COUNT]) {
+    game_job_split(((const job *)context)->game, parts);
+}
+
+static bool results_are_right(void *context) {
+    return game_job_results_are_right(((const job *)context)->game);
 }
 
 static uint64_t clip_bytes(void *context) {
@@ -199,5 +219,7 @@ const contender sinew_contender = {.name = "sinew",
                                    .seek = seek,
                                    .run = run,
                                    .read = read_output,
+                                   .split = split,
+                                   .results_are_right = results_are_right,
                                    .clip_bytes = clip_bytes,
                                    .allocated = counting_allocator_tally};

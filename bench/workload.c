@@ -1,5 +1,7 @@
 #include "workload.h"
 
+#include "recording.h"
+
 #include <math.h>
 
 /* Streams of random numbers. Each frame of random playback has its own, from FRAME_STREAMS up. */
@@ -29,6 +31,7 @@ static void create_layers(workload *w) {
 }
 
 void workload_seek(const workload *w, uint32_t frame) {
+    if (w->recording) recording_seek(w->recording, frame);
     for (size_t i = 0; i < w->layer_count; i++) {
         double duration = w->set->source[i % SET_SIZE].duration, phase;
         if (w->desc.playback == SWEEP) {
@@ -114,10 +117,19 @@ bool workload_possible(workload_kind kind, const subject *s) {
 }
 
 workload workload_create(workload_desc desc, const subject *s, sinew_isa isa) {
-    workload w = {.desc = desc, .subject = s, .set = &s->sets[desc.set], .isa = isa, .threads = 1};
+    workload w = {.desc = desc,
+                  .subject = s,
+                  .set = &s->sets[desc.set],
+                  .isa = isa,
+                  .threads = 1,
+                  .clock = thread_clock};
     if (desc.kind == SAMPLE || desc.kind == CROWD) create_layers(&w);
     if (desc.kind == BLEND || desc.kind == TO_MODEL) create_poses(&w);
     if (desc.kind == SKIN) create_palette(&w);
+    if (desc.kind == GAME) {
+        w.game = game_create(s);
+        w.recording = recording_create(w.game, desc.items, desc.playback == FAR);
+    }
     workload_seek(&w, 0);
     return w;
 }
@@ -126,4 +138,6 @@ void workload_destroy(workload *w) {
     free_array(w->layers);
     for (int k = 0; k < MAX_INPUTS; k++) free_array(w->poses[k]);
     free_array(w->palette);
+    if (w->recording) recording_destroy(w->recording);
+    if (w->game) game_destroy(w->game);
 }

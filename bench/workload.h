@@ -2,6 +2,7 @@
 #ifndef BENCH_WORKLOAD_H
 #define BENCH_WORKLOAD_H
 
+#include "platform.h"
 #include "subject.h"
 
 /* A frame does `items` of these. What one item gives is on the right. */
@@ -10,6 +11,7 @@ typedef enum workload_kind {
     BLEND,    /* A local pose. */
     TO_MODEL, /* Model matrices. */
     CROWD,    /* Model matrices. */
+    GAME,     /* Model matrices. */
     SKIN      /* Every position, then every normal. */
 } workload_kind;
 
@@ -17,10 +19,17 @@ typedef enum playback {
     FORWARD, /* 1/60 s a frame, looping. */
     STEPPED, /* The same for a crowd, but sinew plays a graph and moves the clocks itself. */
     RANDOM,
-    SWEEP /* The items are evenly spread over each clip, and stay there. */
+    SWEEP, /* The items are evenly spread over each clip, and stay there. */
+
+    /* A GAME is STEPPED, or one of these. */
+    FAR,      /* Most of the crowd has fewer bones and frames. */
+    LOGIC,    /* No poses. */
+    ROLLBACK, /* The same, and each frame is first saved, played and taken back. */
+    TASKED    /* The world's parallel work goes through the host's job system. */
 } playback;
 
 enum { MAX_INPUTS = 4 };
+enum { UNTIMED_FRAMES = 2, TIMED_FRAMES = 2, ROUND_FRAMES = UNTIMED_FRAMES + TIMED_FRAMES };
 #define FRAME_TIME (1.0 / 60)
 
 typedef struct workload_desc {
@@ -45,6 +54,7 @@ typedef struct workload {
     const clip_set *set;
     sinew_isa isa;
     uint32_t threads;
+    clock_fn clock; /* For a job that times the parts of its frame. */
 
     layer *layers; /* SAMPLE and CROWD: `inputs` for each item. */
     size_t layer_count;
@@ -55,6 +65,9 @@ typedef struct workload {
     sinew_surface surface; /* SKIN. */
     uint32_t surface_index, joint_count;
     sinew_matrix *palette;
+
+    struct game *game; /* GAME. */
+    struct recording *recording;
 } workload;
 
 /* Whether the subject has what the kind needs: only SKIN may not. */

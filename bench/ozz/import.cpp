@@ -52,31 +52,39 @@ ozz_rig::ozz_rig(const subject &s) {
         bone_of_joint_.push_back(static_cast<uint32_t>(sinew_mesh_find_bone(s.mesh, name).index));
 }
 
-ozz_clips ozz_rig::import_clips(const clip_set &set, uint32_t copies) const {
-    offline::RawAnimation optimized[SET_SIZE];
-    for (size_t i = 0; i < SET_SIZE; i++) {
+ozz_clips ozz_rig::import_clips(const source_clip *linear, size_t count, uint32_t copies) const {
+    std::vector<offline::RawAnimation> optimized(count);
+    for (size_t i = 0; i < count; i++) {
         offline::RawAnimation raw;
-        raw.duration = static_cast<float>(set.linear[i].duration);
+        raw.duration = static_cast<float>(linear[i].duration);
         for (uint32_t bone : bone_of_joint_) {
-            const source_track *channels = set.linear[i].tracks + bone * CHANNEL_COUNT;
+            const source_track *channels = linear[i].tracks + bone * CHANNEL_COUNT;
             auto &track = raw.tracks.emplace_back();
             fill_keys(channels[SINEW_CHANNEL_TRANSLATION], track.translations);
             fill_keys(channels[SINEW_CHANNEL_ROTATION], track.rotations);
             fill_keys(channels[SINEW_CHANNEL_SCALE], track.scales);
         }
         if (!offline::AnimationOptimizer()(raw, *skeleton_, &optimized[i]))
-            fail("ozz refused clip \"%s\"", sinew_clip_name(set.exact[i]));
+            fail("ozz refused clip %zu of the workload", i);
     }
 
     offline::AnimationBuilder builder;
     builder.iframe_interval = iframe_interval;
     ozz_clips clips;
-    for (uint32_t i = 0; i < copies * SET_SIZE; i++) {
-        clips.push_back(builder(optimized[i % SET_SIZE]));
-        if (!clips.back())
-            fail("ozz cannot build clip \"%s\"", sinew_clip_name(set.exact[i % SET_SIZE]));
+    for (size_t i = 0; i < copies * count; i++) {
+        clips.push_back(builder(optimized[i % count]));
+        if (!clips.back()) fail("ozz cannot build clip %zu of the workload", i % count);
     }
     return clips;
+}
+
+ozz_weights ozz_rig::import_mask(const bool *bones) const {
+    float floats[ozz::animation::Skeleton::kMaxSoAJoints * lanes] = {};
+    for (size_t joint = 0; joint < bone_of_joint_.size(); joint++)
+        floats[joint] = bones[bone_of_joint_[joint]];
+    ozz_weights weights;
+    std::memcpy(&weights, floats, sizeof weights);
+    return weights;
 }
 
 ozz_pose ozz_rig::import_pose(const sinew_transform *locals) const {

@@ -15,6 +15,10 @@
 using ozz_pose = std::vector<ozz::math::SoaTransform>;
 using ozz_clips = std::vector<ozz::unique_ptr<ozz::animation::Animation>>;
 
+struct ozz_weights {
+    ozz::math::SimdFloat4 soa[ozz::animation::Skeleton::kMaxSoAJoints];
+};
+
 // ozz orders joints depth first, which a mesh need not.
 class ozz_rig {
   public:
@@ -24,7 +28,9 @@ class ozz_rig {
         return *skeleton_;
     }
 
-    ozz_clips import_clips(const clip_set &set, uint32_t copies) const;
+    ozz_clips import_clips(const source_clip *linear, size_t count, uint32_t copies) const;
+    // 1 for each joint that is set, and otherwise 0.
+    ozz_weights import_mask(const bool *bones) const;
     ozz_pose import_pose(const sinew_transform *locals) const;
     void export_pose(const ozz_pose &pose, sinew_transform *locals) const;
     void export_matrices(const ozz::math::Float4x4 *matrices, sinew_matrix *model) const;

@@ -1,4 +1,5 @@
 // The workloads as a user of ozz writes them.
+#include "../recording.h"
 #include "import.h"
 
 #include <ozz/animation/runtime/blending_job.h>
@@ -39,6 +40,14 @@ template <typename Job> void run_job(const Job &job) {
     if (!job.Run()) fail("ozz refused a job");
 }
 
+void local_to_model(const ozz_pose &pose, Float4x4 *matrices) {
+    LocalToModelJob conversion;
+    conversion.skeleton = &rig->skeleton();
+    conversion.input = make_span(pose);
+    conversion.output = {matrices, static_cast<size_t>(rig->skeleton().num_joints())};
+    run_job(conversion);
+}
+
 class job {
   public:
     virtual ~job() = default;
@@ -54,7 +63,7 @@ class pose_job : public job {
         : w_(w), joints_(w.subject->bone_count), layers_(w.layer_count), contexts_(w.layer_count),
           local_(rig->import_pose(nullptr)) {
         for (uint32_t k = 0; k < w.desc.inputs; k++) inputs_[k] = rig->import_pose(w.poses[k]);
-        if (w.layers) clips_ = rig->import_clips(*w.set, w.desc.copies);
+        if (w.layers) clips_ = rig->import_clips(w.set->linear, SET_SIZE, w.desc.copies);
         // A context caches the keys around its last time, so each playing layer needs its own.
         for (auto &context : contexts_) context.Resize(static_cast<int>(joints_));
         if (w.desc.kind == TO_MODEL || w.desc.kind == CROWD)
@@ -76,7 +85,7 @@ class pose_job : public job {
         for (uint32_t item = first; item < first + count; item++) {
             if (w_.desc.kind == SAMPLE) sample(item, local_);
             if (w_.desc.kind == BLEND) blend(w_.weights);
-            if (w_.desc.kind == TO_MODEL) to_model(inputs_[0], item);
+            if (w_.desc.kind == TO_MODEL) local_to_model(inputs_[0], output(item));
             if (w_.desc.kind == CROWD) animate(item);
         }
     }
@@ -126,14 +135,6 @@ class pose_job : public job {
         run_job(blending);
     }
 
-    void to_model(const ozz_pose &pose, uint32_t item) {
-        LocalToModelJob conversion;
-        conversion.skeleton = &rig->skeleton();
-        conversion.input = make_span(pose);
-        conversion.output = {output(item), joints_};
-        run_job(conversion);
-    }
-
     void animate(uint32_t character) {
         float weights[MAX_INPUTS] = {};
         for (uint32_t k = 0; k < w_.desc.inputs; k++) {
@@ -142,7 +143,7 @@ class pose_job : public job {
             weights[k] = layers_[index].weight;
         }
         blend(weights);
-        to_model(local_, character);
+        local_to_model(local_, output(character));
     }
 
     const workload &w_;
@@ -152,6 +153,76 @@ class pose_job : public job {
     ozz::vector<SamplingJob::Context> contexts_; // Through ozz's allocator, to be counted as state.
     ozz_pose inputs_[MAX_INPUTS], local_;
     Float4x4 *matrices_ = nullptr;
+};
+
+// Plays what the recording says, with no logic.
+class game_job : public job {
+  public:
+    explicit game_job(const workload &w)
+        : w_(w), joints_(w.subject->bone_count),
+          clips_(rig->import_clips(w.game->shown, GAME_CLIPS, 1)),
+          contexts_(size_t{w.desc.items} * GAME_CLIPS), mask_(rig->import_mask(w.game->masked)),
+          rest_of_mask_(mask_), local_(rig->import_pose(nullptr)),
+          matrices_(static_cast<Float4x4 *>(new_array(w.desc.items, joints_ * 64))) {
+        for (ozz_pose &pose : sampled_) pose = local_;
+        // One for each clip, so that none is thrown away when a blend space moves to other clips.
+        for (auto &context : contexts_) context.Resize(static_cast<int>(joints_));
+    }
+    ~game_job() override {
+        free_array(matrices_);
+    }
+
+    void run(uint32_t first, uint32_t count) override {
+        for (uint32_t item = first; item < first + count; item++) animate(item);
+    }
+
+    void read(uint32_t item, void *out) const override {
+        rig->export_matrices(matrices_ + item * joints_, static_cast<sinew_matrix *>(out));
+    }
+
+  private:
+    BlendingJob::Layer sample(size_t character, const layer &l, ozz_pose &pose) {
+        SamplingJob sampling;
+        sampling.animation = clips_[l.clip].get();
+        sampling.context = &contexts_[character * GAME_CLIPS + l.clip];
+        sampling.ratio = static_cast<float>(l.time) / sampling.animation->duration();
+        sampling.output = make_span(pose);
+        run_job(sampling);
+        return {l.weight, make_span(pose), {}};
+    }
+
+    void animate(size_t character) {
+        const shot &s = w_.recording->shots[character];
+        BlendingJob::Layer layers[MAX_GAITS + 1];
+        size_t count = 0;
+        for (; count < s.gait_count; count++)
+            layers[count] = sample(character, s.gaits[count], sampled_[count]);
+        if (s.montage.weight > 0) {
+            namespace simd = ozz::math::simd_float4;
+            for (size_t i = 0; i < local_.size(); i++)
+                rest_of_mask_.soa[i] = simd::one() - mask_.soa[i] * simd::Load1(s.montage.weight);
+            for (size_t k = 0; k < count; k++) layers[k].joint_weights = rest_of_mask_.soa;
+            layers[count] = sample(character, s.montage, sampled_[count]);
+            layers[count++].joint_weights = mask_.soa;
+        }
+        BlendingJob::Layer additive = sample(character, s.additive, sampled_[count]);
+
+        BlendingJob blending;
+        blending.layers = {layers, count};
+        blending.additive_layers = {&additive, 1};
+        blending.rest_pose = rig->skeleton().joint_rest_poses();
+        blending.output = make_span(local_);
+        run_job(blending);
+        local_to_model(local_, matrices_ + character * joints_);
+    }
+
+    const workload &w_;
+    size_t joints_;
+    ozz_clips clips_;
+    ozz::vector<SamplingJob::Context> contexts_;
+    ozz_weights mask_, rest_of_mask_;
+    ozz_pose sampled_[MAX_GAITS + 2], local_;
+    Float4x4 *matrices_;
 };
 
 // Vertices that ozz skins with one count of influences.
@@ -234,7 +305,8 @@ class skin_job : public job {
 void *start(const workload *w, uint32_t variant) {
     job *made = nullptr;
     if (w->desc.kind == SKIN && variant < 2) made = new skin_job(*w, variant == 1);
-    if (w->desc.kind != SKIN && variant == 0) made = new pose_job(*w);
+    if (w->desc.kind == GAME && variant == 0) made = new game_job(*w);
+    if (w->desc.kind != SKIN && w->desc.kind != GAME && variant == 0) made = new pose_job(*w);
     return made;
 }
 
@@ -249,6 +321,7 @@ contender describe(const subject &s) {
     c.between_keys = c.between_layers = NLERP;
     // It aims at 1 mm whatever the size, but rounds keys to 16 bits and promises no bound.
     c.sampling_tolerance = std::max(1e-2, 0.01 / s.size);
+    c.one_blend = true;
     c.start = start;
     c.finish = [](void *j) { delete as_job(j); };
     c.seek = [](void *j) { as_job(j)->seek(); };

@@ -29,7 +29,7 @@ static int destroy_mannequin(void **state) {
 static bool passes(const row *full, const contender *ours, const contender *peer) {
     row small = *full;
     small.desc.items = 24;
-    if (small.desc.kind == CROWD) small.desc.outputs = small.desc.items;
+    if (small.desc.kind == CROWD || small.desc.kind == GAME) small.desc.outputs = small.desc.items;
     bench b = {&mannequin, ours, peer, SINEW_ISA_BEST, 1, {.peer = "peer"}};
     return small.measure(&b, &small);
 }
