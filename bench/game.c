@@ -119,6 +119,7 @@ static void add_root(sinew_item *top) {
 
 game *game_create(const subject *s) {
     game *g = new_array(1, sizeof *g);
+    uint64_t held = counting_allocator_held();
     int32_t upper_body = find_upper_body(s);
     g->masked = new_array(s->bone_count, sizeof *g->masked);
     for (uint32_t i = 0; i < s->bone_count; i++) g->masked[i] = is_below(s, (int32_t)i, upper_body);
@@ -141,6 +142,7 @@ game *game_create(const subject *s) {
     require(sinew_builder_finish(builder, NULL, NULL, &g->graph, &error), &error);
     sinew_builder_destroy(builder);
     sinew_model_release(model);
+    g->bytes = counting_allocator_held() - held;
     return g;
 }
 

@@ -20,6 +20,7 @@ typedef enum game_clip {
 
 typedef struct game {
     sinew_graph *graph;
+    uint64_t bytes; /* Of the graph, with its clips. */
 
     /* What the graph should show of each clip: its travel taken out, or its first pose subtracted.
      * The benchmark works these out itself, for the peer and the reference. */

@@ -3,11 +3,18 @@
 #include "recording.h"
 
 #include <math.h>
+#include <stdio.h>
 
 static void report_part(bench *b, const race *contest, part which, const char *key,
                         const char *unit) {
     runner narrowed = race_part(contest, &contest->runners[0], which);
     report_value(&b->report, key, unit, race_median(contest, &narrowed));
+}
+
+static void report_frame_parts(bench *b, const race *contest) {
+    report_part(b, contest, INPUTS, "inputs_ns", "  setting inputs");
+    report_part(b, contest, STEP, "step_ns", "  the world's step");
+    report_part(b, contest, RESULTS, "results_ns", "  reading events and motion");
 }
 
 static void report_speed(bench *b, const race *contest) {
@@ -21,11 +28,9 @@ static void report_speed(bench *b, const race *contest) {
     if (ours->w->desc.playback == ROLLBACK) {
         report_part(b, contest, SAVING, "save_ns", "  saving");
         report_part(b, contest, RESTORING, "restore_ns", "  restoring");
-        return;
+    } else {
+        report_frame_parts(b, contest);
     }
-    report_part(b, contest, INPUTS, "inputs_ns", "  setting inputs");
-    report_part(b, contest, STEP, "step_ns", "  the world's step");
-    report_part(b, contest, RESULTS, "results_ns", "  reading events and motion");
 }
 
 static void report_load(bench *b, const workload *w) {
@@ -73,4 +78,114 @@ bool game_speed(bench *b, const row *r) {
 bool game_logic(bench *b, const row *r) {
     uint32_t count = r->desc.items;
     return race_against(b, r, (workload_desc){CROWD, count, count, SET_SIZE, DENSE, FORWARD, 1});
+}
+
+bool game_serial(bench *b, const row *r) {
+    workload w = workload_create(r->desc, b->subject, b->isa);
+    race contest = {.rounds = b->rounds};
+    race_enter(&contest, b->ours, &w);
+    bool right = run_and_check(&contest, b, thread_clock, r->name);
+    if (right) {
+        const runner *whole = &contest.runners[0];
+        runner tasks = race_part(&contest, whole, TASKS), step = race_part(&contest, whole, STEP);
+        report_begin(&b->report, r->name);
+        report_value(&b->report, "serial_percent", "% of the step is serial",
+                     100 * (1 - race_ratio(&contest, &tasks, &step)));
+        report_value(&b->report, "serial_with_host_percent", "% with the game's own calls",
+                     100 * (1 - race_ratio(&contest, &tasks, whole)));
+        report_value(&b->report, "ns", "ns per character", race_median(&contest, whole));
+        report_frame_parts(b, &contest);
+        report_part(b, &contest, TASKS, "tasks_ns", "ns in the step's tasks");
+        report_end(&b->report);
+    }
+    race_finish(&contest);
+    workload_destroy(&w);
+    return right;
+}
+
+static void report_threads(bench *b, const race *contest, const runner *of, const char *prefix) {
+    const runner *alone = &contest->runners[0];
+    runner step = race_part(contest, of, STEP), step_alone = race_part(contest, alone, STEP);
+    char name[64];
+    snprintf(name, sizeof name, "%s-%u", prefix, of->w->threads);
+    report_begin(&b->report, name);
+    report_value(&b->report, "ns", "ns per character, best", race_best(contest, of));
+    report_value(&b->report, "step_ns", "  the world's step", race_best(contest, &step));
+    report_value(&b->report, "threads", NULL, of->w->threads);
+    report_value(&b->report, "speedup", of == alone ? NULL : "times as fast as one",
+                 race_best(contest, alone) / race_best(contest, of));
+    report_value(&b->report, "step_speedup", of == alone ? NULL : "  the world's step",
+                 race_best(contest, &step_alone) / race_best(contest, &step));
+    report_end(&b->report);
+}
+
+bool game_threads(bench *b, const row *r) {
+    uint32_t most = sinew_processor_count();
+    if (most > SINEW_MAX_WORKERS) most = SINEW_MAX_WORKERS;
+    workload w = workload_create(r->desc, b->subject, b->isa), crews[MAX_RUNNERS];
+    w.clock = wall_clock;
+    race contest = {.rounds = 3 * b->rounds};
+    for (uint32_t i = 0, threads = 1; threads < 2 * most; i++, threads *= 2) {
+        crews[i] = w;
+        crews[i].threads = threads < most ? threads : most;
+        race_enter(&contest, b->ours, &crews[i]);
+    }
+    bool right = run_and_check(&contest, b, wall_clock, r->name);
+    for (uint32_t i = 0; right && i < contest.runner_count; i++)
+        report_threads(b, &contest, &contest.runners[i], r->name);
+    race_finish(&contest);
+    workload_destroy(&w);
+    return right;
+}
+
+/* Of a finished race: the world and all in it, and the graph with its clips. */
+static double bytes_per_character(const runner *of) {
+    return (double)(of->bytes + of->w->game->bytes) / of->w->desc.items;
+}
+
+bool game_growth(bench *b, const row *r) {
+    workload_desc tenth = r->desc;
+    tenth.items = tenth.outputs = (r->desc.items + 9) / 10;
+    workload large = workload_create(r->desc, b->subject, b->isa);
+    workload small = workload_create(tenth, b->subject, b->isa);
+    race contest = {.rounds = b->rounds};
+    race_enter(&contest, b->ours, &large);
+    race_enter(&contest, b->ours, &small);
+    const runner *many = &contest.runners[0], *few = &contest.runners[1];
+    bool right = run_and_check(&contest, b, thread_clock, r->name);
+    if (right) {
+        report_begin(&b->report, r->name);
+        report_value(&b->report, "ns", "ns per character", race_median(&contest, many));
+        report_value(&b->report, "tenth_ns", "  in a tenth as many", race_median(&contest, few));
+        report_value(&b->report, "time_growth", "  times that", race_ratio(&contest, many, few));
+    }
+    race_finish(&contest);
+    if (right) {
+        double bytes = bytes_per_character(many), tenth_bytes = bytes_per_character(few);
+        report_value(&b->report, "bytes", "bytes per character", bytes);
+        report_value(&b->report, "tenth_bytes", "  in a tenth as many", tenth_bytes);
+        report_value(&b->report, "memory_growth", "  times that", bytes / tenth_bytes);
+        report_end(&b->report);
+    }
+    workload_destroy(&small);
+    workload_destroy(&large);
+    return right;
+}
+
+bool game_memory(bench *b, const row *r) {
+    workload w = workload_create(r->desc, b->subject, b->isa);
+    race contest = {.rounds = b->rounds};
+    race_enter(&contest, b->ours, &w);
+    bool right = run_and_check(&contest, b, thread_clock, r->name);
+    race_finish(&contest);
+    if (right) {
+        report_begin(&b->report, r->name);
+        report_value(&b->report, "bytes", "bytes per character",
+                     bytes_per_character(&contest.runners[0]));
+        report_value(&b->report, "state_bytes", "  of which the graph's state",
+                     (double)sinew_graph_state_size(w.game->graph));
+        report_end(&b->report);
+    }
+    workload_destroy(&w);
+    return right;
 }

@@ -15,6 +15,7 @@ void race_enter(race *r, const contender *who, const workload *w) {
                                                  job,
                                                  new_array(r->rounds, sizeof(double)),
                                                  new_array(r->rounds, PART_COUNT * sizeof(double)),
+                                                 0,
                                                  0};
     }
 }
@@ -70,7 +71,9 @@ bool race_run(race *r, clock_fn now, const char *row) {
 
 void race_finish(race *r) {
     for (uint32_t i = 0; i < r->runner_count; i++) {
+        uint64_t held = counting_allocator_held();
         r->runners[i].who->finish(r->runners[i].job);
+        r->runners[i].bytes = held - counting_allocator_held();
         free_array(r->runners[i].times);
         free_array(r->runners[i].parts);
     }

@@ -5,7 +5,8 @@
 #include "contender.h"
 #include "platform.h"
 
-enum { MAX_RUNNERS = 4 };
+/* Enough for each power of two of threads. */
+enum { MAX_RUNNERS = 9 };
 
 typedef struct runner {
     const contender *who;
@@ -14,6 +15,7 @@ typedef struct runner {
     double *times;        /* Nanoseconds per item, for each round. */
     double *parts;        /* Likewise for a game: all the rounds of one part, then of the next. */
     uint64_t allocations; /* In all its timed frames. */
+    uint64_t bytes;       /* What sinew held for the job, once the race is finished. */
 } runner;
 
 typedef struct race {

@@ -220,8 +220,12 @@ const row rows[] = {
     {"game-far-10000",       game_speed,     {GAME,     10000, 10000, 0, DENSE, FAR,     1}},
     {"game-logic-10000",     game_logic,     {GAME,     10000, 10000, 0, DENSE, LOGIC,   1}},
     {"game-rollback-10000",  game_logic,     {GAME,     10000, 10000, 0, DENSE, ROLLBACK, 1}},
+    {"game-serial",          game_serial,    {GAME,     10000, 10000, 0, DENSE, TASKED,  1}},
+    {"game-threads",         game_threads,   {GAME,     10000, 10000, 0, DENSE, STEPPED, 1}},
+    {"game-100000",          game_growth,    {GAME,     100000, 100000, 0, DENSE, STEPPED, 1}},
     {"clips-loco",           size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, LOCO,  SWEEP, 1}},
     {"clips-dense",          size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, DENSE, SWEEP, 1}},
+    {"game-memory",          game_memory,    {GAME,     10000, 10000, 0, DENSE, STEPPED, 1}},
     {"memory",               memory_use,     {CROWD,    256,   256,   3, DENSE, FORWARD, 1}},
     {0}};
 /* clang-format on */

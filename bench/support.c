@@ -53,21 +53,35 @@ double random_at(uint64_t stream, uint64_t index) {
     return (double)(scramble(scramble(stream) + index) >> 11) * 0x1p-53;
 }
 
-static _Atomic uint64_t allocation_count, allocated_bytes;
+static _Atomic uint64_t allocation_count, allocated_bytes, held_bytes;
+
+/* Before each allocation, for its size. */
+enum { HEADER = 64 };
 
 static void *counted_allocate(size_t size, size_t alignment, void *user) {
     (void)user;
     allocation_count += 1;
     allocated_bytes += size;
-    return alignment <= 64 ? sinew_allocate(NULL, size, 1) : NULL;
+    if (alignment > HEADER || size > SIZE_MAX - HEADER) return NULL;
+    size_t *header = sinew_allocate(NULL, HEADER + size, 1);
+    if (!header) return NULL;
+    *header = size;
+    held_bytes += size;
+    return (char *)header + HEADER;
 }
 
 static void counted_free(void *memory, void *user) {
     (void)user;
-    sinew_free(NULL, memory);
+    size_t *header = (size_t *)memory - HEADER / sizeof *header;
+    held_bytes -= *header;
+    sinew_free(NULL, header);
 }
 
 const sinew_allocator counting_allocator = {counted_allocate, counted_free, NULL};
+
+uint64_t counting_allocator_held(void) {
+    return held_bytes;
+}
 
 tally counting_allocator_tally(void) {
     return (tally){allocation_count, allocated_bytes};

@@ -31,6 +31,8 @@ typedef struct tally {
 /* Everything that sinew allocates in this program goes through this. */
 extern const sinew_allocator counting_allocator;
 tally counting_allocator_tally(void);
+/* The bytes that are not yet freed. */
+uint64_t counting_allocator_held(void);
 
 #ifdef __cplusplus
 }

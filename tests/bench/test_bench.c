@@ -1,5 +1,6 @@
 /* The benchmark must notice a library that is fast because it is wrong. */
 #include "race.h"
+#include "recording.h"
 #include "rows.h"
 
 #include "check.h"
@@ -32,6 +33,13 @@ static bool passes(const row *full, const contender *ours, const contender *peer
     if (small.desc.kind == CROWD || small.desc.kind == GAME) small.desc.outputs = small.desc.items;
     bench b = {&mannequin, ours, peer, SINEW_ISA_BEST, 1, {.peer = "peer"}};
     return small.measure(&b, &small);
+}
+
+static const row *find_row(const char *name) {
+    const row *r = rows;
+    while (r->name && strcmp(r->name, name) != 0) r++;
+    assert_non_null(r->name);
+    return r;
 }
 
 static bool is_timed(const row *r) {
@@ -93,13 +101,61 @@ static void a_world_that_misses_a_step_fails(void **state) {
     (void)state;
     contender lazy = sinew_contender;
     lazy.run = run_for_a_while;
-    const row *r = rows;
-    while (r->name && r->desc.playback != STEPPED) r++;
-    assert_non_null(r->name);
-    frames_left = 4;
-    assert_true(passes(r, &lazy, NULL));
-    frames_left = 3;
-    assert_false(passes(r, &lazy, NULL));
+    const char *names[] = {"graph-dense-10000", "game-10000", "game-far-10000", "game-logic-10000",
+                           "game-rollback-10000"};
+    for (uint32_t i = 0; i < COUNT(names); i++) {
+        frames_left = 4;
+        assert_true(passes(find_row(names[i]), &lazy, NULL));
+        frames_left = 3;
+        assert_false(passes(find_row(names[i]), &lazy, NULL));
+    }
+}
+
+/* With a change and a montage every 2 s, a character plays two gaits, two more for an eighth of the
+ * time, the montage for half of it, and the additive. */
+static void the_game_is_as_busy_as_it_claims(void **state) {
+    (void)state;
+    enum { CHARACTERS = 200, FRAMES = 360 };
+    game *g = game_create(&mannequin);
+    recording *r = recording_create(g, CHARACTERS, false);
+    double fading = 0, gesturing = 0, turns = CHARACTERS * FRAMES;
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        recording_seek(r, frame);
+        for (const shot *s = r->shots; s < r->shots + CHARACTERS; s++) {
+            fading += s->gait_count > 2;
+            gesturing += s->montage.weight > 0;
+        }
+    }
+    expect_near(fading / turns, 0.125, 0.02);
+    expect_near(gesturing / turns, 0.5, 0.03);
+    expect_near((double)r->clips / turns, 3.75, 0.06);
+    recording_destroy(r);
+    game_destroy(g);
+}
+
+static void four_in_five_of_a_far_crowd_have_fewer_bones_and_frames(void **state) {
+    (void)state;
+    game *g = game_create(&mannequin);
+    host h = host_create(g, 100, true, (sinew_world_desc){0});
+    uint32_t reduced = 0, updated = 0;
+    for (const actor *a = h.actors; a < h.actors + h.count; a++) {
+        const sinew_bone_set *kept = sinew_character_bones(a->character);
+        reduced += kept && sinew_bone_set_count(kept) < mannequin.bone_count;
+        updated += sinew_character_activity(a->character).updated;
+    }
+    assert_int_equal(reduced, 80);
+    assert_int_equal(updated, 20 + 80 / 4);
+    host_destroy(&h);
+    game_destroy(g);
+}
+
+static void held_bytes_go_down_when_memory_is_freed(void **state) {
+    (void)state;
+    uint64_t before = counting_allocator_held();
+    void *memory = counting_allocator.allocate(1000, 64, NULL);
+    assert_int_equal(counting_allocator_held() - before, 1000);
+    counting_allocator.free(memory, NULL);
+    assert_int_equal(counting_allocator_held(), before);
 }
 
 static void run_and_allocate(void *job, uint32_t first, uint32_t count) {
@@ -130,6 +186,9 @@ int main(void) {
         cmocka_unit_test(a_wrong_output_fails_every_timed_row),
         cmocka_unit_test(repeating_an_earlier_frame_fails),
         cmocka_unit_test(a_world_that_misses_a_step_fails),
+        cmocka_unit_test(the_game_is_as_busy_as_it_claims),
+        cmocka_unit_test(four_in_five_of_a_far_crowd_have_fewer_bones_and_frames),
+        cmocka_unit_test(held_bytes_go_down_when_memory_is_freed),
         cmocka_unit_test(allocating_in_a_steady_frame_fails),
         cmocka_unit_test(the_ratio_is_the_median_of_each_rounds_ratio),
     };
