@@ -2,7 +2,7 @@
 
 validate.py GRAPH...                       each file must fit the schema
 validate.py --cases CASES SINEW MODEL      the schema and `sinew check` must both accept each good
-                                           case, and both refuse each bad one
+                                           case, and both refuse each bad one; "linked.json" is the base
 """
 import json
 import subprocess
@@ -26,6 +26,7 @@ def check_files(validator, paths):
 def check_cases(validator, cases, sinew, model):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "graph.json"
+        path.with_name("linked.json").write_text(json.dumps(cases["base"]), encoding="utf-8")
         for verdict in ("good", "bad"):
             for name, case in cases[verdict].items():
                 graph = {**cases["base"], "model": str(Path(model).resolve()), **case}

@@ -33,7 +33,7 @@ static bool relay_progress(float done, void *user) {
     return !host->progress || host->progress(done, host->user);
 }
 
-static size_t folder_length(const char *path) {
+size_t sio_folder_length(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? (size_t)(slash - path) + 1 : 0;
 }
@@ -42,7 +42,7 @@ static sinew_result read_from_host(graph_loader *loader, const char *name, const
                                    sinew_load_options options, sinew_model **out,
                                    sinew_error *error) {
     enum { LONGEST_URI = 4096 };
-    relay r = {&loader->job.options, NULL, folder_length(name), strlen(name) + LONGEST_URI};
+    relay r = {&loader->job.options, NULL, sio_folder_length(name), strlen(name) + LONGEST_URI};
     const void *bytes = NULL;
     size_t size = 0;
     if (!options.read(name, &bytes, &size, options.user) || (size && !bytes))
@@ -73,12 +73,9 @@ sinew_result sio_graph_read_file(graph_loader *loader, const char *name, const s
     }
     if (!*name) return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "the path is empty");
     if (loader->from_memory && !options.read)
-        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND,
-                               "%s: a load from memory needs the read callback of its options to "
-                               "get this file",
-                               name);
+        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: " SIO_NO_CALLBACK, name);
 
-    size_t folder = options.read || name[0] == '/' ? 0 : folder_length(job->name);
+    size_t folder = options.read || name[0] == '/' ? 0 : sio_folder_length(job->name);
     char *path = sio_format(job, "%.*s%s", (int)folder, job->name, name);
     if (!path) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
     for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';
@@ -105,18 +102,19 @@ typedef struct clip_files {
 } clip_files;
 
 /* Lack of memory and a cancel end the load. Other errors leave the rest to be checked. */
-static void blame(graph_loader *loader, const char *key, const char *member, sinew_error *error) {
-    sinew_error_prefix(error, "clips.%s%s", key, member);
+static void blame(graph_loader *loader, const sinew_item *item, sinew_error *error) {
+    char place[sizeof error->message];
+    sinew_item_path(item, place, sizeof place);
+    sinew_error_prefix(error, "%s", place);
     if (error->code == SINEW_ERROR_OUT_OF_MEMORY || error->code == SINEW_ERROR_CANCELLED) {
         sio_fail(&loader->job, error->code, "%s", error->message);
         return;
     }
-    sio_enter_host(&loader->job);
-    sio_graph_problem(error, loader);
-    sio_leave_host(&loader->job);
+    sio_graph_report(loader, error);
 }
 
-static clip_file *open_file(clip_files *all, const char *key, const char *path) {
+static clip_file *open_file(clip_files *all, const sinew_item *item) {
+    const char *path = sinew_item_text(item);
     sio_job *job = &all->loader->job;
     sio_name *name = sio_names_add(job, &all->names, path);
     if (!name) return NULL;
@@ -127,7 +125,7 @@ static clip_file *open_file(clip_files *all, const char *key, const char *path) 
     name->value = (uint32_t)all->files.count;
     sinew_error error;
     if (sio_graph_read_file(all->loader, path, all->bare, &file->model, &error))
-        blame(all->loader, key, ".file", &error);
+        blame(all->loader, item, &error);
     else
         file->ready = sio_allocate(job, sinew_model_clip_count(file->model), sizeof(sinew_clip *));
     return file;
@@ -152,27 +150,42 @@ static const sinew_clip *prepare(graph_loader *loader, clip_file *file, const si
     return file->ready[index];
 }
 
-static const sinew_clip *find_clip(clip_files *all, const char *key, const char *path,
-                                   const char *name) {
-    clip_file *file = open_file(all, key, path);
+static const sinew_clip *find_clip(clip_files *all, const sinew_item *entry) {
+    const sinew_item *path = sinew_item_get(entry, "file"), *named = sinew_item_get(entry, "name");
+    const char *key = sinew_item_key(entry), *name = sinew_item_text(named);
+    clip_file *file = open_file(all, path);
     if (!file || !file->ready) return NULL;
     sinew_error error;
     const sinew_clip *clip = !name && sinew_model_clip_count(file->model) == 1
                                  ? sinew_model_clip(file->model, 0)
                                  : sinew_model_find_clip(file->model, name ? name : key, &error);
     if (clip) return prepare(all->loader, file, clip);
-    sinew_error_prefix(&error, "%s", path);
-    blame(all->loader, key, name ? ".name" : "", &error);
+    sinew_error_prefix(&error, "%s", sinew_item_text(path));
+    blame(all->loader, name ? named : entry, &error);
     return NULL;
 }
 
+/* The builder finds a linked graph's clip by its prefixed name, but binding one also declares it at
+ * the top, which has to be undone. */
+static void bind_clip(graph_loader *loader, const char *name, bool linked, const sinew_clip *clip) {
+    sinew_item *top = sinew_builder_top(loader->builder);
+    const sinew_item *clips = sinew_item_get(top, "clips");
+    sinew_item_kind kind = sinew_item_get_kind(clips);
+    if (kind != SINEW_ITEM_NULL && kind != SINEW_ITEM_OBJECT) return;
+    bool declared = sinew_item_get(clips, name);
+    const sinew_item *entry = sinew_builder_add_clip(loader->builder, name, clip);
+    if (!linked || declared || !entry) return;
+    sinew_item_remove(sinew_item_object(top, "clips"), entry);
+    if (!clips) sinew_item_remove(top, sinew_item_get(top, "clips"));
+}
+
 /* Keeps a clip that failed from being reported again as missing from the model. */
-static void add_stand_in(graph_loader *loader, const char *key) {
+static void add_stand_in(graph_loader *loader, const char *key, bool linked) {
     sinew_clip_desc desc = {
         .mesh = sinew_model_mesh(loader->model), .name = key, .duration = STAND_IN_SECONDS};
     sinew_clip *clip = NULL;
     if (!sinew_clip_create(&desc, &clip, &loader->job.failure))
-        sinew_builder_add_clip(loader->builder, key, clip);
+        bind_clip(loader, key, linked, clip);
     sinew_clip_release(clip);
 }
 
@@ -186,23 +199,29 @@ static void close_files(clip_files *all) {
     sinew_model_release(all->bare);
 }
 
-void sio_graph_add_clips(graph_loader *loader, json_t *clips) {
-    sio_job *job = &loader->job;
-    clip_files all = {.loader = loader};
-    sinew_model_create(&(sinew_model_desc){.mesh = sinew_model_mesh(loader->model)}, &all.bare,
-                       &job->failure);
-    for (void *at = json_object_iter(clips); at && sio_ok(job);
-         at = json_object_iter_next(clips, at)) {
-        const char *key = json_object_iter_key(at);
-        json_t *entry = json_object_iter_value(at);
-        const char *path = json_string_value(json_object_get(entry, "file"));
-        if (!path) continue;
-        const sinew_clip *clip =
-            find_clip(&all, key, path, json_string_value(json_object_get(entry, "name")));
+static void add_clips_of(clip_files *all, const sinew_item *document, const char *prefix) {
+    sio_job *job = &all->loader->job;
+    SIO_EACH(entry, sinew_item_get(document, "clips")) {
+        if (!sinew_item_key(entry) || !sinew_item_text(sinew_item_get(entry, "file"))) continue;
+        const char *name = sio_format(job, "%s%s", prefix, sinew_item_key(entry));
+        if (!name) return;
+        const sinew_clip *clip = find_clip(all, entry);
         if (clip)
-            sinew_builder_add_clip(loader->builder, key, clip);
+            bind_clip(all->loader, name, *prefix, clip);
         else if (sio_ok(job))
-            add_stand_in(loader, key);
+            add_stand_in(all->loader, name, *prefix);
     }
+    SIO_EACH(inner, sinew_item_get(document, "graphs")) {
+        const char *key = sinew_item_key(inner);
+        const char *longer = key ? sio_format(job, "%s%s.", prefix, key) : NULL;
+        if (longer) add_clips_of(all, inner, longer);
+    }
+}
+
+void sio_graph_add_clips(graph_loader *loader) {
+    clip_files all = {.loader = loader};
+    if (!sinew_model_create(&(sinew_model_desc){.mesh = sinew_model_mesh(loader->model)}, &all.bare,
+                            &loader->job.failure))
+        add_clips_of(&all, sinew_builder_top(loader->builder), "");
     close_files(&all);
 }

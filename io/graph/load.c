@@ -3,25 +3,31 @@
 #include "../scene.h"
 #include "loader.h"
 
-void sio_graph_problem(const sinew_error *problem, void *user) {
+static void pass_on(const sinew_error *problem, void *user) {
     graph_loader *loader = user;
     const sinew_load_options *load = &loader->job.options;
     sinew_error named = *problem;
+    sio_graph_name_link(loader, &named);
     sinew_error_prefix(&named, "%s", loader->job.name);
     if (named.code && !loader->first_error.code) loader->first_error = named;
     if (!named.code && load->warning) load->warning(named.message, load->user);
     if (loader->options.report) loader->options.report(&named, loader->options.user);
 }
 
+void sio_graph_report(graph_loader *loader, const sinew_error *problem) {
+    sio_enter_host(&loader->job);
+    pass_on(problem, loader);
+    sio_leave_host(&loader->job);
+}
+
 static sinew_graph *finish(graph_loader *loader) {
     sinew_graph *graph = NULL;
     sinew_error error;
     sio_enter_host(&loader->job);
-    sinew_result result =
-        sinew_builder_finish(loader->builder, sio_graph_problem, loader, &graph, &error);
+    sinew_result result = sinew_builder_finish(loader->builder, pass_on, loader, &graph, &error);
     /* Errors that came before a lack of memory was noticed may be due to it. */
     if (result == SINEW_ERROR_OUT_OF_MEMORY) loader->first_error.code = SINEW_OK;
-    if (result && !loader->first_error.code) sio_graph_problem(&error, loader);
+    if (result && !loader->first_error.code) pass_on(&error, loader);
     sio_leave_host(&loader->job);
     return graph;
 }
@@ -53,25 +59,19 @@ static bool get_model(graph_loader *loader, json_t *path) {
 static void check_version(graph_loader *loader, json_t *version) {
     if (version && !json_is_null(version)) return;
     sinew_error error;
-    sinew_error_set(&error, SINEW_ERROR_BAD_DATA,
-                    "\"sinew\" is missing; a graph file gives its format as \"sinew\": %d",
-                    SINEW_GRAPH_VERSION);
-    sio_enter_host(&loader->job);
-    sio_graph_problem(&error, loader);
-    sio_leave_host(&loader->job);
+    sinew_error_set(&error, SINEW_ERROR_BAD_DATA, SIO_NO_VERSION, SINEW_GRAPH_VERSION);
+    sio_graph_report(loader, &error);
 }
 
 static bool read_document(graph_loader *loader, json_t *root) {
-    if (!json_is_object(root))
-        return sio_fail(&loader->job, SINEW_ERROR_BAD_DATA,
-                        "a graph file is one JSON object, in curly brackets");
     check_version(loader, json_object_get(root, "sinew"));
     if (!get_model(loader, json_object_get(root, "model")) || !make_builder(loader, false))
         return false;
     for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at))
         sio_copy_json(sinew_builder_top(loader->builder), json_object_iter_key(at),
                       json_object_iter_value(at));
-    sio_graph_add_clips(loader, json_object_get(root, "clips"));
+    sio_graph_embed_links(loader);
+    if (sio_ok(&loader->job)) sio_graph_add_clips(loader);
     return sio_ok(&loader->job);
 }
 
@@ -80,14 +80,23 @@ static bool refuse_model(sio_job *job, const char *what) {
                     "this is %s; \"sinew init\" writes a graph file for a model", what);
 }
 
-static bool read_text(graph_loader *loader, sio_bytes bytes) {
-    sio_job *job = &loader->job;
+json_t *sio_graph_parse(sio_job *job, sio_bytes bytes) {
     sio_bytes text = sio_decode_text(job, bytes);
-    if (!text.size) return sio_fail(job, SINEW_ERROR_BAD_DATA, "the file is empty");
-    if (sio_starts_with(text, "glTF") || sio_starts_with_word(text, "hierarchy") ||
-        sio_json_format_of(text) == SIO_JSON_GLTF)
-        return refuse_model(job, "a model, not a graph");
-    json_t *root = sio_parse_relaxed(job, text);
+    if (!text.size) {
+        sio_fail(job, SINEW_ERROR_BAD_DATA, "the file is empty");
+    } else if (sio_starts_with(text, "glTF") || sio_starts_with_word(text, "hierarchy") ||
+               sio_json_format_of(text) == SIO_JSON_GLTF) {
+        refuse_model(job, "a model, not a graph");
+    }
+    json_t *root = sio_ok(job) ? sio_parse_relaxed(job, text) : NULL;
+    if (!root || json_is_object(root)) return root;
+    sio_fail(job, SINEW_ERROR_BAD_DATA, "a graph file is one JSON object, in curly brackets");
+    json_decref(root);
+    return NULL;
+}
+
+static bool read_text(graph_loader *loader, sio_bytes bytes) {
+    json_t *root = sio_graph_parse(&loader->job, bytes);
     bool read = root && read_document(loader, root);
     json_decref(root);
     return read;
@@ -132,8 +141,10 @@ static void load(graph_loader *loader, sio_bytes bytes, sinew_graph **out) {
 static sinew_result end(graph_loader *loader, sinew_error *error) {
     sinew_builder_destroy(loader->builder);
     sinew_model_release(loader->model);
+    sio_graph_name_link(loader, &loader->job.failure);
+    loader->links = NULL;
     sio_end(&loader->job, NULL);
-    if (!sio_ok(&loader->job)) sio_graph_problem(&loader->job.failure, loader);
+    if (!sio_ok(&loader->job)) pass_on(&loader->job.failure, loader);
     if (error && loader->first_error.code) *error = loader->first_error;
     return loader->first_error.code;
 }

@@ -255,6 +255,24 @@ static void define_node(writer *w, const sinew_extensions *extensions) {
     set(w, w->definitions, "node", node);
 }
 
+static json_t *root_or_layers(void) {
+    return json_pack("[{s[s]}{s[s]}]", "required", "root", "required", "layers");
+}
+
+/* One that is written out has the keys of the top, but needs no version. */
+static void define_linked_graph(writer *w) {
+    json_t *top = json_object_get(w->root, "properties"), *own = json_object();
+    for (const sinew_field *field = sinew_graph_fields(); field->name; field++) {
+        set(w, own, field->name,
+            json_pack("{ss}", "$ref", sio_format(&w->job, "#/properties/%s", field->name)));
+    }
+    set(w, w->definitions, "graph",
+        json_pack("{sssosbso}", "type", "object", "properties", own, "additionalProperties", 0,
+                  "anyOf", root_or_layers()));
+    set(w, json_object_get(top, "graphs"), "additionalProperties",
+        json_pack("{soso}", "if", typed("string"), "else", reference(w, "graph")));
+}
+
 static void build(writer *w, const sinew_extensions *extensions) {
     w->definitions = json_object();
     define_node(w, extensions);
@@ -265,8 +283,9 @@ static void build(writer *w, const sinew_extensions *extensions) {
     json_decref(top);
 
     /* A builder can do without the version, but a file cannot. */
-    if (!json_object_get(w->root, "required")) set(w, w->root, "required", json_array());
-    append(w, json_object_get(w->root, "required"), json_string("sinew"));
+    set(w, w->root, "required", json_pack("[s]", "sinew"));
+    set(w, w->root, "anyOf", root_or_layers());
+    define_linked_graph(w);
     set(w, w->root, "definitions", w->definitions);
 }
 

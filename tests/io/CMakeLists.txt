@@ -2,7 +2,7 @@ add_library(sinew_io_fixture STATIC files.c fixture.c)
 target_link_libraries(sinew_io_fixture PUBLIC sinew_test_support sinew_io)
 sinew_settings(sinew_io_fixture)
 
-foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig graph host schema)
+foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig graph host links schema)
   sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture)
 endforeach()
 
