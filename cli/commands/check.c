@@ -1,4 +1,5 @@
 #include "asset.h"
+#include "graph/lods.h"
 #include "graph/timelines.h"
 #include "text.h"
 
@@ -14,13 +15,15 @@ typedef struct check_arguments {
 
 static const cli_option options[] = {
     {"verbose", NULL, CLI_SWITCH, FIELD(verbose), .letter = 'v',
-     .help = "also list the parameters, clips, slots and montages, and the inputs that run code"},
+     .help = "also list the parameters, clips, slots, montages and levels of detail, and the "
+             "inputs that run code"},
     {"strict", NULL, CLI_SWITCH, FIELD(strict), .help = "fail on warnings too"},
     {"json", NULL, CLI_SWITCH, FIELD(json), .help = "print all of it as JSON"},
     {0}};
 
 typedef struct findings {
     cli_texts errors, warnings; /* Copies. */
+    cli_lods lods;
     bool incomplete;
 } findings;
 
@@ -111,10 +114,11 @@ static void print_json(const char *path, const sinew_graph *graph, const finding
     json_texts(&json, "errors", &found->errors);
     json_texts(&json, "warnings", &found->warnings);
     if (graph) json_graph(&json, graph);
+    if (graph) cli_json_lods(&json, &found->lods);
     cli_json_end(&json);
 }
 
-static void print_details(const sinew_graph *graph, counts n) {
+static void print_details(const sinew_graph *graph, counts n, const cli_lods *lods) {
     int width = 0;
     for (uint32_t i = 0; i < n.params; i++) {
         width = cli_widen(width, sinew_graph_get_param(graph, i).name);
@@ -141,6 +145,7 @@ static void print_details(const sinew_graph *graph, counts n) {
         cli_print_clip_marks(graph, clip);
     }
     cli_print_montages(graph);
+    cli_print_lods(lods);
     puts(n.expressions ? "\ninputs that run code" : "\nNo input runs code.");
     for (uint32_t i = 0; i < n.expressions; i++) {
         const sinew_item *item = sinew_graph_get_expression(graph, i);
@@ -160,16 +165,16 @@ static void print_text(const char *path, const sinew_graph *graph, const finding
         fputc('\n', stderr);
     }
     for (uint32_t i = 0; i < found->warnings.count; i++) cli_warn(found->warnings.items[i], NULL);
-    if (!graph) return;
+    if (!graph || found->errors.count) return;
     counts n = count(graph);
     cli_put(stdout, path, 0);
     printf(": no errors, %s; %s, %s, %s, %s", cli_count(found->warnings.count, "warning").text,
            cli_count(n.nodes, "node").text, cli_count(n.machines, "machine").text,
            cli_count(n.params, "parameter").text, cli_count(n.clips, "clip").text);
-    uint32_t montages = cli_item_count(cli_montages_of(graph));
+    uint32_t montages = cli_montage_count(graph);
     if (montages) printf(", %s", cli_count(montages, "montage").text);
     printf("; %s of state for each character\n", cli_bytes(sinew_graph_state_size(graph)).text);
-    if (verbose) print_details(graph, n);
+    if (verbose) print_details(graph, n, &found->lods);
 }
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
@@ -182,6 +187,11 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     sinew_result result = sinew_load_graph(
         path, &(sinew_graph_options){.load = &load, .report = keep_error, .user = &found}, &graph,
         error);
+    if (graph && cli_find_lods(graph, &found.lods, error)) {
+        sinew_error_prefix(error, "%s", path);
+        keep_error(error, &found);
+        result = error->code;
+    }
     if (arguments->json) {
         print_json(path, graph, &found);
     } else {

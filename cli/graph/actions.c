@@ -166,6 +166,12 @@ static const cli_key place_keys[] = {{"position", CLI_LIST, .each = &a_coordinat
                                      {"teleport", .kinds = CLI_BOOL},
                                      {0}};
 
+#define UPDATE_RATE .max = SINEW_MAX_UPDATE_RATE, .whole = true
+static const cli_key pacing_keys[] = {
+    {"rate", CLI_REAL, UPDATE_RATE},         {"hidden_rate", CLI_REAL, UPDATE_RATE},
+    {"interpolate", .kinds = CLI_BOOL},      {"evaluation_only", .kinds = CLI_BOOL},
+    {"skip_in_montages", .kinds = CLI_BOOL}, {0}};
+
 const cli_action cli_actions[] = {
     {{"set", CLI_OBJECT, .each = &a_value}, .run = cli_do_set},
     {{"trigger", CLI_STRING | CLI_LIST, .each = &a_name}, .run = cli_do_trigger},
@@ -196,6 +202,14 @@ const cli_action cli_actions[] = {
     {{"warp_target", CLI_OBJECT, .each = &a_target}, .run = cli_do_warp_target},
     {{"place", CLI_LIST | CLI_OBJECT, .keys = place_keys, .each = &a_coordinate, .length = 3},
      .run = cli_do_place},
+    {{"lod", CLI_REAL, .max = 255, .whole = true}, .run = cli_do_lod},
+    {{"visible", .kinds = CLI_BOOL}, .run = cli_do_visible},
+    {{"when_hidden", CLI_STRING, .choices = CLI_HIDDEN_MODES}, .run = cli_do_when_hidden},
+    {{"pacing", CLI_REAL | CLI_OBJECT, .keys = pacing_keys, UPDATE_RATE}, .run = cli_do_pacing},
+    {{"snapshot", .kinds = CLI_STRING}, .run = cli_do_snapshot},
+    {{"restore", .kinds = CLI_STRING}, .run = cli_do_restore},
+    {{"reconcile", .kinds = CLI_BOOL}, .beside = "restore"},
+    {{"call", .kinds = CLI_LIST}, .run = cli_do_call},
     {{"dump", .kinds = CLI_BOOL}, .run = do_dump},
     {{"refresh", .kinds = CLI_BOOL}, .run = do_refresh, .only = CLI_IN_HANDLERS},
     {.run = NULL}};

@@ -36,6 +36,14 @@ cli_action_fn cli_do_play_montage, cli_do_stop_montage, cli_do_jump_to_section, 
 #define CLI_MOTION_MODES "everything|montages|ignore|off"
 cli_action_fn cli_do_motion_mode, cli_do_warp_target, cli_do_place;
 
+/* In detail.c. */
+#define CLI_HIDDEN_MODES "evaluate|update|montages|pause"
+cli_action_fn cli_do_lod, cli_do_visible, cli_do_when_hidden, cli_do_pacing;
+
+/* In saves.c. */
+cli_action_fn cli_do_snapshot, cli_do_restore, cli_do_call;
+void cli_forget_saves(cli_stage *stage);
+
 /* In edits.c. */
 cli_action_fn cli_do_add_state, cli_do_remove_state, cli_do_add_transition,
     cli_do_remove_transition, cli_do_reload;

@@ -204,22 +204,51 @@ static void put_role(const sinew_item *parent, const sinew_item *child) {
     }
 }
 
-static void put_cache_edge(const drawing *d, int32_t reader) {
-    const sinew_item *pose =
-        sinew_item_get(top_member(d, "poses"), cli_text_of(node_at(d, reader).item, "pose"));
+static bool holds(const sinew_item *parent, const sinew_item *item) {
+    CLI_EACH(child, parent) {
+        if (child == item || holds(child, item)) return true;
+    }
+    return false;
+}
+
+/* The graph, linked or not, in which the item is written. */
+static const sinew_item *document_of(const sinew_item *document, const sinew_item *item) {
+    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+        if (holds(inner, item)) return document_of(inner, item);
+    }
+    return document;
+}
+
+static void put_cache_edge(const drawing *d, int32_t reader, const sinew_item *pose) {
     for (int32_t i = 0; i < d->count; i++) {
         if (node_at(d, i).item != pose) continue;
         printf("  n%d -> n%d [" POSE_EDGE ", dir=back, style=dashed];\n", reader, i);
     }
 }
 
+/* The poses that are handed to a linked graph are cached poses too. */
+static void put_cache_edges(const drawing *d, int32_t reader) {
+    sinew_node_info node = node_at(d, reader);
+    if (has_type(node, "cached")) {
+        const sinew_item *document = document_of(sinew_graph_top(d->graph), node.item);
+        put_cache_edge(
+            d, reader,
+            sinew_item_get(sinew_item_get(document, "poses"), cli_text_of(node.item, "pose")));
+    } else if (node.item == top_member(d, "post_process")) {
+        put_cache_edge(d, reader, top_member(d, "root"));
+    } else if (has_type(node, "link") || has_type(node, "linked_layer")) {
+        CLI_EACH(input, sinew_item_get(node.item, "inputs")) put_cache_edge(d, reader, input);
+    }
+}
+
 static void put_pose_edges(const drawing *d) {
+    const sinew_item *post = cli_member(sinew_graph_top(d->graph), "post_process");
     for (int32_t i = 0; i < d->count; i++) {
         sinew_node_info node = node_at(d, i);
-        if (node.item == top_member(d, "root")) {
+        if (node.item == (post ? post : top_member(d, "root"))) {
             printf("  pose -> n%d [" POSE_EDGE ", dir=back];\n", i);
         }
-        if (has_type(node, "cached")) put_cache_edge(d, i);
+        put_cache_edges(d, i);
         if (node.parent == SINEW_NONE || is_state(d, node)) continue;
         printf("  n%d -> n%d [" POSE_EDGE ", dir=back, label=<", node.parent, i);
         put_role(node_at(d, node.parent).item, node.item);
@@ -241,9 +270,11 @@ static void put_names(const sinew_item *list) {
     }
 }
 
-static void put_montage(const drawing *d, const sinew_item *montage, int number) {
-    printf("  m%d [shape=note, fillcolor=\"#dff2df\", label=<<b>", number);
-    put_text(sinew_item_key(montage));
+static void put_montage(const drawing *d, uint32_t number) {
+    const char *name = sinew_graph_get_montage(d->graph, number).name;
+    const sinew_item *montage = cli_find_entry(d->graph, "montages", name);
+    printf("  m%u [shape=note, fillcolor=\"#dff2df\", label=<<b>", number);
+    put_text(name);
     fputs("</b><br/>montage", stdout);
     bool first = false;
     CLI_EACH(member, montage) {
@@ -259,7 +290,7 @@ static void put_montage(const drawing *d, const sinew_item *montage, int number)
         for (int32_t i = 0; i < d->count; i++) {
             sinew_node_info node = node_at(d, i);
             if (!cli_is_slot(node) || strcmp(node.name, slot) != 0) continue;
-            printf("  n%d -> m%d [" MONTAGE_EDGE ", dir=back];\n", i, number);
+            printf("  n%d -> m%u [" MONTAGE_EDGE ", dir=back];\n", i, number);
         }
     }
 }
@@ -285,8 +316,7 @@ sinew_result cli_print_dot(const sinew_graph *graph, sinew_error *error) {
         if (node_at(&d, i).parent == SINEW_NONE) put_tree(&d, i, 2);
     }
     put_pose_edges(&d);
-    int number = 0;
-    CLI_EACH(montage, cli_montages_of(graph)) put_montage(&d, montage, number++);
+    for (uint32_t i = 0; sinew_graph_get_montage(graph, i).name; i++) put_montage(&d, i);
     puts("}");
     free(d.links);
     return SINEW_OK;

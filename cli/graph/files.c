@@ -96,12 +96,21 @@ static sinew_result check_named(const cli_asset *asset, const char *name, const 
     return result;
 }
 
+static sinew_result check_clips(const cli_asset *asset, const sinew_item *document,
+                                const char *output, sinew_error *error) {
+    CLI_EACH(clip, sinew_item_get(document, "clips")) {
+        CLI_TRY(check_named(asset, cli_text_of(clip, "file"), output, error));
+    }
+    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+        CLI_TRY(check_clips(asset, inner, output, error));
+    }
+    return SINEW_OK;
+}
+
 sinew_result cli_asset_check_output(const cli_asset *asset, const char *output,
                                     sinew_error *error) {
     if (!asset->graph) return SINEW_OK;
     const sinew_item *top = sinew_graph_top(asset->graph);
-    CLI_EACH(clip, sinew_item_get(top, "clips")) {
-        CLI_TRY(check_named(asset, cli_text_of(clip, "file"), output, error));
-    }
+    CLI_TRY(check_clips(asset, top, output, error));
     return check_named(asset, cli_text_of(top, "model"), output, error);
 }

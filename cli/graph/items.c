@@ -110,8 +110,25 @@ bool cli_is_slot(sinew_node_info node) {
     return node.type && strcmp(node.type->name, "slot") == 0;
 }
 
-const sinew_item *cli_montages_of(const sinew_graph *graph) {
-    return cli_member(sinew_graph_top(graph), "montages");
+static const sinew_item *entry_in(const sinew_item *document, const char *table, const char *name) {
+    const sinew_item *entry = sinew_item_get(sinew_item_get(document, table), name);
+    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+        size_t length = strlen(sinew_item_key(inner));
+        if (!entry && strncmp(name, sinew_item_key(inner), length) == 0 && name[length] == '.') {
+            entry = entry_in(inner, table, name + length + 1);
+        }
+    }
+    return entry;
+}
+
+const sinew_item *cli_find_entry(const sinew_graph *graph, const char *table, const char *name) {
+    return entry_in(sinew_graph_top(graph), table, name);
+}
+
+uint32_t cli_montage_count(const sinew_graph *graph) {
+    uint32_t count = 0;
+    while (sinew_graph_get_montage(graph, count).name) count++;
+    return count;
 }
 
 const char *cli_montage_slot(const sinew_item *montage, uint32_t index) {

@@ -32,8 +32,11 @@ cli_line cli_place_brief(sinew_transform place);
 bool cli_is_machine(sinew_node_info node);
 bool cli_is_slot(sinew_node_info node);
 
-/* The object that holds them by name, or NULL. */
-const sinew_item *cli_montages_of(const sinew_graph *graph);
+/* The entry of "clips" or "montages" with that name, which has a prefix if a linked graph declares
+ * it. NULL if there is none. */
+const sinew_item *cli_find_entry(const sinew_graph *graph, const char *table, const char *name);
+
+uint32_t cli_montage_count(const sinew_graph *graph);
 /* NULL past the last. */
 const char *cli_montage_slot(const sinew_item *montage, uint32_t index);
 

@@ -40,16 +40,16 @@ static bool offer(cli_guess *guess, sinew_error *all, const char *name) {
 static sinew_result check_name(const sinew_graph *graph, const char *name, sinew_error *error) {
     cli_guess guess = {.typed = name, .length = strlen(name)};
     sinew_error all = {0};
-    CLI_EACH(montage, cli_montages_of(graph)) {
-        if (offer(&guess, &all, sinew_item_key(montage))) return SINEW_OK;
+    const char *own;
+    for (uint32_t i = 0; (own = sinew_graph_get_montage(graph, i).name); i++) {
+        if (offer(&guess, &all, own)) return SINEW_OK;
     }
     const sinew_model *model = sinew_graph_model(graph);
     for (uint32_t i = 0; i < sinew_model_clip_count(model); i++) {
         if (offer(&guess, &all, sinew_clip_name(sinew_model_clip(model, i)))) return SINEW_OK;
     }
-    CLI_EACH(clip, sinew_item_get(sinew_graph_top(graph), "clips")) {
-        if (sinew_model_find_clip(model, sinew_item_key(clip), NULL)) continue;
-        if (offer(&guess, &all, sinew_item_key(clip))) return SINEW_OK;
+    for (uint32_t i = 0; (own = sinew_graph_get_clip(graph, i).name); i++) {
+        if (!sinew_model_find_clip(model, own, NULL) && offer(&guess, &all, own)) return SINEW_OK;
     }
     return cli_refuse_word("montage or clip", name, guess.best, all.message, error);
 }
@@ -58,7 +58,7 @@ static sinew_result check_section(const sinew_graph *graph, const char *name, co
                                   sinew_error *error) {
     cli_guess guess = {.typed = section, .length = strlen(section)};
     sinew_error all = {0};
-    const sinew_item *montage = sinew_item_get(cli_montages_of(graph), name);
+    const sinew_item *montage = cli_find_entry(graph, "montages", name);
     CLI_EACH(own, sinew_item_get(montage, "sections")) {
         if (offer(&guess, &all, cli_text_of(own, "name"))) return SINEW_OK;
     }

@@ -10,6 +10,7 @@
 
 #define FIELD(name) offsetof(cli_script_arguments, name)
 #define MAX_FRAMES 1e7
+#define RECORDING_VERSION 1
 
 /* The two members of the store. */
 #define FROM_FILE "file"
@@ -36,6 +37,7 @@ const cli_option cli_script_options[] = {
 static const cli_key frame_key = {"frame", CLI_REAL, .min = 1, .max = MAX_FRAMES, .whole = true};
 static const cli_key on_key = {"on", .kinds = CLI_STRING};
 static const cli_key script_keys[] = {
+    {"recording", CLI_REAL, .min = 1, .max = 1e9, .whole = true},
     {"dt", CLI_SECONDS},
     {"frames", CLI_REAL, .max = MAX_FRAMES, .whole = true},
     {"seed", CLI_REAL, .max = UINT32_MAX, .whole = true},
@@ -178,6 +180,12 @@ static int compare_cues(const void *first, const void *second) {
 /* The command line's entry goes after the file's, so that it wins. */
 static sinew_result read_cues(cli_script *script, const sinew_item *file, const sinew_item *options,
                               const sinew_item **place, sinew_error *error) {
+    if (cli_number_of(file, "recording", 0) > RECORDING_VERSION) {
+        *place = sinew_item_get(file, "recording");
+        return sinew_error_set(error, SINEW_ERROR_UNSUPPORTED,
+                               "it has version %.10g, and this sinew reads up to %d; update sinew",
+                               sinew_item_number(*place), RECORDING_VERSION);
+    }
     if (file) {
         CLI_TRY(cli_check_shape(file, &(cli_key){.kinds = CLI_OBJECT, .keys = script_keys}, place,
                                 error));
@@ -238,6 +246,7 @@ sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arg
     }
     script->dt = arguments->dt > 0 ? arguments->dt : cli_number_of(file, "dt", dt);
     script->seed = arguments->seed ? arguments->seed : (uint64_t)cli_number_of(file, "seed", 0);
+    script->is_recording = cli_member(file, "recording");
     return set_length(script, arguments, file, duration, error);
 }
 

@@ -30,7 +30,8 @@ typedef struct cli_script {
     double dt;
     uint32_t frames;
     uint64_t seed;
-    cli_cue *cues; /* The handlers, then the rest by frame; otherwise in written order. */
+    bool is_recording; /* Then it holds the game's own calls on root motion. */
+    cli_cue *cues;     /* The handlers, then the rest by frame; otherwise in written order. */
     uint32_t cue_count, handler_count;
 } cli_script;
 

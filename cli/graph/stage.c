@@ -63,10 +63,13 @@ static sinew_result keep_event(cli_stage *stage, const sinew_event *event, sinew
 }
 
 static sinew_result move_character(cli_stage *stage, sinew_error *error) {
+    if (stage->script.is_recording) {
+        return sinew_character_peek_motion(stage->character, &stage->motion, error);
+    }
     sinew_transform step;
     CLI_TRY(sinew_character_peek_motion(stage->character, &step, error));
     stage->motion = sinew_transform_compose(stage->motion, step);
-    return sinew_character_apply_motion(stage->character, &stage->place, error);
+    return sinew_character_apply_motion(stage->character, NULL, error);
 }
 
 static sinew_result run_cue(cli_stage *stage, cli_cue *cue, sinew_error *error) {
@@ -106,7 +109,7 @@ static void on_event(const sinew_event *event, void *user) {
 
 sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_desc *desc,
                             sinew_error *error) {
-    *stage = (cli_stage){.asset = asset, .place = sinew_transform_identity()};
+    *stage = (cli_stage){.asset = asset};
     CLI_TRY(cli_script_open(&stage->script, desc->script, asset->model, desc->dt, desc->duration,
                             error));
     stage->next_cue = stage->script.handler_count;
@@ -133,6 +136,7 @@ void cli_stage_close(cli_stage *stage) {
     sinew_world_destroy(stage->world);
     forget_happenings(stage);
     free(stage->happenings);
+    cli_forget_saves(stage);
     cli_script_close(&stage->script);
 }
 

@@ -12,6 +12,8 @@ typedef struct cli_happening {
     sinew_event event;
 } cli_happening;
 
+typedef struct cli_save cli_save;
+
 typedef struct cli_stage {
     const cli_asset *asset;
     cli_script script;
@@ -19,7 +21,7 @@ typedef struct cli_stage {
     sinew_character character;
     uint32_t next_cue;
     sinew_error handler_error;
-    sinew_transform place; /* Where root motion and the script have brought it. */
+    cli_save *saves;
 
     /* Of the latest frame. */
     uint32_t frame;
@@ -43,7 +45,8 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
                             sinew_error *error);
 void cli_stage_close(cli_stage *stage);
 
-/* Runs the next frame's actions, then its update, and moves the character by its root motion. */
+/* Runs the next frame's actions, then its update, and unless the script is a recording, moves the
+ * character by its root motion. */
 sinew_result cli_stage_step(cli_stage *stage, sinew_error *error);
 
 /* Tells of handlers that never ran, and of what the character had to put up with. */

@@ -2,7 +2,6 @@
 
 #include "text.h"
 
-#include <math.h>
 #include <string.h>
 
 enum { MOST_CONTACTS = 256 };
@@ -65,7 +64,7 @@ static void put_marks(cli_json *json, const sinew_graph *graph, const sinew_item
 }
 
 static const sinew_item *entry_of(const sinew_graph *graph, sinew_graph_clip_info clip) {
-    return sinew_item_get(sinew_item_get(sinew_graph_top(graph), "clips"), clip.name);
+    return cli_find_entry(graph, "clips", clip.name);
 }
 
 static bool has_root_motion(const sinew_item *entry) {
@@ -96,21 +95,6 @@ void cli_print_clip_marks(const sinew_graph *graph, sinew_graph_clip_info clip) 
     put_marks(NULL, graph, entry_of(graph, clip), &clip);
 }
 
-/* The library tells the length of a play, so a spare character makes one. NaN without memory. */
-static double length_of(const sinew_graph *graph, const sinew_item *montage) {
-    sinew_world *world;
-    sinew_character spare;
-    sinew_montage play;
-    sinew_montage_info info;
-    bool failed =
-        sinew_world_create(NULL, &world, NULL) ||
-        sinew_character_create(world, &(sinew_character_desc){.graph = graph}, &spare, NULL) ||
-        sinew_montage_play(spare, sinew_item_key(montage), NULL, &play, NULL) ||
-        sinew_montage_get_info(play, &info, NULL);
-    sinew_world_destroy(world);
-    return failed ? NAN : info.length;
-}
-
 /* Steps through the names of the slot nodes, each once; start with *node 0. NULL after the last. */
 static const char *next_slot(const sinew_graph *graph, uint32_t *node) {
     for (sinew_node_info info; (info = sinew_graph_get_node(graph, (*node)++)).type;) {
@@ -125,11 +109,15 @@ static const char *next_slot(const sinew_graph *graph, uint32_t *node) {
 }
 
 /* NULL for a slot on its own. */
-static const char *group_of(const sinew_graph *graph, const char *slot) {
-    CLI_EACH(group, sinew_item_get(sinew_graph_top(graph), "slot_groups")) {
+static const char *group_of(const sinew_item *document, const char *slot) {
+    CLI_EACH(group, sinew_item_get(document, "slot_groups")) {
         CLI_EACH(name, group) {
             if (strcmp(sinew_item_text(name), slot) == 0) return sinew_item_key(group);
         }
+    }
+    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+        const char *group = group_of(inner, slot);
+        if (group) return group;
     }
     return NULL;
 }
@@ -140,16 +128,18 @@ void cli_json_montages(cli_json *json, const sinew_graph *graph) {
     for (const char *slot; (slot = next_slot(graph, &node));) {
         cli_json_object(json, NULL);
         cli_json_text(json, "name", slot);
-        cli_json_text(json, "group", group_of(graph, slot));
+        cli_json_text(json, "group", group_of(sinew_graph_top(graph), slot));
         cli_json_end(json);
     }
     cli_json_end(json);
 
     cli_json_array(json, "montages");
-    CLI_EACH(montage, cli_montages_of(graph)) {
+    sinew_montage_info info;
+    for (uint32_t index = 0; (info = sinew_graph_get_montage(graph, index)).name; index++) {
+        const sinew_item *montage = cli_find_entry(graph, "montages", info.name);
         cli_json_object(json, NULL);
-        cli_json_text(json, "name", sinew_item_key(montage));
-        cli_json_double(json, "duration", length_of(graph, montage));
+        cli_json_text(json, "name", info.name);
+        cli_json_double(json, "duration", info.length);
         cli_json_array(json, "slots");
         const char *slot;
         for (uint32_t i = 0; (slot = cli_montage_slot(montage, i)); i++) {
@@ -167,7 +157,7 @@ void cli_print_montages(const sinew_graph *graph) {
     for (uint32_t node = 0, count = 0; (slot = next_slot(graph, &node)); count++) {
         fputs(count ? "  " : "\nslots\n  ", stdout);
         cli_put(stdout, slot, 0);
-        const char *group = group_of(graph, slot);
+        const char *group = group_of(sinew_graph_top(graph), slot);
         if (group) {
             fputs(", in group ", stdout);
             cli_put(stdout, group, 0);
@@ -175,12 +165,16 @@ void cli_print_montages(const sinew_graph *graph) {
         putchar('\n');
     }
     int width = 0;
-    CLI_EACH(montage, cli_montages_of(graph)) width = cli_widen(width, sinew_item_key(montage));
-    if (sinew_item_first(cli_montages_of(graph))) puts("\nmontages");
-    CLI_EACH(montage, cli_montages_of(graph)) {
+    for (uint32_t i = 0; sinew_graph_get_montage(graph, i).name; i++) {
+        width = cli_widen(width, sinew_graph_get_montage(graph, i).name);
+    }
+    if (sinew_graph_get_montage(graph, 0).name) puts("\nmontages");
+    sinew_montage_info info;
+    for (uint32_t index = 0; (info = sinew_graph_get_montage(graph, index)).name; index++) {
+        const sinew_item *montage = cli_find_entry(graph, "montages", info.name);
         fputs("  ", stdout);
-        cli_put(stdout, sinew_item_key(montage), width);
-        printf("  %.3f s", length_of(graph, montage));
+        cli_put(stdout, info.name, width);
+        printf("  %.3f s", info.length);
         for (uint32_t i = 0; (slot = cli_montage_slot(montage, i)); i++) {
             fputs(i ? " and " : ", in ", stdout);
             cli_put(stdout, slot, 0);

@@ -3,7 +3,9 @@
 #include "sample.h"
 #include "text.h"
 
+#include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 
 enum { INDENT = 16 };
 
@@ -43,12 +45,36 @@ static void json_dump_line(const sinew_dump_line *line, void *user) {
     cli_json_end(json);
 }
 
-static void json_montage(const sinew_dump_line *line, void *json) {
-    if (line->kind != SINEW_DUMP_MONTAGE) return;
-    cli_json_object(json, NULL);
-    cli_json_text(json, "name", line->name);
-    cli_json_double(json, "time", line->time);
-    cli_json_float(json, "weight", line->weight);
+static sinew_result json_montages(cli_json *json, sinew_character character, sinew_error *error) {
+    static const char *const phases[] = {NULL, "blending_in", "playing", "blending_out"};
+    uint32_t count = sinew_character_montages(character, NULL, 0);
+    sinew_montage *plays = calloc(count + 1, sizeof *plays);
+    if (!plays) return cli_out_of_memory(error);
+    sinew_character_montages(character, plays, count);
+    cli_json_array(json, "montages");
+    for (uint32_t i = 0; i < count; i++) {
+        sinew_montage_info info;
+        if (sinew_montage_get_info(plays[i], &info, NULL)) continue;
+        cli_json_object(json, NULL);
+        cli_json_text(json, "name", info.name);
+        cli_json_double(json, "time", info.time);
+        cli_json_float(json, "weight", info.weight);
+        if (info.section[0]) cli_json_text(json, "section", info.section);
+        cli_json_text(json, "phase", phases[info.phase]);
+        cli_json_end(json);
+    }
+    cli_json_end(json);
+    free(plays);
+    return SINEW_OK;
+}
+
+static void json_activity(cli_json *json, sinew_activity activity) {
+    cli_json_object(json, "activity");
+    cli_json_count(json, "lod", activity.lod);
+    cli_json_count(json, "rate", activity.rate);
+    cli_json_bool(json, "visible", activity.visible);
+    cli_json_bool(json, "updated", activity.updated);
+    cli_json_bool(json, "evaluated", activity.evaluated);
     cli_json_end(json);
 }
 
@@ -66,14 +92,15 @@ static sinew_result json_logic(cli_json *json, const cli_stage *stage, sinew_err
     }
     cli_json_end(json);
 
-    cli_json_array(json, "montages");
-    if (sinew_montage_find(stage->character, NULL).id) {
-        CLI_TRY(sinew_character_dump(stage->character, json_montage, json, error));
-    }
-    cli_json_end(json);
-
+    CLI_TRY(json_montages(json, stage->character, error));
     cli_json_rigid(json, "root_motion", stage->motion);
-    cli_json_rigid(json, "place", stage->place);
+    cli_json_rigid(json, "place", sinew_character_transform(stage->character));
+    json_activity(json, sinew_character_activity(stage->character));
+
+    /* As text, since most readers of JSON would round a number of 64 bits. */
+    char hash[17];
+    snprintf(hash, sizeof hash, "%016" PRIx64, sinew_character_hash(stage->character));
+    cli_json_text(json, "hash", hash);
     return SINEW_OK;
 }
 
@@ -119,7 +146,13 @@ static void print_travel(const cli_stage *stage) {
     sinew_vec3 t = stage->motion.translation;
     sinew_quat q = stage->motion.rotation;
     if (fabsf(t.x) + fabsf(t.y) + fabsf(t.z) + fabsf(q.x) + fabsf(q.y) + fabsf(q.z) < 1e-6f) return;
-    printf("  -> %s", cli_place_brief(stage->place).text);
+    printf("  -> %s", cli_place_brief(sinew_character_transform(stage->character)).text);
+}
+
+static void print_activity(sinew_activity activity) {
+    if (activity.lod) printf("  (lod %u)", activity.lod);
+    if (!activity.visible) fputs("  (hidden)", stdout);
+    if (!activity.updated) fputs("  (skipped)", stdout);
 }
 
 static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
@@ -137,6 +170,7 @@ static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
     if (!printed) fputs("no clips", stdout);
     CLI_TRY(sinew_character_dump(stage->character, print_window, NULL, error));
     print_travel(stage);
+    print_activity(sinew_character_activity(stage->character));
     putchar('\n');
     return SINEW_OK;
 }

@@ -8,7 +8,8 @@ target_compile_definitions(sinew_cli_test_support PRIVATE
 add_dependencies(sinew_cli_test_support sinew_cli)
 sinew_settings(sinew_cli_test_support)
 
-foreach(topic usage pose files render graph init run montages)
+foreach(topic usage pose files render graph init run montages frame links)
   sinew_test(cli_${topic} SOURCES ${topic}.c LIBRARIES sinew_cli_test_support)
 endforeach()
+sinew_test(cli_replay SOURCES replay.c LIBRARIES sinew_cli_test_support sinew_io)
 sinew_test(renderer SOURCES renderer.c LIBRARIES sinew_cli_test_support)

@@ -55,7 +55,9 @@ static void a_play_takes_options(void **state) {
     play(2, "{'frame': 1, 'play_montage': {'name': 'rise', 'section': 'high', 'start': 0.125, "
             "'rate': 0.5, 'blend_in': 0.5}}");
     expect_lifted(1, 0.5 * 1.25);
-    expect_json("samples.1.montages", "[{'name':'rise','time':1.375,'weight':1}]");
+    assert_string_equal(text_at("samples.0.montages.0.phase"), "blending_in");
+    expect_json("samples.1.montages",
+                "[{'name':'rise','time':1.375,'weight':1,'section':'high','phase':'playing'}]");
 
     play(9, "{'frame': 1, 'play_montage': {'name': 'Lift', 'slot': 'arms', 'blend_in': 0, "
             "'loop': true}}");
