@@ -16,3 +16,15 @@ target_link_libraries(sinew-combo PRIVATE sinew_mannequin sinew_io sinew_render)
 target_compile_definitions(sinew-combo PRIVATE
   "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\"")
 sinew_settings(sinew-combo)
+
+add_executable(sinew-crowd crowd.c)
+target_link_libraries(sinew-crowd PRIVATE sinew_mannequin sinew_io)
+target_compile_definitions(sinew-crowd PRIVATE
+  "CROWD_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/crowd.json\"")
+sinew_settings(sinew-crowd)
+
+add_executable(sinew-rollback rollback.c)
+target_link_libraries(sinew-rollback PRIVATE sinew_mannequin sinew_io)
+target_compile_definitions(sinew-rollback PRIVATE
+  "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\"")
+sinew_settings(sinew-rollback)

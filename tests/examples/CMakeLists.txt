@@ -9,6 +9,9 @@ target_compile_definitions(test_custom_node_example PRIVATE
   "EXAMPLE=\"$<TARGET_FILE:sinew-custom-node>\"")
 add_dependencies(test_custom_node_example sinew-custom-node)
 
-sinew_test(combo_example SOURCES test_combo.c program.c)
-target_compile_definitions(test_combo_example PRIVATE "EXAMPLE=\"$<TARGET_FILE:sinew-combo>\"")
-add_dependencies(test_combo_example sinew-combo)
+foreach(name combo crowd rollback)
+  sinew_test(${name}_example SOURCES test_${name}.c program.c)
+  target_compile_definitions(test_${name}_example PRIVATE
+    "EXAMPLE=\"$<TARGET_FILE:sinew-${name}>\"")
+  add_dependencies(test_${name}_example sinew-${name})
+endforeach()
