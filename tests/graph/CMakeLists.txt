@@ -1,4 +1,4 @@
-add_library(sinew_graph_harness STATIC everything.c harness.c timeline.c)
+add_library(sinew_graph_harness STATIC everything.c figure.c harness.c timeline.c)
 target_include_directories(sinew_graph_harness PUBLIC . ../core)
 target_link_libraries(sinew_graph_harness PUBLIC sinew_core_test_support sinew_io)
 sinew_settings(sinew_graph_harness)
@@ -7,6 +7,7 @@ foreach(name
     bad_graphs
     blends
     branches
+    budget
     builder
     clips
     controls
@@ -20,14 +21,22 @@ foreach(name
     handlers
     inertia
     layers
+    leaders
+    links
+    lods
     machines
     memory
+    mixtures
     montages
     nesting
     notifies
     operations
+    packets
     packs
+    phases
+    physics
     playing
+    rates
     relevance
     reload
     root_motion
@@ -37,6 +46,7 @@ foreach(name
     timeline_errors
     timeline_memory
     timeline_reload
+    visibility
     warps
     windows
     world
