@@ -244,6 +244,24 @@ static void a_bone_that_comes_back_has_no_inertial_history(void **state) {
     expect_near(model_position(HAND).x - model_position(HEAD).x, 2, 1e-4);
 }
 
+static void a_bone_that_comes_back_during_a_blend_takes_no_part_in_it(void **state) {
+    (void)state;
+    static const char *const methods[] = {"", "method: dead_blend, "};
+    for (uint32_t i = 0; i < COUNT(methods); i++) {
+        start(PARAMS LODS
+              "root: {type: inertial, %s input: {type: select, index: on, inertial: true, "
+              "duration: 0.2, inputs: [@x3, @x2]}}",
+              methods[i]);
+        set_lod(1);
+        steps(2, 0.05);
+        set("on", 1);
+        step(0.05);
+        set_lod(0);
+        expect_xs(0.05, 2.5);
+        expect_near(model_position(HAND).x - model_position(HEAD).x, 2, 1e-4);
+    }
+}
+
 static void a_snapshot_is_cut_to_the_level_that_shows_it(void **state) {
     (void)state;
     start(PARAMS LODS
@@ -286,6 +304,7 @@ int main(void) {
         FIGURE_TEST(notifies_and_windows_stop_past_their_level),
         FIGURE_TEST(an_inertial_blend_goes_on_across_levels_bone_by_bone),
         FIGURE_TEST(a_bone_that_comes_back_has_no_inertial_history),
+        FIGURE_TEST(a_bone_that_comes_back_during_a_blend_takes_no_part_in_it),
         FIGURE_TEST(a_snapshot_is_cut_to_the_level_that_shows_it),
         FIGURE_TEST(a_sampled_pose_has_the_bones_of_a_new_pin),
     };
