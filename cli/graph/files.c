@@ -111,6 +111,13 @@ sinew_result cli_asset_check_output(const cli_asset *asset, const char *output,
                                     sinew_error *error) {
     if (!asset->graph) return SINEW_OK;
     const sinew_item *top = sinew_graph_top(asset->graph);
+    /* A loaded graph no longer names the files that it linked. */
+    if (cli_member(top, "graphs") && cli_has_extension(output, ".json")) {
+        return sinew_error_set(
+            error, CLI_WRONG_USAGE,
+            "%s: the output could replace a linked graph; choose a name that does not end in .json",
+            output);
+    }
     CLI_TRY(check_clips(asset, top, output, error));
     return check_named(asset, cli_text_of(top, "model"), output, error);
 }

@@ -23,7 +23,7 @@ const cli_option cli_script_options[] = {
              "repeatable"},
     {"play", "NAME", CLI_TEXT, FIELD(play), .help = "start in this state, or a model's clip"},
     {"montage", "NAME", CLI_TEXT, FIELD(montage),
-     .help = "play this montage, or a clip in the first slot, from the first frame"},
+     .help = "play this montage, or a clip in the outermost slot, from the first frame"},
     {"frames", "N", CLI_COUNT, FIELD(frames), .min = 1, .max = MAX_FRAMES,
      .help = "how many to run (default: the script's)"},
     {"duration", "SECONDS", CLI_NUMBER, FIELD(duration), .min = 1e-6, .max = 1e6,

@@ -23,6 +23,11 @@ static void write_inner(const char *clip) {
 static void a_pack_holds_the_linked_file_and_its_clips(void **state) {
     (void)state;
     write_inner("go");
+    refused(2, "pack g.json -o inner.json", "could replace a linked graph");
+    run(0, "pack take.bvh -o take.sinew");
+    write_graph("h.json", "'graphs': {'in': {'clips': {'go': {'file': 'take.sinew'}}, 'root': "
+                          "{'type': 'reference'}}}, 'root': {'type': 'link', 'graph': 'in'}");
+    refused(2, "pack h.json -o take.sinew", "would replace an input");
     run(0, "pack g.json --exact -o g.sinew");
     assert_int_equal(remove("inner.json"), 0);
     run_lines(0, "run g.sinew --dt 0.5 --frames 1 --json");

@@ -3,6 +3,7 @@
 #include "fixture.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -160,6 +161,39 @@ static void the_read_callback_gets_paths_from_the_top_file(void **state) {
     expect_take("in.in.go");
 }
 
+typedef struct budget {
+    int left, held;
+} budget;
+
+static void *allocate_some(size_t size, size_t alignment, void *user) {
+    budget *b = user;
+    if (b->left-- == 0) return NULL;
+    b->held++;
+    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+}
+
+static void free_some(void *memory, void *user) {
+    ((budget *)user)->held--;
+    free(memory);
+}
+
+static void any_allocation_may_fail(void **state) {
+    (void)state;
+    write_graph("parts/a.json", LINK("b.json"));
+    write_graph("parts/b.json", "'model': '../hero.glb', " TAKE("../take.bvh"));
+    budget b = {0};
+    options.allocator = &(sinew_allocator){allocate_some, free_some, .user = &b};
+    for (int allowed = 1; try_top(LINK("parts/a.json")); b.left = allowed++) {
+        assert_int_equal(last_error.code, SINEW_ERROR_OUT_OF_MEMORY);
+        assert_int_equal(b.held, 0);
+    }
+    b.left = -1;
+    expect_take("in.in.go");
+    sinew_graph_release(graph);
+    graph = NULL;
+    options.allocator = NULL;
+}
+
 static sinew_graph *load_part(const char *rest) {
     sinew_graph *part;
     sinew_graph_options how = {.load = &options, .model = sinew_graph_model(graph)};
@@ -194,6 +228,7 @@ int main(void) {
         LINK_TEST(links_that_multiply_are_stopped),
         LINK_TEST(errors_name_the_linked_file),
         LINK_TEST(the_read_callback_gets_paths_from_the_top_file),
+        LINK_TEST(any_allocation_may_fail),
         LINK_TEST(layers_and_post_process_graphs_load_from_files),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
