@@ -1,9 +1,16 @@
 /* Builds the scene, packs it, animates and skins a crowd, and checks that all of it has one hash on
  * every instruction set and thread count, and in a hostile floating-point mode. A second hash does
  * the same for a world of characters whose graph has every kind of node, and a third for one with
- * notifies, montages, markers, root motion and warping. They change only when results are meant to.
+ * notifies, montages, markers, root motion and warping. A fourth is the crowd's, however its frames
+ * are run. They change only when results are meant to.
+ *
+ *     sinew-golden                  checks them all
+ *     sinew-golden save FILE        runs half of the crowd's frames, and saves every character
+ *     sinew-golden continue FILE    runs the rest from that file, which another build may have
+ * written
  */
-#include "scene.h"
+#include "crowd.h"
+#include "digest.h"
 
 #include <fenv.h>
 #include <inttypes.h>
@@ -19,7 +26,7 @@
 #define GOLDEN_GRAPHS UINT64_C(0x767b54584e5af99e)
 #define GOLDEN_EVENTS UINT64_C(0xb800225bfd0e1806)
 
-enum { CROWD = 333, CAST = 48, FRAMES = 40 };
+enum { PLANS = 333, CAST = 48, FRAMES = 40 };
 
 typedef struct character {
     sinew_op ops[SCENE_MOST_OPS];
@@ -27,23 +34,10 @@ typedef struct character {
     float morphs[SCENE_MORPHS];
 } character;
 
-static sinew_error error;
-
-static void must(bool succeeded) {
-    if (succeeded) return;
-    fprintf(stderr, "sinew-golden: %s\n", error.message[0] ? error.message : "out of memory");
-    exit(1);
-}
-
-static void absorb(uint64_t *hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++)
-        *hash = (*hash ^ ((const uint8_t *)bytes)[i]) * UINT64_C(0x100000001b3);
-}
-
 static void absorb_pack(uint64_t *hash, const sinew_model *model) {
     size_t size = sinew_pack_size(model);
     void *pack = malloc(size);
-    must(pack && !sinew_pack_write(model, pack, size, &error));
+    must(pack && !sinew_pack_write(model, pack, size, &show_error));
     absorb(hash, pack, size);
     free(pack);
 }
@@ -57,7 +51,7 @@ static void absorb_character(uint64_t *hash, const sinew_mesh *mesh, const chara
                                .morph_weights = c->morphs,
                                .positions = vertices[0],
                                .normals = vertices[1]};
-    must(!sinew_skin_vertices(&skinning, &error));
+    must(!sinew_skin_vertices(&skinning, &show_error));
     sinew_box bounds = sinew_mesh_bounds(mesh, c->model, c->morphs);
     sinew_matrix socket = sinew_socket_matrix(mesh, 0, c->model);
     absorb(hash, c->model, sizeof c->model);
@@ -76,19 +70,19 @@ static void enter_hostile_mode(void) {
 }
 
 static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
-    character *crowd = calloc(CROWD, sizeof *crowd);
-    sinew_evaluation evaluations[CROWD];
-    must(crowd);
+    character *planned = calloc(PLANS, sizeof *planned);
+    sinew_evaluation evaluations[PLANS];
+    must(planned);
     rng r = {2};
-    for (uint32_t i = 0; i < CROWD; i++) {
+    for (uint32_t i = 0; i < PLANS; i++) {
         int mesh = i % 50 < 29 ? MESH_PLAIN : MESH_OTHER;
         evaluations[i] = (sinew_evaluation){
             .mesh = s->meshes[mesh],
-            .ops = crowd[i].ops,
-            .op_count = scene_plan(s, i % 7 ? s->compressed : s->exact, &r, crowd[i].ops),
-            .model = crowd[i].model,
-            .skin_matrices = crowd[i].skin,
-            .morph_weights = crowd[i].morphs,
+            .ops = planned[i].ops,
+            .op_count = scene_plan(s, i % 7 ? s->compressed : s->exact, &r, planned[i].ops),
+            .model = planned[i].model,
+            .skin_matrices = planned[i].skin,
+            .morph_weights = planned[i].morphs,
             .bones = i % 9 ? NULL : s->bone_sets[mesh]};
     }
 
@@ -97,166 +91,17 @@ static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool 
     if (hostile) enter_hostile_mode();
     sinew_evaluator *evaluator;
     sinew_evaluator_desc desc = {.threads = threads, .isa = isa};
-    must(!sinew_evaluator_create(&desc, &evaluator, &error));
-    must(!sinew_evaluate(evaluator, evaluations, CROWD, &error));
+    must(!sinew_evaluator_create(&desc, &evaluator, &show_error));
+    must(!sinew_evaluate(evaluator, evaluations, PLANS, &show_error));
     sinew_evaluator_destroy(evaluator);
 
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = EMPTY_HASH;
     absorb_pack(&hash, s->model);
-    for (uint32_t i = 0; i < CROWD; i++)
-        absorb_character(&hash, evaluations[i].mesh, &crowd[i], isa);
+    for (uint32_t i = 0; i < PLANS; i++)
+        absorb_character(&hash, evaluations[i].mesh, &planned[i], isa);
     fesetenv(&usual);
-    free(crowd);
+    free(planned);
     return hash;
-}
-
-/* Sets keys from "key=value;key=value". A value is true, false or text, which may be an expression.
- */
-static sinew_item *with(sinew_item *item, const char *keys) {
-    char key[32], value[64];
-    for (int used; sscanf(keys, "%31[^=]=%63[^;]%n", key, value, &used) == 2;) {
-        if (strcmp(value, "true") == 0 || strcmp(value, "false") == 0) {
-            sinew_item_set_bool(item, key, value[0] == 't');
-        } else {
-            sinew_item_set_text(item, key, value);
-        }
-        keys += used + (keys[used] == ';');
-    }
-    return item;
-}
-
-static sinew_item *number(sinew_item *item, const char *key, double value) {
-    sinew_item_set_number(item, key, value);
-    return item;
-}
-
-/* A key that ends in "s" is a list to append to. */
-static sinew_item *node(sinew_item *parent, const char *key, const char *type, const char *keys) {
-    bool listed = key[strlen(key) - 1] == 's';
-    if (listed) parent = sinew_item_list(parent, key);
-    return with(sinew_item_node(parent, listed ? NULL : key, type), keys);
-}
-
-static void add_sample(sinew_item *space, const char *clip, double x, double y) {
-    sinew_item *sample = with(sinew_item_object(sinew_item_list(space, "samples"), NULL), clip);
-    number(number(sinew_item_list(sample, "at"), NULL, x), NULL, y);
-}
-
-static void write_assets(sinew_builder *builder) {
-    sinew_builder_add_param(builder, "x", SINEW_PARAM_FLOAT);
-    sinew_builder_add_param(builder, "y", SINEW_PARAM_FLOAT);
-    sinew_builder_add_param(builder, "armed", SINEW_PARAM_BOOL);
-    sinew_builder_add_param(builder, "go", SINEW_PARAM_TRIGGER);
-    sinew_builder_add_param(builder, "spot", SINEW_PARAM_VECTOR);
-    sinew_item *top = sinew_builder_top(builder), *clips = sinew_item_object(top, "clips");
-    number(with(sinew_item_object(clips, "gentle"), "loop=true"), "rate", 0.8);
-    with(sinew_item_object(clips, "awkward"), "loop=true");
-    with(sinew_item_object(with(sinew_item_object(clips, "lean"), "name=gentle"), "additive"),
-         "clip=for other");
-    with(sinew_item_object(with(sinew_item_object(clips, "aim"), "name=gentle"), "additive"),
-         "space=model");
-    with(sinew_item_object(with(sinew_item_object(clips, "look"), "name=for other"), "additive"),
-         "space=model");
-    sinew_item *mask = sinew_item_object(sinew_item_object(top, "masks"), "upper");
-    number(sinew_item_object(mask, "bone4"), "depth", 3);
-    sinew_item *profile = sinew_item_object(sinew_item_object(top, "profiles"), "quick");
-    number(sinew_item_object(profile, "bones"), "bone6", 0.4);
-
-    sinew_item *move =
-        node(sinew_item_object(top, "poses"), "move", "blend_space", "x=x;y=y;rate=0.5 + x");
-    number(move, "smooth_x", 0.1);
-    add_sample(move, "clip=gentle", 0, 0);
-    add_sample(move, "clip=wild", 1, 0.1);
-    add_sample(move, "clip=awkward", 0.1, 1);
-    add_sample(move, "clip=for other", 0.8, 0.7);
-}
-
-static void write_machine(sinew_item *machine) {
-    with(sinew_item_add_state(machine, "move", "cached"), "pose=move;resume=true");
-    with(sinew_item_add_state(machine, "which", "conduit"), "when=y > 0.1");
-    sinew_item *fidget = number(sinew_item_add_state(machine, "fidget", "random"), "duration", 0.1);
-    sinew_item_set_text(sinew_item_list(fidget, "clips"), NULL, "wild");
-    sinew_item_set_text(sinew_item_list(fidget, "clips"), NULL, "gentle");
-    sinew_item_set_text(sinew_item_list(fidget, "clips"), NULL, "awkward");
-
-    sinew_item *act = with(sinew_item_add_state(machine, "act", "state_machine"), "name=inner");
-    with(sinew_item_add_state(act, "strike", "clip"), "clip=wild;rate=1 + y");
-    sinew_item *mix = sinew_item_add_state(act, "recover", "mix");
-    node(mix, "inputs", "clip_at", "clip=awkward;time=x;normalized=true;sweep=true");
-    node(mix, "inputs", "snapshot", "pose=kept");
-    node(mix, "inputs", "reference", "");
-    sinew_item *weights = number(number(sinew_item_list(mix, "weights"), NULL, 0.7), NULL, 0.4);
-    sinew_item_set_text(weights, NULL, "sqrt(y) * abs(curve('glow'))");
-    with(sinew_item_add_transition(act, "strike", "recover", NULL, 0.15), "at_end=true");
-
-    with(sinew_item_add_transition(machine, "*", "act", "go && armed", 0.2),
-         "reenter=true;curve=smoothstep;profile=quick");
-    sinew_item_add_transition(machine, "move", "which", "go", 0);
-    with(sinew_item_add_transition(machine, "which", "fidget", NULL, 0.25), "curve=ease_in");
-    with(sinew_item_add_transition(machine, "fidget", "move", "state_time > x", 0.3),
-         "inertial=true");
-    with(sinew_item_add_transition(machine, "act", "move", "!armed", 0.2), "interruption=source");
-}
-
-static sinew_graph *make_graph(const scene *s) {
-    sinew_builder *builder;
-    must(!sinew_builder_create(&(sinew_builder_desc){.model = s->model}, &builder, &error));
-    write_assets(builder);
-    sinew_item *at = node(sinew_builder_top(builder), "root", "set_curve", "mode=add;alpha=y");
-    with(sinew_item_object(at, "curves"), "morph0=x / (1 + y)");
-    at = node(at, "input", "copy_bone", "from=bone9;to=bone12;scale=false;alpha=x");
-    at = node(at, "input", "modify_bone", "bone=bone7;translation=spot;space=world");
-    sinew_item_set_text(number(number(sinew_item_list(at, "rotation"), NULL, 10), NULL, -20), NULL,
-                        "90 * y");
-    number(with(sinew_item_object(at, "alpha"), "value=x"), "smooth", 0.07);
-    at = node(at, "input", "aim_offset", "yaw=x;pitch=y;mask=upper");
-    add_sample(at, "clip=aim", 0, 0);
-    add_sample(at, "clip=look", 1, 1);
-    at = node(at, "base", "model_additive", "weight=y");
-    sinew_item *difference = node(at, "add", "difference", "");
-    node(difference, "input", "cached", "pose=move");
-    node(difference, "base", "clip", "clip=gentle;rate=-1");
-    at = node(at, "base", "additive", "");
-    number(with(sinew_item_object(at, "weight"), "value=armed"), "blend_in", 0.3);
-    node(at, "add", "clip", "clip=lean;loop=true");
-    at = node(at, "base", "layer", "mask=upper;space=model;curves=max;weight=0.3 + x");
-    write_machine(node(node(at, "base", "inertial", ""), "input", "state_machine", "name=main"));
-
-    at = node(node(at, "over", "inertial", "method=dead_blend"), "input", "select",
-              "index=armed;inertial=true");
-    node(number(at, "duration", 0.25), "inputs", "clip", "clip=awkward");
-    at = node(at, "inputs", "blend", "alpha=y");
-    node(at, "inputs", "clip", "clip=gentle");
-    node(at, "inputs", "cached", "pose=move");
-
-    sinew_graph *graph;
-    must(!sinew_builder_finish(builder, NULL, NULL, &graph, &error));
-    sinew_builder_destroy(builder);
-    return graph;
-}
-
-/* What the game does to one character before a frame. */
-typedef struct cue {
-    float x, y;
-    sinew_transform place;
-    uint32_t dice;
-} cue;
-
-static void give_cue(sinew_character c, sinew_character star, const cue *q) {
-    (void)star;
-    must(!sinew_character_set_float(c, "x", q->x, &error) &&
-         !sinew_character_set_float(c, "y", q->y, &error) &&
-         !sinew_character_set_vector(c, "spot", q->place.translation, &error) &&
-         !sinew_character_place(c, q->place, q->dice == 0, &error));
-    if (q->dice % 7 == 1) must(!sinew_character_set_bool(c, "armed", q->dice % 2, &error));
-    if (q->dice % 5 == 2) must(!sinew_character_trigger(c, "go", &error));
-    if (q->dice == 3) must(!sinew_character_snapshot(c, "kept", NULL, &error));
-    sinew_play_options options = {.fade = 0.15, .start = 0.1};
-    if (q->dice == 4) must(!sinew_character_play(c, "recover", &options, &error));
-}
-
-static void absorb_text(uint64_t *hash, const char *text) {
-    absorb(hash, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
 static void absorb_poses(uint64_t *hash, const sinew_character *cast) {
@@ -291,32 +136,24 @@ static uint64_t run_world(const scene *s, const show *own, sinew_world_desc worl
     static cue cues[FRAMES][CAST];
     static const double steps[] = {0.05, 0.016, 0.033, 0, 0.05, 0.1, 1e-6, 0.021, 0.04, 0.07};
     rng r = {3};
-    for (int i = 0; i < FRAMES * CAST; i++) {
-        cue *q = &cues[i / CAST][i % CAST];
-        q->x = rng_between(&r, -0.1f, 1.1f);
-        q->y = rng_between(&r, 0, 1);
-        q->place = sinew_transform_identity();
-        q->place.translation = rng_vec3(&r, 0.2f);
-        q->place.rotation = rng_turn(&r, 3);
-        q->dice = rng_below(&r, 40);
-    }
+    for (int i = 0; i < FRAMES * CAST; i++) cues[i / CAST][i % CAST] = draw_cue(&r);
 
     fenv_t usual;
     fegetenv(&usual);
     if (hostile) enter_hostile_mode();
     sinew_graph *graph = own->make_graph(s);
     sinew_world *world;
-    must(!sinew_world_create(&world_desc, &world, &error));
+    must(!sinew_world_create(&world_desc, &world, &show_error));
     sinew_character cast[CAST];
     for (uint32_t i = 0; i < CAST; i++) {
         sinew_character_desc desc = {
             .graph = graph, .mesh = s->meshes[i % 3 ? MESH_OTHER : MESH_PLAIN], .seed = i};
-        must(!sinew_character_create(world, &desc, &cast[i], &error));
+        must(!sinew_character_create(world, &desc, &cast[i], &show_error));
     }
-    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    uint64_t hash = EMPTY_HASH;
     for (int frame = 0; frame < FRAMES; frame++) {
         for (int i = 0; i < CAST; i++) own->give_cue(cast[i], cast[0], &cues[frame][i]);
-        must(!sinew_world_step(world, frame == 25 ? 3.7 : steps[frame % 10], &error));
+        must(!sinew_world_step(world, frame == 25 ? 3.7 : steps[frame % 10], &show_error));
         own->absorb_frame(&hash, world, cast);
     }
     sinew_world_destroy(world);
@@ -330,99 +167,12 @@ static uint64_t run_graphs(const scene *s, sinew_isa isa, uint32_t threads, bool
                      (sinew_world_desc){.threads = threads, .isa = isa}, hostile);
 }
 
-static sinew_item *append(sinew_item *owner, const char *list, const char *keys) {
-    return with(sinew_item_object(sinew_item_list(owner, list), NULL), keys);
-}
-
-static sinew_item *mark(sinew_item *owner, const char *list, const char *keys, double time) {
-    return number(append(owner, list, keys), "time", time);
-}
-
-static void write_timelines(sinew_item *clips) {
-    sinew_item *walk = with(sinew_item_object(clips, "gentle"), "loop=true;root_motion=true");
-    mark(walk, "markers", "name=left", 0.05);
-    mark(walk, "markers", "name=right", 0.3);
-    mark(walk, "notifies", "name=step;payload=left", 0);
-    number(mark(walk, "notifies", "name=dust;followers=true", 0.3), "chance", 0.5);
-    number(mark(walk, "notifies", "name=planted", 0.1), "duration", 0.15);
-
-    sinew_item *run = with(sinew_item_object(clips, "awkward"), "loop=true");
-    with(sinew_item_object(run, "root_motion"), "lock=first_frame");
-    mark(run, "markers", "name=right", 0.1);
-    mark(run, "markers", "name=left", 0.35);
-    number(mark(run, "notifies", "name=step;payload=right", 0.1), "min_weight", 0.4);
-
-    sinew_item *lunge = sinew_item_object(clips, "wild");
-    with(sinew_item_object(lunge, "root_motion"), "planar=false");
-    number(mark(lunge, "warps", "target=foe", 0.05), "duration", 0.3);
-    number(mark(lunge, "notifies", "name=hit;when=y > 0.2", 0.2), "duration", 0.2);
-    sinew_item_object(with(sinew_item_object(clips, "flinch"), "name=gentle"), "additive");
-}
-
-static void write_combo(sinew_item *combo) {
-    append(combo, "segments", "clip=wild");
-    number(number(append(combo, "segments", "clip=gentle"), "end", 0.3), "repeat", 2);
-    number(append(combo, "segments", "clip=awkward"), "rate", -1.5);
-    mark(combo, "sections", "name=strike", 0);
-    mark(combo, "sections", "name=spin;next=spin", 0.3);
-    mark(combo, "sections", "name=recover", 0.8);
-    with(sinew_item_object(mark(combo, "notifies", "name=choose", 0.55), "branch"),
-         "when=x > 0.6;jump=recover");
-    number(mark(combo, "notifies", "name=cancel", 0.25), "duration", 0.4);
-    number(mark(combo, "warps", "target=foe;vertical=false", 0.8), "duration", 0.2);
-    number(with(sinew_item_object(combo, "blend_in"), "curve=smoothstep"), "duration", 0.12);
-}
-
-static sinew_graph *make_eventful_graph(const scene *s) {
-    sinew_builder *builder;
-    must(!sinew_builder_create(&(sinew_builder_desc){.model = s->model}, &builder, &error));
-    sinew_builder_add_param(builder, "x", SINEW_PARAM_FLOAT);
-    sinew_builder_add_param(builder, "y", SINEW_PARAM_FLOAT);
-    sinew_item *top = sinew_builder_top(builder);
-    write_timelines(sinew_item_object(top, "clips"));
-    write_combo(with(sinew_item_object(sinew_item_object(top, "montages"), "combo"), "slot=body"));
-
-    sinew_item *at = node(node(top, "root", "slot", "name=react"), "input", "inertial", "");
-    at = node(node(at, "input", "slot", "name=body"), "input", "blend", "alpha=y");
-    node(at, "inputs", "clip", "clip=gentle;sync=feet;rate=2 * x - 0.3");
-    at = node(at, "inputs", "blend_space", "x=x;y=y;sync=feet");
-    add_sample(at, "clip=gentle", 0, 0);
-    add_sample(at, "clip=awkward", 1, 1);
-
-    sinew_graph *graph;
-    must(!sinew_builder_finish(builder, NULL, NULL, &graph, &error));
-    sinew_builder_destroy(builder);
-    return graph;
-}
-
-static void give_eventful_cue(sinew_character c, sinew_character star, const cue *q) {
-    static const struct {
-        const char *name;
-        sinew_montage_options options;
-    } plays[] = {{.name = "combo"},
-                 {"combo", {.rate = -1.3f, .inertial = true}},
-                 {"wild", {.slot = "body", .blend_in = 0.04}},
-                 {"awkward", {.slot = "body", .sync = "feet", .loop = true}},
-                 {"flinch", {.slot = "react", .easing = SINEW_EASING_OUT}}};
-    must(!sinew_character_set_float(c, "x", q->x, &error) &&
-         !sinew_character_set_float(c, "y", q->y, &error) &&
-         !sinew_character_set_warp_target(c, "foe", q->place.translation, q->x, &error));
-    if (q->dice < 5)
-        must(!sinew_montage_play(c, plays[q->dice].name, &plays[q->dice].options, NULL, &error));
-    sinew_montage newest = sinew_montage_find(c, NULL), combo = sinew_montage_find(c, "combo");
-    if (q->dice == 5 && newest.id) must(!sinew_montage_stop(newest, 0.1, &error));
-    if (q->dice == 6 && combo.id) must(!sinew_montage_jump(combo, "spin", &error));
-    if (q->dice == 7 && combo.id && c.index != star.index)
-        must(!sinew_montage_follow(combo, sinew_montage_find(star, "combo"), &error));
-    if (q->dice == 8) must(!sinew_character_set_motion_mode(c, q->y < 0.4f, &error));
-}
-
 static void absorb_eventful_frame(uint64_t *hash, sinew_world *world, const sinew_character *cast) {
     absorb_poses(hash, cast);
     for (int i = 0; i < CAST; i++) {
         sinew_transform travel[2];
-        must(!sinew_character_peek_motion(cast[i], &travel[0], &error) &&
-             !sinew_character_apply_motion(cast[i], &travel[1], &error));
+        must(!sinew_character_peek_motion(cast[i], &travel[0], &show_error) &&
+             !sinew_character_apply_motion(cast[i], &travel[1], &show_error));
         absorb(hash, travel, sizeof travel);
     }
     for (sinew_event event; sinew_world_poll(world, &event);) {
@@ -442,8 +192,20 @@ static uint64_t run_events(const scene *s, sinew_isa isa, uint32_t threads, bool
                      (sinew_world_desc){.threads = threads, .isa = isa}, hostile);
 }
 
-int main(void) {
-    static const uint32_t thread_counts[] = {1, 2, 8};
+static int passed, failed;
+
+static void judge(const char *part, sinew_isa isa, uint32_t threads, const char *how, uint64_t hash,
+                  uint64_t golden) {
+    bool ok = hash == golden;
+    printf("%-6s %-6s %u threads, %s: %016" PRIx64 " %s\n", part, sinew_isa_name(isa), threads, how,
+           hash, ok ? "ok" : "MISMATCH");
+    passed += ok;
+    failed += !ok;
+}
+
+static const uint32_t thread_counts[] = {1, 2, 8};
+
+static void check_parts(const scene *s, sinew_isa isa) {
     static const struct {
         const char *name;
         uint64_t (*run)(const scene *s, sinew_isa isa, uint32_t threads, bool hostile);
@@ -451,23 +213,78 @@ int main(void) {
     } parts[] = {{"plans", run_plans, GOLDEN},
                  {"graphs", run_graphs, GOLDEN_GRAPHS},
                  {"events", run_events, GOLDEN_EVENTS}};
-    scene s;
-    must(!scene_create(&s, 1, NULL, &error));
-    int passed = 0, failed = 0;
     for (size_t part = 0; part < sizeof parts / sizeof parts[0]; part++) {
-        for (sinew_isa isa = SINEW_ISA_SCALAR; sinew_isa_name(isa); isa++) {
-            for (int i = 0; i < 6 && sinew_isa_available(isa); i++) {
-                uint64_t hash = parts[part].run(&s, isa, thread_counts[i % 3], i >= 3);
-                bool ok = hash == parts[part].golden;
-                printf("%-6s %-6s %u threads, %s mode: %016" PRIx64 " %s\n", parts[part].name,
-                       sinew_isa_name(isa), thread_counts[i % 3], i >= 3 ? "hostile" : "default",
-                       hash, ok ? "ok" : "MISMATCH");
-                passed += ok;
-                failed += !ok;
-            }
+        for (int i = 0; i < 6; i++) {
+            uint32_t threads = thread_counts[i % 3];
+            judge(parts[part].name, isa, threads, i >= 3 ? "hostile mode" : "default mode",
+                  parts[part].run(s, isa, threads, i >= 3), parts[part].golden);
         }
     }
+}
+
+/* Each instruction set meets every thread count and every way, paired differently. */
+static void check_crowd(const scene *s, sinew_isa isa) {
+    static const char *const ways[] = {"stepped", "in phases, hostile mode", "begun and ended"};
+    for (uint32_t i = 0; i < CROWD_WAYS; i++) {
+        crowd_way way = (crowd_way)((i + isa) % CROWD_WAYS);
+        crowd *c = crowd_create();
+        fenv_t usual;
+        fegetenv(&usual);
+        if (way == IN_PHASES) enter_hostile_mode();
+        crowd_open(c, s, (sinew_world_desc){.threads = thread_counts[i], .isa = isa});
+        crowd_run(c, way, CROWD_FRAMES);
+        fesetenv(&usual);
+        judge("crowd", isa, thread_counts[i], ways[way], c->hash, GOLDEN_CROWD);
+        if (!crowd_was_lively(c)) printf("too little happened in the crowd\n");
+        failed += !crowd_was_lively(c);
+        crowd_destroy(c);
+    }
+}
+
+static void save_crowd(const scene *s, FILE *file) {
+    crowd *c = crowd_create();
+    crowd_open(c, s, (sinew_world_desc){0});
+    crowd_run(c, STEPPED, CROWD_FRAMES / 2);
+    crowd_write(c, file);
+    crowd_destroy(c);
+}
+
+static void continue_crowd(const scene *s, FILE *file) {
+    sinew_isa best = SINEW_ISA_SCALAR;
+    for (sinew_isa isa = best; sinew_isa_name(isa); isa++) {
+        if (sinew_isa_available(isa)) best = isa;
+    }
+    crowd *c = crowd_create();
+    crowd_open(c, s, (sinew_world_desc){.threads = 2, .isa = best});
+    crowd_read(c, file);
+    crowd_run(c, STEPPED, CROWD_FRAMES);
+    judge("crowd", best, 2, "continued from saves", c->hash, GOLDEN_CROWD);
+    crowd_destroy(c);
+}
+
+int main(int argc, char **argv) {
+    bool saves = argc == 3 && strcmp(argv[1], "save") == 0;
+    bool continues = argc == 3 && strcmp(argv[1], "continue") == 0;
+    if (argc > 1 && !saves && !continues) {
+        fputs("usage: sinew-golden [save FILE | continue FILE]\n", stderr);
+        return 2;
+    }
+    FILE *file = argc > 1 ? fopen(argv[2], saves ? "wb" : "rb") : tmpfile();
+    if (!file) {
+        perror(argc > 1 ? argv[2] : "a temporary file");
+        return 1;
+    }
+    scene s;
+    must(!scene_create(&s, 1, NULL, &show_error));
+    for (sinew_isa isa = SINEW_ISA_SCALAR; argc == 1 && sinew_isa_name(isa); isa++) {
+        if (!sinew_isa_available(isa)) continue;
+        check_parts(&s, isa);
+        check_crowd(&s, isa);
+    }
+    if (!continues) save_crowd(&s, file);
+    if (!saves && !fseek(file, 0, SEEK_SET)) continue_crowd(&s, file);
     scene_release(&s);
-    printf("%d passed, %d failed\n", passed, failed);
-    return failed != 0;
+    fclose(file);
+    if (!saves) printf("%d passed, %d failed\n", passed, failed);
+    return failed || (!saves && !passed);
 }
