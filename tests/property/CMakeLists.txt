@@ -1,5 +1,6 @@
 add_library(sinew_generator STATIC
-  generator.c generator_calls.c generator_inputs.c generator_model.c generator_timelines.c)
+  generator.c generator_calls.c generator_inputs.c generator_model.c generator_timelines.c
+  moves.c)
 target_include_directories(sinew_generator PUBLIC . ../core)
 target_link_libraries(sinew_generator PUBLIC sinew_core_test_support)
 sinew_settings(sinew_generator)
@@ -10,3 +11,4 @@ sinew_test(property_graphs
   LIBRARIES sinew_generator)
 sinew_test(property_events SOURCES test_events.c ledger.c LIBRARIES sinew_generator)
 sinew_test(property_cuts SOURCES test_cuts.c LIBRARIES sinew_generator)
+sinew_test(property_rollback SOURCES test_rollback.c ledger.c LIBRARIES sinew_generator)
