@@ -1,4 +1,4 @@
-add_library(sinew_graph_harness STATIC everything.c figure.c harness.c timeline.c)
+add_library(sinew_graph_harness STATIC everything.c figure.c harness.c rewind.c timeline.c)
 target_include_directories(sinew_graph_harness PUBLIC . ../core)
 target_link_libraries(sinew_graph_harness PUBLIC sinew_core_test_support sinew_io)
 sinew_settings(sinew_graph_harness)
@@ -37,9 +37,13 @@ foreach(name
     physics
     playing
     rates
+    recordings
     relevance
     reload
     root_motion
+    save_bytes
+    save_hashes
+    saves
     sections
     spaces
     sync
@@ -55,3 +59,4 @@ foreach(name
 endforeach()
 
 target_compile_definitions(test_graph_packs PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/core/data")
+target_link_libraries(test_graph_recordings PRIVATE sinew_generator)
