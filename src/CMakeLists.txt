@@ -61,6 +61,7 @@ add_library(sinew STATIC
   graph/montage/step.c
   graph/nodes/additive.c
   graph/nodes/aim_offset.c
+  graph/nodes/avatar.c
   graph/nodes/blend.c
   graph/nodes/blend_space.c
   graph/nodes/cached.c
@@ -69,9 +70,11 @@ add_library(sinew STATIC
   graph/nodes/conduit.c
   graph/nodes/copy_bone.c
   graph/nodes/difference.c
+  graph/nodes/gaze.c
   graph/nodes/inertial.c
   graph/nodes/layer.c
   graph/nodes/link.c
+  graph/nodes/live.c
   graph/nodes/mix.c
   graph/nodes/modify_bone.c
   graph/nodes/nodes.c
@@ -101,6 +104,16 @@ add_library(sinew STATIC
   graph/run/windows.c
   graph/space.c
   graph/triangulate.c
+  humanoid/body.c
+  humanoid/capture.c
+  humanoid/constraints.c
+  humanoid/gaze.c
+  humanoid/guess.c
+  humanoid/humanoid.c
+  humanoid/retarget.c
+  humanoid/soles.c
+  humanoid/springs.c
+  humanoid/words.c
   kernels/dispatch.c
   kernels/isa/avx2.c
   kernels/isa/neon.c
@@ -115,6 +128,7 @@ add_library(sinew STATIC
   pose/contacts.c
   pose/curves.c
   pose/evaluator.c
+  pose/from_poses.c
   pose/inertia.c
   pose/interpreter.c
   pose/model_space.c
@@ -126,12 +140,17 @@ add_library(sinew STATIC
   pose/travel.c
   pose/travel_build.c
   pose/worker.c
+  rig/avatar_check.c
+  rig/avatar_format.c
+  rig/avatar_plan.c
   rig/binding.c
   rig/bone_set.c
   rig/bones.c
+  rig/face.c
   rig/geometry_build.c
   rig/geometry_check.c
   rig/geometry_open.c
+  rig/human_bones.c
   rig/mask.c
   rig/mesh.c
   rig/mesh_build.c
@@ -153,6 +172,7 @@ add_library(sinew STATIC
   world/inspect.c
   world/kits.c
   world/layers.c
+  world/live.c
   world/lods.c
   world/montages.c
   world/motion.c

@@ -11,6 +11,8 @@ extern "C" {
 
 typedef struct sinew_mesh sinew_mesh;
 
+typedef struct sinew_avatar sinew_avatar; /* See avatar.h. */
+
 /* A place to attach things. */
 typedef struct sinew_socket {
     const char *name; /* Required and unique. */
@@ -51,8 +53,9 @@ typedef struct sinew_mesh_desc {
     uint32_t bone_count, socket_count, morph_count, curve_count;
     uint32_t skin_count, surface_count, material_count, image_count;
 
-    bool keep_vertex_order; /* Skip the sorting that sinew_surface describes. */
-    uint64_t reserved[8];
+    bool keep_vertex_order;     /* Skip the sorting that sinew_surface describes. */
+    const sinew_avatar *avatar; /* Optional. It is copied. */
+    uint64_t reserved[7];
 } sinew_mesh_desc;
 
 SINEW_API sinew_result sinew_mesh_create(const sinew_mesh_desc *desc, sinew_mesh **out,
@@ -67,7 +70,8 @@ typedef struct sinew_mesh_changes {
     const sinew_socket *sockets; /* To add. */
     const sinew_curve *curves;   /* To add. */
     uint32_t socket_count, curve_count;
-    uint64_t reserved[8];
+    const sinew_avatar *avatar; /* NULL: keep its own. */
+    uint64_t reserved[7];
 } sinew_mesh_changes;
 
 /* A changed copy that shares the geometry: the way to adjust an imported mesh. */

@@ -2,6 +2,7 @@
 #ifndef SINEW_H
 #define SINEW_H
 
+#include "avatar.h"
 #include "base.h"
 #include "bone_set.h"
 #include "character.h"
@@ -14,9 +15,11 @@
 #include "geometry.h"
 #include "graph.h"
 #include "hand_off.h"
+#include "humanoid.h"
 #include "inspect.h"
 #include "item.h"
 #include "jobs.h"
+#include "live.h"
 #include "mask.h"
 #include "maths.h"
 #include "mesh.h"

@@ -47,14 +47,11 @@ sinew_quat sinew_quat_from_axis_angle(sinew_vec3 axis, double radians) {
 }
 
 sinew_quat sinew_quat_multiply(sinew_quat a, sinew_quat b) {
-    return (sinew_quat){(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
-                        (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
-                        (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
-                        (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+    return sn_product(a, b);
 }
 
 sinew_quat sinew_quat_conjugate(sinew_quat q) {
-    return (sinew_quat){-q.x, -q.y, -q.z, q.w};
+    return sn_inverse(q);
 }
 
 static sinew_quat unit_quat(double x, double y, double z, double w) {
@@ -97,15 +94,8 @@ sinew_quat sinew_quat_slerp(sinew_quat from, sinew_quat to, double fraction) {
                      a * from.w + b * to.w);
 }
 
-static sinew_vec3 cross(sinew_vec3 a, sinew_vec3 b) {
-    return (sinew_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 sinew_vec3 sinew_quat_rotate(sinew_quat q, sinew_vec3 v) {
-    sinew_vec3 axis = {q.x, q.y, q.z};
-    sinew_vec3 once = cross(axis, v), twice = cross(axis, once);
-    return (sinew_vec3){v.x + 2 * (q.w * once.x + twice.x), v.y + 2 * (q.w * once.y + twice.y),
-                        v.z + 2 * (q.w * once.z + twice.z)};
+    return sn_rotate(q, v);
 }
 
 sinew_transform sinew_transform_identity(void) {
@@ -113,11 +103,7 @@ sinew_transform sinew_transform_identity(void) {
 }
 
 sinew_transform sinew_transform_compose(sinew_transform parent, sinew_transform child) {
-    sinew_vec3 from = parent.translation;
-    sinew_vec3 by = sinew_quat_rotate(parent.rotation, sn_times(parent.scale, child.translation));
-    return (sinew_transform){{from.x + by.x, from.y + by.y, from.z + by.z},
-                             sinew_quat_multiply(parent.rotation, child.rotation),
-                             sn_times(parent.scale, child.scale)};
+    return sn_compose(&parent, &child);
 }
 
 sinew_transform sn_transform_completed(sinew_transform transform) {

@@ -73,3 +73,11 @@ sinew_transform sn_transform_relative(sinew_transform parent, sinew_transform wh
                              sinew_quat_multiply(back, whole.rotation),
                              unscaled(whole.scale, parent.scale)};
 }
+
+sinew_quat sn_arc(sinew_vec3 from, sinew_vec3 to) {
+    double w = 1 + sn_dot(from, to);
+    sinew_vec3 axis = w > 1e-7                        ? sn_cross(from, to)
+                      : fabsf(from.x) > fabsf(from.z) ? (sinew_vec3){-from.y, from.x, 0}
+                                                      : (sinew_vec3){0, -from.z, from.y};
+    return sinew_quat_normalize((sinew_quat){axis.x, axis.y, axis.z, (float)sn_max(w, 0)});
+}

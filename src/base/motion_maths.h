@@ -29,6 +29,53 @@ static inline sinew_vec3 sn_lerp(sinew_vec3 from, sinew_vec3 to, double share) {
     return sn_add(sn_scale(from, 1 - share), sn_scale(to, share));
 }
 
+static inline sinew_vec3 sn_cross(sinew_vec3 a, sinew_vec3 b) {
+    return (sinew_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double sn_norm(sinew_vec3 v) {
+    return sqrt(sn_dot(v, v));
+}
+
+/* Zero stays zero. */
+static inline sinew_vec3 sn_unit(sinew_vec3 v) {
+    double length = sn_norm(v);
+    return length > 0 ? sn_scale(v, 1 / length) : v;
+}
+
+/* The public functions of the same meaning, for inner loops. */
+static inline sinew_quat sn_product(sinew_quat a, sinew_quat b) {
+    return (sinew_quat){(a.w * b.x + a.x * b.w) + (a.y * b.z - a.z * b.y),
+                        (a.w * b.y + a.y * b.w) + (a.z * b.x - a.x * b.z),
+                        (a.w * b.z + a.z * b.w) + (a.x * b.y - a.y * b.x),
+                        (a.w * b.w - a.x * b.x) - (a.y * b.y + a.z * b.z)};
+}
+
+static inline sinew_quat sn_inverse(sinew_quat q) {
+    return (sinew_quat){-q.x, -q.y, -q.z, q.w};
+}
+
+static inline sinew_vec3 sn_rotate(sinew_quat q, sinew_vec3 v) {
+    sinew_vec3 axis = {q.x, q.y, q.z};
+    sinew_vec3 once = sn_cross(axis, v), twice = sn_cross(axis, once);
+    return (sinew_vec3){v.x + 2 * (q.w * once.x + twice.x), v.y + 2 * (q.w * once.y + twice.y),
+                        v.z + 2 * (q.w * once.z + twice.z)};
+}
+
+static inline sinew_vec3 sn_point_in(const sinew_transform *frame, sinew_vec3 point) {
+    return sn_add(frame->translation, sn_rotate(frame->rotation, sn_times(frame->scale, point)));
+}
+
+static inline sinew_transform sn_compose(const sinew_transform *parent,
+                                         const sinew_transform *child) {
+    return (sinew_transform){sn_point_in(parent, child->translation),
+                             sn_product(parent->rotation, child->rotation),
+                             sn_times(parent->scale, child->scale)};
+}
+
+/* The shortest rotation from one unit vector to another; none if either is zero. */
+sinew_quat sn_arc(sinew_vec3 from, sinew_vec3 to);
+
 /* What is left after `time` of something that halves every `half_life`; 0 below 1e-20. */
 double sn_decay(double time, double half_life);
 

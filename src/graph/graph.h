@@ -4,6 +4,7 @@
 
 #include "graph/item.h"
 #include "graph/marks.h"
+#include "humanoid/humanoid.h"
 #include "pack/model.h"
 #include "pose/travel.h"
 
@@ -116,7 +117,7 @@ typedef struct sn_room {
 
 /* Byte offsets in a character's state block. */
 typedef struct sn_layout {
-    uint32_t curves, overrides, commands, latched, frame, slots;
+    uint32_t curves, overrides, commands, latched, live, frame, slots;
     uint32_t stage, shows, waiting, windows, groups, targets;
     uint32_t show_size, slot_size, slot_count;
     uint32_t spare_slots; /* Beyond one activation for each machine that can run. */
@@ -155,7 +156,8 @@ struct sinew_graph {
     uint32_t max_windows, max_montages; /* 0 if it has no windows, and no slots. */
     int32_t motion_bone;
     uint32_t motion_mode;
-    sn_interned sync_groups, slots, targets, marker_names, snapshots;
+    sn_interned sync_groups, slots, targets, marker_names, snapshots, live_sources;
+    sinew_humanoid *humanoid; /* If a node needs it. */
     sn_montage *montages;
     uint32_t *slot_groups;
     uint32_t montage_count, most_sections;

@@ -164,14 +164,18 @@ void sn_morph_weights(const sinew_mesh *mesh, sn_values curves, const sn_values 
                       float *weights) {
     for (uint32_t i = 0; i < mesh->morph_count; i++) {
         uint32_t curve = mesh->morph_curves[i];
-        weights[i] = overrides && overrides->present[i] ? overrides->values[i]
-                     : curves.present[curve]            ? curves.values[curve]
-                                                        : mesh->morphs[i].default_weight;
+        weights[i] = curves.present[curve] ? curves.values[curve] : mesh->morphs[i].default_weight;
+    }
+    if (mesh->avatar) sn_add_expressions(mesh, curves.values, curves.present, weights);
+    for (uint32_t i = 0; overrides && i < mesh->morph_count; i++) {
+        if (overrides->present[i]) weights[i] = overrides->values[i];
     }
 }
 
 void sinew_pose_morph_weights(const sinew_pose *pose, float *weights) {
+    uint64_t mode = sinew_float_mode_enter();
     sn_morph_weights(pose->mesh, pose->curves, &pose->overrides, weights);
+    sinew_float_mode_leave(mode);
 }
 
 sinew_result sinew_pose_override_morph(sinew_pose *pose, int32_t morph, float weight,

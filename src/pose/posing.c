@@ -20,12 +20,9 @@ const sinew_mesh *sinew_posing_mesh(const sinew_posing *posing) {
 }
 
 static sinew_mesh_bone usable(const sinew_posing *posing, sinew_skeleton_bone bone) {
-    const sn_blender *blender = posing->blender;
-    sinew_mesh_bone own = sinew_mesh_from_skeleton(blender->mesh, bone);
-    if (own.index == SINEW_NONE || !blender->lanes) return own;
-    uint32_t slot = sn_mesh_slot(blender->mesh, own);
-    return blender->lanes[slot / SN_LANES] & sn_lane_bit(slot) ? own
-                                                               : (sinew_mesh_bone){SINEW_NONE};
+    sinew_mesh_bone own = sinew_mesh_from_skeleton(posing->blender->mesh, bone);
+    return own.index != SINEW_NONE && sn_is_animated(posing, own) ? own
+                                                                  : (sinew_mesh_bone){SINEW_NONE};
 }
 
 bool sinew_posing_has(const sinew_posing *posing, sinew_skeleton_bone bone) {
@@ -45,20 +42,34 @@ sinew_transform sinew_posing_other(const sinew_posing *posing, sinew_skeleton_bo
     return sn_local_of(posing->blender->mesh, posing->other, usable(posing, bone));
 }
 
-void sinew_posing_set_local(sinew_posing *posing, sinew_skeleton_bone bone, sinew_transform local) {
+/* Gives the slot of a bone that is about to change. */
+static uint32_t touch(sinew_posing *posing, sinew_mesh_bone bone) {
     const sinew_mesh *mesh = posing->blender->mesh;
-    sinew_mesh_bone own = usable(posing, bone);
-    if (own.index == SINEW_NONE || sn_transform_check(&local, NULL)) return;
-    uint32_t slot = sn_mesh_slot(mesh, own), groups = sn_mesh_group_count(mesh);
+    uint32_t slot = sn_mesh_slot(mesh, bone), groups = sn_mesh_group_count(mesh);
     if (posing->weight < 1 && !posing->touched) {
         sn_locals_copy(&posing->spares[0], posing->pose, groups);
         posing->touched =
             memset(sn_spare_memory(&posing->spares[1]), 0, groups * sizeof(float[SN_LANES]));
     }
     if (posing->touched) posing->touched[slot] = 1;
+    return slot;
+}
+
+void sinew_posing_set_local(sinew_posing *posing, sinew_skeleton_bone bone, sinew_transform local) {
+    sinew_mesh_bone own = usable(posing, bone);
+    if (own.index == SINEW_NONE || sn_transform_check(&local, NULL)) return;
+    uint32_t slot = touch(posing, own);
     local.rotation = sn_quat_make_unit(local.rotation);
     sn_write_transform(posing->pose->groups, slot, local);
     posing->pose->live[slot / SN_LANES] = SN_ALL_CHANNELS;
+}
+
+void sn_set_rotation(sinew_posing *posing, sinew_mesh_bone bone, sinew_quat rotation) {
+    if (!isfinite(rotation.x + rotation.y + rotation.z + rotation.w)) return;
+    uint32_t slot = touch(posing, bone);
+    sn_write_channel(posing->pose->groups, slot, SN_ROTATION,
+                     (float[]){rotation.x, rotation.y, rotation.z, rotation.w});
+    posing->pose->live[slot / SN_LANES] |= SN_ROTATION_BIT;
 }
 
 void sinew_posing_set_model(sinew_posing *posing, sinew_skeleton_bone bone, sinew_transform model) {

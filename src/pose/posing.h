@@ -19,6 +19,17 @@ struct sinew_posing {
 void sn_run_call(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
                  const sn_locals *other, sn_locals *spares);
 
+/* Whether the bone set has the bone, which must be one of the mesh's. */
+static inline bool sn_is_animated(const sinew_posing *posing, sinew_mesh_bone bone) {
+    const sn_blender *blender = posing->blender;
+    if (!blender->lanes) return true;
+    uint32_t slot = sn_mesh_slot(blender->mesh, bone);
+    return blender->lanes[slot / SN_LANES] >> slot % SN_LANES & 1;
+}
+
+/* For such a bone. The rotation must be unit, or else not finite, and is then ignored. */
+void sn_set_rotation(sinew_posing *posing, sinew_mesh_bone bone, sinew_quat rotation);
+
 /* A spare pose as plain memory, with SN_ROWS floats for each slot. */
 static inline void *sn_spare_memory(sn_locals *spare) {
     spare->rest = NULL;

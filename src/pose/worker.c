@@ -118,10 +118,11 @@ static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluati
         finish_batch(worker);
         TRY(sn_scratch_reserve(&worker->scratch, &size, worker->allocator, error));
     }
+    /* Bones first, as an operation may work a curve out from them. */
+    if (evaluation->local || needs_model(evaluation)) evaluate_bones(worker, evaluation);
     if (evaluation->local || evaluation->morph_weights || evaluation->curves ||
         evaluation->curves_present)
         evaluate_curves(worker, evaluation);
-    if (evaluation->local || needs_model(evaluation)) evaluate_bones(worker, evaluation);
     return SINEW_OK;
 }
 

@@ -1,6 +1,7 @@
 #ifndef SN_RIG_MESH_H
 #define SN_RIG_MESH_H
 
+#include "rig/avatar.h"
 #include "rig/binding.h"
 #include "rig/geometry.h"
 
@@ -23,6 +24,9 @@ struct sinew_mesh {
     sinew_morph *morphs;
     uint32_t *morph_curves;
     uint32_t socket_count, curve_count, morph_count;
+
+    const sn_avatar *avatar; /* Or NULL. */
+    sn_face face;
 };
 
 sinew_result sn_mesh_open(const sn_blob *blob, const sinew_skeleton *skeleton,

@@ -113,6 +113,7 @@ static sinew_result derive(const sinew_mesh *mesh, const sinew_mesh_changes *cha
     sinew_bone *bones =
         joined(scratch, mesh->bones.items, mesh->bones.count, NULL, 0, sizeof *bones);
     sinew_mesh_desc desc = {.skeleton = changes->skeleton ? changes->skeleton : mesh->skeleton,
+                            .avatar = changes->avatar ? changes->avatar : sinew_mesh_avatar(mesh),
                             .bones = bones,
                             .morphs = mesh->morphs,
                             .bone_count = mesh->bones.count,

@@ -50,7 +50,7 @@ sinew_result sn_mesh_write(sn_blob_writer *writer, const sinew_mesh_desc *desc, 
                                curve->material ? CURVE_MATERIAL : 0};
         sn_blob_append(writer, SECTION_CURVES, &record, 1, sizeof record);
     }
-    return SINEW_OK;
+    return desc->avatar ? sn_avatar_write(writer, desc->avatar, error) : SINEW_OK;
 }
 
 static sinew_result open_sockets(sinew_mesh *mesh, sinew_error *error) {
@@ -86,20 +86,23 @@ static sinew_result open_morphs(sinew_mesh *mesh, sinew_error *error) {
     return SINEW_OK;
 }
 
-/* Joins the morphs' names and the declared curves into one list without repeats. */
+/* Joins the morphs' names, the declared curves and the expressions' into one list without repeats.
+ */
 static sinew_result open_curves(sinew_mesh *mesh, sn_arena *scratch, sinew_error *error) {
     const sn_blob *blob = &mesh->asset.blob;
     sn_arena *arena = &mesh->asset.arena;
     uint32_t declared, morphs = mesh->morph_count;
     const curve_record *records = sn_blob_section(blob, SECTION_CURVES, sizeof *records, &declared);
-    uint32_t total = morphs + declared;
+    uint32_t own = morphs + declared,
+             total = own + (mesh->avatar ? mesh->avatar->own.expression_count : 0);
     const char **names;
     sn_ranked *order;
     ALLOCATE(names, scratch, total, error);
     ALLOCATE(order, scratch, total, error);
     for (uint32_t i = 0; i < total; i++) {
-        names[i] =
-            i < morphs ? mesh->morphs[i].name : sn_blob_string(blob, records[i - morphs].name);
+        names[i] = i < morphs ? mesh->morphs[i].name
+                   : i < own  ? sn_blob_string(blob, records[i - morphs].name)
+                              : mesh->avatar->curve_names[i - own];
         if (!names[i][0]) return FAIL(error, BAD_DATA, "curve %u has no name", i - morphs);
         order[i] = (sn_ranked){sn_name_id(names[i]), i};
     }
@@ -113,7 +116,7 @@ static sinew_result open_curves(sinew_mesh *mesh, sn_arena *scratch, sinew_error
         mesh->curves[curve].name = names[source];
         if (source < morphs) {
             mesh->morph_curves[source] = curve;
-        } else if (records[source - morphs].flags & CURVE_MATERIAL) {
+        } else if (source < own && records[source - morphs].flags & CURVE_MATERIAL) {
             mesh->curves[curve].material = true;
         }
     }
@@ -134,7 +137,9 @@ static sinew_result open_mesh(sinew_mesh *mesh, sn_arena *scratch, sinew_error *
     if (mesh->geometry->bones_needed > mesh->bones.count ||
         mesh->geometry->morphs_needed > mesh->morph_count)
         return FAIL(error, BAD_DATA, "its geometry uses bones or morphs that it lacks");
-    return open_curves(mesh, scratch, error);
+    TRY(sn_avatar_open(mesh, scratch, error));
+    TRY(open_curves(mesh, scratch, error));
+    return sn_face_open(mesh, error);
 }
 
 sinew_result sn_mesh_open(const sn_blob *blob, const sinew_skeleton *skeleton,

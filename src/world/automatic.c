@@ -7,7 +7,12 @@
 static void describe(sinew_builder *builder, const sinew_model *model) {
     sinew_builder_add_param(builder, "x", SINEW_PARAM_FLOAT);
     sinew_builder_add_param(builder, "y", SINEW_PARAM_FLOAT);
-    sinew_item *slot = sinew_item_node(sinew_builder_top(builder), "root", "slot");
+    const sinew_avatar *avatar = sinew_mesh_avatar(model->mesh);
+    sinew_item *top = sinew_builder_top(builder);
+    sinew_item *slot =
+        avatar && (avatar->constraint_count || avatar->spring_count)
+            ? sinew_item_node(sinew_item_node(top, "root", "avatar"), "input", "slot")
+            : sinew_item_node(top, "root", "slot");
     sinew_item_set_text(slot, "name", "default");
     sinew_item_set_bool(slot, "always_update", true);
     sinew_item *machine = sinew_item_node(slot, "input", "state_machine");

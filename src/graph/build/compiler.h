@@ -128,6 +128,9 @@ void sn_declare_caches(sinew_build *b, const sinew_item *object);
 /* Notes that the present node reads one, and gives its index. */
 int32_t sn_read_cache(sinew_build *b, const sinew_item *name);
 
+/* The graph's mesh as one, or NULL after refusing the present node. */
+const sinew_humanoid *sn_build_humanoid(sinew_build *b);
+
 /* Gives the name's place in the set, adding it if it is new. */
 uint32_t sn_intern(sinew_build *b, sn_interned *set, const char *name);
 

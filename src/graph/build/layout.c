@@ -1,6 +1,7 @@
 /* Sizes a character's state and plan, so that no update can run out of either. */
 #include "graph/build/compiler.h"
 #include "graph/montage/montage.h"
+#include "graph/run/live.h"
 
 enum { MOST_STATE_BYTES = 16 << 20, MOST_OPS = 1 << 16, MOST_SLOTS = 0xffff };
 
@@ -49,6 +50,7 @@ void sn_lay_out(sinew_build *b, uint32_t max_activations) {
     layout->groups = place(layout, graph->sync_groups.count, sizeof(sn_sync_group));
     layout->commands = place(layout, graph->machine_count, sizeof(sn_command));
     layout->latched = place(layout, b->latched_size, 1);
+    layout->live = place(layout, graph->live_sources.count, sn_live_size(graph));
     layout->stage = place(layout, graph->max_montages > 0,
                           sizeof(sn_stage) + graph->slots.count * sizeof(sn_slot_use));
     layout->frame = place(layout, b->frame.size, 1);

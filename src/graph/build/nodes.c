@@ -268,6 +268,15 @@ const sinew_skeleton *sinew_build_skeleton(const sinew_build *b) {
     return sn_graph_mesh(b->graph)->skeleton;
 }
 
+const sinew_humanoid *sn_build_humanoid(sinew_build *b) {
+    sinew_graph *graph = b->graph;
+    sinew_error cause;
+    if (!graph->humanoid &&
+        sinew_humanoid_create(sn_graph_mesh(graph), NULL, &graph->humanoid, &cause))
+        sn_refuse(b, b->at.node->item, cause.code, "the model: %s", cause.message);
+    return graph->humanoid;
+}
+
 bool sinew_build_has(const sinew_build *b, const char *key) {
     return sn_item_given(b->at.node->item, key);
 }

@@ -121,7 +121,8 @@ void sn_diff_states(const sn_instance *a, const sn_instance *b, sn_text *text) {
     diff_part(&d, layout->curves, layout->groups, "curves that expressions read");
     diff_part(&d, layout->groups, layout->commands, "sync groups");
     diff_part(&d, layout->commands, layout->latched, "states asked for but not yet entered");
-    diff_part(&d, layout->latched, layout->stage, "what custom nodes latched");
+    diff_part(&d, layout->latched, layout->live, "what custom nodes latched");
+    diff_part(&d, layout->live, layout->stage, "live captures");
     diff_nodes(&d, graph->root, d.a.flow.frame, d.b.flow.frame);
     for (uint32_t i = 0; i < graph->cache_count; i++)
         diff_nodes(&d, graph->caches[i].node, d.a.flow.frame, d.b.flow.frame);

@@ -1,5 +1,6 @@
 /* A whole update: the walk, the cached poses, the players, and the finished plan. */
 #include "graph/montage/montage.h"
+#include "graph/run/live.h"
 #include "graph/run/motion.h"
 #include "graph/run/notifies.h"
 #include "graph/run/players.h"
@@ -161,6 +162,7 @@ void sn_instance_update(sn_instance *instance, double dt, bool walks, void *scra
     if (graph->has_motion || u.stretch_count) sn_collect_motion(&u);
     if (u.stretch_count) sn_remove_ended_shows(&u);
 
+    for (uint32_t i = 0; i < graph->live_sources.count; i++) sn_live_at(instance, i)->age += u.dt;
     if (walks) state->view.teleported = false;
     for (uint32_t i = 0; i < graph->trigger_count; i++) state->params[graph->triggers[i]] = 0;
     float *curves = sn_part(state, graph->layout.curves);

@@ -3,6 +3,7 @@
 #include "graph/montage/montage.h"
 #include "graph/run/find.h"
 #include "graph/run/history.h"
+#include "graph/run/live.h"
 #include "graph/run/notifies.h"
 #include "pose/pose.h"
 
@@ -214,6 +215,17 @@ static void move_snapshots(const sn_instance *to, const sn_instance *from) {
     }
 }
 
+static void move_captures(const sn_instance *to, const sn_instance *from) {
+    const sn_interned *sources = &to->graph->live_sources;
+    for (uint32_t i = 0;
+         sn_graph_mesh(to->graph)->hash == sn_graph_mesh(from->graph)->hash && i < sources->count;
+         i++) {
+        int32_t old = sn_same_name(&from->graph->live_sources, sources, i);
+        if (old != SINEW_NONE)
+            memcpy(sn_live_at(to, i), sn_live_at(from, (uint32_t)old), sn_live_size(to->graph));
+    }
+}
+
 void sn_instance_migrate(sn_instance *to, sn_instance *from) {
     sn_instance_init(to, 0);
     memcpy(to->state, from->state, sizeof(sn_state));
@@ -231,6 +243,7 @@ void sn_instance_migrate(sn_instance *to, sn_instance *from) {
         move_nodes(&m, to->graph->caches[i].node, m.to.flow.frame, m.from.flow.frame);
     sn_migrate_history(to, from);
     move_snapshots(to, from);
+    move_captures(to, from);
     sn_instance_wind_down(from, SINEW_REASON_REPLACED);
 
     /* Pushing entries drew serials that their activations did not keep. */

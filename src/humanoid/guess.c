@@ -1,0 +1,318 @@
+/* Finds a rig's human bones. Names give the limbs and the head where they can, and the shape of the
+ * hierarchy gives the rest. */
+#include "base/motion_maths.h"
+#include "base/text.h"
+#include "humanoid/humanoid.h"
+#include "humanoid/words.h"
+
+typedef struct clue {
+    sn_meaning meaning;
+    sinew_vec3 place;
+    float reach; /* The longest way down from its parent, helpers left out. */
+    int32_t parent, main_child;
+    uint32_t children;
+    bool skins;
+} clue;
+
+typedef struct guess {
+    clue *bones;
+    int32_t count;
+    int32_t found[SINEW_HUMAN_BONES];
+    sinew_vec3 left;
+} guess;
+
+static sinew_result gather_clues(guess *g, const sinew_mesh *mesh, sn_arena *scratch,
+                                 sinew_error *error) {
+    sinew_matrix *model;
+    ALLOCATE(model, scratch, mesh->bones.count, error);
+    ALLOCATE(g->bones, scratch, mesh->bones.count, error);
+    sn_bones_to_model(mesh->bones.items, mesh->bones.count, model);
+    for (int32_t i = 0; i < g->count; i++) {
+        const sinew_bone *bone = &mesh->bones.items[i];
+        g->bones[i] = (clue){sn_meaning_of(bone->name), sinew_matrix_translation(&model[i]), 0,
+                             bone->parent, .main_child = SINEW_NONE};
+    }
+    for (int32_t i = g->count - 1; i > 0; i--) {
+        clue *own = &g->bones[i], *parent = &g->bones[own->parent];
+        if (own->meaning.part == SN_HELPER && own->main_child == SINEW_NONE) continue;
+        own->reach = (float)sn_distance(own->place, parent->place) +
+                     (own->main_child == SINEW_NONE ? 0 : g->bones[own->main_child].reach);
+        if (!parent->children++ || own->reach >= g->bones[parent->main_child].reach)
+            parent->main_child = i;
+    }
+    const sn_geometry *geometry = mesh->geometry;
+    for (uint32_t skin = 0; skin < geometry->skin_count; skin++) {
+        for (uint32_t i = 0; i < geometry->skins[skin].joint_count; i++)
+            g->bones[geometry->skins[skin].bones[i].index].skins |=
+                !sn_box_is_empty(&geometry->extents[skin][i].box);
+    }
+    return SINEW_OK;
+}
+
+static bool is_under(const guess *g, int32_t bone, int32_t top) {
+    if (top == SINEW_NONE) return false;
+    while (bone > top) bone = g->bones[bone].parent;
+    return bone == top;
+}
+
+static int32_t common_ancestor(const guess *g, int32_t a, int32_t b) {
+    if (a == SINEW_NONE || b == SINEW_NONE) return SINEW_NONE;
+    while (a != b) *(a > b ? &a : &b) = g->bones[a > b ? a : b].parent;
+    return a;
+}
+
+/* The child of `top` on the way to `bone`; SINEW_NONE unless that is strictly below it. */
+static int32_t step_towards(const guess *g, int32_t top, int32_t bone) {
+    while (bone > top && g->bones[bone].parent != top) bone = g->bones[bone].parent;
+    return top != SINEW_NONE && bone > top ? bone : SINEW_NONE;
+}
+
+static double distance(const guess *g, int32_t a, int32_t b) {
+    return sn_distance(g->bones[a].place, g->bones[b].place);
+}
+
+/* The plainest name wins, and then a bone that moves the skin, and then the topmost. */
+static int32_t find_named(const guess *g, uint8_t part, int side, int32_t top) {
+    int32_t best = SINEW_NONE, best_cost = INT32_MAX;
+    for (int32_t i = top + 1; i < g->count; i++) {
+        const clue *own = &g->bones[i];
+        int32_t cost = 2 * own->meaning.extra + !own->skins;
+        if (own->meaning.part != part || own->meaning.side != side || cost >= best_cost ||
+            (top != SINEW_NONE && !is_under(g, i, top)) ||
+            (is_under(g, i, best) && cost + 1 >= best_cost))
+            continue;
+        best = i;
+        best_cost = cost;
+    }
+    return best;
+}
+
+static int32_t next_down(const guess *g, int32_t bone) {
+    do {
+        bone = bone == SINEW_NONE ? bone : g->bones[bone].main_child;
+    } while (bone != SINEW_NONE && g->bones[bone].meaning.part == SN_HELPER);
+    return bone;
+}
+
+static int32_t next_up(const guess *g, int32_t bone) {
+    do {
+        bone = bone == SINEW_NONE ? bone : g->bones[bone].parent;
+    } while (bone != SINEW_NONE && g->bones[bone].meaning.part == SN_HELPER);
+    return bone;
+}
+
+/* From the names of sides, or else by sinew's convention. */
+static sinew_vec3 find_left(const guess *g) {
+    sinew_vec3 sums[2] = {{0, 0, 0}, {0, 0, 0}};
+    double counts[2] = {0, 0};
+    for (const clue *own = g->bones; own < g->bones + g->count; own++) {
+        if (!own->meaning.side) continue;
+        sums[own->meaning.side < 0] = sn_add(sums[own->meaning.side < 0], own->place);
+        counts[own->meaning.side < 0]++;
+    }
+    if (counts[0] == 0 || counts[1] == 0) return (sinew_vec3){1, 0, 0};
+    sinew_vec3 left =
+        sn_subtract(sn_scale(sums[0], 1 / counts[0]), sn_scale(sums[1], 1 / counts[1]));
+    return fabsf(left.z) > fabsf(left.x) ? (sinew_vec3){0, 0, left.z < 0 ? -1.0f : 1.0f}
+                                         : (sinew_vec3){left.x < 0 ? -1.0f : 1.0f, 0, 0};
+}
+
+static bool is_deep(const guess *g, int32_t bone) {
+    for (int i = 0; i < 3; i++) bone = next_up(g, bone);
+    return bone != SINEW_NONE;
+}
+
+/* The bone that lies furthest out on one side: downwards for a leg, and for an arm sideways, among
+ * those that are not in the legs. */
+static int32_t find_tip(const guess *g, bool leg, int side) {
+    int32_t best = SINEW_NONE;
+    double best_score = 0;
+    for (int32_t i = 0; i < g->count; i++) {
+        const clue *own = &g->bones[i];
+        double out = side * sn_dot(own->place, g->left),
+               score = leg ? 0.25 * out - own->place.y : out;
+        if (own->main_child != SINEW_NONE || own->meaning.part == SN_HELPER ||
+            (best != SINEW_NONE && score <= best_score) || !is_deep(g, i) ||
+            is_under(g, i, g->found[SINEW_UPPER_LEG]) ||
+            is_under(g, i, g->found[SINEW_UPPER_LEG + SINEW_RIGHT]))
+            continue;
+        best = i;
+        best_score = score;
+    }
+    return best;
+}
+
+/* A limb's two halves are the two longest neighbours between the body and its tip. */
+static void measure_limb(const guess *g, int32_t tip, int32_t body, bool tip_is_end,
+                         int32_t *limb) {
+    double best = 0;
+    for (int32_t end = tip; body != SINEW_NONE; end = next_up(g, end)) {
+        int32_t lower = next_up(g, end), upper = next_up(g, lower);
+        if (upper <= body) return;
+        double length = sn_min(distance(g, upper, lower), distance(g, lower, end));
+        if (length <= best) continue;
+        best = length;
+        limb[0] = upper;
+        limb[1] = lower;
+        limb[2] = tip_is_end ? tip : end;
+    }
+}
+
+static void find_limbs(guess *g, uint8_t first) {
+    int32_t tips[2];
+    for (int i = 0, side = 1; i < 2; i++, side = -1) {
+        int32_t *limb = &g->found[first + i * SINEW_RIGHT];
+        limb[0] = find_named(g, first, side, SINEW_NONE);
+        limb[1] = find_named(g, first + 1, side, limb[0]);
+        if (limb[1] == SINEW_NONE && limb[0] != SINEW_NONE && first == SINEW_UPPER_LEG)
+            limb[1] = find_named(g, SN_SOME_LEG, side, limb[0]);
+        if (limb[1] == SINEW_NONE) limb[1] = next_down(g, limb[0]);
+        if (limb[0] == SINEW_NONE) limb[0] = next_up(g, limb[1]);
+        limb[2] = find_named(g, first + 2, side, limb[1]);
+        if (limb[2] == SINEW_NONE) limb[2] = find_named(g, first + 2, side, SINEW_NONE);
+        if (limb[2] == SINEW_NONE) limb[2] = next_down(g, limb[1]);
+        tips[i] = limb[2] != SINEW_NONE ? limb[2] : find_tip(g, first == SINEW_UPPER_LEG, side);
+    }
+    for (int i = 0; i < 2; i++) {
+        int32_t *limb = &g->found[first + i * SINEW_RIGHT];
+        if (limb[0] == SINEW_NONE)
+            measure_limb(g, tips[i], common_ancestor(g, tips[0], tips[1]), limb[2] != SINEW_NONE,
+                         limb);
+    }
+}
+
+static int32_t joining(const guess *g, sinew_human_bone left) {
+    return common_ancestor(g, g->found[left], g->found[left + SINEW_RIGHT]);
+}
+
+/* Up from the shoulders, as far as the first fork or the last bone. */
+static int32_t find_head(const guess *g) {
+    int32_t chest = joining(g, SINEW_UPPER_ARM), head = find_named(g, SINEW_HEAD, 0, SINEW_NONE);
+    if (head != SINEW_NONE || chest == SINEW_NONE) return head;
+    int32_t top = chest, left = step_towards(g, chest, g->found[SINEW_UPPER_ARM]),
+            right = step_towards(g, chest, g->found[SINEW_UPPER_ARM + SINEW_RIGHT]);
+    for (int32_t i = chest + 1; i < g->count; i++) {
+        if (g->bones[i].place.y > g->bones[top].place.y && g->bones[i].meaning.part != SN_HELPER &&
+            is_under(g, i, chest) && !is_under(g, i, left) && !is_under(g, i, right))
+            top = i;
+    }
+    head = step_towards(g, chest, top);
+    while (head != SINEW_NONE && head != top && g->bones[head].children < 2)
+        head = step_towards(g, head, top);
+    return head;
+}
+
+/* Where the legs meet the spine, unless that is a root on the ground, or just below a pelvis. */
+static int32_t find_hips(const guess *g) {
+    int32_t leg = g->found[SINEW_UPPER_LEG], knee = g->found[SINEW_LOWER_LEG],
+            named = find_named(g, SINEW_HIPS, 0, SINEW_NONE),
+            fork = common_ancestor(g, joining(g, SINEW_UPPER_LEG), joining(g, SINEW_UPPER_ARM));
+    if (fork == SINEW_NONE || knee == SINEW_NONE) return named;
+    double near = 1.5 * distance(g, leg, knee) +
+                  distance(g, leg, g->found[SINEW_UPPER_LEG + SINEW_RIGHT]) / 2;
+    if (is_under(g, fork, named) && distance(g, named, leg) < near) return named;
+    if (distance(g, fork, leg) < near) return fork;
+    return named != SINEW_NONE ? named : step_towards(g, fork, joining(g, SINEW_UPPER_ARM));
+}
+
+static void find_trunk(guess *g) {
+    int32_t *found = g->found, head = found[SINEW_HEAD] = find_head(g);
+    int32_t hips = found[SINEW_HIPS] = find_hips(g);
+    int32_t chest = common_ancestor(g, joining(g, SINEW_UPPER_ARM), head);
+    if (chest == SINEW_NONE) chest = next_up(g, head);
+    while (chest > 0 && (chest == head || g->bones[chest].meaning.part == SINEW_NECK))
+        chest = g->bones[chest].parent;
+    int32_t spine = found[SINEW_SPINE] = step_towards(g, hips, chest), length = 0;
+    for (int32_t at = chest; spine != SINEW_NONE && at != spine; at = g->bones[at].parent) length++;
+    if (length > 1) found[SINEW_UPPER_CHEST] = chest;
+    if (length > 0) found[SINEW_CHEST] = chest;
+    for (int32_t i = 0; i < length / 2; i++)
+        found[SINEW_CHEST] = g->bones[found[SINEW_CHEST]].parent;
+    int32_t neck = step_towards(g, chest, head);
+    if (neck != head) found[SINEW_NECK] = neck;
+    if (head != SINEW_NONE) found[SINEW_JAW] = find_named(g, SINEW_JAW, 0, head);
+}
+
+/* A lone bone is a marker in motion capture rather than a finger. */
+static void find_finger(const guess *g, uint8_t finger, int32_t hand, int32_t *bones) {
+    int32_t chain[3], count = 0;
+    for (int32_t i = hand + 1; i < g->count && count < 3; i++) {
+        if (g->bones[i].meaning.part == finger && is_under(g, i, count ? chain[count - 1] : hand))
+            chain[count++] = i;
+    }
+    for (int32_t i = 0; count > 1 && i < count; i++) bones[i] = chain[i];
+}
+
+static void find_extremities(guess *g, int side) {
+    int32_t *found = g->found + (side < 0 ? SINEW_RIGHT : 0), foot = found[SINEW_FOOT];
+    int32_t shoulder = step_towards(g, joining(g, SINEW_UPPER_ARM), found[SINEW_UPPER_ARM]);
+    if (shoulder != found[SINEW_UPPER_ARM]) found[SINEW_SHOULDER] = shoulder;
+    if (foot != SINEW_NONE) found[SINEW_TOES] = find_named(g, SINEW_TOES, side, foot);
+    if (found[SINEW_TOES] == SINEW_NONE) found[SINEW_TOES] = next_down(g, foot);
+    if (g->found[SINEW_HEAD] != SINEW_NONE)
+        found[SINEW_EYE] = find_named(g, SINEW_EYE, side, g->found[SINEW_HEAD]);
+    for (uint8_t finger = SINEW_THUMB; found[SINEW_HAND] != SINEW_NONE && finger <= SINEW_LITTLE;
+         finger += 3)
+        find_finger(g, finger, found[SINEW_HAND], &found[finger]);
+}
+
+/* An animal's legs are named as a person's are, but stand across its spine. */
+static bool is_upright(const guess *g) {
+    const int32_t *found = g->found;
+    int32_t chest = joining(g, SINEW_UPPER_ARM);
+    if (chest == SINEW_NONE || found[SINEW_HIPS] == SINEW_NONE) return true;
+    for (const int32_t *leg = found + SINEW_UPPER_LEG; leg < found + SINEW_HUMAN_BONES;
+         leg += SINEW_RIGHT) {
+        if (leg[0] == SINEW_NONE || leg[1] == SINEW_NONE || leg[2] == SINEW_NONE) continue;
+        sinew_vec3 up =
+            sn_unit(sn_subtract(g->bones[chest].place, g->bones[found[SINEW_HIPS]].place));
+        for (int i = 0; i < 2; i++) {
+            sinew_vec3 down =
+                sn_unit(sn_subtract(g->bones[leg[i + 1]].place, g->bones[leg[i]].place));
+            if (sn_dot(up, down) > -0.6) return false;
+        }
+    }
+    return true;
+}
+
+static sinew_result guess_bones(const sinew_mesh *mesh, sn_arena *scratch, sinew_mesh_bone *bones,
+                                sinew_error *error) {
+    guess g = {.count = (int32_t)mesh->bones.count};
+    for (int i = 0; i < SINEW_HUMAN_BONES; i++) bones[i].index = g.found[i] = SINEW_NONE;
+    TRY(gather_clues(&g, mesh, scratch, error));
+    g.left = find_left(&g);
+    find_limbs(&g, SINEW_UPPER_LEG);
+    find_limbs(&g, SINEW_UPPER_ARM);
+    find_trunk(&g);
+    find_extremities(&g, 1);
+    find_extremities(&g, -1);
+    bool upright = is_upright(&g);
+    for (int i = 0; i < SINEW_HUMAN_BONES; i++) {
+        int left = i >= SINEW_EYE + SINEW_RIGHT ? i - SINEW_RIGHT : i;
+        bool usable = upright || left < SINEW_UPPER_LEG || left > SINEW_TOES;
+        for (int k = 0; k < i; k++) usable &= bones[k].index != g.found[i];
+        if (usable) bones[i].index = g.found[i];
+    }
+    return sn_require_human_bones(bones, upright ? "" : " (its legs do not continue its spine)",
+                                  error);
+}
+
+sinew_result sn_require_human_bones(const sinew_mesh_bone *bones, const char *why,
+                                    sinew_error *error) {
+    char list[sizeof error->message];
+    sn_text text = sn_text_in(list, sizeof list);
+    for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++) {
+        if (bones[i].index == SINEW_NONE && sinew_human_bone_is_required(i))
+            sn_write(&text, "%s%s", text.length ? ", " : "", sinew_human_bone_name(i));
+    }
+    if (!text.length) return SINEW_OK;
+    return FAIL(error, MISMATCH, "it is no humanoid%s: no bone was found for %s", why, list);
+}
+
+sinew_result sinew_guess_human_bones(const sinew_mesh *mesh, sinew_mesh_bone *bones,
+                                     sinew_error *error) {
+    REQUIRE(mesh, error);
+    REQUIRE(bones, error);
+    sn_work work = sn_work_begin(sn_asset_allocator(mesh));
+    return sn_work_end(&work, guess_bones(mesh, &work.scratch, bones, error));
+}
