@@ -1,5 +1,6 @@
 /* Worlds and the lives of their characters: phases, threads, handles and refusals. */
 #include "everything.h"
+#include "puppet.h"
 
 enum { CROWD = 150, FRAMES = 60 };
 typedef enum driving { STEPS, PHASES, ONE_BY_ONE, UNSEEN } driving;
@@ -93,15 +94,26 @@ static void threads_and_instruction_sets_give_the_same_bits(void **state) {
     }
 }
 
-static void the_shared_graph_has_every_type_of_node(void **state) {
+static bool has_type(const sinew_graph *graph, const sinew_node_type *type) {
+    for (uint32_t i = 0; sinew_graph_get_node(graph, i).type; i++) {
+        if (sinew_graph_get_node(graph, i).type == type) return true;
+    }
+    return false;
+}
+
+static void the_shared_graphs_have_every_type_of_node(void **state) {
     (void)state;
-    sinew_graph *graph = graph_of("%s", everything);
-    for (uint32_t i = 0; sinew_builtin_node_type(i); i++) {
-        uint32_t k = 0;
-        while (sinew_graph_get_node(graph, k).type != sinew_builtin_node_type(i)) {
-            if (!sinew_graph_get_node(graph, k++).type)
-                fail_msg("it lacks %s", sinew_builtin_node_type(i)->name);
-        }
+    puppet p;
+    sinew_model *model;
+    sinew_graph *graph = graph_of("%s", everything), *human;
+    puppet_describe(&p, 1, false);
+    expect_ok(puppet_model(&p, &stage.allocator, &model, &last_error));
+    expect_ok(puppet_graph(model, &human, &last_error));
+    keep_graph(human);
+    sinew_model_release(model);
+    const sinew_node_type *type;
+    for (uint32_t i = 0; (type = sinew_builtin_node_type(i)); i++) {
+        if (!has_type(graph, type) && !has_type(human, type)) fail_msg("they lack %s", type->name);
     }
 }
 
@@ -258,7 +270,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(phases_and_single_steps_equal_a_step),
         GRAPH_TEST(threads_and_instruction_sets_give_the_same_bits),
-        GRAPH_TEST(the_shared_graph_has_every_type_of_node),
+        GRAPH_TEST(the_shared_graphs_have_every_type_of_node),
         GRAPH_TEST(a_bad_step_or_phase_is_refused_and_moves_nothing),
         GRAPH_TEST(characters_come_and_go_between_the_phases),
         GRAPH_TEST(a_stale_handle_is_an_error_even_when_its_place_is_reused),
