@@ -22,6 +22,30 @@ size_t sio_track_floats(const sinew_track *track) {
     return (size_t)track->key_count * sio_values_per_key(track) * sio_channel_width(track->channel);
 }
 
+sio_frames sio_frames_of(sio_job *job, const sinew_clip *clip, double rate) {
+    enum { LEAST_OWN_RATE = 10, USUAL_RATE = 30, MOST_FRAMES = 1 << 22 };
+    double duration = sinew_clip_duration(clip), spans = round(duration * rate);
+    if (rate == 0) {
+        sinew_track densest = {.key_count = 1}, track;
+        for (uint32_t i = 0; (track = sinew_clip_get_track(clip, i)).name; i++) {
+            if (track.key_count > densest.key_count) densest = track;
+        }
+        spans = densest.key_count - 1;
+        bool even = spans > 0 && spans >= duration * LEAST_OWN_RATE;
+        for (uint32_t i = 0; even && i < densest.key_count; i++) {
+            double time = densest.times ? densest.times[i] : i * densest.frame_time;
+            even = fabs(time * spans - i * duration) <= 0.01 * duration;
+        }
+        if (!even) spans = fmax(spans, ceil(duration * USUAL_RATE - 0.01));
+        if (duration == 0) spans = 0;
+        rate = spans > 0 ? spans / duration : USUAL_RATE;
+    }
+    if (spans < MOST_FRAMES) return (sio_frames){(uint32_t)spans + 1, 1 / rate};
+    sio_fail(job, SINEW_ERROR_LIMIT, "clip \"%s\" would take more frames than the limit of %d",
+             sinew_clip_name(clip), MOST_FRAMES);
+    return (sio_frames){0};
+}
+
 /* Both are linear maps, so they suit cubic tangents too. */
 void sio_turn_track(const sinew_track *track, float *values, sinew_quat turn) {
     float *end = values + sio_track_floats(track);

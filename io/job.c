@@ -176,3 +176,13 @@ void *sio_append(sio_job *job, sio_list *list, size_t count, size_t item_size) {
     list->count += count;
     return (char *)list->items + (list->count - count) * item_size;
 }
+
+void *sio_hand_over(sio_job *job, const sio_list *text, size_t *size) {
+    char *copy = sio_ok(job) ? sinew_allocate(job->options.allocator, text->count + 1, 1) : NULL;
+    if (!copy) {
+        sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+        return NULL;
+    }
+    if (size) *size = text->count;
+    return memcpy(copy, text->items, text->count);
+}

@@ -69,4 +69,7 @@ typedef struct sio_list {
 /* Appends `count` zeroed items and points at the first. Earlier items may move. */
 void *sio_append(sio_job *job, sio_list *list, size_t count, size_t item_size);
 
+/* A list of characters and a final 0, in memory that outlives the job. `size` may be NULL. */
+void *sio_hand_over(sio_job *job, const sio_list *text, size_t *size);
+
 #endif

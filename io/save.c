@@ -1,5 +1,7 @@
 /* The entry points that write. */
+#include "bvh/bvh.h"
 #include "glb/writer.h"
+#include "humanoid/humanoid.h"
 #include "platform.h"
 
 static bool check_given(sio_job *job, bool given) {
@@ -58,4 +60,71 @@ sinew_result sinew_export_glb(const sinew_model *model, const sinew_export_optio
     if (size) *size = 0;
     if (check_given(&job, model && bytes && size)) *bytes = sio_write_glb(&job, model, size);
     return sio_end(&job, error);
+}
+
+typedef enum clip_format { BVH, VRMA } clip_format;
+
+static void *write_clip(sio_job *job, clip_format format, const sinew_mesh *mesh,
+                        const sinew_clip *clip, const sinew_export_options *options, size_t *size) {
+    double rate = options ? options->frame_rate : 0;
+    if (!(rate == 0 || (rate >= 0.01 && rate <= 10000)))
+        sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
+                 "the frame rate is %g; it must be from 0.01 to 10000", rate);
+    if (sinew_clip_get_info(clip).additive)
+        sio_fail(job, SINEW_ERROR_UNSUPPORTED, "clip \"%s\" is additive, which %s cannot hold",
+                 sinew_clip_name(clip), format == BVH ? "BVH" : "VRMA");
+    sinew_clip *exact = NULL;
+    if (!sio_ok(job) || sinew_clip_decompress(clip, &exact, &job->failure)) return NULL;
+    void *bytes = format == BVH ? sio_write_bvh(job, mesh, exact, rate, size)
+                                : sio_write_vrma(job, mesh, exact, size);
+    sinew_clip_release(exact);
+    return bytes;
+}
+
+static sinew_result save_clip(clip_format format, const sinew_mesh *mesh, const sinew_clip *clip,
+                              const char *path, const sinew_export_options *options,
+                              sinew_error *error) {
+    sio_job job;
+    begin_export(&job, path, options);
+    if (check_given(&job, mesh && clip && path && *path)) {
+        size_t size = 0;
+        uint8_t *bytes = write_clip(&job, format, mesh, clip, options, &size);
+        if (bytes) sio_write_file(&job, path, (sio_bytes){bytes, size});
+        sinew_free(job.options.allocator, bytes);
+    }
+    return sio_end(&job, error);
+}
+
+static sinew_result export_clip(clip_format format, const sinew_mesh *mesh, const sinew_clip *clip,
+                                const sinew_export_options *options, void **bytes, size_t *size,
+                                sinew_error *error) {
+    sio_job job;
+    begin_export(&job, NULL, options);
+    if (bytes) *bytes = NULL;
+    if (size) *size = 0;
+    if (check_given(&job, mesh && clip && bytes && size))
+        *bytes = write_clip(&job, format, mesh, clip, options, size);
+    return sio_end(&job, error);
+}
+
+sinew_result sinew_save_bvh(const sinew_mesh *mesh, const sinew_clip *clip, const char *path,
+                            const sinew_export_options *options, sinew_error *error) {
+    return save_clip(BVH, mesh, clip, path, options, error);
+}
+
+sinew_result sinew_export_bvh(const sinew_mesh *mesh, const sinew_clip *clip,
+                              const sinew_export_options *options, void **bytes, size_t *size,
+                              sinew_error *error) {
+    return export_clip(BVH, mesh, clip, options, bytes, size, error);
+}
+
+sinew_result sinew_save_vrma(const sinew_mesh *mesh, const sinew_clip *clip, const char *path,
+                             const sinew_export_options *options, sinew_error *error) {
+    return save_clip(VRMA, mesh, clip, path, options, error);
+}
+
+sinew_result sinew_export_vrma(const sinew_mesh *mesh, const sinew_clip *clip,
+                               const sinew_export_options *options, void **bytes, size_t *size,
+                               sinew_error *error) {
+    return export_clip(VRMA, mesh, clip, options, bytes, size, error);
 }

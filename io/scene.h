@@ -29,6 +29,15 @@ uint32_t sio_channel_width(sinew_channel channel);
 uint32_t sio_values_per_key(const sinew_track *track);
 size_t sio_track_floats(const sinew_track *track);
 
+/* Even frames that span an exact clip. */
+typedef struct sio_frames {
+    uint32_t count; /* 0 if there would be too many. */
+    double step;
+} sio_frames;
+
+/* With a `rate` of 0, they fall on the clip's keys if those are even and close enough. */
+sio_frames sio_frames_of(sio_job *job, const sinew_clip *clip, double rate);
+
 /* Turns the `values` of a translation or rotation track in its parent's frame. */
 void sio_turn_track(const sinew_track *track, float *values, sinew_quat turn);
 

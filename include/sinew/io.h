@@ -1,5 +1,5 @@
-/* libsinew_io: reads glTF, GLB, BVH, graph files and packs, and writes GLB and packs. Paths are
- * UTF-8. Every error message starts with the file's name and the place in it. */
+/* libsinew_io: reads glTF, GLB, BVH, graph files and packs, and writes GLB, BVH, VRMA and packs.
+ * Paths are UTF-8. Every error message starts with the file's name and the place in it. */
 #ifndef SINEW_IO_H
 #define SINEW_IO_H
 
@@ -111,10 +111,11 @@ SINEW_API sinew_result sinew_save_pack(const sinew_model *model, const char *pat
                                        sinew_error *error);
 
 typedef struct sinew_export_options {
-    sinew_warning_fn warning; /* Told of what glTF cannot hold. */
+    sinew_warning_fn warning; /* Told of what the format cannot hold. */
     void *user;
     const sinew_allocator *allocator;
-    uint64_t reserved[6];
+    double frame_rate; /* Of a BVH. 0: the clip's own if its keys are even, else at least 30. */
+    uint64_t reserved[5];
 } sinew_export_options;
 
 /* `options` may be NULL. */
@@ -125,6 +126,42 @@ SINEW_API sinew_result sinew_save_glb(const sinew_model *model, const char *path
 SINEW_API sinew_result sinew_export_glb(const sinew_model *model,
                                         const sinew_export_options *options, void **bytes,
                                         size_t *size, sinew_error *error);
+
+/* One clip as it plays on the mesh, in the mesh's units, with every bone as a joint. BVH has no
+ * rest rotations, so each joint's axes are the model's in the reference pose. */
+SINEW_API sinew_result sinew_save_bvh(const sinew_mesh *mesh, const sinew_clip *clip,
+                                      const char *path, const sinew_export_options *options,
+                                      sinew_error *error);
+SINEW_API sinew_result sinew_export_bvh(const sinew_mesh *mesh, const sinew_clip *clip,
+                                        const sinew_export_options *options, void **bytes,
+                                        size_t *size, sinew_error *error);
+
+/* One clip of any humanoid as a VRM animation: its human bones, its gaze, and its expressions, or
+ * on a mesh that has none, its curves. */
+SINEW_API sinew_result sinew_save_vrma(const sinew_mesh *mesh, const sinew_clip *clip,
+                                       const char *path, const sinew_export_options *options,
+                                       sinew_error *error);
+SINEW_API sinew_result sinew_export_vrma(const sinew_mesh *mesh, const sinew_clip *clip,
+                                         const sinew_export_options *options, void **bytes,
+                                         size_t *size, sinew_error *error);
+
+typedef struct sinew_standard_desc {
+    /* Gives the offsets of the bones that it has, if those include its legs', and the height. NULL:
+     * an adult's. */
+    const sinew_capture *proportions;
+    float height; /* Of the hips; the whole body is scaled to it. 0: as the proportions have it. */
+
+    /* A preset may have either spelling, in any case. Repeats and empty names are skipped. */
+    const char *const *expressions;
+    uint32_t expression_count;
+    const sinew_allocator *allocator;
+    uint64_t reserved[6];
+} sinew_standard_desc;
+
+/* A plain body with no geometry, for motion that has no avatar. It stands in a declared T-pose, and
+ * bone i is human bone i, under that name. `desc` may be NULL. */
+SINEW_API sinew_result sinew_standard_humanoid(const sinew_standard_desc *desc, sinew_mesh **out,
+                                               sinew_error *error);
 
 /* Saves any bytes in the same safe way. */
 SINEW_API sinew_result sinew_save_bytes(const char *path, const void *bytes, size_t size,

@@ -1,4 +1,4 @@
-/* What the parts of the BVH importer share. */
+/* What the parts of the BVH importer and exporter share. */
 #ifndef SINEW_IO_BVH_H
 #define SINEW_IO_BVH_H
 
@@ -36,5 +36,9 @@ typedef struct bvh_column {
 /* Reads all that follows the word MOTION. Bones before `first_joint` are not the file's. */
 bool sio_bvh_motion(bvh_scanner *scanner, const sio_list *columns, int32_t first_joint,
                     sio_scene *scene);
+
+/* The whole text for an exact clip, to be freed with sinew_free and the job's allocator. */
+void *sio_write_bvh(sio_job *job, const sinew_mesh *mesh, const sinew_clip *clip, double rate,
+                    size_t *size);
 
 #endif

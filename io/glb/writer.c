@@ -101,13 +101,22 @@ static void *assemble(glb *w, size_t *size) {
     return file;
 }
 
-void *sio_write_glb(sio_job *job, const sinew_model *model, size_t *size) {
-    glb w = {.job = job, .model = model, .mesh = sinew_model_mesh(model)};
-    w.root = json_pack("{s{ss+ss}sis[{}]}", "asset", "generator", "sinew ", sinew_version(),
-                       "version", "2.0", "scene", 0, "scenes");
-    note_failure(&w, !w.root);
-    bool written = sio_glb_write_materials(&w) && sio_glb_write_rig(&w) && sio_glb_write_clips(&w);
-    void *file = written ? assemble(&w, size) : NULL;
-    json_decref(w.root);
+void sio_glb_begin(glb *w, sio_job *job, const sinew_model *model) {
+    *w = (glb){.job = job, .model = model, .mesh = sinew_model_mesh(model)};
+    w->root = json_pack("{s{ss+ss}sis[{}]}", "asset", "generator", "sinew ", sinew_version(),
+                        "version", "2.0", "scene", 0, "scenes");
+    note_failure(w, !w->root);
+    if (sio_glb_write_materials(w) && sio_glb_write_rig(w)) sio_glb_write_clips(w);
+}
+
+void *sio_glb_finish(glb *w, size_t *size) {
+    void *file = sio_ok(w->job) ? assemble(w, size) : NULL;
+    json_decref(w->root);
     return file;
+}
+
+void *sio_write_glb(sio_job *job, const sinew_model *model, size_t *size) {
+    glb w;
+    sio_glb_begin(&w, job, model);
+    return sio_glb_finish(&w, size);
 }

@@ -29,6 +29,10 @@ typedef struct glb {
 /* The whole file, to be freed with sinew_free and the job's allocator. */
 void *sio_write_glb(sio_job *job, const sinew_model *model, size_t *size);
 
+/* The same in two halves, between which the document can be added to. */
+void sio_glb_begin(glb *w, sio_job *job, const sinew_model *model);
+void *sio_glb_finish(glb *w, size_t *size);
+
 /* The steps of an export, in order. */
 bool sio_glb_write_materials(glb *w);
 bool sio_glb_write_rig(glb *w);

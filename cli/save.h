@@ -1,0 +1,17 @@
+/* Writing a model in the format that the output's extension names. */
+#ifndef SINEW_CLI_SAVE_H
+#define SINEW_CLI_SAVE_H
+
+#include "command.h"
+
+/* Call it before any long work: the name must end in .glb, .bvh, .vrma or .sinew. */
+sinew_result cli_check_model_output(const char *output, sinew_error *error);
+
+/* Whether the format holds a single clip and no geometry. */
+bool cli_holds_one_clip(const char *output);
+
+/* Saves the clips as they are, exact or compressed, and prints a line that says what was written.
+ */
+sinew_result cli_save_model(const sinew_model *model, const char *output, sinew_error *error);
+
+#endif
