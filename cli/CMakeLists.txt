@@ -1,7 +1,7 @@
 add_executable(sinew_cli
   commands/bench.c commands/check.c commands/export.c commands/graph.c commands/info.c
   commands/init.c commands/pack.c commands/pose.c commands/render.c commands/run.c
-  commands/schema.c
+  commands/map.c commands/retarget.c commands/schema.c
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c

@@ -21,6 +21,16 @@
             .min = 1, .max = 1e7,                                                              \
             .help = "the most that a file may unpack to (default 64, plus 256 times its size)" \
     }
+#define MAP_OPTION                                                                  \
+    {                                                                               \
+        "map", "MAP.json", CLI_TEXT, FIELD(map),                                    \
+            .help = "name the model's human bones and expressions; see 'sinew map'" \
+    }
+#define MOTION_MAP_OPTION                                                   \
+    {                                                                       \
+        "motion-map", "MAP.json", CLI_TEXT, FIELD(motion_map),              \
+            .help = "the same for the rig of the motion that is retargeted" \
+    }
 
 const cli_option cli_load_options[] = {
     {"scale", "METRES", CLI_NUMBER, FIELD(scale), .min = 1e-9, .max = 1e9,
@@ -31,6 +41,10 @@ const cli_option cli_load_options[] = {
      .help = "where its character faces (default z; -y if up is z)"},
     {"clips", "OTHER_FILE", CLI_TEXTS, FIELD(clip_files),
      .help = "add another file's clips, bound by name; repeatable"},
+    {"retarget", NULL, CLI_SWITCH, FIELD(retarget),
+     .help = "retarget those clips from their humanoid instead, as a VRMA's always are"},
+    MAP_OPTION,
+    MOTION_MAP_OPTION,
     {"hips", "BONE", CLI_TEXT, FIELD(hips),
      .help = "keep the model's proportions below this bone, and scale its motion to fit"},
     {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
@@ -41,6 +55,8 @@ const cli_option cli_load_options[] = {
     {0}};
 
 const cli_option cli_reading_options[] = {OUTSIDE_OPTION, MEMORY_OPTION, {0}};
+
+const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, {0}};
 
 const cli_option cli_tolerance_options[] = {
     {"tolerance", "METRES", CLI_NUMBER, FIELD(tolerance), .min = 1e-12, .max = 1e9,
@@ -114,6 +130,39 @@ static sinew_result remake_model(cli_asset *asset, const sinew_mesh *mesh, sinew
 
 sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error) {
     return remake_model(asset, asset->mesh, error);
+}
+
+sinew_result cli_asset_add_clips(cli_asset *asset, const char *path,
+                                 const sinew_load_options *options, sinew_error *error) {
+    sinew_model *model;
+    CLI_TRY(sinew_load_clips(asset->model, path, options, &model, error));
+    set_model(asset, model);
+    return SINEW_OK;
+}
+
+sinew_result cli_asset_drop_first(cli_asset *asset, uint32_t count, sinew_error *error) {
+    cli_asset rest = {.model = sinew_model_retain(asset->model), .mesh = asset->mesh};
+    sinew_result result = SINEW_OK;
+    for (uint32_t i = count; i < sinew_model_clip_count(asset->model) && !result; i++)
+        result = cli_asset_use(&rest, sinew_model_clip(asset->model, i), error);
+    if (!result) result = cli_asset_keep_used(&rest, error);
+    set_model(asset, rest.model);
+    drop_used(&rest);
+    free((void *)rest.clips);
+    return result;
+}
+
+sinew_result cli_asset_check_humanoid(const cli_asset *asset, sinew_error *error) {
+    sinew_humanoid *humanoid;
+    sinew_error cause;
+    sinew_result result = sinew_humanoid_create(asset->mesh, NULL, &humanoid, &cause);
+    sinew_humanoid_release(humanoid);
+    if (!result) return SINEW_OK;
+    return sinew_error_set(error, result, "%s: %s%s", asset->path, cause.message,
+                           result == SINEW_ERROR_MISMATCH
+                               ? "; if it is one, write its mapping with 'sinew map FILE -o "
+                                 "MAP.json', name those bones there, and add --map MAP.json"
+                               : "");
 }
 
 uint64_t cli_asset_used_bytes(const cli_asset *asset) {
@@ -237,6 +286,7 @@ sinew_load_options cli_load_options_of(const cli_load_arguments *load) {
                                 .forward = load->forward,
                                 .allow_outside_files = load->allow_outside_files,
                                 .memory_limit = (uint64_t)load->memory_limit << 20,
+                                .mapping = load->map,
                                 .warning = cli_warn};
 }
 
@@ -270,10 +320,10 @@ static sinew_result load_files(cli_asset *asset, bool takes_graphs, sinew_error 
     set_model(asset, model);
     if (is_pack(asset->path) || sinew_model_has_graph(model))
         asset->pack = sinew_model_retain(model);
-    for (uint32_t i = 0; i < load->clip_files.count; i++) {
-        CLI_TRY(sinew_load_clips(asset->model, load->clip_files.items[i], &options, &model, error));
-        set_model(asset, model);
-    }
+    options.mapping = load->motion_map;
+    options.retarget = load->retarget;
+    for (uint32_t i = 0; i < load->clip_files.count; i++)
+        CLI_TRY(cli_asset_add_clips(asset, load->clip_files.items[i], &options, error));
     if (load->hips) CLI_TRY(keep_proportions(asset, load->hips, error));
     return load->trims.count ? apply_trims(asset, &load->trims, error) : SINEW_OK;
 }
@@ -368,7 +418,9 @@ sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *e
 
 sinew_result cli_check_output(const char *path, const cli_load_arguments *load, const char *output,
                               sinew_error *error) {
-    bool is_input = cli_same_file(path, output);
+    bool is_input = cli_same_file(path, output) ||
+                    (load->map && cli_same_file(load->map, output)) ||
+                    (load->motion_map && cli_same_file(load->motion_map, output));
     for (uint32_t i = 0; i < load->clip_files.count; i++) {
         is_input = is_input || cli_same_file(load->clip_files.items[i], output);
     }

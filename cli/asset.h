@@ -6,17 +6,18 @@
 #include "command.h"
 
 typedef struct cli_load_arguments {
-    bool exact, allow_outside_files;
+    bool exact, allow_outside_files, retarget;
     uint32_t memory_limit; /* MiB. */
     double tolerance, scale;
     sinew_axis up, forward;
     cli_texts clip_files, trims;
-    const char *hips;
+    const char *hips, *map, *motion_map;
 } cli_load_arguments;
 
 extern const cli_option cli_load_options[];
 extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
 extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
+extern const cli_option cli_mapping_options[];   /* Just the mapping files. */
 
 /* For loading exact clips, with warnings on standard error. */
 sinew_load_options cli_load_options_of(const cli_load_arguments *load);
@@ -47,6 +48,16 @@ sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cl
 /* The same, but the file may be a graph file, whose clips are all compressed as it loads. */
 sinew_result cli_with_asset_or_graph(const char *path, const cli_load_arguments *load,
                                      cli_asset_fn work, const void *arguments, sinew_error *error);
+
+/* Adds a file's clips to the model. */
+sinew_result cli_asset_add_clips(cli_asset *asset, const char *path,
+                                 const sinew_load_options *options, sinew_error *error);
+
+/* Takes that many clips from the start of the model's. */
+sinew_result cli_asset_drop_first(cli_asset *asset, uint32_t count, sinew_error *error);
+
+/* If the model is no humanoid, the error lists the missing bones and points to --map. */
+sinew_result cli_asset_check_humanoid(const cli_asset *asset, sinew_error *error);
 
 /* Appends to `clips`: one of the model's, those given by index or name, or all of them. */
 sinew_result cli_asset_use(cli_asset *asset, const sinew_clip *clip, sinew_error *error);

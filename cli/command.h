@@ -61,14 +61,16 @@ enum { CLI_MAX_GROUPS = 8 };
 typedef struct cli_command {
     const char *name, *summary, *about, *examples;
     const char *operand; /* What the help calls the one file. NULL: it takes none. */
+    const char *further; /* The same for one or more files after it, which go to a cli_texts. */
+    size_t further_offset;
     cli_group groups[CLI_MAX_GROUPS];
     const void *defaults; /* The arguments before any option is read. NULL: zeros. */
     size_t arguments_size;
     sinew_result (*run)(const char *operand, const void *arguments, sinew_error *error);
 } cli_command;
 
-extern const cli_command cli_bench, cli_check, cli_export, cli_graph, cli_info, cli_init, cli_pack,
-    cli_pose, cli_render, cli_run_graph, cli_schema;
+extern const cli_command cli_bench, cli_check, cli_export, cli_graph, cli_info, cli_init, cli_map,
+    cli_pack, cli_pose, cli_render, cli_retarget, cli_run_graph, cli_schema;
 
 /* Reads the words after the command's name, and runs the command or prints its help. */
 sinew_result cli_run(const cli_command *command, int count, char **words, sinew_error *error);

@@ -34,6 +34,7 @@ static void print_option(const cli_option *option) {
 void cli_print_help(const cli_command *command) {
     printf("Usage: sinew %s", command->name);
     if (command->operand) printf(" %s", command->operand);
+    if (command->further) printf(" %s...", command->further);
     for (const cli_option *option = command->groups[0].options; option->name; option++) {
         if (option->required) printf(" --%s %s", option->name, option->value);
     }

@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <string.h>
 
-static const cli_command *const commands[] = {&cli_info,      &cli_pose,  &cli_render, &cli_pack,
-                                              &cli_export,    &cli_bench, &cli_init,   &cli_check,
-                                              &cli_run_graph, &cli_graph, &cli_schema, NULL};
+static const cli_command *const commands[] = {
+    &cli_info,  &cli_pose, &cli_render, &cli_pack,      &cli_export, &cli_retarget, &cli_map,
+    &cli_bench, &cli_init, &cli_check,  &cli_run_graph, &cli_graph,  &cli_schema,   NULL};
 
 static void print_overview(FILE *file) {
     fputs("Usage: sinew COMMAND FILE [options]\n\n"

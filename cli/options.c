@@ -20,9 +20,11 @@ typedef struct parser {
     slot slots[MAX_OPTIONS];
     int slot_count;
     const char *operand;
+    cli_texts *further; /* NULL if the command takes none. */
 } parser;
 
 static void bind_slots(parser *state, const cli_command *command, char *arguments) {
+    if (command->further) state->further = (void *)(arguments + command->further_offset);
     for (int g = 0; g < CLI_MAX_GROUPS && command->groups[g].options; g++) {
         const cli_group *group = &command->groups[g];
         for (const cli_option *option = group->options;
@@ -34,6 +36,7 @@ static void bind_slots(parser *state, const cli_command *command, char *argument
 }
 
 static void free_slots(const parser *state) {
+    if (state->further) free((void *)state->further->items);
     for (const slot *s = state->slots; s < state->slots + state->slot_count; s++) {
         if (s->option->kind == CLI_TEXTS) free((void *)((cli_texts *)s->field)->items);
         if (s->option->kind == CLI_NUMBERS) free(((cli_numbers *)s->field)->items);
@@ -189,6 +192,8 @@ static sinew_result read_words(parser *state, const cli_command *command, int co
                                    words[at]);
         } else if (!state->operand) {
             state->operand = words[at];
+        } else if (state->further) {
+            CLI_TRY(cli_append_text(state->further, words[at], error));
         } else {
             return sinew_error_set(error, CLI_WRONG_USAGE, "expected one %s, got \"%s\" and \"%s\"",
                                    command->operand, state->operand, words[at]);
@@ -196,6 +201,9 @@ static sinew_result read_words(parser *state, const cli_command *command, int co
     }
     if (command->operand && !state->operand) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "%s is missing", command->operand);
+    }
+    if (state->further && !state->further->count) {
+        return sinew_error_set(error, CLI_WRONG_USAGE, "%s is missing", command->further);
     }
     for (const slot *s = state->slots; s < state->slots + state->slot_count; s++) {
         if (s->option->required && !s->given) {

@@ -64,6 +64,10 @@ static const char *suggest_cause(const binding *b, const sio_mentions *unmatched
     return "";
 }
 
+#define RETARGET_ADVICE                                                                          \
+    "; to move it between humanoids, retarget it (--retarget, or \"retarget\": true in a graph " \
+    "or the load options)"
+
 static bool refuse(const binding *b, const sio_mentions *unmatched) {
     sio_mentions available = {0};
     for (int32_t i = 0; i < (int32_t)sinew_skeleton_bone_count(b->skeleton); i++)
@@ -71,9 +75,10 @@ static bool refuse(const binding *b, const sio_mentions *unmatched) {
     const char *cause = suggest_cause(b, unmatched);
     const char *ours = sio_mentions_text(b->job, unmatched->count ? unmatched : &b->unknown_curves);
     const char *theirs = sio_mentions_text(b->job, &available);
-    return sio_fail(b->job, SINEW_ERROR_MISMATCH,
-                    "no track matches the model by name: the clips move %s, but the model has %s%s",
-                    ours, theirs, cause);
+    return sio_fail(
+        b->job, SINEW_ERROR_MISMATCH,
+        "no track matches the model by name: the clips move %s, but the model has %s%s%s", ours,
+        theirs, cause, unmatched->count ? RETARGET_ADVICE : "");
 }
 
 static const char *parent_name(const binding *b, const bind_bone *bone, bool in_model) {
@@ -124,15 +129,18 @@ static void report_size(const binding *b) {
 
 bool sio_report_binding(binding *b) {
     sio_mentions unmatched = {0};
+    uint32_t matched = 0;
     for (const bind_bone *bone = b->bones; bone < b->bones + b->bone_count; bone++) {
+        matched += bone->animated && bone->match.index != SINEW_NONE;
         if (bone->animated && bone->match.index == SINEW_NONE)
             sio_mention(&unmatched, bone->own.name);
     }
     if (!b->matched_tracks && (unmatched.count || b->unknown_curves.count))
         return refuse(b, &unmatched);
     if (unmatched.count)
-        sio_warn(b->job, "the model lacks these bones, so their tracks were left out: %s%s",
-                 sio_mentions_text(b->job, &unmatched), suggest_cause(b, &unmatched));
+        sio_warn(b->job, "the model lacks these bones, so their tracks were left out: %s%s%s",
+                 sio_mentions_text(b->job, &unmatched), suggest_cause(b, &unmatched),
+                 unmatched.count > matched && unmatched.count >= 10 ? RETARGET_ADVICE : "");
     report_parents(b);
     report_size(b);
     if (b->unknown_curves.count)

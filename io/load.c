@@ -1,5 +1,6 @@
 /* The entry points that read: they tell the format and pass the bytes to its importer. */
 #include "graph/text.h"
+#include "humanoid/humanoid.h"
 #include "platform.h"
 #include "scene.h"
 
@@ -140,11 +141,21 @@ static sinew_model *load_file(sio_job *job, const char *path, bool clips_only) {
     return model;
 }
 
+/* Takes over the model, which may be NULL, and applies the options' mapping. */
+static sinew_model *mapped(sio_job *job, sinew_model *model) {
+    const char *path = job->options.mapping;
+    if (!model || !path) return model;
+    sinew_model *changed = sio_map_from_file(job, model, path);
+    if (!changed) sinew_error_prefix(&job->failure, "%s", path);
+    sinew_model_release(model);
+    return changed;
+}
+
 sinew_result sinew_load(const char *path, const sinew_load_options *options, sinew_model **out,
                         sinew_error *error) {
     sio_job job;
     sio_begin(&job, path, options);
-    if (check_call(&job, path, out)) *out = load_file(&job, path, false);
+    if (check_call(&job, path, out)) *out = mapped(&job, load_file(&job, path, false));
     return sio_end(&job, error);
 }
 
@@ -154,7 +165,7 @@ sinew_result sinew_load_memory(const void *bytes, size_t size, const char *name,
     sio_job job;
     sio_begin(&job, name && *name ? name : "memory", options);
     if (check_call(&job, bytes || !size, out))
-        *out = load_bytes(&job, (sio_bytes){bytes ? bytes : "", size}, false);
+        *out = mapped(&job, load_bytes(&job, (sio_bytes){bytes ? bytes : "", size}, false));
     return sio_end(&job, error);
 }
 
@@ -165,10 +176,12 @@ static sinew_model *load_clips(sio_job *job, const sinew_model *model, const sio
     job->options.exact = true;
     job->options.skeleton = NULL;
     job->options.progress = NULL;
-    sinew_model *source = bytes ? load_bytes(job, *bytes, true) : load_file(job, job->name, true);
+    bool bare = !sio_asks_to_retarget(&asked); /* Retargeting measures the soles. */
+    sinew_model *source =
+        mapped(job, bytes ? load_bytes(job, *bytes, bare) : load_file(job, job->name, bare));
     job->options = asked;
     job->allowance = UINT64_MAX;
-    sinew_model *bound = source ? sio_bind(job, model, source) : NULL;
+    sinew_model *bound = source ? sio_add_clips(job, model, source) : NULL;
     sinew_model_release(source);
     return bound;
 }
@@ -196,6 +209,28 @@ sinew_result sinew_bind_clips(const sinew_model *model, const sinew_model *sourc
                               sinew_error *error) {
     sio_job job;
     sio_begin(&job, NULL, options);
-    if (check_call(&job, model && source, out)) *out = sio_bind(&job, model, source);
+    sinew_model *own =
+        check_call(&job, model && source, out) ? mapped(&job, sinew_model_retain(source)) : NULL;
+    if (own) *out = sio_add_clips(&job, model, own);
+    sinew_model_release(own);
+    return sio_end(&job, error);
+}
+
+sinew_result sinew_load_mapping(const sinew_model *model, const char *path,
+                                const sinew_load_options *options, sinew_model **out,
+                                sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, path, options);
+    if (check_call(&job, model && path, out)) *out = sio_map_from_file(&job, model, path);
+    return sio_end(&job, error);
+}
+
+sinew_result sinew_load_mapping_memory(const sinew_model *model, const void *bytes, size_t size,
+                                       const char *name, const sinew_load_options *options,
+                                       sinew_model **out, sinew_error *error) {
+    sio_job job;
+    sio_begin(&job, name && *name ? name : "memory", options);
+    if (check_call(&job, model && (bytes || !size), out))
+        *out = sio_map(&job, model, (sio_bytes){bytes ? bytes : "", size});
     return sio_end(&job, error);
 }

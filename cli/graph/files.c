@@ -100,6 +100,7 @@ static sinew_result check_clips(const cli_asset *asset, const sinew_item *docume
                                 const char *output, sinew_error *error) {
     CLI_EACH(clip, sinew_item_get(document, "clips")) {
         CLI_TRY(check_named(asset, cli_text_of(clip, "file"), output, error));
+        CLI_TRY(check_named(asset, cli_text_of(clip, "humanoid"), output, error));
     }
     CLI_EACH(inner, sinew_item_get(document, "graphs")) {
         CLI_TRY(check_clips(asset, inner, output, error));
@@ -119,5 +120,6 @@ sinew_result cli_asset_check_output(const cli_asset *asset, const char *output,
             output);
     }
     CLI_TRY(check_clips(asset, top, output, error));
+    CLI_TRY(check_named(asset, cli_text_of(top, "humanoid"), output, error));
     return check_named(asset, cli_text_of(top, "model"), output, error);
 }

@@ -41,7 +41,15 @@ typedef struct sinew_load_options {
     sinew_read_fn read; /* NULL: files beside the path, and none for a load from memory. */
     void *user;         /* For those three. */
     const sinew_allocator *allocator;
-    uint64_t reserved[12];
+
+    /* The path of a mapping file for the rig that is being read; see sinew_load_mapping. */
+    const char *mapping;
+
+    /* For added clips: carry them from their humanoid to the model's, whatever the bones' names. A
+     * `mapping` implies it, and a VRMA needs neither. */
+    bool retarget;
+    sinew_hips_mode hips;
+    uint64_t reserved[10];
 } sinew_load_options;
 
 /* Tells the format from the content. `options` may be NULL. A pack gives its clips as they were
@@ -58,20 +66,41 @@ SINEW_API sinew_result sinew_load_memory(const void *bytes, size_t size, const c
                                          sinew_error *error);
 
 /* Gives a model with the mesh and clips of `model`, followed by the clips of another file, whose
- * tracks are bound by name. Whatever did not match goes to `warning`; it is an error only if
- * nothing did. `options->skeleton` is ignored. */
+ * tracks are bound by name unless they are retargeted. Whatever did not match goes to `warning`; it
+ * is an error only if nothing did. `options->skeleton` is ignored. */
 SINEW_API sinew_result sinew_load_clips(const sinew_model *model, const char *path,
                                         const sinew_load_options *options, sinew_model **out,
                                         sinew_error *error);
 
 /* The same with the clips of a model that is already loaded, best with `exact`. Of the options it
- * uses `exact`, `tolerance` and the callbacks. */
+ * uses `exact`, `tolerance`, `mapping`, `retarget`, `hips` and the callbacks. */
 SINEW_API sinew_result sinew_bind_clips(const sinew_model *model, const sinew_model *source,
                                         const sinew_load_options *options, sinew_model **out,
                                         sinew_error *error);
 
+/* Gives the model with the human bones and expressions that a mapping file names:
+ *
+ *     {"bones": {"hips": "Pelvis", "leftToes": null}, "expressions": {"happy": {"smile": 1}}}
+ *
+ * The rest stay as its avatar has them, or are guessed. The file comes from the options' `read` if
+ * that is set; of the others, only `warning` and `allocator` count. */
+SINEW_API sinew_result sinew_load_mapping(const sinew_model *model, const char *path,
+                                          const sinew_load_options *options, sinew_model **out,
+                                          sinew_error *error);
+SINEW_API sinew_result sinew_load_mapping_memory(const sinew_model *model, const void *bytes,
+                                                 size_t size, const char *name,
+                                                 const sinew_load_options *options,
+                                                 sinew_model **out, sinew_error *error);
+
+/* A mapping file that lists every human bone as it is declared or guessed, also for a mesh that is
+ * no humanoid. Free the text with sinew_free and the allocator, which may be NULL. */
+SINEW_API sinew_result sinew_export_mapping(const sinew_mesh *mesh,
+                                            const sinew_allocator *allocator, char **out,
+                                            sinew_error *error);
+
 typedef struct sinew_graph_options {
-    /* For the model and the clip files that the graph names. Its warnings include the graph's. */
+    /* For the model and the clip files that the graph names. Its warnings include the graph's, and
+     * its `mapping` is for the model, in place of the graph's "humanoid". */
     const sinew_load_options *load;
 
     /* Use this in place of the graph's "model", which is then not read: the quick way to reload. */

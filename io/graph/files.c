@@ -11,13 +11,14 @@
 /* Stands between a named file and the host, whose `read` takes paths from the graph's folder. */
 typedef struct relay {
     const sinew_load_options *host;
+    const char *mapping; /* It starts from the graph's folder already. */
     char *path;
     size_t folder_length, capacity;
 } relay;
 
 static bool relay_read(const char *uri, const void **bytes, size_t *size, void *user) {
     relay *r = user;
-    size_t start = uri[0] == '/' ? 0 : r->folder_length, length = strlen(uri);
+    size_t start = uri[0] == '/' || uri == r->mapping ? 0 : r->folder_length, length = strlen(uri);
     if (start + length >= r->capacity) return false;
     if (start) memcpy(r->path + start, uri, length + 1);
     return r->host->read(start ? r->path : uri, bytes, size, r->host->user);
@@ -42,7 +43,8 @@ static sinew_result read_from_host(graph_loader *loader, const char *name, const
                                    sinew_load_options options, sinew_model **out,
                                    sinew_error *error) {
     enum { LONGEST_URI = 4096 };
-    relay r = {&loader->job.options, NULL, sio_folder_length(name), strlen(name) + LONGEST_URI};
+    relay r = {&loader->job.options, options.mapping, NULL, sio_folder_length(name),
+               strlen(name) + LONGEST_URI};
     const void *bytes = NULL;
     size_t size = 0;
     if (!options.read(name, &bytes, &size, options.user) || (size && !bytes))
@@ -63,22 +65,61 @@ static sinew_result read_from_host(graph_loader *loader, const char *name, const
     return result;
 }
 
+/* To open, or to give to the host's `read`. */
+static sinew_result find_file(graph_loader *loader, const char *name, const char **out,
+                              sinew_error *error) {
+    sio_job *job = &loader->job;
+    if (!*name) return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "the path is empty");
+    if (loader->from_memory && !job->options.read)
+        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: " SIO_NO_CALLBACK, name);
+
+    size_t folder = job->options.read || name[0] == '/' ? 0 : sio_folder_length(job->name);
+    char *path = sio_format(job, "%.*s%s", (int)folder, job->name, name);
+    if (!path) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';
+    *out = path;
+    return SINEW_OK;
+}
+
+bool sio_graph_map_model(graph_loader *loader, const char *name) {
+    sio_job *job = &loader->job;
+    const char *path = job->options.mapping;
+    if (!path && !name) return true;
+    sinew_error error = {0};
+    sinew_model *mapped = NULL;
+    if (path || !find_file(loader, name, &path, &error)) {
+        sio_enter_host(job);
+        sinew_load_mapping(loader->model, path, &job->options, &mapped, &error);
+        sio_leave_host(job);
+    }
+    if (!mapped)
+        return sio_fail(job, error.code, "%s%s",
+                        job->options.mapping ? "" : "humanoid: ", error.message);
+    sinew_model_release(loader->model);
+    loader->model = mapped;
+    return true;
+}
+
+static bool is_retargeted(const sinew_item *entry) {
+    return sinew_item_number(sinew_item_get(entry, "retarget")) != 0;
+}
+
 sinew_result sio_graph_read_file(graph_loader *loader, const char *name, const sinew_model *bare,
-                                 sinew_model **out, sinew_error *error) {
+                                 const sinew_item *entry, sinew_model **out, sinew_error *error) {
     sio_job *job = &loader->job;
     sinew_load_options options = job->options;
+    options.mapping = NULL;
+    options.retarget = is_retargeted(entry);
     if (bare) {
         options.exact = true;
         options.progress = NULL;
     }
-    if (!*name) return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "the path is empty");
-    if (loader->from_memory && !options.read)
-        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: " SIO_NO_CALLBACK, name);
-
-    size_t folder = options.read || name[0] == '/' ? 0 : sio_folder_length(job->name);
-    char *path = sio_format(job, "%.*s%s", (int)folder, job->name, name);
-    if (!path) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-    for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';
+    const char *path = name, *mapping = sinew_item_text(sinew_item_get(entry, "humanoid"));
+    if (find_file(loader, name, &path, error)) return error->code;
+    if (mapping && find_file(loader, mapping, &options.mapping, error)) {
+        sinew_error_prefix(error, "its \"humanoid\"");
+        return error->code;
+    }
 
     sio_enter_host(job);
     sinew_result result = options.read ? read_from_host(loader, path, bare, options, out, error)
@@ -113,10 +154,15 @@ static void blame(graph_loader *loader, const sinew_item *item, sinew_error *err
     sio_graph_report(loader, error);
 }
 
-static clip_file *open_file(clip_files *all, const sinew_item *item) {
-    const char *path = sinew_item_text(item);
+/* A file is read again for an entry that retargets it in another way. */
+static clip_file *open_file(clip_files *all, const sinew_item *entry) {
+    const sinew_item *item = sinew_item_get(entry, "file");
+    const char *path = sinew_item_text(item),
+               *mapping = sinew_item_text(sinew_item_get(entry, "humanoid"));
     sio_job *job = &all->loader->job;
-    sio_name *name = sio_names_add(job, &all->names, path);
+    const char *key = sio_format(job, "%d %zu %s%s", mapping || is_retargeted(entry), strlen(path),
+                                 path, mapping ? mapping : "");
+    sio_name *name = key ? sio_names_add(job, &all->names, key) : NULL;
     if (!name) return NULL;
     if (name->value) return (clip_file *)all->files.items + name->value - 1;
 
@@ -124,7 +170,7 @@ static clip_file *open_file(clip_files *all, const sinew_item *item) {
     if (!file) return NULL;
     name->value = (uint32_t)all->files.count;
     sinew_error error;
-    if (sio_graph_read_file(all->loader, path, all->bare, &file->model, &error))
+    if (sio_graph_read_file(all->loader, path, all->bare, entry, &file->model, &error))
         blame(all->loader, item, &error);
     else
         file->ready = sio_allocate(job, sinew_model_clip_count(file->model), sizeof(sinew_clip *));
@@ -153,7 +199,7 @@ static const sinew_clip *prepare(graph_loader *loader, clip_file *file, const si
 static const sinew_clip *find_clip(clip_files *all, const sinew_item *entry) {
     const sinew_item *path = sinew_item_get(entry, "file"), *named = sinew_item_get(entry, "name");
     const char *key = sinew_item_key(entry), *name = sinew_item_text(named);
-    clip_file *file = open_file(all, path);
+    clip_file *file = open_file(all, entry);
     if (!file || !file->ready) return NULL;
     sinew_error error;
     const sinew_clip *clip = !name && sinew_model_clip_count(file->model) == 1

@@ -179,10 +179,13 @@ static sinew_item *object_in(sinew_item *parent, const char *key) {
 }
 
 static void move_clip_paths(sio_job *job, sinew_item *clips, const graph_link *file) {
+    static const char *const keys[] = {"file", "humanoid"};
     SIO_EACH(clip, clips) {
-        const char *name = sinew_item_text(sinew_item_get(clip, "file"));
-        const char *moved = name ? from_top(job, file, name) : NULL;
-        if (moved) sinew_item_set_text(object_in(clips, sinew_item_key(clip)), "file", moved);
+        for (size_t i = 0; i < SIO_COUNT(keys); i++) {
+            const char *name = sinew_item_text(sinew_item_get(clip, keys[i]));
+            const char *moved = name ? from_top(job, file, name) : NULL;
+            if (moved) sinew_item_set_text(object_in(clips, sinew_item_key(clip)), keys[i], moved);
+        }
     }
 }
 

@@ -51,7 +51,7 @@ static bool get_model(graph_loader *loader, json_t *path) {
     if (!json_is_string(path))
         return sio_fail(job, SINEW_ERROR_BAD_DATA, "model: expected a path, such as \"hero.glb\"");
     sinew_error error;
-    if (!sio_graph_read_file(loader, json_string_value(path), NULL, &loader->model, &error))
+    if (!sio_graph_read_file(loader, json_string_value(path), NULL, NULL, &loader->model, &error))
         return true;
     return sio_fail(job, error.code, "model: %s", error.message);
 }
@@ -65,7 +65,9 @@ static void check_version(graph_loader *loader, json_t *version) {
 
 static bool read_document(graph_loader *loader, json_t *root) {
     check_version(loader, json_object_get(root, "sinew"));
-    if (!get_model(loader, json_object_get(root, "model")) || !make_builder(loader, false))
+    if (!get_model(loader, json_object_get(root, "model")) ||
+        !sio_graph_map_model(loader, json_string_value(json_object_get(root, "humanoid"))) ||
+        !make_builder(loader, false))
         return false;
     for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at))
         sio_copy_json(sinew_builder_top(loader->builder), json_object_iter_key(at),
@@ -108,6 +110,9 @@ static bool read_pack(graph_loader *loader, sio_bytes bytes) {
         return sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
                         "a pack's graph cannot be merged into another skeleton; load its graph "
                         "file instead");
+    if (job->options.mapping)
+        return sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
+                        "a pack's graph cannot be given a mapping; load its graph file instead");
     loader->model = sio_copy_pack(job, bytes);
     if (!loader->model) return false;
     if (!sinew_model_has_graph(loader->model)) return refuse_model(job, "a pack with no graph");

@@ -32,9 +32,13 @@ json_t *sio_graph_parse(sio_job *job, sio_bytes bytes);
 /* Of the folders at the start of a path, with their last slash. */
 size_t sio_folder_length(const char *path);
 
-/* Loads the file that `name` gives: as a model, or with `bare`, as exact clips bound to that. */
+/* Loads the file that `name` gives: as a model, or with `bare`, as exact clips put on that in the
+ * way that the clip's `entry` asks. */
 sinew_result sio_graph_read_file(graph_loader *loader, const char *name, const sinew_model *bare,
-                                 sinew_model **out, sinew_error *error);
+                                 const sinew_item *entry, sinew_model **out, sinew_error *error);
+
+/* Gives the model the load options' mapping, or else the one that `name` gives, if any. */
+bool sio_graph_map_model(graph_loader *loader, const char *name);
 
 /* Gives the builder a clip for each entry of "clips" that has a "file", in linked graphs too. */
 void sio_graph_add_clips(graph_loader *loader);

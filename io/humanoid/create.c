@@ -16,11 +16,6 @@ sinew_humanoid *sio_humanoid(sio_job *job, const sinew_mesh *mesh, const char *w
     return NULL;
 }
 
-bool sio_is_bare_capture(const sinew_mesh *mesh) {
-    const sinew_avatar *avatar = sinew_mesh_avatar(mesh);
-    return !sinew_mesh_surface_count(mesh) && !(avatar && avatar->t_pose);
-}
-
 static bool same_word(const char *a, const char *b) {
     for (; *a && *b; a++, b++) {
         bool letter = (*a | 0x20) >= 'a' && (*a | 0x20) <= 'z';

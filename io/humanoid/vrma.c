@@ -43,14 +43,8 @@ static const char *add_node(animation *a, const char *name, int32_t parent,
 
 static void retarget_body(animation *a, const sinew_mesh *standard) {
     sinew_humanoid *target = sio_humanoid(a->job, standard, NULL);
-    sinew_retargeter_desc desc = {.source = a->source,
-                                  .target = target,
-                                  .hips = SINEW_HIPS_SCALED,
-                                  .ground_from = sio_is_bare_capture(a->mesh) ? a->clip : NULL};
-    sinew_retargeter *retargeter = NULL;
-    if (target && !sinew_retargeter_create(&desc, &retargeter, &a->job->failure))
-        sinew_retarget_clip(retargeter, a->clip, &a->body, &a->job->failure);
-    sinew_retargeter_destroy(retargeter);
+    sinew_retargeter_desc desc = {.source = a->source, .target = target, .hips = SINEW_HIPS_SCALED};
+    if (target) a->body = sio_retarget_clip(a->job, desc, a->clip);
     sinew_humanoid_release(target);
 }
 

@@ -8,7 +8,7 @@
 #include <string.h>
 
 typedef struct document {
-    const char *schema, *model;
+    const char *schema, *model, *humanoid;
     int32_t sinew, max_activations, max_montages, max_windows;
     uint32_t motion_mode;
     sinew_skeleton_bone motion_bone;
@@ -25,6 +25,7 @@ enum {
     SCHEMA,
     VERSION,
     MODEL,
+    HUMANOID,
     MAX_ACTIVATIONS,
     MAX_MONTAGES,
     MAX_WINDOWS,
@@ -46,6 +47,9 @@ static const sinew_field fields[] = {
     [VERSION] =
         FIELD(sinew, INTEGER, "The version of the format.", .fallback = 1, .min = 1, .max = 1e9),
     [MODEL] = FIELD(model, TEXT, "The model's file, relative to this one."),
+    [HUMANOID] = FIELD(
+        humanoid, TEXT,
+        "A mapping file that names the model's human bones and expressions, relative to this one."),
     [MAX_ACTIVATIONS] = FIELD(max_activations, INTEGER,
                               "How many states a character can have playing, over all machines. 0: "
                               "enough for any one chain of nested machines to be full.",

@@ -44,9 +44,9 @@ typedef struct sn_motion_keys {
 } sn_motion_keys;
 
 typedef struct sn_clip_keys {
-    const char *name, *file;
+    const char *name, *file, *humanoid;
     double rate;
-    bool loop;
+    bool loop, retarget;
     sn_additive_keys additive;
     sn_motion_keys root_motion;
     sinew_list curves, contacts;
