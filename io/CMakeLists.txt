@@ -14,6 +14,7 @@ add_library(sinew_io STATIC
   gltf/accessors.c gltf/bones.c gltf/buffers.c gltf/channels.c gltf/clips.c gltf/document.c
   gltf/format.c gltf/json.c gltf/materials.c gltf/meshopt.c gltf/morphs.c gltf/nodes.c
   gltf/surfaces.c gltf/uri.c gltf/vertices.c
+  vrm/avatar.c vrm/body.c vrm/expressions.c vrm/meta.c vrm/springs.c vrm/values.c
   graph/files.c graph/links.c graph/load.c graph/schema.c graph/text.c)
 target_include_directories(sinew_io SYSTEM PRIVATE
   ${JANSSON_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})

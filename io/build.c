@@ -65,6 +65,7 @@ sinew_model *sio_build_scene(sio_job *job, const sio_scene *scene) {
         .skeleton = job->options.skeleton,
         .allocator = job->options.allocator,
         .keep_vertex_order = job->options.keep_vertex_order,
+        .avatar = scene->avatar,
         .bones = scene->bones.items,
         .bone_count = (uint32_t)scene->bones.count,
         .sockets = scene->sockets.items,

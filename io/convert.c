@@ -128,6 +128,29 @@ static void scale_rig(sio_scene *scene, float scale) {
     for (size_t i = 0; i < scene->surfaces.count; i++) scale_surface(&surfaces[i], scale);
 }
 
+/* Stiffness and gravity are speeds, so they scale too. */
+static void convert_avatar(sinew_avatar *avatar, float scale, sinew_quat turn) {
+    scale_vectors(&avatar->gaze.offset, 1, scale);
+    for (uint32_t i = 0; i < avatar->collider_count; i++) {
+        sinew_collider *collider = (sinew_collider *)&avatar->colliders[i];
+        scale_vectors(&collider->offset, 1, scale);
+        if (collider->shape != SINEW_COLLIDER_PLANE) scale_vectors(&collider->tail, 1, scale);
+        collider->radius *= scale;
+    }
+    for (uint32_t i = 0; i < avatar->spring_count; i++) {
+        for (uint32_t k = 0; k < avatar->springs[i].joint_count; k++) {
+            sinew_spring_joint *joint = (sinew_spring_joint *)&avatar->springs[i].joints[k];
+            joint->gravity = sinew_quat_rotate(turn, joint->gravity);
+            scale_vectors(&joint->gravity, 1, scale);
+            scale_vectors(&joint->tail, 1, scale);
+            joint->stiffness *= scale;
+            joint->radius *= scale;
+        }
+    }
+    /* Only a half turn about Y leaves it upright and facing along Z. */
+    if (fabsf(turn.w) < 0.99f && fabsf(turn.y) < 0.99f) avatar->t_pose = false;
+}
+
 static void convert_track(const sinew_load_options *options, const sinew_track *track,
                           const char *root, sinew_quat turn) {
     float *values = (float *)track->values;
@@ -142,6 +165,8 @@ bool sio_convert(sio_job *job, sio_scene *scene) {
     sinew_quat turn;
     if (!find_turn(job, &turn)) return false;
     if (asks_for_scale(&job->options)) scale_rig(scene, job->options.scale);
+    if (scene->avatar && sio_asks_for_conversion(&job->options))
+        convert_avatar(scene->avatar, asks_for_scale(&job->options) ? job->options.scale : 1, turn);
 
     sinew_bone *root = scene->bones.items;
     if (asks_for_turn(&job->options)) {

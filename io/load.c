@@ -38,8 +38,9 @@ static bool refuse_format(sio_job *job, sio_bytes text) {
         if (sio_starts_with(text, known[i].start))
             return sio_fail(job, SINEW_ERROR_UNSUPPORTED, "%s", known[i].message);
     }
-    return sio_fail(job, SINEW_ERROR_BAD_DATA,
-                    "byte 0: unknown format; sinew reads glTF, GLB, BVH and .sinew files");
+    return sio_fail(
+        job, SINEW_ERROR_BAD_DATA,
+        "byte 0: unknown format; sinew reads glTF, GLB, VRM, VRMA, BVH and .sinew files");
 }
 
 static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {

@@ -4,9 +4,12 @@
 
 #include "bytes.h"
 
+#include <sinew/avatar.h>
+
 typedef struct sio_scene {
     sio_list bones, sockets, morphs, skins, surfaces, materials, images; /* Of sinew_bone etc. */
-    sio_list clips; /* Of sinew_clip_desc, with no mesh yet. */
+    sio_list clips;       /* Of sinew_clip_desc, with no mesh yet. */
+    sinew_avatar *avatar; /* NULL if it has none. */
 } sio_scene;
 
 typedef struct sio_source {

@@ -5,18 +5,26 @@
 /* A bone's index is not known until the nodes are in order. */
 #define CHOSEN INT32_MAX
 
+/* With its ancestors. Returns whether that adds a root. */
+static bool choose(gltf *g, int32_t at, bool extra) {
+    if (g->nodes[at].bone == CHOSEN) return false;
+    for (; at != SINEW_NONE && g->nodes[at].bone != CHOSEN; at = g->nodes[at].parent) {
+        g->nodes[at].bone = CHOSEN;
+        g->nodes[at].extra = extra;
+    }
+    return at == SINEW_NONE;
+}
+
 /* Returns the number of roots among the bones. */
 static uint32_t choose_bones(gltf *g) {
     bool every_node = !sio_json_count(sio_json_get(g->root, "skins"));
     uint32_t roots = 0;
     for (int32_t i = 0; i < (int32_t)g->node_count; i++) {
-        if (!every_node && !g->nodes[i].joint && !g->nodes[i].animated && !g->nodes[i].rigid)
-            continue;
-        for (int32_t at = i; at != SINEW_NONE && g->nodes[at].bone != CHOSEN;) {
-            g->nodes[at].bone = CHOSEN;
-            at = g->nodes[at].parent;
-            roots += at == SINEW_NONE;
-        }
+        if (every_node || g->nodes[i].joint || g->nodes[i].animated || g->nodes[i].rigid)
+            roots += choose(g, i, false);
+    }
+    for (int32_t i = 0; i < (int32_t)g->node_count; i++) {
+        if (g->nodes[i].in_avatar) roots += choose(g, i, true);
     }
     return roots;
 }
@@ -52,24 +60,31 @@ static bool add_bone(gltf *g, int32_t parent, sinew_transform reference, uint32_
 static void claim_names(gltf *g, sio_names *names, bool joints) {
     sinew_bone *bones = g->scene->bones.items;
     for (const gltf_node *node = g->nodes; node < g->nodes + g->node_count; node++) {
-        if (node->bone != SINEW_NONE && node->joint == joints &&
+        if (node->bone != SINEW_NONE && node->joint == joints && !node->extra &&
             sio_names_claim(g->job, names, node->name))
             bones[node->bone].name = node->name;
     }
 }
 
-/* The file's own names go first, so that a made-up one never takes theirs. */
+static void name_others(gltf *g, sio_names *names, bool extras) {
+    sinew_bone *bones = g->scene->bones.items;
+    for (size_t i = 0; i < g->scene->bones.count; i++) {
+        const gltf_node *node = bones[i].tag ? &g->nodes[bones[i].tag - 1] : NULL;
+        if (bones[i].name || (node && node->extra != extras)) continue;
+        const char *wish = node ? node->name : "root";
+        if (!*wish) wish = sio_format(g->job, "node_%u", bones[i].tag - 1);
+        bones[i].name = sio_names_unique(g->job, names, wish);
+    }
+}
+
+/* The file's own names go first, so that a made-up one never takes theirs. An avatar's extra bones
+ * go last, so that the others are named as in a plain glTF. */
 static bool name_bones(gltf *g) {
     sio_names names = {0};
     claim_names(g, &names, true);
     claim_names(g, &names, false);
-    sinew_bone *bones = g->scene->bones.items;
-    for (size_t i = 0; i < g->scene->bones.count; i++) {
-        if (bones[i].name) continue;
-        const char *wish = bones[i].tag ? g->nodes[bones[i].tag - 1].name : "root";
-        if (!*wish) wish = sio_format(g->job, "node_%u", bones[i].tag - 1);
-        bones[i].name = sio_names_unique(g->job, &names, wish);
-    }
+    name_others(g, &names, false);
+    name_others(g, &names, true);
     return sio_ok(g->job);
 }
 
@@ -82,17 +97,22 @@ static sinew_transform product(sinew_transform parent, sinew_transform child) {
 }
 
 static bool make_sockets(gltf *g, const uint32_t *order) {
-    /* Where each node that is no bone sits on the nearest bone above it. */
+    /* Where each node that is no bone sits on the nearest bone above it. An avatar's extra bones
+     * are sockets too, as they would be in a plain glTF. */
     sinew_socket *places = sio_allocate(g->job, g->node_count, sizeof *places);
     sio_names names = {0};
     for (uint32_t i = 0; places && i < g->node_count; i++) {
         const gltf_node *node = &g->nodes[order[i]];
         sinew_socket *place = &places[order[i]];
         *place = (sinew_socket){.bone = {node->bone}, .offset = node->local};
-        if (node->bone != SINEW_NONE || node->parent == SINEW_NONE) continue;
-        place->bone = places[node->parent].bone;
-        if (g->nodes[node->parent].bone == SINEW_NONE)
-            place->offset = product(places[node->parent].offset, node->local);
+        if ((node->bone != SINEW_NONE && !node->extra) || node->parent == SINEW_NONE) continue;
+        if (node->extra) {
+            place->offset = sinew_transform_identity();
+        } else {
+            place->bone = places[node->parent].bone;
+            if (g->nodes[node->parent].bone == SINEW_NONE)
+                place->offset = product(places[node->parent].offset, node->local);
+        }
         if (place->bone.index == SINEW_NONE || node->mesh != SINEW_NONE || !*node->name) continue;
 
         place->name = sio_names_unique(g->job, &names, node->name);

@@ -77,6 +77,7 @@ static bool can_ignore_or_read(const char *extension) {
                                         "_meshopt_compression",
                                         "KHR_draco_mesh_compression",
                                         "KHR_animation_pointer",
+                                        "VRM",
                                         "_texture",
                                         "_material",
                                         "_light",
@@ -116,10 +117,10 @@ static bool read_document(gltf *g) {
     if (!check_support(g)) return false;
     g->buffers = make_cache(g, "buffers");
     g->views = make_cache(g, "bufferViews");
-    return sio_gltf_read_nodes(g) && sio_gltf_find_channels(g) && sio_gltf_make_bones(g) &&
-           sio_gltf_read_skins(g) && sio_gltf_read_morphs(g) &&
+    return sio_gltf_read_nodes(g) && sio_gltf_find_channels(g) && sio_gltf_read_morphs(g) &&
+           sio_vrm_read(g) && sio_gltf_make_bones(g) && sio_gltf_read_skins(g) &&
            (g->source->clips_only || (sio_gltf_read_materials(g) && sio_gltf_read_surfaces(g))) &&
-           sio_gltf_read_clips(g);
+           sio_gltf_read_clips(g) && sio_vrm_finish(g);
 }
 
 bool sio_read_gltf(sio_job *job, const sio_source *source, sio_scene *scene) {

@@ -14,7 +14,9 @@ typedef struct gltf_node {
     int32_t bone;       /* SINEW_NONE if it is not one. */
     uint32_t first_morph, morph_count;
     bool joint, animated;
-    bool rigid; /* It carries geometry that no skin moves. */
+    bool rigid;     /* It carries geometry that no skin moves. */
+    bool in_avatar; /* A VRM extension refers to it. */
+    bool extra;     /* It is a bone only for the avatar's sake. */
 } gltf_node;
 
 /* An animation channel that is kept. */
@@ -22,6 +24,8 @@ typedef struct gltf_channel {
     uint32_t animation, sampler, node;
     sinew_channel channel;
 } gltf_channel;
+
+typedef struct vrm vrm;
 
 typedef struct gltf {
     sio_job *job;
@@ -36,17 +40,20 @@ typedef struct gltf {
     uint32_t *mesh_nodes;
     uint32_t mesh_node_count;
     sio_list channels; /* Of gltf_channel, by animation. */
+    vrm *vrm;          /* NULL for a plain glTF. */
 } gltf;
 
 /* The steps of an import, in order. */
 bool sio_gltf_read_nodes(gltf *g);
 bool sio_gltf_find_channels(gltf *g);
+bool sio_gltf_read_morphs(gltf *g);
+bool sio_vrm_read(gltf *g);
 bool sio_gltf_make_bones(gltf *g);
 bool sio_gltf_read_skins(gltf *g);
-bool sio_gltf_read_morphs(gltf *g);
 bool sio_gltf_read_materials(gltf *g);
 bool sio_gltf_read_surfaces(gltf *g);
 bool sio_gltf_read_clips(gltf *g);
+bool sio_vrm_finish(gltf *g);
 
 /* Gives the morphs their final names. Equal `motions` mean that all clips move two morphs alike. */
 bool sio_gltf_name_morphs(gltf *g, const uint64_t *motions);

@@ -7,7 +7,7 @@
 
 #include <jansson.h>
 
-#define SIO_JSON_DEPTH 8
+#define SIO_JSON_DEPTH 10
 
 typedef struct sio_json {
     sio_job *job;
