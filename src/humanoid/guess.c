@@ -5,6 +5,8 @@
 #include "humanoid/humanoid.h"
 #include "humanoid/words.h"
 
+#include <string.h>
+
 typedef struct clue {
     sn_meaning meaning;
     sinew_vec3 place;
@@ -69,6 +71,10 @@ static int32_t step_towards(const guess *g, int32_t top, int32_t bone) {
 
 static double distance(const guess *g, int32_t a, int32_t b) {
     return sn_distance(g->bones[a].place, g->bones[b].place);
+}
+
+static sinew_vec3 way(const guess *g, int32_t from, int32_t to) {
+    return sn_subtract(g->bones[to].place, g->bones[from].place);
 }
 
 /* The plainest name wins, and then a bone that moves the skin, and then the topmost. */
@@ -243,17 +249,82 @@ static void find_finger(const guess *g, uint8_t finger, int32_t hand, int32_t *b
     for (int32_t i = 0; count > 1 && i < count; i++) bones[i] = chain[i];
 }
 
+enum { FINGERS = 5 };
+
+/* The first bones of the unbranched chains under a hand. Gives how many there are. */
+static int list_digits(const guess *g, int32_t hand, int32_t *digits) {
+    int count = 0;
+    for (int32_t i = hand + 1; i < g->count; i++) {
+        const clue *own = &g->bones[i];
+        if (!is_under(g, i, hand) || (own->parent != hand && g->bones[own->parent].children < 2) ||
+            own->meaning.part == SN_HELPER || own->children != 1)
+            continue;
+        int32_t end = i;
+        while (g->bones[end].children == 1) end = g->bones[end].main_child;
+        if (g->bones[end].children == 0 && count++ < FINGERS) digits[count - 1] = i;
+    }
+    return count;
+}
+
+/* For fingers with no telling names. The thumb's second joint is the nearest to the wrist, and the
+ * others follow across the palm. */
+static void measure_fingers(const guess *g, int32_t hand, int32_t *fingers) {
+    int32_t digits[FINGERS], thumb = 0;
+    int count = list_digits(g, hand, digits);
+    if (count < 3 || count > FINGERS) return;
+    int32_t chains[FINGERS][4];
+    double nearest = INFINITY;
+    sinew_vec3 out = {0, 0, 0};
+    for (int i = 0; i < count; i++) {
+        int32_t *chain = chains[i];
+        for (int k = 0; k < 4; k++) chain[k] = k ? next_down(g, chain[k - 1]) : digits[i];
+        if (chain[1] == SINEW_NONE) return;
+        /* A fourth bone is in the palm if it starts near the wrist, and else a fingertip. */
+        if (chain[3] != SINEW_NONE &&
+            distance(g, hand, chain[0]) < distance(g, chain[0], chain[1]) &&
+            distance(g, chain[0], chain[1]) > 1.4 * distance(g, chain[1], chain[2]))
+            memmove(chain, chain + 1, 3 * sizeof *chain);
+        double reach = is_under(g, fingers[0], digits[i]) ? 0 : distance(g, hand, chain[1]);
+        out = sn_add(out, way(g, hand, chain[1]));
+        if (reach < nearest) thumb = i;
+        nearest = sn_min(nearest, reach);
+    }
+    sinew_vec3 aside = way(g, hand, chains[thumb][1]);
+    out = sn_unit(sn_subtract(out, aside));
+    aside = sn_subtract(aside, sn_scale(out, sn_dot(aside, out)));
+    for (int i = 0; i < count; i++) {
+        size_t rank = i != thumb;
+        for (int k = 0; i != thumb && k < count; k++) {
+            double lead = sn_dot(way(g, chains[i][0], chains[k][0]), aside);
+            rank += k != thumb && (lead > 0 || (lead == 0 && k < i));
+        }
+        if (fingers[3 * rank] == SINEW_NONE)
+            memcpy(fingers + 3 * rank, chains[i], 3 * sizeof *fingers);
+    }
+}
+
+/* What hangs from a foot is no toe if it goes back up the leg. */
+static int32_t find_toes(const guess *g, int32_t knee, int32_t foot, int side) {
+    if (knee == SINEW_NONE || foot == SINEW_NONE) return SINEW_NONE;
+    int32_t named = find_named(g, SINEW_TOES, side, foot), next = next_down(g, foot);
+    if (named != SINEW_NONE || next == SINEW_NONE) return named;
+    return sn_dot(sn_unit(way(g, foot, next)), sn_unit(way(g, foot, knee))) < 0.5 ? next : named;
+}
+
 static void find_extremities(guess *g, int side) {
-    int32_t *found = g->found + (side < 0 ? SINEW_RIGHT : 0), foot = found[SINEW_FOOT];
+    int32_t *found = g->found + (side < 0 ? SINEW_RIGHT : 0), hand = found[SINEW_HAND];
     int32_t shoulder = step_towards(g, joining(g, SINEW_UPPER_ARM), found[SINEW_UPPER_ARM]);
     if (shoulder != found[SINEW_UPPER_ARM]) found[SINEW_SHOULDER] = shoulder;
-    if (foot != SINEW_NONE) found[SINEW_TOES] = find_named(g, SINEW_TOES, side, foot);
-    if (found[SINEW_TOES] == SINEW_NONE) found[SINEW_TOES] = next_down(g, foot);
+    found[SINEW_TOES] = find_toes(g, found[SINEW_LOWER_LEG], found[SINEW_FOOT], side);
     if (g->found[SINEW_HEAD] != SINEW_NONE)
         found[SINEW_EYE] = find_named(g, SINEW_EYE, side, g->found[SINEW_HEAD]);
-    for (uint8_t finger = SINEW_THUMB; found[SINEW_HAND] != SINEW_NONE && finger <= SINEW_LITTLE;
-         finger += 3)
-        find_finger(g, finger, found[SINEW_HAND], &found[finger]);
+    if (hand == SINEW_NONE) return;
+    bool named = false;
+    for (uint8_t finger = SINEW_THUMB; finger <= SINEW_LITTLE; finger += 3) {
+        find_finger(g, finger, hand, &found[finger]);
+        named |= finger != SINEW_THUMB && found[finger] != SINEW_NONE;
+    }
+    if (!named) measure_fingers(g, hand, &found[SINEW_THUMB]);
 }
 
 /* An animal's legs are named as a person's are, but stand across its spine. */
@@ -264,13 +335,8 @@ static bool is_upright(const guess *g) {
     for (const int32_t *leg = found + SINEW_UPPER_LEG; leg < found + SINEW_HUMAN_BONES;
          leg += SINEW_RIGHT) {
         if (leg[0] == SINEW_NONE || leg[1] == SINEW_NONE || leg[2] == SINEW_NONE) continue;
-        sinew_vec3 up =
-            sn_unit(sn_subtract(g->bones[chest].place, g->bones[found[SINEW_HIPS]].place));
-        for (int i = 0; i < 2; i++) {
-            sinew_vec3 down =
-                sn_unit(sn_subtract(g->bones[leg[i + 1]].place, g->bones[leg[i]].place));
-            if (sn_dot(up, down) > -0.6) return false;
-        }
+        sinew_vec3 up = sn_unit(way(g, found[SINEW_HIPS], chest));
+        if (sn_dot(up, sn_unit(way(g, leg[0], leg[2]))) > -0.7) return false;
     }
     return true;
 }

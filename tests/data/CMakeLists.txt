@@ -4,3 +4,8 @@ target_link_libraries(data_root_motion PRIVATE sinew_io)
 set_target_properties(data_root_motion PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 sinew_settings(data_root_motion)
+
+add_executable(data_retarget retarget.c)
+target_link_libraries(data_retarget PRIVATE sinew_io)
+set_target_properties(data_retarget PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+sinew_settings(data_retarget)
