@@ -19,13 +19,15 @@ typedef struct sn_limb {
     sinew_matrix to_parent; /* Of places, when standing. */
 } sn_limb;
 
-/* A point that may touch the ground. */
-typedef struct sn_sole {
-    sinew_human_bone limb;
-    sinew_vec3 offset; /* From the limb's place. */
-} sn_sole;
+/* A lower leg, its foot and its toes. */
+enum { SN_SOLE_LIMBS = 3, SN_GAZE_CURVES = 4 };
 
-enum { SN_MOST_SOLES = 40, SN_GAZE_CURVES = 4 };
+/* A point that may touch the ground, skinned to those limbs. */
+typedef struct sn_sole {
+    sinew_vec3 place; /* When standing. */
+    float weights[SN_SOLE_LIMBS];
+    uint32_t side; /* 0 left, 1 right. */
+} sn_sole;
 
 struct sinew_humanoid {
     sn_asset asset;
@@ -37,7 +39,7 @@ struct sinew_humanoid {
     uint32_t limb_count;
     bool declared; /* Its standing pose is said to be a T-pose. */
 
-    sn_sole soles[SN_MOST_SOLES];
+    sn_sole *soles;
     uint32_t sole_count;
     float ground, height, leg;
     sinew_vec3 hips; /* At rest, from the ground. */

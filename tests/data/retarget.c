@@ -10,7 +10,7 @@
 #include <string.h>
 
 #define MOST_DEGREES 5.0
-#define MOST_TWIST 25.0    /* Rests differ a little in how the palms and toes are turned. */
+#define MOST_TWIST 15.0    /* Rests differ a little in how the palms and toes are turned. */
 #define MOST_SINKING 0.005 /* Shares of the hips' height. */
 #define MOST_HOVERING 0.02
 
@@ -64,13 +64,25 @@ static sinew_vec3 across(sinew_vec3 v, sinew_vec3 axis) {
     return (sinew_vec3){v.x - along * axis.x, v.y - along * axis.y, v.z - along * axis.z};
 }
 
-static sinew_vec3 direction(const body *b, sinew_human_bone bone) {
+static sinew_vec3 way(const body *b, const sinew_pose *pose, sinew_human_bone from,
+                      sinew_human_bone to) {
     sinew_vec3 ends[2];
     for (uint32_t i = 0; i < 2; i++)
         ends[i] =
-            sinew_pose_get_model(b->pose, sinew_humanoid_bone(b->humanoid, bone + i)).translation;
+            sinew_pose_get_model(pose, sinew_humanoid_bone(b->humanoid, i ? to : from)).translation;
     return sinew_quat_rotate(
         b->back, (sinew_vec3){ends[1].x - ends[0].x, ends[1].y - ends[0].y, ends[1].z - ends[0].z});
+}
+
+/* Square to the bone, if it is part of a limb. */
+static sinew_vec3 front_at_rest(const body *b, sinew_human_bone bone) {
+    sinew_human_bone side = bone >= SINEW_EYE + SINEW_RIGHT ? SINEW_RIGHT : 0, left = bone - side;
+    sinew_vec3 ahead = {0, 0, 1};
+    if (left < SINEW_UPPER_LEG || left == SINEW_FOOT) return ahead;
+    if (left != SINEW_HAND) return across(ahead, way(b, b->rest, bone, bone + 1));
+    bool has_finger = sinew_humanoid_bone(b->humanoid, SINEW_MIDDLE + side).index != SINEW_NONE;
+    return across(ahead, has_finger ? way(b, b->rest, bone, SINEW_MIDDLE + side)
+                                    : way(b, b->rest, bone - 1, bone));
 }
 
 /* Where the side of the bone that is its front at rest now points. */
@@ -79,7 +91,7 @@ static sinew_vec3 front(const body *b, sinew_human_bone human) {
     sinew_quat turn =
         sinew_quat_multiply(sinew_pose_get_model(b->pose, bone).rotation,
                             sinew_quat_conjugate(sinew_pose_get_model(b->rest, bone).rotation));
-    sinew_vec3 ahead = sinew_quat_rotate(sinew_quat_conjugate(b->back), (sinew_vec3){0, 0, 1});
+    sinew_vec3 ahead = sinew_quat_rotate(sinew_quat_conjugate(b->back), front_at_rest(b, human));
     return sinew_quat_rotate(b->back, sinew_quat_rotate(turn, ahead));
 }
 
@@ -94,10 +106,11 @@ static void compare(const body *source, const body *target, findings *found) {
     for (uint32_t i = 0; i < 8; i++) {
         sinew_human_bone side = i / 4 * SINEW_RIGHT, limb = limbs[i % 4] + side,
                          other = others[i % 4] + (i % 4 < 2 ? 0 : side);
-        sinew_vec3 axis = direction(source, limb);
-        found->limbs = fmax(found->limbs, degrees_between(axis, direction(target, limb)));
-        found->twist = fmax(found->twist, degrees_between(across(front(source, limb), axis),
-                                                          across(front(target, limb), axis)));
+        sinew_vec3 axis = way(source, source->pose, limb, limb + 1);
+        found->limbs =
+            fmax(found->limbs, degrees_between(axis, way(target, target->pose, limb, limb + 1)));
+        found->twist =
+            fmax(found->twist, degrees_between(front(source, limb), front(target, limb)));
         found->twist =
             fmax(found->twist, degrees_between(front(source, other), front(target, other)));
     }
@@ -149,19 +162,20 @@ static int ascending(const void *a, const void *b) {
 static findings measure(const body *source, const sinew_clip *original, const body *target,
                         const sinew_clip *clip) {
     uint32_t frames = sinew_clip_get_track(original, 0).key_count;
-    double *lows = room(frames, sizeof *lows), floor = fmin(0, lowest_vertex(target, target->rest));
+    double *lows = room(frames, sizeof *lows), height = sinew_humanoid_height(target->humanoid);
     findings found = {0};
     for (uint32_t i = 0; i < frames; i++) {
         double time = i ? sinew_clip_duration(original) * i / (frames - 1) : 0;
         must(!sinew_pose_sample(source->pose, original, time, &error));
         must(!sinew_pose_sample(target->pose, clip, time, &error));
         compare(source, target, &found);
-        lows[i] =
-            (lowest_vertex(target, target->pose) - floor) / sinew_humanoid_height(target->humanoid);
+        lows[i] = lowest_vertex(target, target->pose);
     }
     qsort(lows, frames, sizeof *lows, ascending);
-    found.lowest = lows[0];
-    found.usual = lows[frames / 4];
+    /* Some models stand a little above the floor or in it, and should go on doing so. */
+    double rest = lowest_vertex(target, target->rest);
+    found.lowest = (lows[0] - fmin(0, rest)) / height;
+    found.usual = (lows[frames / 4] - rest) / height;
     free(lows);
     return found;
 }
