@@ -267,7 +267,7 @@ static int list_digits(const guess *g, int32_t hand, int32_t *digits) {
 }
 
 /* For fingers with no telling names. The thumb's second joint is the nearest to the wrist, and the
- * others follow across the palm. */
+ * others follow across the palm, with the little finger last if there are at least three. */
 static void measure_fingers(const guess *g, int32_t hand, int32_t *fingers) {
     int32_t digits[FINGERS], thumb = 0;
     int count = list_digits(g, hand, digits);
@@ -298,6 +298,7 @@ static void measure_fingers(const guess *g, int32_t hand, int32_t *fingers) {
             double lead = sn_dot(way(g, chains[i][0], chains[k][0]), aside);
             rank += k != thumb && (lead > 0 || (lead == 0 && k < i));
         }
+        if (count == FINGERS - 1 && rank == FINGERS - 2) rank++;
         if (fingers[3 * rank] == SINEW_NONE)
             memcpy(fingers + 3 * rank, chains[i], 3 * sizeof *fingers);
     }
