@@ -18,6 +18,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 include(cmake/settings.cmake)
 
 add_subdirectory(src)
+add_subdirectory(vmc)
 if(SINEW_IO)
   add_subdirectory(io)
   if(SINEW_TOOLS)

@@ -1,0 +1,11 @@
+# These need no sockets, files or clock, so they also build for WebAssembly.
+add_library(sinew_vmc_codec OBJECT
+  codec/decoder.c codec/encoder.c codec/message.c codec/names.c codec/osc_read.c codec/osc_write.c
+  codec/weights.c)
+target_link_libraries(sinew_vmc_codec PUBLIC sinew)
+sinew_settings(sinew_vmc_codec)
+
+add_library(sinew_vmc STATIC
+  $<TARGET_OBJECTS:sinew_vmc_codec> clip.c posix.c receiver.c recording.c sender.c)
+target_link_libraries(sinew_vmc PUBLIC sinew)
+sinew_settings(sinew_vmc)

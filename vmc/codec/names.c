@@ -1,0 +1,48 @@
+#include "names.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static int lower(char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool svmc_same_in_any_case(const char *a, const char *b) {
+    while (*a && lower(*a) == lower(*b)) a++, b++;
+    return !*a && !*b;
+}
+
+static const char *const old_thumbs[2][2] = {{"LeftThumbProximal", "LeftThumbIntermediate"},
+                                             {"RightThumbProximal", "RightThumbIntermediate"}};
+
+int32_t svmc_find_bone(const char *name, bool *new_thumbs) {
+    int32_t bone = sinew_find_human_bone(name);
+    for (int32_t side = 0; side < 2; side++) {
+        int32_t thumb = SINEW_THUMB + side * SINEW_RIGHT;
+        if (bone == thumb) *new_thumbs = true;
+        if (bone == thumb + 1 && !*new_thumbs) return thumb;
+        if (bone == SINEW_NONE && svmc_same_in_any_case(name, old_thumbs[side][1])) {
+            *new_thumbs = false;
+            return thumb + 1;
+        }
+    }
+    return bone;
+}
+
+void svmc_spell_bone(sinew_human_bone bone, bool new_thumbs, char name[SVMC_NAME_SIZE]) {
+    const char *text = sinew_human_bone_name(bone);
+    for (uint32_t side = 0; side < 2 && !new_thumbs; side++) {
+        uint32_t joint = bone - (SINEW_THUMB + side * SINEW_RIGHT);
+        if (joint < 2) text = old_thumbs[side][joint];
+    }
+    memcpy(name, text, strlen(text) + 1);
+    name[0] = (char)(lower(name[0]) - 'a' + 'A');
+}
+
+void svmc_list_name(sinew_vmc_names *list, const char *name) {
+    if (list->count == SINEW_VMC_LISTED_NAMES) return;
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (strncmp(list->names[i], name, sizeof *list->names - 1) == 0) return;
+    }
+    snprintf(list->names[list->count++], sizeof *list->names, "%s", name);
+}

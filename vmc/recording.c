@@ -1,0 +1,175 @@
+/* A record is 32 bits of microseconds, 32 of size, and a datagram. Those microseconds last for 71
+ * minutes, so an empty record at the last of them says that the count starts again. */
+#include "recording.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { HEAD = 8 };
+#define LAP (UINT64_C(1) << 32)
+#define LONGEST_SECONDS 1e8
+
+typedef struct tape {
+    sinew_allocator allocator;
+    FILE *file;
+    const char *path;
+    uint64_t laps, latest; /* In microseconds. */
+    uint8_t bytes[HEAD + SVMC_MOST_BYTES];
+} tape;
+
+struct sinew_vmc_recorder {
+    tape tape;
+    double start;
+    bool started;
+    int problem;
+};
+
+struct sinew_vmc_reader {
+    tape tape;
+    uint64_t offset;
+};
+
+/* Makes an object of `size` bytes that starts with a tape, and keeps the path after it. */
+static sinew_result open_tape(const char *path, const char *mode, const sinew_allocator *allocator,
+                              size_t size, void **out, sinew_error *error) {
+    REQUIRE(path, error);
+    tape *t = sinew_allocate(allocator, 1, size + strlen(path) + 1);
+    if (!t) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    t->allocator = svmc_allocator(allocator);
+    t->path = memcpy((char *)t + size, path, strlen(path) + 1);
+    t->file = fopen(path, mode);
+    if (t->file) {
+        *out = t;
+        return SINEW_OK;
+    }
+    int problem = errno;
+    sinew_free(allocator, t);
+    if (problem == ENOENT && *mode == 'r') return FAIL(error, NOT_FOUND, "%s: no such file", path);
+    if (problem == EEXIST) return FAIL(error, IO, "%s: the file is there already", path);
+    return FAIL(error, IO, "%s: cannot open it: %s", path, strerror(problem));
+}
+
+static void close_tape(tape *t) {
+    fclose(t->file);
+    svmc_free(t->allocator, t);
+}
+
+sinew_result sinew_vmc_recorder_create(const sinew_vmc_recorder_desc *desc,
+                                       sinew_vmc_recorder **out, sinew_error *error) {
+    REQUIRE(out, error);
+    *out = NULL;
+    REQUIRE_DESC(desc, error);
+    void *made;
+    TRY(open_tape(desc->path, desc->replace ? "wb" : "wbx", desc->allocator, sizeof **out, &made,
+                  error));
+    *out = made;
+    setvbuf((*out)->tape.file, NULL, _IONBF, 0);
+    return SINEW_OK;
+}
+
+void sinew_vmc_recorder_destroy(sinew_vmc_recorder *recorder) {
+    if (recorder) close_tape(&recorder->tape);
+}
+
+static sinew_result put_record(sinew_vmc_recorder *r, uint64_t time, const void *bytes, size_t size,
+                               sinew_error *error) {
+    tape *t = &r->tape;
+    svmc_store(t->bytes, 4, time);
+    svmc_store(t->bytes + 4, 4, size);
+    memcpy(t->bytes + HEAD, bytes, size);
+    if (!r->problem && fwrite(t->bytes, 1, HEAD + size, t->file) != HEAD + size)
+        r->problem = errno ? errno : EIO;
+    if (!r->problem) return SINEW_OK;
+    return FAIL(error, IO, "%s: cannot write it: %s", t->path, strerror(r->problem));
+}
+
+sinew_result sinew_vmc_recorder_write(sinew_vmc_recorder *recorder, const void *bytes, size_t size,
+                                      double time, sinew_error *error) {
+    REQUIRE(recorder, error);
+    if (size == 0) return SINEW_OK;
+    REQUIRE(bytes, error);
+    tape *t = &recorder->tape;
+    if (size > SVMC_MOST_BYTES)
+        return FAIL(error, LIMIT, "%s: no datagram has %zu bytes", t->path, size);
+    double start = recorder->started ? recorder->start : time;
+    if (!isfinite(time) || time - start > LONGEST_SECONDS)
+        return FAIL(error, INVALID_ARGUMENT,
+                    "%s: the time is not finite, or over %g s from the start", t->path,
+                    LONGEST_SECONDS);
+    recorder->start = start;
+    recorder->started = true;
+    t->latest = (uint64_t)fmax(round((time - start) * 1e6), (double)t->latest);
+    for (; t->latest - t->laps >= LAP; t->laps += LAP)
+        TRY(put_record(recorder, LAP - 1, "", 0, error));
+    return put_record(recorder, t->latest - t->laps, bytes, size, error);
+}
+
+sinew_result sinew_vmc_reader_create(const sinew_vmc_reader_desc *desc, sinew_vmc_reader **out,
+                                     sinew_error *error) {
+    REQUIRE(out, error);
+    *out = NULL;
+    REQUIRE_DESC(desc, error);
+    void *made;
+    TRY(open_tape(desc->path, "rb", desc->allocator, sizeof **out, &made, error));
+    *out = made;
+    return SINEW_OK;
+}
+
+void sinew_vmc_reader_destroy(sinew_vmc_reader *reader) {
+    if (reader) close_tape(&reader->tape);
+}
+
+const char *svmc_reader_path(const sinew_vmc_reader *reader) {
+    return reader->tape.path;
+}
+
+const sinew_allocator *svmc_reader_allocator(const sinew_vmc_reader *reader) {
+    return &reader->tape.allocator;
+}
+
+static sinew_result end_reading(const tape *t, bool cut_short, sinew_vmc_record *record,
+                                sinew_error *error) {
+    if (ferror(t->file)) return FAIL(error, IO, "%s: cannot read it: %s", t->path, strerror(errno));
+    record->time = (double)t->latest / 1e6;
+    record->cut_short = cut_short;
+    return SINEW_OK;
+}
+
+sinew_result sinew_vmc_reader_next(sinew_vmc_reader *reader, sinew_vmc_record *record,
+                                   sinew_error *error) {
+    REQUIRE(reader, error);
+    REQUIRE(record, error);
+    *record = (sinew_vmc_record){0};
+    for (tape *t = &reader->tape;;) {
+        size_t got = fread(t->bytes, 1, HEAD, t->file);
+        if (got < HEAD) return end_reading(t, got > 0, record, error);
+        uint64_t time = t->laps + svmc_load(t->bytes, 4), size = svmc_load(t->bytes + 4, 4);
+
+        /* After a power cut, some file systems leave zeros at the end. */
+        if (size == 0 && time < t->latest) return end_reading(t, true, record, error);
+        if (size > SVMC_MOST_BYTES || time < t->latest)
+            return FAIL(error, BAD_DATA,
+                        "%s: byte %llu: %s; this is no .vmcrec file, or is damaged", t->path,
+                        (unsigned long long)reader->offset,
+                        size > SVMC_MOST_BYTES ? "the record is larger than any datagram"
+                                               : "the time goes back");
+        if (fread(t->bytes, 1, (size_t)size, t->file) < size)
+            return end_reading(t, true, record, error);
+        reader->offset += HEAD + size;
+        t->latest = time;
+        if (size == 0 && time - t->laps == LAP - 1) t->laps += LAP;
+        if (size == 0) continue;
+        *record = (sinew_vmc_record){t->bytes, (size_t)size, .time = (double)time / 1e6};
+        return SINEW_OK;
+    }
+}
+
+sinew_result sinew_vmc_reader_rewind(sinew_vmc_reader *reader, sinew_error *error) {
+    REQUIRE(reader, error);
+    tape *t = &reader->tape;
+    if (fseek(t->file, 0, SEEK_SET) != 0)
+        return FAIL(error, IO, "%s: it cannot be read twice: %s", t->path, strerror(errno));
+    reader->offset = t->laps = t->latest = 0;
+    return SINEW_OK;
+}
