@@ -2,6 +2,9 @@ add_executable(sinew_cli
   commands/bench.c commands/check.c commands/export.c commands/graph.c commands/info.c
   commands/init.c commands/pack.c commands/pose.c commands/render.c commands/run.c
   commands/map.c commands/retarget.c commands/schema.c
+  commands/vmc.c
+  vmc/convert.c vmc/listen.c vmc/monitor.c vmc/outlet.c vmc/print.c vmc/puppet.c vmc/record.c
+  vmc/replay.c vmc/send.c
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c
@@ -10,5 +13,5 @@ add_executable(sinew_cli
   save.c text.c)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew)
+target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew)
 sinew_settings(sinew_cli)

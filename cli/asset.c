@@ -56,6 +56,8 @@ const cli_option cli_load_options[] = {
 
 const cli_option cli_reading_options[] = {OUTSIDE_OPTION, MEMORY_OPTION, {0}};
 
+const cli_option cli_avatar_options[] = {MAP_OPTION, OUTSIDE_OPTION, MEMORY_OPTION, {0}};
+
 const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, {0}};
 
 const cli_option cli_tolerance_options[] = {

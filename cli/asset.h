@@ -17,6 +17,7 @@ typedef struct cli_load_arguments {
 extern const cli_option cli_load_options[];
 extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
 extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
+extern const cli_option cli_avatar_options[];    /* Those, and the model's mapping. */
 extern const cli_option cli_mapping_options[];   /* Just the mapping files. */
 
 /* For loading exact clips, with warnings on standard error. */

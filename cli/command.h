@@ -67,10 +67,15 @@ typedef struct cli_command {
     const void *defaults; /* The arguments before any option is read. NULL: zeros. */
     size_t arguments_size;
     sinew_result (*run)(const char *operand, const void *arguments, sinew_error *error);
+
+    /* In place of options and `run`: commands of its own, each named "NAME WORD", then NULL. */
+    const struct cli_command *const *commands;
 } cli_command;
 
 extern const cli_command cli_bench, cli_check, cli_export, cli_graph, cli_info, cli_init, cli_map,
     cli_pack, cli_pose, cli_render, cli_retarget, cli_run_graph, cli_schema;
+extern const cli_command cli_vmc, cli_vmc_convert, cli_vmc_listen, cli_vmc_record, cli_vmc_replay,
+    cli_vmc_send;
 
 /* Reads the words after the command's name, and runs the command or prints its help. */
 sinew_result cli_run(const cli_command *command, int count, char **words, sinew_error *error);
@@ -79,6 +84,9 @@ sinew_result cli_run(const cli_command *command, int count, char **words, sinew_
 sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error);
 
 void cli_print_help(const cli_command *command);
+
+/* The last word of its name. */
+const char *cli_command_word(const cli_command *command);
 
 static inline sinew_result cli_out_of_memory(sinew_error *error) {
     sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");

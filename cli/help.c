@@ -31,7 +31,25 @@ static void print_option(const cli_option *option) {
     print_wrapped(option->help, HELP_COLUMN);
 }
 
+const char *cli_command_word(const cli_command *command) {
+    const char *space = strrchr(command->name, ' ');
+    return space ? space + 1 : command->name;
+}
+
+static void print_commands(const cli_command *command) {
+    printf("Usage: sinew %s COMMAND [options]\n\n", command->name);
+    print_wrapped(command->about, 0);
+    printf("\nCommands:\n");
+    for (const cli_command *const *own = command->commands; *own; own++)
+        printf("  %-8s %s\n", cli_command_word(*own), (*own)->summary);
+    printf("\nExamples:\n%s", command->examples);
+}
+
 void cli_print_help(const cli_command *command) {
+    if (command->commands) {
+        print_commands(command);
+        return;
+    }
     printf("Usage: sinew %s", command->name);
     if (command->operand) printf(" %s", command->operand);
     if (command->further) printf(" %s...", command->further);

@@ -6,8 +6,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_info,  &cli_pose, &cli_render, &cli_pack,      &cli_export, &cli_retarget, &cli_map,
-    &cli_bench, &cli_init, &cli_check,  &cli_run_graph, &cli_graph,  &cli_schema,   NULL};
+    &cli_info,      &cli_pose,  &cli_render, &cli_pack, &cli_export,
+    &cli_retarget,  &cli_map,   &cli_bench,  &cli_init, &cli_check,
+    &cli_run_graph, &cli_graph, &cli_schema, &cli_vmc,  NULL};
 
 static void print_overview(FILE *file) {
     fputs("Usage: sinew COMMAND FILE [options]\n\n"
@@ -28,11 +29,12 @@ static void print_overview(FILE *file) {
           file);
 }
 
-static const cli_command *find_command(const char *name, sinew_error *error) {
+static const cli_command *find_command(const cli_command *const *list, const char *name,
+                                       sinew_error *error) {
     cli_guess guess = {.typed = name, .length = strlen(name)};
-    for (const cli_command *const *command = commands; *command; command++) {
-        if (strcmp(name, (*command)->name) == 0) return *command;
-        cli_guess_offer(&guess, (*command)->name);
+    for (const cli_command *const *command = list; *command; command++) {
+        if (strcmp(name, cli_command_word(*command)) == 0) return *command;
+        cli_guess_offer(&guess, cli_command_word(*command));
     }
     cli_guess_offer(&guess, "--help");
     cli_guess_offer(&guess, "--version");
@@ -54,9 +56,21 @@ static sinew_result dispatch(int count, char **words, const cli_command **comman
         print_overview(stdout);
         return SINEW_OK;
     }
-    *command = find_command(words[help], error);
+    int at = help;
+    *command = find_command(commands, words[at++], error);
     if (!*command) return CLI_WRONG_USAGE;
-    if (!help) return cli_run(*command, count - 1, words + 1, error);
+    if ((*command)->commands && at < count &&
+        (!strcmp(words[at], "--help") || !strcmp(words[at], "-h"))) {
+        help = true;
+    } else if ((*command)->commands && at < count) {
+        const cli_command *own = find_command((*command)->commands, words[at++], error);
+        if (!own) return CLI_WRONG_USAGE;
+        *command = own;
+    } else if ((*command)->commands && !help) {
+        return sinew_error_set(error, CLI_WRONG_USAGE, "COMMAND is missing, such as \"%s\"",
+                               cli_command_word(*(*command)->commands));
+    }
+    if (!help) return cli_run(*command, count - at, words + at, error);
     cli_print_help(*command);
     return SINEW_OK;
 }

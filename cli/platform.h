@@ -7,6 +7,13 @@
 /* From an arbitrary start; never goes back. */
 double cli_seconds(void);
 
+/* Makes the first Ctrl-C or SIGTERM a request to finish; a second one ends the program. */
+void cli_catch_interrupt(void);
+bool cli_interrupted(void);
+
+/* Until that value of cli_seconds, or such a request. */
+void cli_sleep_until(double time);
+
 bool cli_stderr_is_terminal(void);
 
 /* Unlike a pipe, it can be read twice. */

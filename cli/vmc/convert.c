@@ -1,0 +1,136 @@
+#include "outlet.h"
+#include "puppet.h"
+#include "save.h"
+#include "text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct convert_arguments {
+    const char *output, *avatar, *name;
+    uint32_t bones;
+    sinew_hips_mode hips;
+    cli_load_arguments load;
+} convert_arguments;
+
+#define FIELD(name) offsetof(convert_arguments, name)
+
+static const cli_option options[] = {
+    {"output", "OUT", CLI_TEXT, FIELD(output), .letter = 'o', .required = true,
+     .help = "the .glb, .bvh, .vrma or .sinew file to write"},
+    {"avatar", "FILE", CLI_TEXT, FIELD(avatar),
+     .help = "the humanoid to put it on (default: a skeleton of the performer's proportions)"},
+    {"name", "NAME", CLI_TEXT, FIELD(name), .help = "of the clip (default: the recording's)"},
+    {"bones", CLI_BONES_CHOICES, CLI_CHOICE, FIELD(bones), .min = CLI_BONES_NORMALISED,
+     .help = "raw is for a tracker that had the same VRM 1.0 loaded"},
+    {"hips", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips), .min = SINEW_HIPS_AUTO,
+     .help = "where the hips go (auto: as sent on a VRM, otherwise scaled to the avatar)"},
+    {0}};
+
+typedef struct conversion {
+    const convert_arguments *arguments;
+    const char *path;
+    sinew_vmc_reader *reader;
+    sinew_vmc_decoder *decoder; /* It has read the whole recording. */
+} conversion;
+
+static sinew_result survey(const conversion *c, sinew_error *error) {
+    sinew_vmc_record record;
+    do {
+        CLI_TRY(sinew_vmc_reader_next(c->reader, &record, error));
+        if (record.bytes)
+            sinew_vmc_decoder_feed(c->decoder, record.bytes, record.size, record.time, NULL);
+    } while (record.bytes);
+    sinew_vmc_decoder_advance(c->decoder, record.time + 2 * SINEW_VMC_SILENCE);
+    if (record.cut_short && sinew_vmc_decoder_status(c->decoder)->packets)
+        cli_warn_of_cut(c->path, record.time);
+    return SINEW_OK;
+}
+
+static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew_clip **out,
+                              sinew_error *error) {
+    const convert_arguments *arguments = c->arguments;
+    const char *slash = strrchr(c->path, '/'), *file = slash ? slash + 1 : c->path;
+    const char *dot = strrchr(file, '.');
+    char *stem = cli_join(file, dot && dot > file ? (size_t)(dot - file) : strlen(file), "");
+    if (!stem) return cli_out_of_memory(error);
+    sinew_humanoid *humanoid;
+    sinew_result result = sinew_humanoid_create(mesh, NULL, &humanoid, error);
+    sinew_capture_options writing = {arguments->hips, .raw = arguments->bones == CLI_BONES_RAW};
+    sinew_vmc_clip_desc desc = {c->reader, humanoid, &writing,
+                                .name = arguments->name     ? arguments->name
+                                        : cli_is_utf8(stem) ? stem
+                                                            : NULL};
+    if (!result) result = sinew_vmc_clip_create(&desc, out, error);
+    sinew_humanoid_release(humanoid);
+    free(stem);
+    return result;
+}
+
+static sinew_result save_on(const conversion *c, const sinew_mesh *mesh, sinew_error *error) {
+    sinew_clip *clip;
+    CLI_TRY(make_clip(c, mesh, &clip, error));
+    sinew_model *model;
+    sinew_model_desc desc = {mesh, (const sinew_clip *[]){clip}, .clip_count = 1};
+    sinew_result result = sinew_model_create(&desc, &model, error);
+    if (!result) result = cli_save_model(model, c->arguments->output, error);
+    sinew_model_release(model);
+    sinew_clip_release(clip);
+    return result;
+}
+
+static sinew_result save_on_avatar(cli_asset *asset, const void *data, sinew_error *error) {
+    CLI_TRY(cli_asset_check_humanoid(asset, error));
+    return save_on(data, asset->mesh, error);
+}
+
+static sinew_result save_on_skeleton(const conversion *c, sinew_error *error) {
+    const sinew_capture *last = sinew_vmc_decoder_capture(c->decoder);
+    const char *names[SINEW_MAX_CAPTURED_EXPRESSIONS];
+    sinew_standard_desc desc = {.proportions = last, .expressions = names};
+    for (uint32_t i = 0; i < last->expression_count; i++) {
+        const char *name = last->expressions[i].name;
+        if (cli_is_utf8(name)) names[desc.expression_count++] = name;
+    }
+    sinew_mesh *mesh;
+    sinew_result result = sinew_standard_humanoid(&desc, &mesh, error);
+    if (result) sinew_error_prefix(error, "%s", c->path);
+    if (!result) result = save_on(c, mesh, error);
+    sinew_mesh_release(mesh);
+    return result;
+}
+
+static sinew_result convert(conversion *c, sinew_error *error) {
+    const convert_arguments *arguments = c->arguments;
+    CLI_TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = c->path}, &c->reader, error));
+    CLI_TRY(sinew_vmc_decoder_create(NULL, &c->decoder, error));
+    CLI_TRY(survey(c, error));
+    if (!arguments->avatar) return save_on_skeleton(c, error);
+    CLI_TRY(cli_check_output(arguments->avatar, &arguments->load, arguments->output, error));
+    return cli_with_asset(arguments->avatar, &arguments->load, save_on_avatar, c, error);
+}
+
+static sinew_result run(const char *path, const void *data, sinew_error *error) {
+    const convert_arguments *arguments = data;
+    CLI_TRY(cli_check_model_output(arguments->output, error));
+    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    if (!arguments->avatar && (arguments->bones == CLI_BONES_RAW || arguments->load.map))
+        return sinew_error_set(error, CLI_WRONG_USAGE, "--bones raw and --map need --avatar");
+    conversion c = {.arguments = arguments, .path = path};
+    sinew_result result = convert(&c, error);
+    sinew_vmc_decoder_destroy(c.decoder);
+    sinew_vmc_reader_destroy(c.reader);
+    return result;
+}
+
+const cli_command cli_vmc_convert = {
+    .name = "vmc convert",
+    .summary = "turn a recording into a GLB, BVH or VRMA",
+    .about = "Makes a clip with a key for each frame of a recording. A VRMA keeps the face and "
+             "plays on any humanoid; a BVH has just the body.",
+    .examples = "  sinew vmc convert take.vmcrec -o take.vrma\n"
+                "  sinew vmc convert take.vmcrec --avatar hero.glb -o hero-take.glb\n",
+    .operand = "RECORDING",
+    .groups = {{"Options", options, 0}, {"Loading", cli_avatar_options, FIELD(load)}},
+    .arguments_size = sizeof(convert_arguments),
+    .run = run};

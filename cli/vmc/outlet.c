@@ -1,0 +1,93 @@
+#include "outlet.h"
+
+#include "json.h"
+#include "platform.h"
+#include "text.h"
+
+#include <string.h>
+
+#define FIELD(name) offsetof(cli_outlet_arguments, name)
+
+/* After a stall of more seconds than this, it goes on from there rather than in a burst. */
+#define MOST_LAG 0.25
+
+const cli_option cli_outlet_options[] = {
+    {"to", "HOST", CLI_TEXT, FIELD(host), .help = "the receiver's machine (default 127.0.0.1)"},
+    {"port", "PORT", CLI_COUNT, FIELD(port), .min = 1, .max = 65535,
+     .help = "its UDP port (default 39539)"},
+    {0}};
+
+sinew_result cli_create_recorder(const char *path, bool force, sinew_vmc_recorder **out,
+                                 sinew_error *error) {
+    if (!cli_has_extension(path, ".vmcrec"))
+        return sinew_error_set(error, CLI_WRONG_USAGE, "%s: the output must end in .vmcrec", path);
+    if (!force && cli_is_regular_file(path))
+        return sinew_error_set(error, SINEW_ERROR_IO,
+                               "%s: the file exists; choose another name, or give --force", path);
+    return sinew_vmc_recorder_create(&(sinew_vmc_recorder_desc){.path = path, .replace = force},
+                                     out, error);
+}
+
+sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arguments,
+                             sinew_error *error) {
+    *outlet = (cli_outlet){0};
+    if (arguments->output) {
+        snprintf(outlet->name, sizeof outlet->name, "%s", arguments->output);
+        CLI_TRY(cli_create_recorder(arguments->output, arguments->force, &outlet->recorder, error));
+    } else {
+        sinew_vmc_sender_desc desc = {.host = arguments->host ? arguments->host : "127.0.0.1",
+                                      .port = arguments->port ? (uint16_t)arguments->port
+                                                              : SINEW_VMC_PORT};
+        CLI_TRY(sinew_vmc_sender_create(&desc, &outlet->sender, error));
+        snprintf(outlet->name, sizeof outlet->name, strchr(desc.host, ':') ? "[%s]:%u" : "%s:%u",
+                 desc.host, desc.port);
+        fputs("Sending to ", stderr);
+        cli_put(stderr, outlet->name, 0);
+        fputs(". Ctrl-C stops.\n", stderr);
+    }
+    cli_catch_interrupt();
+    outlet->start = cli_seconds();
+    return SINEW_OK;
+}
+
+void cli_outlet_close(cli_outlet *outlet) {
+    sinew_vmc_sender_destroy(outlet->sender);
+    sinew_vmc_recorder_destroy(outlet->recorder);
+}
+
+bool cli_outlet_wait(cli_outlet *outlet, double time) {
+    if (outlet->sender) {
+        cli_sleep_until(outlet->start + time);
+        if (cli_seconds() - outlet->start - time > MOST_LAG) outlet->start = cli_seconds() - time;
+    }
+    if (cli_interrupted()) return false;
+    outlet->time = time;
+    return true;
+}
+
+sinew_result cli_outlet_write(const void *bytes, size_t size, void *outlet, sinew_error *error) {
+    cli_outlet *own = outlet;
+    own->packets++;
+    return own->sender ? sinew_vmc_send_bytes(own->sender, bytes, size, error)
+                       : sinew_vmc_recorder_write(own->recorder, bytes, size, own->time, error);
+}
+
+void cli_print_traffic(const char *name, uint64_t packets, double seconds, bool json) {
+    if (!json) {
+        cli_put(stdout, name, 0);
+        printf(": %s over %.3f s\n", cli_count(packets, "packet").text, seconds);
+        return;
+    }
+    cli_json line = {0};
+    cli_json_object(&line, NULL);
+    cli_json_text(&line, "file", name);
+    cli_json_count(&line, "packets", packets);
+    cli_json_double(&line, "duration", seconds);
+    cli_json_end(&line);
+}
+
+void cli_warn_of_cut(const char *path, double time) {
+    sinew_error note;
+    sinew_error_set(&note, SINEW_OK, "%s: the recording breaks off after %.3f s", path, time);
+    cli_warn(note.message, NULL);
+}
