@@ -9,7 +9,7 @@ add_executable(sinew_cli
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c
   graph/travel.c
-  asset.c clip_report.c help.c json.c main.c motion.c options.c platform.c progress.c sample.c
+  asset.c avatar_report.c clip_report.c help.c json.c main.c motion.c options.c performance.c platform.c progress.c sample.c
   save.c text.c)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})

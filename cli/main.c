@@ -12,7 +12,7 @@ static const cli_command *const commands[] = {
 
 static void print_overview(FILE *file) {
     fputs("Usage: sinew COMMAND FILE [options]\n\n"
-          "Skeletal animation from glTF, GLB, BVH and .sinew files, and animation graphs.\n\n"
+          "Skeletal animation from glTF, VRM, VRMA, BVH and .sinew files, and animation graphs.\n\n"
           "Commands:\n",
           file);
     for (const cli_command *const *command = commands; *command; command++) {

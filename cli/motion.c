@@ -27,6 +27,10 @@ const cli_option cli_motion_options[] = {
     {"additive-mask", "BONE[=W]", CLI_TEXTS, FIELD(additive.mask), .help = "as --layer-mask"},
     {"additive-weight", "W", CLI_NUMBER, FIELD(additive.weight), .max = 1,
      .help = "from 0 to 1 (default 1)"},
+    {"motion", "FILE", CLI_TEXT, FIELD(file),
+     .help = "instead play a clip of another humanoid's file, such as a VRMA or a BVH"},
+    {"no-springs", NULL, CLI_SWITCH, FIELD(no_springs),
+     .help = "with --motion, keep an avatar's hair and clothes from swinging"},
     {0}};
 
 const cli_option cli_isa_options[] = {{"isa", "best|scalar|sse2|avx2|avx512|neon", CLI_CHOICE, 0,
@@ -48,11 +52,15 @@ sinew_result cli_choose_isa(cli_isa_choice choice, sinew_isa *isa, sinew_error *
                            lacking, sinew_isa_name(sinew_isa_best()));
 }
 
-bool cli_motion_given(const cli_motion_arguments *arguments) {
+static bool asks_for_mixing(const cli_motion_arguments *arguments) {
     const cli_overlay_arguments *layer = &arguments->layer, *additive = &arguments->additive;
-    return arguments->clips.count || arguments->weights.count || arguments->additive_base ||
+    return arguments->clips.count > 1 || arguments->weights.count || arguments->additive_base ||
            layer->clip || layer->mask.count || layer->weight != 1 || additive->clip ||
            additive->mask.count || additive->weight != 1;
+}
+
+bool cli_motion_given(const cli_motion_arguments *arguments) {
+    return arguments->clips.count || arguments->file || asks_for_mixing(arguments);
 }
 
 static sinew_result check_arguments(const cli_motion_arguments *arguments, sinew_error *error) {
@@ -62,7 +70,11 @@ static sinew_result check_arguments(const cli_motion_arguments *arguments, sinew
     for (uint32_t i = 0; i < weights->count; i++) sum += weights->items[i];
 
     const char *fault = NULL;
-    if (weights->count && weights->count != arguments->clips.count) {
+    if (arguments->file && asks_for_mixing(arguments)) {
+        fault = "--motion plays one clip; to blend or layer it, add its file with --clips instead";
+    } else if (arguments->no_springs && !arguments->file) {
+        fault = "--no-springs needs --motion";
+    } else if (weights->count && weights->count != arguments->clips.count) {
         fault = "--weights needs one number for each --clip";
     } else if (weights->count && sum == 0) {
         fault = "--weights are all 0";
@@ -154,10 +166,11 @@ static sinew_result set_up_overlay(cli_motion *motion, cli_overlay *overlay,
 sinew_result cli_motion_open(cli_motion *motion, cli_asset *asset,
                              const cli_motion_arguments *arguments, cli_isa_choice isa,
                              sinew_error *error) {
-    *motion = (cli_motion){.asset = asset, .blend_count = arguments->clips.count};
+    *motion =
+        (cli_motion){.asset = asset, .blend_count = arguments->file ? 0 : arguments->clips.count};
     CLI_TRY(check_arguments(arguments, error));
     CLI_TRY(cli_choose_isa(isa, &motion->isa, error));
-    CLI_TRY(choose_clips(motion, asset, arguments, error));
+    if (!arguments->file) CLI_TRY(choose_clips(motion, asset, arguments, error));
 
     motion->ops = calloc(motion->blend_count + MAX_OVERLAY_OPS, sizeof *motion->ops);
     motion->model = calloc(sinew_mesh_bone_count(asset->mesh), sizeof *motion->model);
@@ -167,11 +180,21 @@ sinew_result cli_motion_open(cli_motion *motion, cli_asset *asset,
     set_up_blend(motion, &arguments->weights);
     CLI_TRY(set_up_overlay(motion, &motion->layer, &arguments->layer, error));
     CLI_TRY(set_up_overlay(motion, &motion->additive, &arguments->additive, error));
+    if (arguments->file) {
+        cli_performance *performance = &motion->performance;
+        CLI_TRY(cli_performance_open(performance, asset, arguments->file,
+                                     arguments->clips.count ? arguments->clips.items[0] : NULL,
+                                     !arguments->no_springs, error));
+        CLI_TRY(sinew_pose_set_isa(performance->source, motion->isa, error));
+        CLI_TRY(sinew_pose_set_isa(performance->pose, motion->isa, error));
+        motion->duration = sinew_clip_duration(performance->clip);
+    }
     return sinew_evaluator_create(&(sinew_evaluator_desc){.isa = motion->isa}, &motion->evaluator,
                                   error);
 }
 
 void cli_motion_close(cli_motion *motion) {
+    cli_performance_close(&motion->performance);
     sinew_evaluator_destroy(motion->evaluator);
     sinew_mask_release(motion->layer.mask);
     sinew_mask_release(motion->additive.mask);
@@ -227,14 +250,23 @@ sinew_result cli_check_finite(const sinew_mesh *mesh, const sinew_matrix *model,
     return SINEW_OK;
 }
 
-sinew_result cli_motion_evaluate(cli_motion *motion, double time, sinew_error *error) {
+static sinew_result play(cli_motion *motion, double time, sinew_error *error) {
+    if (motion->performance.clip) {
+        CLI_TRY(cli_performance_seek(&motion->performance, time, error));
+        sinew_pose_to_model(motion->performance.pose, motion->model);
+        sinew_pose_morph_weights(motion->performance.pose, motion->morph_weights);
+        return SINEW_OK;
+    }
     sinew_evaluation evaluation = {.mesh = motion->asset->mesh,
                                    .ops = motion->ops,
-                                   .op_count =
-                                       write_plan(motion, fmin(fmax(time, 0), motion->duration)),
+                                   .op_count = write_plan(motion, time),
                                    .model = motion->model,
                                    .morph_weights = motion->morph_weights};
-    sinew_result result = sinew_evaluate(motion->evaluator, &evaluation, 1, error);
+    return sinew_evaluate(motion->evaluator, &evaluation, 1, error);
+}
+
+sinew_result cli_motion_evaluate(cli_motion *motion, double time, sinew_error *error) {
+    sinew_result result = play(motion, fmin(fmax(time, 0), motion->duration), error);
     if (!result) result = cli_check_finite(motion->asset->mesh, motion->model, error);
     if (result) sinew_error_prefix(error, "%s: at %g s", motion->asset->path, time);
     return result;

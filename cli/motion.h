@@ -2,7 +2,7 @@
 #ifndef SINEW_CLI_MOTION_H
 #define SINEW_CLI_MOTION_H
 
-#include "asset.h"
+#include "performance.h"
 
 /* A layer or an additive. */
 typedef struct cli_overlay_arguments {
@@ -16,6 +16,8 @@ typedef struct cli_motion_arguments {
     cli_numbers weights;
     cli_overlay_arguments layer, additive;
     const char *additive_base;
+    const char *file; /* With one, `clips` names one of its clips. */
+    bool no_springs;
 } cli_motion_arguments;
 
 #define CLI_MOTION_DEFAULTS \
@@ -49,6 +51,8 @@ typedef struct cli_motion {
     double blend_duration;
     cli_overlay layer, additive;
     const sinew_clip *additive_base;
+
+    cli_performance performance; /* If it has a clip, it plays in place of all those. */
 } cli_motion;
 
 /* Close it even if opening fails. */

@@ -1,4 +1,5 @@
 #include "asset.h"
+#include "avatar_report.h"
 #include "clip_report.h"
 #include "sample.h"
 #include "text.h"
@@ -87,6 +88,7 @@ static void print_json(const cli_asset *asset) {
     cli_json_bool(&json, "graph", cli_asset_has_graph(asset));
     json_rig(&json, asset->mesh);
     json_geometry(&json, asset->mesh);
+    cli_json_avatar(&json, asset->mesh);
     cli_json_clips(&json, asset->model);
     cli_json_end(&json);
 }
@@ -175,6 +177,7 @@ static sinew_result info(cli_asset *asset, const void *data, sinew_error *error)
     if (cli_asset_has_graph(asset)) puts("It holds a graph, which 'sinew check --verbose' lists.");
     print_surfaces(mesh);
     print_names(mesh);
+    cli_print_avatar(mesh);
     cli_print_clips(asset->model);
     return arguments->tree ? print_tree(mesh, error) : SINEW_OK;
 }
@@ -185,7 +188,7 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
 
 const cli_command cli_info = {
     .name = "info",
-    .summary = "list a file's bones, surfaces, morphs and clips",
+    .summary = "list a file's bones, surfaces, morphs, avatar and clips",
     .about = "Lists what a file holds. Clips are shown as they are stored; 'sinew pack' reports "
              "what compression makes of them.",
     .examples = "  sinew info hero.glb --tree\n"

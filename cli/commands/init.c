@@ -89,7 +89,8 @@ const cli_command cli_init = {
     .about =
         "Writes a graph that works as it is, for you to edit. Clips that sound like idle, walk "
         "and run are blended by \"speed\", a jump plays on the trigger \"jump\", and each "
-        "other clip has a trigger of its own.",
+        "other clip has a trigger of its own. An avatar gets its constraints and springs, and one "
+        "with no clips follows live capture.",
     .examples = "  sinew init hero.glb -o hero.graph.json\n",
     .operand = "MODEL",
     .groups = {{"Options", options, 0}, {"Loading", cli_reading_options, FIELD(load)}},

@@ -25,8 +25,9 @@ static sinew_result print_json(cli_motion *motion, const cli_sample *sample, cli
                                sinew_error *error) {
     cli_json json = {0};
     cli_json_object(&json, NULL);
-    cli_json_text(&json, "clip",
-                  motion->blend_count ? sinew_clip_name(motion->asset->clips[0]) : NULL);
+    const sinew_clip *clip =
+        motion->blend_count ? motion->asset->clips[0] : motion->performance.clip;
+    cli_json_text(&json, "clip", clip ? sinew_clip_name(clip) : NULL);
     cli_json_double(&json, "duration", motion->duration);
     cli_json_array(&json, "samples");
     for (uint32_t i = 0; i < times.count; i++) {
@@ -51,7 +52,9 @@ static sinew_result print_text(cli_motion *motion, const cli_sample *sample, cli
             if (c > 0) fputs(", ", stdout);
             cli_put(stdout, sinew_clip_name(asset->clips[c]), 0);
         }
-        if (asset->clip_count == 0) {
+        const sinew_clip *performed = motion->performance.clip;
+        if (performed) cli_put(stdout, sinew_clip_name(performed), 0);
+        if (asset->clip_count == 0 && !performed) {
             puts("rest pose");
         } else {
             printf(" at %g s of %g s\n", times.items[i], motion->duration);
@@ -92,10 +95,12 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
 const cli_command cli_pose = {
     .name = "pose",
     .summary = "print the bones, morph weights and vertices at given times",
-    .about = "Prints where the bones are in scene space, for a clip or a blend of clips.",
+    .about = "Prints where the bones are in scene space, for a clip, a blend of clips, or another "
+             "humanoid's motion.",
     .examples = "  sinew pose hero.glb --clip Walk --time 0,0.25 --vertices --json\n"
                 "  sinew pose hero.glb --clip Walk --clip Run --weights 0.7,0.3 --time 0.2\n"
-                "  sinew pose hero.glb --clip Walk --layer Wave --layer-mask Spine --time 0.5\n",
+                "  sinew pose hero.glb --clip Walk --layer Wave --layer-mask Spine --time 0.5\n"
+                "  sinew pose avatar.vrm --motion dance.vrma --time 1,2 --json\n",
     .operand = "FILE",
     .groups = {{"Options", options, 0},
                {NULL, cli_isa_options, FIELD(isa)},

@@ -93,16 +93,20 @@ static sinew_result check_arguments(const render_arguments *arguments, sinew_err
     return sinew_error_set(error, CLI_WRONG_USAGE, "%s: %s", arguments->output, fault);
 }
 
+static const char *how_to_shorten(const shoot *job) {
+    if (job->motion.performance.clip) return "add the motion with --clips and cut it with --trim";
+    return job->stage.world ? "give a shorter --duration" : "cut the clip with --trim";
+}
+
 static sinew_result lay_out_gif(shoot *job, sinew_error *error) {
     double frames = fmax(round(job->duration * job->fps), 1);
     double most = fmin(MAX_GIF_FRAMES, floor(MAX_GIF_PIXELS / job->width / job->height));
     if (frames > most) {
-        return sinew_error_set(
-            error, SINEW_ERROR_LIMIT,
-            "%s: %g s make %.7g frames, and the limit at %ux%u is %.0f; lower "
-            "--fps or --size, or %s",
-            job->arguments->output, job->duration, frames, job->width, job->height, most,
-            job->stage.world ? "give a shorter --duration" : "cut the clip with --trim");
+        return sinew_error_set(error, SINEW_ERROR_LIMIT,
+                               "%s: %g s make %.7g frames, and the limit at %ux%u is %.0f; lower "
+                               "--fps or --size, or %s",
+                               job->arguments->output, job->duration, frames, job->width,
+                               job->height, most, how_to_shorten(job));
     }
     job->count = (uint32_t)frames;
     return SINEW_OK;
@@ -181,6 +185,18 @@ static sinew_result find_floor(shoot *job, sinew_error *error) {
     return SINEW_OK;
 }
 
+/* The yaw from which the camera sees the face: a VRM 0.x has it towards -Z. */
+static double front_of(const shoot *job) {
+    sinew_humanoid *body;
+    if ((!sinew_mesh_avatar(job->asset->mesh) && !job->motion.performance.clip) ||
+        sinew_humanoid_create(job->asset->mesh, NULL, &body, NULL))
+        return 0;
+    sinew_vec3 ahead = sinew_quat_rotate(sinew_humanoid_facing(body), (sinew_vec3){0, 0, 1});
+    sinew_humanoid_release(body);
+    return fabsf(ahead.y) > 0.5f ? 0
+                                 : round(atan2((double)ahead.x, (double)ahead.z) * 180 / SINEW_PI);
+}
+
 static sinew_result set_scene(shoot *job, sinew_error *error) {
     const render_arguments *arguments = job->arguments;
     render_style style = arguments->xray ? RENDER_BOTH : RENDER_SHADED;
@@ -190,11 +206,12 @@ static sinew_result set_scene(shoot *job, sinew_error *error) {
                                   .morph_weights = job->motion.morph_weights,
                                   .placement = &job->placement,
                                   .style = arguments->skeleton ? RENDER_SKELETON : style};
-    job->scene = (render_scene){.figures = &job->figure,
-                                .figure_count = 1,
-                                .camera = {render_empty_box(), (float)arguments->yaw,
-                                           (float)arguments->pitch, (float)arguments->zoom},
-                                .ground.style = (render_ground_style)arguments->ground};
+    job->scene =
+        (render_scene){.figures = &job->figure,
+                       .figure_count = 1,
+                       .camera = {render_empty_box(), (float)(arguments->yaw + front_of(job)),
+                                  (float)arguments->pitch, (float)arguments->zoom},
+                       .ground.style = (render_ground_style)arguments->ground};
     CLI_TRY(render_context_create(&job->context, error));
     for (uint32_t i = 0; i < job->count; i++) {
         CLI_TRY(strike_pose(job, i, error));
@@ -249,7 +266,8 @@ static sinew_result save(shoot *job, sinew_error *error) {
 }
 
 static void warn_of_surprises(const shoot *job, const cli_asset *asset) {
-    if (!job->stage.world && asset->clip_count == 0 && (job->gif || job->count > 1)) {
+    if (!job->stage.world && asset->clip_count == 0 && !job->motion.performance.clip &&
+        (job->gif || job->count > 1)) {
         cli_warn("with no --clip this is the rest pose, which does not move", NULL);
     }
     for (uint32_t i = 0; i < sinew_mesh_image_count(asset->mesh); i++) {
@@ -291,10 +309,11 @@ static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) 
     const render_arguments *arguments = job->arguments;
     bool motion = cli_motion_given(&arguments->motion);
     if (motion && asset->graph) {
-        return sinew_error_set(error, CLI_WRONG_USAGE,
-                               "%s: --clip, --layer and --additive are for a model; for a graph, "
-                               "use --play, --set or --script",
-                               asset->path);
+        return sinew_error_set(
+            error, CLI_WRONG_USAGE,
+            "%s: --clip, --layer, --additive and --motion are for a model; for a graph, "
+            "use --play, --set or --script",
+            asset->path);
     }
     CLI_TRY(cli_motion_open(&job->motion, asset, &arguments->motion, 0, error));
     job->duration = job->motion.duration;
@@ -335,6 +354,9 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     const render_arguments *arguments = data;
     CLI_TRY(check_arguments(arguments, error));
     CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    if (arguments->motion.file)
+        CLI_TRY(
+            cli_check_output(arguments->motion.file, &arguments->load, arguments->output, error));
     return cli_with_asset_or_graph(path, &arguments->load, render, data, error);
 }
 
@@ -347,6 +369,7 @@ const cli_command cli_render = {
     .examples = "  sinew render hero.glb --clip Walk -o walk.gif\n"
                 "  sinew render hero.glb --clip Jump --time 0.4 --yaw 90 --xray -o jump.png\n"
                 "  sinew render take.bvh --clip 0 --sheet 12 --follow -o take.png\n"
+                "  sinew render avatar.vrm --motion dance.vrma -o dance.gif\n"
                 "  sinew render hero.graph.json --set speed=2 --duration 3 -o run.gif\n",
     .operand = "FILE",
     .groups = {{"Options", options, 0},

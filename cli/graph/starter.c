@@ -24,6 +24,7 @@ typedef struct starter {
     entry *entries, *end, *roles[CLI_ROLE_OTHER];
     const entry *base; /* NULL if the first state is a blend space. */
     bool has_actions, has_holds;
+    int margin; /* Added to every indent. */
     char *text;
     size_t size, capacity;
     bool failed, first;
@@ -62,17 +63,17 @@ static void put_string(starter *s, const char *text) {
 
 /* Members go one to a line, between open_block and close_block. */
 static void open_block(starter *s, int indent, const char *key, char bracket) {
-    put(s, ",\n%*s\"%s\": %c", indent, "", key, bracket);
+    put(s, ",\n%*s\"%s\": %c", s->margin + indent, "", key, bracket);
     s->first = true;
 }
 
 static void next_line(starter *s, int indent) {
-    put(s, "%s\n%*s", s->first ? "" : ",", indent + 2, "");
+    put(s, "%s\n%*s", s->first ? "" : ",", s->margin + indent + 2, "");
     s->first = false;
 }
 
 static void close_block(starter *s, int indent, char bracket) {
-    if (!s->first) put(s, "\n%*s", indent, "");
+    if (!s->first) put(s, "\n%*s", s->margin + indent, "");
     put(s, "%c", bracket);
     s->first = false;
 }
@@ -170,7 +171,12 @@ static void put_clips(starter *s) {
 
 static void put_blend_space(starter *s) {
     static const char *const speeds[GAITS] = {"0", "1.5", "4"}; /* Metres a second. */
-    put(s, "\"move\": {\n        \"type\": \"blend_space\",\n        \"x\": \"speed\"");
+    put(s, "\"move\": {");
+    s->first = true;
+    next_line(s, 6);
+    put(s, "\"type\": \"blend_space\"");
+    next_line(s, 6);
+    put(s, "\"x\": \"speed\"");
     open_block(s, 8, "samples", '[');
     for (int gait = 0; gait < GAITS; gait++) {
         if (!s->roles[gait]) continue;
@@ -214,16 +220,59 @@ static void put_transitions(starter *s, const char *base) {
     close_block(s, 4, ']');
 }
 
-static void put_machine(starter *s) {
+/* Leaves the node open for more keys. */
+static void open_node(starter *s, const char *key, const char *type) {
+    open_block(s, 2, key, '{');
+    next_line(s, 2);
+    put(s, "\"type\": \"%s\"", type);
+}
+
+static void put_machine(starter *s, const char *key) {
     const char *base = s->base ? s->base->key : "move";
-    if (s->has_actions || !s->base) put_params(s);
-    put_clips(s);
-    open_block(s, 2, "root", '{');
-    put(s, "\n    \"type\": \"state_machine\",\n    \"name\": \"main\",\n    \"start\": \"%s\"",
-        base);
+    open_node(s, key, "state_machine");
+    next_line(s, 2);
+    put(s, "\"name\": \"main\"");
+    next_line(s, 2);
+    put(s, "\"start\": \"%s\"", base);
     put_states(s);
     put_transitions(s, base);
     close_block(s, 2, '}');
+}
+
+static bool is_humanoid(const sinew_mesh *mesh) {
+    sinew_humanoid *humanoid;
+    sinew_result result = sinew_humanoid_create(mesh, NULL, &humanoid, NULL);
+    sinew_humanoid_release(humanoid);
+    return result == SINEW_OK;
+}
+
+static void put_live_nodes(starter *s) {
+    open_node(s, "input", "live_morphs");
+    next_line(s, 2);
+    put(s, "\"input\": {\"type\": \"live_bones\", \"input\": {\"type\": \"reference\"}}");
+    close_block(s, 2, '}');
+}
+
+static void put_graph(starter *s, const sinew_mesh *mesh) {
+    const sinew_avatar *avatar = sinew_mesh_avatar(mesh);
+    bool wrapped = avatar && !avatar->motion_only, has_clips = s->end > s->entries;
+    if (has_clips && (s->has_actions || !s->base)) put_params(s);
+    put_clips(s);
+    if (wrapped) {
+        open_node(s, "root", "avatar");
+        s->margin = 2;
+    }
+    const char *key = wrapped ? "input" : "root";
+    if (has_clips) {
+        put_machine(s, key);
+    } else if (wrapped && is_humanoid(mesh)) {
+        put_live_nodes(s);
+    } else {
+        cli_warn("the model has no clips to play, so the graph shows its rest pose", NULL);
+        put(s, ",\n%*s\"%s\": {\"type\": \"reference\"}", s->margin + 2, "", key);
+    }
+    s->margin = 0;
+    if (wrapped) close_block(s, 2, '}');
 }
 
 /* The gaits first, then the jump, then the rest as the model has them. */
@@ -264,12 +313,7 @@ sinew_result cli_write_starter(const sinew_model *model, const char *model_path,
 
     put(&s, "{\n  \"sinew\": %d,\n  \"model\": ", SINEW_GRAPH_VERSION);
     put_string(&s, model_path);
-    if (s.end > s.entries) {
-        put_machine(&s);
-    } else {
-        cli_warn("the model has no clips to play, so the graph shows its rest pose", NULL);
-        put(&s, ",\n  \"clips\": {},\n  \"root\": {\"type\": \"reference\"}");
-    }
+    put_graph(&s, sinew_model_mesh(model));
     put(&s, "\n}\n");
     free(s.entries);
     if (s.failed) free(s.text);

@@ -171,7 +171,8 @@ static void write_clip(glb *w, const sinew_clip *clip, sio_names *morph_names, s
     const glb_part *parts = w->parts.items;
     for (size_t i = 0; curves.count && i < w->parts.count; i++) {
         sinew_track weights;
-        if (sio_glb_merge_curves(w, &parts[i], clip, &curves, &weights))
+        if (sio_glb_bake_expressions(w, &parts[i], clip, &curves, &weights) ||
+            sio_glb_merge_curves(w, &parts[i], clip, &curves, &weights))
             write_channel(&a, parts[i].node, weights, parts[i].morph_count);
     }
     if (!json_object_get(a.json, "channels")) write_still_channel(&a);
@@ -192,8 +193,23 @@ static sinew_clip *exact_form(glb *w, const sinew_clip *clip) {
     return exact;
 }
 
+/* One that moves morphs is written as their weights, so it is not lost. */
+static bool list_expressions(glb *w, sio_names *written) {
+    const sinew_avatar *avatar = sinew_mesh_avatar(w->mesh);
+    uint32_t count = avatar ? avatar->expression_count : 0;
+    w->expression_curves = (const char **)sio_allocate(w->job, count, sizeof(const char *));
+    for (uint32_t i = 0; w->expression_curves && i < count; i++) {
+        w->expression_curves[i] =
+            sio_format(w->job, SINEW_EXPRESSION_PREFIX "%s", avatar->expressions[i].name);
+        if (avatar->expressions[i].morph_count)
+            sio_names_add(w->job, written, w->expression_curves[i]);
+    }
+    return sio_ok(w->job);
+}
+
 bool sio_glb_write_clips(glb *w) {
     sio_names morph_names = {0};
+    if (!list_expressions(w, &morph_names)) return false;
     const glb_part *parts = w->parts.items;
     for (size_t i = 0; i < w->parts.count; i++) {
         for (uint32_t m = 0; m < parts[i].morph_count; m++)

@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Straight pieces that stand in for one span of a cubic. */
 #define CUBIC_PIECES 32
@@ -71,6 +72,7 @@ static float value_at(column *c, const sinew_clip *clip, float time) {
     const sinew_track *track = &c->track;
     float value = 0;
     if (track->interpolation == SINEW_INTERPOLATION_STEP) {
+        while (c->step && sio_glb_key_time(track, c->step) > time) c->step--;
         while (c->step + 1 < track->key_count && sio_glb_key_time(track, c->step + 1) <= time)
             c->step++;
         value = track->values[c->step];
@@ -125,4 +127,118 @@ bool sio_glb_merge_curves(glb *w, const glb_part *part, const sinew_clip *clip, 
         resample(w, columns, part->morph_count, clip, merged);
     sio_free(w->job, columns);
     return merged->key_count && sio_ok(w->job);
+}
+
+/* Expressions clamp, switch and override one another, so a morph's weight can bend or jump between
+ * their keys. Keys are added until straight lines are this close to it, or this short in seconds.
+ */
+#define BAKE_TOLERANCE 1e-3f
+#define SHORTEST_SPAN 1e-3f
+
+typedef struct baker {
+    glb *w;
+    const glb_part *part;
+    const sinew_clip *clip;
+    column *columns; /* For each of the mesh's curves. */
+    sinew_pose *pose;
+    float *weights;     /* For each of the mesh's morphs. */
+    float *end, *probe; /* For each of the part's. */
+    sio_list times, values;
+} baker;
+
+static void weigh(baker *b, float time, float *out) {
+    for (uint32_t i = 0; i < sinew_mesh_curve_count(b->w->mesh); i++) {
+        if (b->columns[i].track.key_count)
+            sinew_pose_set_curve(b->pose, (int32_t)i, value_at(&b->columns[i], b->clip, time),
+                                 NULL);
+    }
+    sinew_pose_morph_weights(b->pose, b->weights);
+    for (uint32_t i = 0; i < b->part->morph_count; i++) out[i] = b->weights[b->part->morphs[i]];
+}
+
+/* Adds a key at `end` if a line from the last key will do, and otherwise one on the way there. */
+static float add_key(baker *b, float start, float end) {
+    /* Off the middle, where a curve that is clamped at both ends would cross the line. */
+    const float share = 0.4375f;
+    uint32_t width = b->part->morph_count;
+    weigh(b, end, b->end);
+    for (bool straight = !b->values.count; !straight && end - start > SHORTEST_SPAN;) {
+        const float *last = (const float *)b->values.items + b->values.count - width;
+        float between = start + (end - start) * share;
+        if (between <= start || between >= end) break;
+        weigh(b, between, b->probe);
+        straight = true;
+        for (uint32_t i = 0; i < width; i++)
+            straight &=
+                !(fabsf(last[i] + (b->end[i] - last[i]) * share - b->probe[i]) > BAKE_TOLERANCE);
+        if (straight) break;
+        memcpy(b->end, b->probe, width * sizeof *b->end);
+        end = between;
+    }
+    float *added = sio_append(b->w->job, &b->values, width, sizeof *added);
+    if (added) memcpy(added, b->end, width * sizeof *added);
+    add_time(b->w, &b->times, end);
+    return end;
+}
+
+static bool moves_part(const sinew_expression *expression, const glb_part *part) {
+    for (uint32_t i = 0; i < expression->morph_count; i++) {
+        for (uint32_t k = 0; k < part->morph_count; k++) {
+            if (part->morphs[k] == expression->morphs[i].morph) return true;
+        }
+    }
+    return false;
+}
+
+static bool has_expressions(glb *w, const glb_part *part, sio_names *curves) {
+    const sinew_avatar *avatar = sinew_mesh_avatar(w->mesh);
+    for (uint32_t i = 0; avatar && i < avatar->expression_count; i++) {
+        sio_name *curve = sio_names_add(w->job, curves, w->expression_curves[i]);
+        if (curve && curve->value && moves_part(&avatar->expressions[i], part)) return true;
+    }
+    return false;
+}
+
+bool sio_glb_bake_expressions(glb *w, const glb_part *part, const sinew_clip *clip,
+                              sio_names *curves, sinew_track *baked) {
+    if (!has_expressions(w, part, curves)) return false;
+    uint32_t curve_count = sinew_mesh_curve_count(w->mesh);
+    uint32_t morph_count = sinew_mesh_morph_count(w->mesh);
+    size_t pose_bytes = sinew_pose_bytes(w->mesh);
+    void *memory = sio_allocate(w->job, pose_bytes, 1);
+    baker b = {.w = w, .part = part, .clip = clip};
+    b.columns = sio_allocate(w->job, curve_count, sizeof *b.columns);
+    b.weights = sio_allocate(w->job, morph_count + 2ull * part->morph_count, sizeof *b.weights);
+    if (!memory || !b.columns || !b.weights) return false;
+    b.pose = sinew_pose_init(w->mesh, memory, pose_bytes);
+    b.end = b.weights + morph_count;
+    b.probe = b.end + part->morph_count;
+
+    sio_list keys = {0};
+    for (uint32_t i = 0; i < curve_count; i++) {
+        const char *name = sinew_mesh_get_curve(w->mesh, (int32_t)i).name;
+        sio_name *curve = sio_names_add(w->job, curves, name);
+        if (!curve || !curve->value) continue;
+        b.columns[i].track = sinew_clip_get_track(clip, curve->value - 1);
+        if (sinew_clip_get_info(clip).additive)
+            b.columns[i].base =
+                sinew_mesh_get_morph(w->mesh, sinew_mesh_find_morph(w->mesh, name)).default_weight;
+        add_times(w, &keys, &b.columns[i].track, false);
+    }
+    float *times = keys.items;
+    if (!times) return false;
+    qsort(times, keys.count, sizeof *times, compare_times);
+    float reached = add_key(&b, 0, times[0]);
+    for (size_t i = 1; i < keys.count; i++) {
+        while (reached < times[i] && sio_ok(w->job)) reached = add_key(&b, reached, times[i]);
+    }
+    *baked = (sinew_track){.channel = SINEW_CHANNEL_CURVE,
+                           .interpolation = SINEW_INTERPOLATION_LINEAR,
+                           .key_count = (uint32_t)b.times.count,
+                           .times = b.times.items,
+                           .values = b.values.items};
+    sio_free(w->job, keys.items);
+    sio_free(w->job, b.columns);
+    sio_free(w->job, memory);
+    return sio_ok(w->job);
 }

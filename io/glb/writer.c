@@ -115,8 +115,41 @@ void *sio_glb_finish(glb *w, size_t *size) {
     return file;
 }
 
+/* The credit at least has a place in glTF, and most avatars' licences ask for it. */
+static void mention_avatar(glb *w, const sinew_avatar *avatar) {
+    const char *parts[] = {avatar->title, avatar->authors, avatar->licence}, *credit = "";
+    for (size_t i = 0; credit && i < SIO_COUNT(parts); i++) {
+        if (*parts[i]) credit = sio_format(w->job, "%s%s%s", credit, *credit ? "; " : "", parts[i]);
+    }
+    if (credit && *credit)
+        sio_glb_set(w, json_object_get(w->root, "asset"), "copyright", sio_glb_text(w, credit));
+
+    const struct {
+        bool present;
+        const char *name;
+    } lost[] = {{avatar->human_bones != NULL, "human bones"},
+                {avatar->expression_count > 0, "expressions"},
+                {avatar->gaze.kind || avatar->has_gaze_source, "gaze"},
+                {avatar->constraint_count > 0, "constraints"},
+                {avatar->spring_count > 0, "springs"}};
+    const char *list = "";
+    for (size_t i = 0; list && i < SIO_COUNT(lost); i++) {
+        if (lost[i].present)
+            list = sio_format(w->job, "%s%s%s", list, *list ? ", " : "", lost[i].name);
+    }
+    if (list && *list)
+        sio_warn(w->job, "a GLB cannot hold the avatar (%s), so it was left out; a pack keeps it%s",
+                 list,
+                 avatar->expression_count && sinew_mesh_morph_count(w->mesh) &&
+                         sinew_model_clip_count(w->model)
+                     ? ". Expressions in clips were written as morph weights"
+                     : "");
+}
+
 void *sio_write_glb(sio_job *job, const sinew_model *model, size_t *size) {
     glb w;
     sio_glb_begin(&w, job, model);
+    const sinew_avatar *avatar = sinew_mesh_avatar(w.mesh);
+    if (avatar) mention_avatar(&w, avatar);
     return sio_glb_finish(&w, size);
 }

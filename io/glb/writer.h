@@ -22,8 +22,9 @@ typedef struct glb {
     json_t *root;
     sio_list binary;
     sio_list parts;
-    bool *textured;    /* For each material, whether its texture was written. */
-    bool in_keys_view; /* The last buffer view is open to more keys. */
+    const char **expression_curves; /* The curve of each of the avatar's expressions. */
+    bool *textured;                 /* For each material, whether its texture was written. */
+    bool in_keys_view;              /* The last buffer view is open to more keys. */
 } glb;
 
 /* The whole file, to be freed with sinew_free and the job's allocator. */
@@ -73,5 +74,8 @@ double sio_glb_key_time(const sinew_track *track, uint32_t key);
  * index plus 1. False, which is no failure, if the clip has none of them. */
 bool sio_glb_merge_curves(glb *w, const glb_part *part, const sinew_clip *clip, sio_names *curves,
                           sinew_track *merged);
+/* The same with the expressions added in. False if none in the clip moves the part. */
+bool sio_glb_bake_expressions(glb *w, const glb_part *part, const sinew_clip *clip,
+                              sio_names *curves, sinew_track *baked);
 
 #endif

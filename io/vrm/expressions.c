@@ -1,5 +1,5 @@
 /* Expressions: their names, what they move, and in a VRMA their curves. */
-#include "../names.h"
+#include "../humanoid/humanoid.h"
 #include "vrm.h"
 
 #include <string.h>
@@ -9,21 +9,6 @@ typedef struct reader {
     sio_names names;
     sio_list morphs, materials; /* The binds of the expression in hand. */
 } reader;
-
-static bool same_but_for_case(const char *a, const char *b) {
-    for (; *a && (*a | ' ') == (*b | ' ') && *b; a++) b++;
-    return !*a && !*b;
-}
-
-/* The name that 1.0 has for it, or NULL. */
-static const char *find_preset(const char *name, bool old) {
-    for (uint32_t i = 0; sinew_preset_name(i, false); i++) {
-        const char *own = sinew_preset_name(i, old);
-        if (own && (old ? same_but_for_case(own, name) : strcmp(own, name) == 0))
-            return sinew_preset_name(i, false);
-    }
-    return NULL;
-}
 
 static uint32_t list_size(const reader *r, const char *list) {
     return (uint32_t)json_array_size(sio_json_list(r->v->root, list).value);
@@ -183,7 +168,7 @@ static void read_old_groups(reader *r) {
         for (uint32_t i = 0; i < count; i++) {
             json_t *word = json_object_get(json_array_get(groups.value, i), "presetName");
             const char *preset =
-                json_is_string(word) ? find_preset(json_string_value(word), true) : NULL;
+                json_is_string(word) ? sio_preset_named(json_string_value(word)) : NULL;
             if ((preset == NULL) != pass) continue;
             sio_json group = sio_vrm_item(groups, i);
             add_expression(r, group, preset ? preset : sio_vrm_text(group, "name"), preset);
@@ -195,10 +180,10 @@ static void read_map(reader *r, sio_json map, bool presets) {
     for (void *at = json_object_iter(map.value); at; at = json_object_iter_next(map.value, at)) {
         const char *name = json_object_iter_key(at);
         sio_json json = sio_vrm_object(map, name);
-        bool preset = presets && find_preset(name, false);
+        const char *preset = presets ? sio_preset_named(name) : NULL;
         if (presets && !preset)
             sio_json_warn(json, "there is no such preset; it is taken as a custom expression");
-        add_expression(r, json, name, preset);
+        add_expression(r, json, preset ? preset : name, preset);
     }
 }
 
