@@ -2,6 +2,8 @@
 #include "clip/clip.h"
 #include "humanoid/humanoid.h"
 
+#include <string.h>
+
 enum { GROUND_SAMPLES = 200, LEAST_RATE = 30, MOST_KEYS = 1 << 22 };
 
 struct sinew_retargeter {
@@ -206,16 +208,38 @@ static sinew_result transfer_clip(transfer *t, const sinew_clip *keys, sn_arena 
     return sinew_clip_from_poses(&desc, out, error);
 }
 
+/* A file of motion that never moves its hips says nothing of where they are. */
+static bool leaves_hips(const sinew_retargeter *r, const sinew_clip *keys) {
+    const sinew_mesh *mesh = r->source->mesh;
+    if (r->hips != SINEW_HIPS_SCALED || !mesh->avatar || !mesh->avatar->own.motion_only)
+        return false;
+    const char *hips = mesh->bones.items[r->source->limbs[SINEW_HIPS].bone].name;
+    sinew_track track;
+    for (uint32_t i = 0; (track = sinew_clip_get_track(keys, i)).name; i++) {
+        if (track.channel == SINEW_CHANNEL_TRANSLATION && strcmp(track.name, hips) == 0)
+            return false;
+    }
+    return true;
+}
+
 sinew_result sinew_retarget_clip(const sinew_retargeter *retargeter, const sinew_clip *clip,
                                  sinew_clip **out, sinew_error *error) {
     REQUIRE_OUT(out, error);
     REQUIRE(retargeter, error);
     REQUIRE(clip, error);
-    transfer t = {.retargeter = retargeter, .clip = clip};
+    sinew_retargeter own = {.source = retargeter->source,
+                            .target = retargeter->target,
+                            .curves = retargeter->curves,
+                            .hips = retargeter->hips,
+                            .straight = retargeter->straight,
+                            .found_ground = retargeter->found_ground,
+                            .ground = retargeter->ground};
+    transfer t = {.retargeter = &own, .clip = clip};
     sinew_clip *keys = NULL;
     sn_work work = sn_work_begin(sn_asset_allocator(retargeter));
     sinew_result result = sinew_pose_create(retargeter->source->mesh, &t.source, error);
     if (!result) result = sinew_clip_decompress(clip, &keys, error);
+    if (!result && leaves_hips(&own, keys)) own.hips = SINEW_HIPS_REST;
     if (!result) result = transfer_clip(&t, keys, &work.scratch, out, error);
     sinew_clip_release(keys);
     sinew_pose_destroy(t.source);
