@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define STEPS_A_SECOND 60.0
 #define SAME_TIME 2e-5
@@ -14,12 +15,26 @@ static sinew_result choose_clip(cli_performance *p, cli_asset *motion, const cha
                                motion->path);
     if (!name) name = "0";
     sinew_result result = cli_asset_use_named(motion, &name, 1, error);
-    if (!result) p->clip = (sinew_clip *)motion->clips[0];
+    if (!result) {
+        result = sinew_clip_decompress(motion->clips[0], &p->clip, error);
+        sinew_clip_release(motion->clips[0]);
+    }
     free((void *)motion->clips);
     if (result || !sinew_clip_get_info(p->clip).additive) return result;
     return sinew_error_set(error, SINEW_ERROR_MISMATCH,
                            "%s: clip \"%s\" is additive, so it cannot be retargeted", motion->path,
                            sinew_clip_name(p->clip));
+}
+
+static bool moves_hips(const cli_performance *p, const sinew_mesh *mesh) {
+    const char *hips =
+        sinew_mesh_get_bone(mesh, sinew_humanoid_bone(p->performer, SINEW_HIPS)).name;
+    sinew_track track;
+    for (uint32_t i = 0; (track = sinew_clip_get_track(p->clip, i)).name; i++) {
+        if (track.channel == SINEW_CHANNEL_TRANSLATION && strcmp(track.name, hips) == 0)
+            return true;
+    }
+    return false;
 }
 
 static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_error *error) {
@@ -38,6 +53,10 @@ static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_erro
     /* With no soles and no declared stance, as in a BVH, only the motion shows the ground. */
     if (!sinew_mesh_surface_count(motion->mesh) && !(avatar && avatar->t_pose))
         desc.ground_from = p->clip;
+    /* Between a VRMA and a VRM, hips with no track stay where the avatar has them. */
+    const sinew_avatar *target = sinew_mesh_avatar(sinew_humanoid_mesh(p->body));
+    if (avatar && avatar->motion_only && target && target->t_pose && !moves_hips(p, motion->mesh))
+        desc.hips = SINEW_HIPS_REST;
     return sinew_retargeter_create(&desc, &p->retargeter, error);
 }
 

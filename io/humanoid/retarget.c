@@ -61,7 +61,9 @@ static sinew_model *retarget(sio_job *job, const sinew_model *model, const sinew
 
 sinew_model *sio_add_clips(sio_job *job, const sinew_model *model, const sinew_model *source) {
     const sinew_avatar *avatar = sinew_mesh_avatar(sinew_model_mesh(source));
-    return sio_asks_to_retarget(&job->options) || (avatar && avatar->motion_only)
+    /* A VRMA of the face alone has only curves, which bind by name. */
+    return sio_asks_to_retarget(&job->options) ||
+                   (avatar && avatar->motion_only && avatar->human_bones)
                ? retarget(job, model, source)
                : sio_bind(job, model, source);
 }

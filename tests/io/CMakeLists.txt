@@ -6,6 +6,14 @@ foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig graph host
   sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture)
 endforeach()
 
+add_library(sinew_vrm_fixture STATIC vrm_files.c)
+target_include_directories(sinew_vrm_fixture PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(sinew_vrm_fixture PUBLIC sinew_test_support)
+sinew_settings(sinew_vrm_fixture)
+foreach(name vrm vrm_untidy)
+  sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture sinew_vrm_fixture)
+endforeach()
+
 target_compile_definitions(test_io_schema PRIVATE
   SCHEMA_FILE="${PROJECT_SOURCE_DIR}/schema/graph.schema.json")
 target_include_directories(test_io_schema SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
