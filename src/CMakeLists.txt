@@ -113,6 +113,7 @@ add_library(sinew STATIC
   humanoid/retarget.c
   humanoid/soles.c
   humanoid/springs.c
+  humanoid/tree.c
   humanoid/words.c
   kernels/dispatch.c
   kernels/isa/avx2.c

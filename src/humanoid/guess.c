@@ -3,6 +3,7 @@
 #include "base/motion_maths.h"
 #include "base/text.h"
 #include "humanoid/humanoid.h"
+#include "humanoid/tree.h"
 #include "humanoid/words.h"
 
 #include <string.h>
@@ -17,7 +18,8 @@ typedef struct clue {
 } clue;
 
 typedef struct guess {
-    clue *bones;
+    sn_branch *tree;
+    clue *bones; /* One for each branch. */
     int32_t count;
     int32_t found[SINEW_HUMAN_BONES];
     sinew_vec3 left;
@@ -26,13 +28,23 @@ typedef struct guess {
 static sinew_result gather_clues(guess *g, const sinew_mesh *mesh, sn_arena *scratch,
                                  sinew_error *error) {
     sinew_matrix *model;
+    bool *skins;
+    TRY(sn_find_tree(mesh, scratch, &g->tree, &g->count, error));
     ALLOCATE(model, scratch, mesh->bones.count, error);
+    ALLOCATE(skins, scratch, mesh->bones.count, error);
     ALLOCATE(g->bones, scratch, mesh->bones.count, error);
     sn_bones_to_model(mesh->bones.items, mesh->bones.count, model);
+    const sn_geometry *geometry = mesh->geometry;
+    for (uint32_t skin = 0; skin < geometry->skin_count; skin++) {
+        for (uint32_t i = 0; i < geometry->skins[skin].joint_count; i++)
+            skins[geometry->skins[skin].bones[i].index] |=
+                !sn_box_is_empty(&geometry->extents[skin][i].box);
+    }
     for (int32_t i = 0; i < g->count; i++) {
-        const sinew_bone *bone = &mesh->bones.items[i];
-        g->bones[i] = (clue){sn_meaning_of(bone->name), sinew_matrix_translation(&model[i]), 0,
-                             bone->parent, .main_child = SINEW_NONE};
+        int32_t bone = g->tree[i].bone;
+        g->bones[i] = (clue){sn_meaning_of(mesh->bones.items[bone].name),
+                             sinew_matrix_translation(&model[bone]), .parent = g->tree[i].parent,
+                             .main_child = SINEW_NONE, .skins = skins[bone]};
     }
     for (int32_t i = g->count - 1; i > 0; i--) {
         clue *own = &g->bones[i], *parent = &g->bones[own->parent];
@@ -41,12 +53,6 @@ static sinew_result gather_clues(guess *g, const sinew_mesh *mesh, sn_arena *scr
                      (own->main_child == SINEW_NONE ? 0 : g->bones[own->main_child].reach);
         if (!parent->children++ || own->reach >= g->bones[parent->main_child].reach)
             parent->main_child = i;
-    }
-    const sn_geometry *geometry = mesh->geometry;
-    for (uint32_t skin = 0; skin < geometry->skin_count; skin++) {
-        for (uint32_t i = 0; i < geometry->skins[skin].joint_count; i++)
-            g->bones[geometry->skins[skin].bones[i].index].skins |=
-                !sn_box_is_empty(&geometry->extents[skin][i].box);
     }
     return SINEW_OK;
 }
@@ -344,7 +350,7 @@ static bool is_upright(const guess *g) {
 
 static sinew_result guess_bones(const sinew_mesh *mesh, sn_arena *scratch, sinew_mesh_bone *bones,
                                 sinew_error *error) {
-    guess g = {.count = (int32_t)mesh->bones.count};
+    guess g = {0};
     for (int i = 0; i < SINEW_HUMAN_BONES; i++) bones[i].index = g.found[i] = SINEW_NONE;
     TRY(gather_clues(&g, mesh, scratch, error));
     g.left = find_left(&g);
@@ -357,8 +363,9 @@ static sinew_result guess_bones(const sinew_mesh *mesh, sn_arena *scratch, sinew
     for (int i = 0; i < SINEW_HUMAN_BONES; i++) {
         int left = i >= SINEW_EYE + SINEW_RIGHT ? i - SINEW_RIGHT : i;
         bool usable = upright || left < SINEW_UPPER_LEG || left > SINEW_TOES;
-        for (int k = 0; k < i; k++) usable &= bones[k].index != g.found[i];
-        if (usable) bones[i].index = g.found[i];
+        int32_t bone = g.found[i] == SINEW_NONE ? SINEW_NONE : g.tree[g.found[i]].bone;
+        for (int k = 0; k < i; k++) usable &= bones[k].index != bone;
+        if (usable) bones[i].index = bone;
     }
     return sn_require_human_bones(bones, upright ? "" : " (its legs do not continue its spine)",
                                   error);
