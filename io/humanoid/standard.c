@@ -45,7 +45,15 @@ static float own_height(const sinew_capture *body) {
     return (float)(fabsf(leg[0].y) + sio_length(leg[1]) + sio_length(leg[2])) / (1 - ANKLE_SHARE);
 }
 
-/* A capture's offset starts at the nearest bone above that it has. */
+static float height_of(const sinew_bone *bones, int32_t bone) {
+    float height = 0;
+    for (; bone != SINEW_NONE; bone = bones[bone].parent)
+        height += bones[bone].reference.translation.y;
+    return height;
+}
+
+/* A capture's offset starts at the nearest bone above that it has. Toes that it lacks stay above
+ * the ground. */
 static void place_bones(const sinew_standard_desc *desc, sinew_bone *bones) {
     const sinew_capture *body = desc->proportions;
     uint64_t measured = measured_bones(body);
@@ -63,6 +71,8 @@ static void place_bones(const sinew_standard_desc *desc, sinew_bone *bones) {
                 *offset = moved(*offset, bones[up].reference.translation, -1);
         } else {
             *offset = moved(*offset, adult_offset(i), height / ADULT_HEIGHT);
+            if (i == SINEW_TOES || i == SINEW_TOES + SINEW_RIGHT)
+                offset->y = fmaxf(offset->y, -fmaxf(0, height_of(bones, bones[i].parent)));
         }
     }
 }

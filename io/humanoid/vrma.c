@@ -186,7 +186,8 @@ static void write_extension(const animation *a, glb *w) {
     sio_glb_set(w, own, "specVersion", json_string("1.0"));
     json_t *bones = member(w, member(w, own, "humanoid"), "humanBones");
     for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++) {
-        if (!is_eye((int32_t)i)) name_node(w, bones, sinew_human_bone_name(i), i + 1);
+        if (!is_eye((int32_t)i) && sinew_humanoid_bone(a->source, i).index != SINEW_NONE)
+            name_node(w, bones, sinew_human_bone_name(i), i + 1);
     }
     const char *const *names = a->expressions.items;
     for (size_t i = 0; i < a->expressions.count; i++) {

@@ -197,14 +197,26 @@ static int32_t joining(const guess *g, sinew_human_bone left) {
     return common_ancestor(g, g->found[left], g->found[left + SINEW_RIGHT]);
 }
 
+/* From the tops of the legs to those of the arms; Y if any is missing. */
+static sinew_vec3 find_up(const guess *g) {
+    sinew_vec3 up = {0, 0, 0};
+    for (const int32_t *found = g->found; found <= g->found + SINEW_RIGHT; found += SINEW_RIGHT) {
+        if (found[SINEW_UPPER_LEG] == SINEW_NONE || found[SINEW_UPPER_ARM] == SINEW_NONE)
+            return (sinew_vec3){0, 1, 0};
+        up = sn_add(up, way(g, found[SINEW_UPPER_LEG], found[SINEW_UPPER_ARM]));
+    }
+    return sn_unit(up);
+}
+
 /* Up from the shoulders, as far as the first fork or the last bone. */
 static int32_t find_head(const guess *g) {
     int32_t chest = joining(g, SINEW_UPPER_ARM), head = find_named(g, SINEW_HEAD, 0, SINEW_NONE);
     if (head != SINEW_NONE || chest == SINEW_NONE) return head;
     int32_t top = chest, left = step_towards(g, chest, g->found[SINEW_UPPER_ARM]),
             right = step_towards(g, chest, g->found[SINEW_UPPER_ARM + SINEW_RIGHT]);
+    sinew_vec3 up = find_up(g);
     for (int32_t i = chest + 1; i < g->count; i++) {
-        if (g->bones[i].place.y > g->bones[top].place.y && g->bones[i].meaning.part != SN_HELPER &&
+        if (sn_dot(way(g, top, i), up) > 0 && g->bones[i].meaning.part != SN_HELPER &&
             is_under(g, i, chest) && !is_under(g, i, left) && !is_under(g, i, right))
             top = i;
     }
@@ -337,12 +349,11 @@ static void find_extremities(guess *g, int side) {
 /* An animal's legs are named as a person's are, but stand across its spine. */
 static bool is_upright(const guess *g) {
     const int32_t *found = g->found;
-    int32_t chest = joining(g, SINEW_UPPER_ARM);
-    if (chest == SINEW_NONE || found[SINEW_HIPS] == SINEW_NONE) return true;
+    if (joining(g, SINEW_UPPER_ARM) == SINEW_NONE) return true;
+    sinew_vec3 up = find_up(g);
     for (const int32_t *leg = found + SINEW_UPPER_LEG; leg < found + SINEW_HUMAN_BONES;
          leg += SINEW_RIGHT) {
         if (leg[0] == SINEW_NONE || leg[1] == SINEW_NONE || leg[2] == SINEW_NONE) continue;
-        sinew_vec3 up = sn_unit(way(g, found[SINEW_HIPS], chest));
         if (sn_dot(up, sn_unit(way(g, leg[0], leg[2]))) > -0.7) return false;
     }
     return true;

@@ -109,6 +109,7 @@ static void a_vrma_from_any_rig_plays_on_another(void **state) {
         blob file = exported(sinew_export_vrma, model, 0);
         assert_non_null(strstr((char *)file.bytes + 20, "\"hips\":{\"node\":"));
         assert_null(strstr((char *)file.bytes + 20, "\"leftEye\":"));
+        assert_int_equal(strstr((char *)file.bytes + 20, "\"leftToes\":") == NULL, i == 1);
         assert_null(strstr((char *)file.bytes + 20, "lookAt"));
         const sinew_model *played = played_on(avatar.model, file);
         for (int key = 0; key < 6; key++) {
