@@ -172,7 +172,7 @@ static void any_value_may_be_anything(void **state) {
         uint32_t length;
         memcpy(&length, whole.bytes + 12, 4);
         char *json = memcpy(scratch(length + 1), whole.bytes + 20, length);
-        for (char *c = json; *c; c++) *c = *c == '"' ? '\'' : *c;
+        for (char *quote = json; (quote = strchr(quote, '"'));) *quote = '\'';
         for (size_t at = (size_t)(strstr(json, "'extensions':{'VRM") - json); json[at]; at++) {
             bool starts = json[at] == '[' || (json[at] == ':' && json[at - 1] == '\'');
             if (!starts || json[at + 1] == ']') continue;
