@@ -14,6 +14,7 @@ extern char **environ;
 
 char *out, *err;
 static json_t *document;
+static char latest_words[1024];
 static char workspace[] = "workspace-XXXXXX";
 
 static void forget_run(void) {
@@ -81,7 +82,8 @@ bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
-int run_into(const char *output_path, const char *words) {
+int start_into(const char *output_path, const char *words) {
+    snprintf(latest_words, sizeof latest_words, "%s", words);
     char line[1024], *arguments[64] = {SINEW_COMMAND};
     snprintf(line, sizeof line, "%s", words);
     uint32_t count = 1;
@@ -96,6 +98,10 @@ int run_into(const char *output_path, const char *words) {
     pid_t child;
     assert_int_equal(posix_spawn(&child, arguments[0], &files, NULL, arguments, environ), 0);
     posix_spawn_file_actions_destroy(&files);
+    return child;
+}
+
+int finish(int child) {
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
 
@@ -103,15 +109,24 @@ int run_into(const char *output_path, const char *words) {
     err = read_file("stderr", NULL);
     /* A sanitizer also exits with 1, which would pass for a refusal. */
     if (!WIFEXITED(status) || strstr(err, "Sanitizer") || strstr(err, "runtime error")) {
-        fail_msg("sinew %s: crashed\n%s", words, err);
+        fail_msg("sinew %s: crashed\n%s", latest_words, err);
     }
     return WEXITSTATUS(status);
 }
 
-void run(int status, const char *words) {
-    int got = run_into("stdout", words);
+int run_into(const char *output_path, const char *words) {
+    return finish(start_into(output_path, words));
+}
+
+static void finish_with(int status, int child) {
+    int got = finish(child);
     out = read_file("stdout", NULL);
-    if (got != status) fail_msg("sinew %s: exit %d, expected %d\n%s", words, got, status, err);
+    if (got != status)
+        fail_msg("sinew %s: exit %d, expected %d\n%s", latest_words, got, status, err);
+}
+
+void run(int status, const char *words) {
+    finish_with(status, start_into("stdout", words));
 }
 
 void expect_text(const char *whole, const char *part) {
@@ -133,12 +148,16 @@ json_t *run_json(const char *words) {
 }
 
 void run_lines(int status, const char *words) {
-    run(status, words);
+    finish_lines(status, start_into("stdout", words));
+}
+
+void finish_lines(int status, int child) {
+    finish_with(status, child);
     document = json_pack("{s[]}", "samples");
     for (const char *line = out, *end; (end = strchr(line, '\n')); line = end + 1) {
         json_error_t error;
         json_t *value = json_loadb(line, (size_t)(end - line), JSON_REJECT_DUPLICATES, &error);
-        if (!value) fail_msg("sinew %s: %s", words, error.text);
+        if (!value) fail_msg("sinew %s: %s", latest_words, error.text);
         json_array_append_new(at("samples"), value);
     }
 }

@@ -45,6 +45,13 @@ void refused(int status, const char *words, const char *text);
 json_t *run_json(const char *words);
 /* The same for a line a frame, which become "samples", and for any exit status. */
 void run_lines(int status, const char *words);
+
+/* run_into and run_lines in two halves, for a command that the test talks to meanwhile. The first
+ * gives its process id. */
+int start_into(const char *output_path, const char *words);
+int finish(int child);
+void finish_lines(int status, int child);
+
 /* Follows a path such as "samples.0.time" through the latest JSON, and fails if it leads nowhere.
  */
 json_t *at(const char *path);

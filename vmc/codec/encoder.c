@@ -4,6 +4,9 @@
 /* Ethernet's 1500 bytes, less the headers of IPv6 and UDP. */
 enum { USUAL_SIZE = 1452, LEAST_SIZE = 256 };
 
+/* Of OK and T in a bundle. Either ends a frame, so they travel together. */
+enum { MARKERS_SIZE = 64 };
+
 typedef struct encoder {
     const sinew_capture *capture;
     bool new_names;
@@ -73,6 +76,7 @@ static sinew_result put_frame(encoder *e, double time) {
     TRY(start(e));
     if (e->capture->bones) TRY(put_body(e));
     if (e->capture->expression_count) TRY(put_face(e));
+    if (e->size + MARKERS_SIZE > e->capacity) TRY(flush(e));
     TRY(put(e, (sinew_vmc_message){SINEW_VMC_STATE, 4,
                                    .as.state = {.loaded = 1, .calibration = 3, .tracking = 1}}));
     TRY(put(e, (sinew_vmc_message){SINEW_VMC_TIME, .as.time = (float)time}));
