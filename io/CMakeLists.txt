@@ -8,8 +8,8 @@ find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 add_library(sinew_io STATIC
   bind.c bind_report.c build.c bytes.c convert.c job.c load.c names.c posix.c save.c
   bvh/hierarchy.c bvh/motion.c bvh/scanner.c bvh/write.c
-  humanoid/create.c humanoid/mapping.c humanoid/mapping_text.c humanoid/retarget.c
-  humanoid/standard.c humanoid/vrma.c
+  human/create.c human/mapping.c human/mapping_text.c human/retarget.c
+  human/standard.c human/vrma.c
   glb/accessors.c glb/clips.c glb/materials.c glb/rig.c glb/surfaces.c glb/weights.c glb/writer.c
   gltf/accessors.c gltf/bones.c gltf/buffers.c gltf/channels.c gltf/clips.c gltf/document.c
   gltf/format.c gltf/json.c gltf/materials.c gltf/meshopt.c gltf/morphs.c gltf/nodes.c

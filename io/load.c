@@ -1,6 +1,6 @@
 /* The entry points that read: they tell the format and pass the bytes to its importer. */
 #include "graph/text.h"
-#include "humanoid/humanoid.h"
+#include "human/human.h"
 #include "platform.h"
 #include "scene.h"
 

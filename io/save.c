@@ -1,7 +1,7 @@
 /* The entry points that write. */
 #include "bvh/bvh.h"
 #include "glb/writer.h"
-#include "humanoid/humanoid.h"
+#include "human/human.h"
 #include "platform.h"
 
 static bool check_given(sio_job *job, bool given) {

@@ -224,7 +224,7 @@ void *sio_write_bvh(sio_job *job, const sinew_mesh *mesh, const sinew_clip *clip
                     size_t *size) {
     uint32_t count = sinew_mesh_bone_count(mesh);
     writer w = {.job = job, .mesh = mesh, .clip = clip, .count = (int32_t)count};
-    w.decimals = (int)fmin(15, fmax(4, 6 - floor(log10(sinew_mesh_size(mesh)))));
+    w.decimals = (int)fmin(15, fmax(4, 6 - floor(log10((double)sinew_mesh_size(mesh)))));
     w.frames = sio_frames_of(job, clip, rate);
     w.model = sio_allocate(job, count, sizeof *w.model);
     w.joints = sio_allocate(job, count, sizeof *w.joints);

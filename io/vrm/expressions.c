@@ -1,5 +1,5 @@
 /* Expressions: their names, what they move, and in a VRMA their curves. */
-#include "../humanoid/humanoid.h"
+#include "../human/human.h"
 #include "vrm.h"
 
 #include <string.h>

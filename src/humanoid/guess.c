@@ -258,7 +258,7 @@ static void find_trunk(guess *g) {
 }
 
 /* A lone bone is a marker in motion capture rather than a finger. */
-static void find_finger(const guess *g, uint8_t finger, int32_t hand, int32_t *bones) {
+static void find_finger(const guess *g, int finger, int32_t hand, int32_t *bones) {
     int32_t chain[3], count = 0;
     for (int32_t i = hand + 1; i < g->count && count < 3; i++) {
         if (g->bones[i].meaning.part == finger && is_under(g, i, count ? chain[count - 1] : hand))
@@ -339,7 +339,7 @@ static void find_extremities(guess *g, int side) {
         found[SINEW_EYE] = find_named(g, SINEW_EYE, side, g->found[SINEW_HEAD]);
     if (hand == SINEW_NONE) return;
     bool named = false;
-    for (uint8_t finger = SINEW_THUMB; finger <= SINEW_LITTLE; finger += 3) {
+    for (int finger = SINEW_THUMB; finger <= SINEW_LITTLE; finger += 3) {
         find_finger(g, finger, hand, &found[finger]);
         named |= finger != SINEW_THUMB && found[finger] != SINEW_NONE;
     }

@@ -1,5 +1,5 @@
 /* A plain body for motion that has no rig of its own. */
-#include "humanoid.h"
+#include "human.h"
 
 #include <math.h>
 

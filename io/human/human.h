@@ -1,6 +1,6 @@
 /* What the parts of libsinew_io that deal with human bodies share. */
-#ifndef SINEW_IO_HUMANOID_H
-#define SINEW_IO_HUMANOID_H
+#ifndef SINEW_IO_HUMAN_H
+#define SINEW_IO_HUMAN_H
 
 #include "../names.h"
 #include "../scene.h"

@@ -1,7 +1,7 @@
 /* Writes a VRM animation: the clip is retargeted to a standard body of the same proportions, which
  * gains a node for each expression and one for the gaze. */
 #include "../glb/writer.h"
-#include "humanoid.h"
+#include "human.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Mapping files, which give a mesh an avatar or correct the one that it has. */
 #include "../graph/text.h"
 #include "../platform.h"
-#include "humanoid.h"
+#include "human.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Writes what is known of a mesh's human bones as a mapping file, for a person to correct. */
-#include "humanoid.h"
+#include "human.h"
 
 #include <jansson.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "humanoid.h"
+#include "human.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* Adds another humanoid's clips to a model. */
-#include "humanoid.h"
+#include "human.h"
 
 sinew_clip *sio_retarget_clip(sio_job *job, sinew_retargeter_desc desc, const sinew_clip *clip) {
     const sinew_mesh *mesh = sinew_humanoid_mesh(desc.source);
