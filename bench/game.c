@@ -44,7 +44,7 @@ static void add_mark(sinew_item *clip, const char *list, const char *name, doubl
 /* Each gait's feet fall at phases of its own, so that the markers have something to line up. */
 static void describe_gait(sinew_item *clip, game_clip which, double duration) {
     const char *const feet[] = {"left", "right"};
-    const double phases[] = {0.1 + 0.04 * which, 0.62 + 0.02 * which};
+    const double phases[] = {0.1 + 0.04 * (double)which, 0.62 + 0.02 * (double)which};
     for (int i = 0; i < 2; i++) {
         add_mark(clip, "markers", feet[i], phases[i] * duration);
         add_mark(clip, "notifies", "footstep", phases[i] * duration);

@@ -39,7 +39,7 @@ static void create_actor(host *h, const game *g, uint32_t index, bool far) {
     actor *a = &h->actors[index];
     a->random = (uint32_t)(random_at(SEEDS, index) * 0x1p32);
     a->speed = draw(a);
-    a->busy = draw(a) < 0.5f;
+    a->busy = draw(a) < 0.5f ? 1.0f : 0.0f;
     a->frames_to_change = draw_first_wait(a);
     a->frames_to_montage = draw_first_wait(a);
     sinew_character_desc desc = {.graph = g->graph, .seed = index, .user = a};

@@ -304,9 +304,11 @@ class skin_job : public job {
 
 void *start(const workload *w, uint32_t variant) {
     job *made = nullptr;
-    if (w->desc.kind == SKIN && variant < 2) made = new skin_job(*w, variant == 1);
-    if (w->desc.kind == GAME && variant == 0) made = new game_job(*w);
-    if (w->desc.kind != SKIN && w->desc.kind != GAME && variant == 0) made = new pose_job(*w);
+    if (w->desc.kind == SKIN) {
+        if (variant < 2) made = new skin_job(*w, variant == 1);
+    } else if (variant == 0) {
+        made = w->desc.kind == GAME ? static_cast<job *>(new game_job(*w)) : new pose_job(*w);
+    }
     return made;
 }
 
