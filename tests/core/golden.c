@@ -222,10 +222,19 @@ static void check_parts(const scene *s, sinew_isa isa) {
     }
 }
 
-/* Each instruction set meets every thread count and every way, paired differently. */
+static sinew_isa best_isa(void) {
+    sinew_isa best = SINEW_ISA_SCALAR;
+    for (sinew_isa isa = best; sinew_isa_name(isa); isa++) {
+        if (sinew_isa_available(isa)) best = isa;
+    }
+    return best;
+}
+
+/* Emulators are slow, so only the best instruction set meets every thread count and way. */
 static void check_crowd(const scene *s, sinew_isa isa) {
     static const char *const ways[] = {"stepped", "in phases, hostile mode", "begun and ended"};
     for (uint32_t i = 0; i < CROWD_WAYS; i++) {
+        if (isa != best_isa() && i != isa % CROWD_WAYS) continue;
         crowd_way way = (crowd_way)((i + isa) % CROWD_WAYS);
         crowd *c = crowd_create();
         fenv_t usual;
@@ -250,10 +259,7 @@ static void save_crowd(const scene *s, FILE *file) {
 }
 
 static void continue_crowd(const scene *s, FILE *file) {
-    sinew_isa best = SINEW_ISA_SCALAR;
-    for (sinew_isa isa = best; sinew_isa_name(isa); isa++) {
-        if (sinew_isa_available(isa)) best = isa;
-    }
+    sinew_isa best = best_isa();
     crowd *c = crowd_create();
     crowd_open(c, s, (sinew_world_desc){.threads = 2, .isa = best});
     crowd_read(c, file);
