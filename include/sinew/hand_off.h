@@ -11,7 +11,8 @@ extern "C" {
 
 /* Has the workers write sinew_mesh_joint_count skin matrices there, in the skins' order, in each
  * frame in which the pose or the buffer is new. For motion vectors, alternate between two. NULL
- * ends it, and so does moving to another mesh. */
+ * ends it, and so does moving to another mesh. A follower's is written as a frame ends, so one that
+ * is set after sinew_world_begin gets that frame. */
 SINEW_API sinew_result sinew_character_set_skin_buffer(sinew_character character,
                                                        sinew_matrix *matrices, sinew_error *error);
 
@@ -34,7 +35,8 @@ SINEW_API sinew_result sinew_character_evaluate_bones(sinew_character character,
                                                       const sinew_bone_set *bones,
                                                       sinew_matrix *matrices, sinew_error *error);
 
-/* Publishes the pose of the last update now, even if it is hidden or between runs. */
+/* Publishes its pose now, even if it is hidden or between runs. No time passes and no transition is
+ * taken, but it sees the parameters as they are. */
 SINEW_API sinew_result sinew_character_evaluate(sinew_character character, sinew_error *error);
 
 /* For a game with fixed ticks. Characters created with `between_ticks` publish the pose that is
@@ -81,7 +83,8 @@ typedef struct sinew_packet {
     sinew_packet_frame current, previous;
 } sinew_packet;
 
-/* It allocates only while you hold more of a character's packets than ever before. */
+/* It allocates in its first two calls, and then only while you hold more of a character's packets
+ * than ever before. */
 SINEW_API sinew_result sinew_character_hand_off(sinew_character character, const sinew_packet **out,
                                                 sinew_error *error);
 SINEW_API void sinew_packet_release(const sinew_packet *packet);

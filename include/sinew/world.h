@@ -44,13 +44,16 @@ SINEW_API sinew_result sinew_world_finish(sinew_world *world, sinew_error *error
 /* The same around work of your own: the workers run from one call to the other. Meanwhile poses
  * read as the last frame left them. Any other call on a character first lets that character's share
  * of the work end, which takes microseconds, and then acts as it would after the frame, so results
- * never depend on timing. Creating or editing a character waits for all the work, and destroying
+ * never depend on timing; only that character's events may come earlier in the list. Creating or editing a character waits for all the work, and destroying
  * one waits for the end. */
 SINEW_API sinew_result sinew_world_begin(sinew_world *world, double dt, sinew_error *error);
 SINEW_API sinew_result sinew_world_end(sinew_world *world, sinew_error *error);
 
-/* Takes the next event, in the order in which `on_event` gets them; false if there is none. The
- * next update forgets those of a frame that were not taken. */
+#define SINEW_EVENT_PATIENCE 256
+
+/* Takes the next event, in the order in which `on_event` gets them; false if there is none. Events
+ * wait through SINEW_EVENT_PATIENCE frames, so you can take several steps between polls. With
+ * `on_event` set, or beyond 128 events before your first poll, the next update forgets them. */
 SINEW_API bool sinew_world_poll(sinew_world *world, sinew_event *event);
 
 SINEW_API uint32_t sinew_world_character_count(const sinew_world *world);

@@ -73,31 +73,45 @@ static size_t smaller(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
-/* The edits that turn one into the other, ignoring case. */
+/* The edits that turn one into the other, ignoring case. A swap of neighbours is one. */
 static size_t edit_distance(const char *a, const char *b) {
     size_t a_length = compared_length(a), b_length = compared_length(b);
-    size_t row[LONGEST_COMPARED + 1] = {0};
-    for (size_t j = 0; j <= b_length; j++) row[j] = j;
+    size_t rows[3][LONGEST_COMPARED + 1] = {{0}};
+    for (size_t j = 0; j <= b_length; j++) rows[0][j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0];
+        size_t *row = rows[i % 3], *above = rows[(i - 1) % 3];
         row[0] = i;
         for (size_t j = 1; j <= b_length; j++) {
-            size_t replace = diagonal + (folded(a[i - 1]) != folded(b[j - 1]));
-            diagonal = row[j];
-            row[j] = smaller(replace, smaller(row[j], row[j - 1]) + 1);
+            size_t replace = above[j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
+            row[j] = smaller(replace, smaller(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) && folded(a[i - 2]) == folded(b[j - 1]))
+                row[j] = smaller(row[j], rows[(i - 2) % 3][j - 2] + 1);
         }
     }
-    return row[b_length];
+    return rows[a_length % 3][b_length];
 }
 
+static bool contains(const char *whole, const char *part) {
+    for (size_t start = 0; start < LONGEST_COMPARED && whole[start]; start++) {
+        size_t i = 0;
+        while (part[i] && folded(whole[start + i]) == folded(part[i])) i++;
+        if (!part[i]) return true;
+    }
+    return false;
+}
+
+/* A name with a prefix or suffix left off ranks between one slip and two; the shortest wins. */
 static const char *nearest_name(const sn_names *names, const char *name) {
+    enum { SLIP = 2 * LONGEST_COMPARED };
     const char *nearest = NULL;
-    size_t best = compared_length(name) / 2 + 1;
+    size_t best = (compared_length(name) / 2 + 1) * SLIP;
     for (uint32_t i = 0; i < names->count; i++) {
-        size_t distance = edit_distance(name, name_at(names, i));
-        if (distance >= best) continue;
-        best = distance;
-        nearest = name_at(names, i);
+        const char *other = name_at(names, i);
+        size_t cost = edit_distance(name, other) * SLIP;
+        if (compared_length(name) > 2 && contains(other, name)) cost = smaller(cost, SLIP + compared_length(other));
+        if (cost >= best) continue;
+        best = cost;
+        nearest = other;
     }
     return nearest;
 }

@@ -138,3 +138,12 @@ void sn_take_release(const sn_take *take) {
     sinew_clip_release(take->clip);
     sn_travel_release(take->travel);
 }
+
+int32_t sn_find_take(const sinew_graph *graph, const char *name) {
+    int32_t index = sn_names_find(&SN_NAMES(graph->takes, graph->take_count), name);
+    const sinew_clip *clip = index == SINEW_NONE && name ? sinew_model_find_clip(graph->source.model, name, NULL) : NULL;
+    for (uint32_t i = 0; clip && i < graph->take_count; i++) {
+        if (graph->takes[i].clip == clip) return (int32_t)i;
+    }
+    return index;
+}

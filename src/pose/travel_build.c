@@ -66,7 +66,7 @@ static bool is_straight(const splitter *s, double from, double to) {
 /* Adds the times after `from`, up to and including `to`. */
 static void add_times(splitter *s, float from, float to, int halvings) {
     float middle = (from + to) / 2, *added;
-    if (halvings > 0 && to - from > 1.0f / 200 && !is_straight(s, from, to)) {
+    if (halvings > 0 && to - from > 1.0f / 2000 && !is_straight(s, from, to)) {
         add_times(s, from, middle, halvings - 1);
         add_times(s, middle, to, halvings - 1);
         return;

@@ -31,7 +31,7 @@ sinew_result sn_character_allocate(sinew_world *world, const sinew_graph *graph,
         .wants_pose = true,
         .snaps = true};
     size_t pose_size = sinew_pose_bytes(mesh);
-    for (uint32_t i = 0; i < graph->snapshots.count; i++)
+    for (uint32_t i = 0; i < sn_snapshot_places(graph); i++)
         (*out)->instance.snapshots[i] =
             sinew_pose_init(mesh, block + kit->poses + i * pose_size, pose_size);
     return SINEW_OK;
@@ -48,6 +48,7 @@ void sn_seat_character(sinew_world *world, uint32_t index, sn_character *charact
         seat->mesh_hash = instance->mesh->hash;
     }
     seat->hidden = instance->state->view.hidden;
+    seat->follows = sn_is_follower(character);
     seat->never_skip = instance->state->view.never_skip;
     world->any_on_caller |= seat->on_caller = sn_needs_caller(world, character);
     world->any_attended |= seat->attended = instance->hooks || instance->graph->pre_updated_count ||
@@ -75,9 +76,10 @@ void sn_character_start(sinew_character handle, bool plan, bool evaluate) {
     const sinew_hooks *hooks = sn_character_of(handle)->instance.hooks;
     if (hooks) call_hook(handle, hooks->on_init);
     sn_character *character = sn_character_of(handle);
+    character->holds_pose &= !plan;
     if (plan) sn_replan(character);
     if (evaluate && !sn_is_follower(character)) {
-        character->snaps = true;
+        character->snaps = character->jumps = true;
         sn_pose_now(character);
     }
     if (hooks) call_hook(handle, hooks->on_ready);
@@ -91,8 +93,9 @@ static sinew_result make_room(sinew_world *world, uint32_t count, sinew_error *e
     TRY(sn_world_reserve(world, &world->chunks, &world->chunk_capacity, count / SN_LANES + 1,
                          sizeof(sn_chunk), error));
     if (world->claims) TRY(sn_reserve_budget(world, count, error));
-    return sn_world_reserve(world, &world->queue.events, &world->queue.capacity, count + count / 4,
-                            sizeof(sinew_event), error);
+    return sn_world_reserve(world, &world->queue.events, &world->queue.capacity,
+                            sn_max_u32(count + count / 4, SN_LEAST_QUEUE), sizeof(sinew_event),
+                            error);
 }
 
 static sinew_result create(sinew_world *world, const sinew_character_desc *desc,
@@ -105,12 +108,14 @@ static sinew_result create(sinew_world *world, const sinew_character_desc *desc,
     sinew_result result = sn_character_allocate(
         world, joined, mesh, desc->max_events ? desc->max_events : USUAL_EVENTS, &character, error);
     if (!result) character->kit->automatic |= !desc->graph && joined == graph;
+    bool edited = joined != graph;
     sinew_graph_release(joined);
     TRY(result);
     character->settings = (sn_settings){.own_mesh = desc->mesh != NULL,
                                         .automatic = !desc->graph,
                                         .on_caller = desc->on_caller,
-                                        .between_ticks = desc->between_ticks};
+                                        .between_ticks = desc->between_ticks,
+                                        .edited = edited};
     character->instance.user = desc->user;
     character->instance.hooks = desc->hooks;
     sn_instance_init(&character->instance, desc->seed);

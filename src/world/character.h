@@ -19,7 +19,7 @@ typedef struct sn_kit {
     const sinew_graph *graph;
     const sinew_mesh *mesh;
     sn_lods lods;
-    size_t morphs, curves, present, output_size; /* In an output. */
+    size_t morphs, curves, present, lanes, output_size; /* In an output. */
     bool runs_curves, interpolates;
 
     struct sn_kit *next;
@@ -30,7 +30,8 @@ typedef struct sn_kit {
     size_t history_offsets[];
 } sn_kit;
 
-/* A published pose. Its matrices, morph weights and curves follow it. */
+/* A published pose. Its matrices, morph weights and curves follow it, and a bit for each bone that
+ * was animated. */
 typedef struct sn_output {
     _Alignas(SN_CACHE_LINE) uint64_t revision;
     uint32_t cuts; /* How often the pose has jumped. */
@@ -48,7 +49,7 @@ typedef struct sn_extras {
      * one with physics. With the first, every pose passes through it on its way out. */
     sinew_pose *poses[SN_KEPT_POSES];
     sinew_op ops[2]; /* The plan that publishes it. */
-    uint8_t target_lod;
+
     bool has_target;
     bool blended,
         has_physics; /* The last of the poses is published; by physics, not between ticks. */
@@ -57,7 +58,7 @@ typedef struct sn_extras {
 
     int32_t *leader_bones; /* Per bone and then per curve: the leader's, or SINEW_NONE. */
     uint64_t leader_mesh, leader_revision;
-    uint32_t leader_cuts;
+    uint32_t leader_cuts, leader_born;
     sn_packet *packets; /* The latest first. */
 } sn_extras;
 
@@ -78,7 +79,6 @@ typedef struct sn_settings {
     bool on_caller, between_ticks, keeps_pose;
     bool touched, edited;  /* Since it was created. */
     bool doomed, to_reset; /* It was asked for at a time when it had to wait. */
-    bool cut;              /* Since its last packet. */
 } sn_settings;
 
 /* One allocation, which starts with this. Its state follows at once. */
@@ -92,7 +92,9 @@ typedef struct sn_character {
     /* This frame's. */
     float share; /* Of the way to its target pose; 0 if it does not interpolate. */
     bool wants_pose, settled, snaps, evaluated;
-    bool seen; /* Through a follower. */
+    bool jumps;      /* Its next pose does not continue the last. */
+    bool holds_pose; /* Since its last update, by sn_hold_pose. */
+    bool seen;       /* Through a follower. */
     bool plan_is_stale, skin_is_stale;
     uint32_t top, first_follower, next_follower; /* Seats plus 1. */
 
@@ -105,6 +107,18 @@ static inline sinew_matrix *sn_matrices_of(const sn_output *output) {
 
 static inline void *sn_output_part(const sn_output *output, size_t offset) {
     return (char *)output + offset;
+}
+
+static inline uint8_t *sn_lanes_of(const sn_character *character, const sn_output *output) {
+    return sn_output_part(output, character->kit->lanes);
+}
+
+static inline bool sn_has_lane(const uint8_t *lanes, uint32_t slot) {
+    return lanes[slot / SN_LANES] >> slot % SN_LANES & 1;
+}
+
+static inline uint32_t sn_snapshot_places(const sinew_graph *graph) {
+    return graph->snapshots.count + (graph->snapshots.count > 0);
 }
 
 static inline bool *sn_pins_of(const sn_character *character) {
@@ -124,6 +138,12 @@ static inline const sinew_bone_set *sn_bones_at(const sn_character *character, u
 static inline const sinew_pose *sn_shown_pose(const sn_character *character) {
     const sn_extras *extras = character->extras;
     return extras ? extras->poses[extras->blended ? SN_BLENDED : SN_SHOWN] : NULL;
+}
+
+/* What it shows has been interpolated, or blended with physics. */
+static inline bool sn_departs_from_plan(const sn_character *character) {
+    return sn_shown_pose(character) &&
+           ((character->share > 0 && character->extras->has_target) || character->extras->blended);
 }
 
 /* kits.c */
@@ -160,6 +180,9 @@ sinew_result sn_prepare_successor(const sn_character *old, const sinew_graph *gr
                                   sn_character **out, sinew_error *error);
 sinew_result sn_move_one(sinew_character handle, const sinew_graph *graph, bool is_edit,
                          sinew_error *error);
+/* The same by way of another graph, so that what only the two ends have starts afresh. */
+sinew_result sn_move_through(sinew_character handle, const sinew_graph *between,
+                             const sinew_graph *graph, sinew_error *error);
 void sn_succeed(sn_character *successor, sn_character *old);
 
 /* extras.c */
@@ -173,6 +196,8 @@ void sn_extras_free(sinew_world *world, sn_extras *extras);
 /* followers.c */
 sinew_result sn_link_followers(sinew_world *world, sinew_error *error);
 void sn_show_followers(sinew_world *world);
+/* Fills a new skin buffer from the published pose. */
+void sn_refresh_skin(sn_character *character, const sn_kernels *kernels);
 void sn_copy_leader(sn_character *follower, const sn_kernels *kernels);
 /* On the caller's thread: its followers, or if it is one, itself. */
 void sn_update_followers_of(sn_character *character);
@@ -201,6 +226,10 @@ void sn_pose_now(sn_character *character);
 void sn_replan(sn_character *character);
 /* Evaluates the plan, and leaves no trace in the history. */
 void sn_peek(sn_character *character, sinew_evaluation evaluation);
+
+/* The pose of its last update, with every bone, kept in the last of the snapshots' places. A plan
+ * cannot be saved, but this can. */
+const sinew_pose *sn_hold_pose(sn_character *character);
 
 /* Works a local pose out from the published matrices. */
 void sn_pose_from_output(const sn_character *character, sinew_pose *pose);

@@ -39,6 +39,7 @@ void sn_succeed(sn_character *successor, sn_character *old) {
         successor->wants_pose = old->wants_pose;
         successor->settled = old->settled;
         successor->snaps = old->snaps;
+ successor->jumps = old->jumps;
         successor->evaluated = old->evaluated;
         successor->skin_is_stale = old->skin_is_stale;
     } else {
@@ -90,6 +91,21 @@ sinew_result sn_move_one(sinew_character handle, const sinew_graph *graph, bool 
     TRY(sn_prepare_successor(sn_character_of(handle), graph, &successor, error));
     move(handle.world, successor, is_edit);
     if (!is_edit) call_hooks(handle);
+    sn_world_deliver(handle.world);
+    return SINEW_OK;
+}
+
+sinew_result sn_move_through(sinew_character handle, const sinew_graph *between, const sinew_graph *graph, sinew_error *error) {
+    TRY(sn_world_get(handle.world, error));
+    sn_character *first, *second;
+    TRY(sn_prepare_successor(sn_character_of(handle), between, &first, error));
+    sinew_result result = sn_prepare_successor(sn_character_of(handle), graph, &second, error);
+    if (result) {
+        sn_character_free(handle.world, first);
+        return result;
+    }
+    move(handle.world, first, true);
+    move(handle.world, second, true);
     sn_world_deliver(handle.world);
     return SINEW_OK;
 }

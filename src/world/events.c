@@ -131,21 +131,27 @@ void sn_queue_event(sinew_world *world, sinew_event event) {
         queue->events[queue->count++] = event;
 }
 
-void sn_forget_events(sinew_world *world) {
+/* A host that has not polled yet may never do so, and its queue must not grow for nothing. */
+bool sn_forget_events(sinew_world *world, uint64_t updates) {
     sn_queue *queue = &world->queue;
-    uint32_t gone =
-        sn_max_u32(sn_min_u32(queue->polled, world->on_event ? queue->delivered : queue->count),
-                   queue->forgettable);
+    bool keeps = !world->on_event && queue->polled < queue->forgettable &&
+                 (queue->is_polled || queue->count <= SN_LEAST_QUEUE / 2) &&
+                 queue->waited < (uint64_t)SINEW_EVENT_PATIENCE * sn_max_u32(world->character_count, 1);
+    queue->waited = keeps ? queue->waited + updates : 0;
+    uint32_t gone = sn_max_u32(sn_min_u32(queue->polled, world->on_event ? queue->delivered : queue->count),
+                   keeps ? 0 : queue->forgettable);
     queue->count -= gone;
-    memmove(queue->events, queue->events + gone, queue->count * sizeof(sinew_event));
+    if (gone) memmove(queue->events, queue->events + gone, queue->count * sizeof(sinew_event));
     queue->delivered -= sn_min_u32(gone, queue->delivered);
     queue->polled -= sn_min_u32(gone, queue->polled);
-    queue->forgettable = 0;
+    queue->forgettable = keeps ? queue->forgettable - gone : 0;
+ return keeps;
 }
 
 bool sinew_world_poll(sinew_world *world, sinew_event *event) {
-    if (!world || !event || world->phase == SN_WORKING || world->queue.polled == world->queue.count)
-        return false;
+    if (!world || !event || world->phase == SN_WORKING) return false;
+    world->queue.is_polled = true;
+    if (world->queue.polled == world->queue.count) return false;
     *event = world->queue.events[world->queue.polled++];
     return true;
 }

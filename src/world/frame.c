@@ -44,7 +44,7 @@ static void call_before_update(sinew_character handle, const sn_character *chara
                                const sn_job *job) {
     const sinew_hooks *hooks = character->instance.hooks;
     if (hooks && hooks->before_update && sn_plan_turn(character, job->forced).updates)
-        hooks->before_update(handle, character->instance.state->owed + job->amount,
+        hooks->before_update(handle, character->instance.state->paused ? 0 : character->instance.state->owed + job->amount,
                              character->instance.user);
 }
 
@@ -90,8 +90,8 @@ static sinew_result start(sinew_character only, sn_job job, sinew_error *error) 
     TRY(clear_backlog(world, error));
     TRY(sn_outfit_stale(world, error));
     if (job.tasks & SN_UPDATE) {
-        if (!only.generation && !job.forced) sn_share_budget(world);
         sn_show_followers(world);
+        if (!only.generation && !job.forced) sn_share_budget(world);
         attend(only, &job, call_before_update);
     }
     if (job.tasks & SN_EVALUATE) attend(only, &job, call_before_evaluate);
@@ -176,12 +176,12 @@ void sn_world_deliver(sinew_world *world) {
 
 static void forget_last_frame(sinew_character only) {
     sinew_world *world = only.world;
-    sn_forget_events(world);
-    world->frame++;
+    uint64_t count = sn_max_u32(world->character_count, 1), updates = only.generation ? 1 : count;
+    bool keeps = sn_forget_events(world, updates);
+    world->frame += !keeps;
     sn_kits_sweep(world);
-    uint64_t count = sn_max_u32(world->character_count, 1);
-    world->updates_since_sweep += only.generation ? 1 : count;
-    if (world->updates_since_sweep < FRAMES_BETWEEN_SWEEPS * count) return;
+    world->updates_since_sweep += updates;
+    if (keeps || world->updates_since_sweep < FRAMES_BETWEEN_SWEEPS * count) return;
     world->updates_since_sweep = 0;
     sn_guests_sweep(world);
 }

@@ -71,6 +71,9 @@ bool sinew_character_curve(sinew_character character, const char *name, float *v
         *value = ((const float *)sn_output_part(output, own->kit->curves))[curve];
         return ((const bool *)sn_output_part(output, own->kit->present))[curve];
     }
+    if (sn_is_follower(own))
+        return !sn_outfit_stale(character.world, NULL) && own->top &&
+               sinew_character_curve(sn_handle_at(character.world, own->top - 1), name, value);
     if (own->plan_is_stale) sn_replan(own);
     uint32_t lod = instance->state->view.lod;
     return !sn_curve_is_dropped(instance->graph, instance->mesh, sn_bones_at(own, lod), lod,
@@ -85,11 +88,11 @@ sinew_result sinew_character_get_pose(sinew_character character, sinew_pose *pos
     if (pose->mesh != own->instance.mesh)
         return FAIL(error, MISMATCH, "the pose is not of the character's mesh");
     TRY(sn_outfit_stale(character.world, error));
-    const sinew_pose *shown = sn_shown_pose(own);
+
     if (sn_is_follower(own)) {
         sn_pose_from_output(own, pose);
-    } else if (shown && (own->share > 0 || own->extras->blended)) {
-        sn_pose_copy(pose, shown);
+    } else if (sn_departs_from_plan(own)) {
+        sn_pose_copy(pose, sn_shown_pose(own));
     } else {
         sn_peek(own, (sinew_evaluation){.local = pose,
                                         .bones = sn_bones_at(own, own->instance.state->view.lod)});

@@ -20,14 +20,15 @@ static void lay_out(sn_kit *kit) {
                          (graph->has_notifies || graph->max_montages ? kit->max_events : 0)) *
                             sizeof(sn_event),
                         8);
-    kit->snapshots = place(kit, graph->snapshots.count * sizeof(void *), 8);
+    kit->snapshots = place(kit, sn_snapshot_places(graph) * sizeof(void *), 8);
     kit->pins = place(kit, mesh->bones.count, 1);
     kit->morphs = sizeof(sn_output) + mesh->bones.count * sizeof(sinew_matrix);
     kit->curves = kit->morphs + mesh->morph_count * sizeof(float);
     kit->present = kit->curves + mesh->curve_count * sizeof(float);
-    kit->output_size = kit->present + mesh->curve_count;
+    kit->lanes = kit->present + mesh->curve_count;
+ kit->output_size = kit->lanes + sn_mesh_group_count(mesh);
     kit->output = place(kit, kit->output_size, SN_CACHE_LINE);
-    kit->poses = place(kit, graph->snapshots.count * sinew_pose_bytes(mesh), 8);
+    kit->poses = place(kit, sn_snapshot_places(graph) * sinew_pose_bytes(mesh), 8);
     kit->history = place(kit, kit->history_offsets[graph->historian_count], SN_CACHE_LINE);
 }
 

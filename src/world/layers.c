@@ -49,15 +49,12 @@ static void drop_unlinked_graphs(sinew_item *top) {
     if (graphs && !graphs->first) sinew_item_remove(top, graphs);
 }
 
-static sinew_result swap_layers(sinew_character character, const char *name,
-                                const sinew_graph *graph, double fade, sinew_error *error) {
-    CHARACTER(own, character, error);
-    REQUIRE(name, error);
-    TRY(sn_check_seconds(fade, "the fade", error));
+/* With no `graph`, it unlinks. */
+static sinew_result relinked(const sinew_graph *own, const char *name, const sinew_graph *graph, double fade, sinew_graph **out, sinew_error *error) {
     const sinew_item *layers = graph ? sn_item_given(graph->source.tree.top, "layers") : NULL;
     if (graph && !layers) return FAIL(error, NOT_FOUND, "the graph has no \"layers\"");
     sinew_builder *builder;
-    TRY(sinew_builder_from_graph(own->instance.graph, &builder, error));
+    TRY(sinew_builder_from_graph(own, &builder, error));
     sinew_item *top = sinew_builder_top(builder);
     sinew_result result = SINEW_OK;
     if (!relink(top, name, layers, fade))
@@ -66,10 +63,26 @@ static sinew_result swap_layers(sinew_character character, const char *name,
                        : FAIL(error, NOT_FOUND, "no layers are linked as \"%s\"", name);
     if (graph) sinew_builder_add_graph(builder, name, graph);
     drop_unlinked_graphs(top);
-    sinew_graph *joined = NULL;
-    if (!result) result = sinew_builder_finish(builder, NULL, NULL, &joined, error);
+    if (!result) result = sinew_builder_finish(builder, NULL, NULL, out, error);
     sinew_builder_destroy(builder);
-    if (!result) result = sn_move_one(character, joined, true, error);
+    return result;
+}
+
+/* Another graph under the same name has the same paths, and would take over the old one's state. */
+static sinew_result swap_layers(sinew_character character, const char *name,
+                                const sinew_graph *graph, double fade, sinew_error *error) {
+    CHARACTER(own, character, error);
+    REQUIRE(name, error);
+    TRY(sn_check_seconds(fade, "the fade", error));
+    const sinew_graph *present = own->instance.graph;
+    sinew_graph *joined = NULL, *bare = NULL;
+    TRY(relinked(present, name, graph, fade, &joined, error));
+    const sinew_item *was = sinew_item_get(sinew_item_get(present->source.tree.top, "graphs"), name),
+                     *is = sinew_item_get(sinew_item_get(joined->source.tree.top, "graphs"), name);
+    sinew_result result = SINEW_OK;
+    if (was && is && sn_item_hash(0, was) != sn_item_hash(0, is)) result = relinked(present, name, NULL, fade, &bare, error);
+    if (!result) result = bare ? sn_move_through(character, bare, joined, error) : sn_move_one(character, joined, true, error);
+    sinew_graph_release(bare);
     sinew_graph_release(joined);
     return result;
 }
@@ -89,6 +102,9 @@ sinew_result sinew_character_unlink_layers(sinew_character character, const char
 /* With no `post`, it takes out the one that a world put in. */
 static sinew_result join(const sinew_graph *graph, const sinew_graph *post, sinew_graph **out,
                          sinew_error *error) {
+    const sinew_item *own = sn_item_given(graph->source.tree.top, POST_PROCESS);
+    if (post && own && !says(own, "graph", POST_PROCESS))
+        return FAIL(error, MISMATCH, "the graph has a \"post_process\" of its own, so its mesh cannot have one");
     sinew_builder *builder;
     TRY(sinew_builder_from_graph(graph, &builder, error));
     sinew_item *top = sinew_builder_top(builder);

@@ -29,10 +29,10 @@ static void begin(order *o, sn_character *character) {
 }
 
 /* Events that found no room to wait in are delivered with the next ones. */
-static sinew_result end(order *o, sinew_character handle, sinew_result result) {
+static sinew_result end(order *o, sinew_character handle) {
     sinew_float_mode_leave(o->float_mode);
     if (o->u.instance->event_count) sn_gather_events(handle.world, handle.index, o->u.instance);
-    return result;
+ return SINEW_OK;
 }
 
 static sinew_result find(sinew_montage handle, order *o, sn_character **character,
@@ -90,22 +90,21 @@ static sinew_result find_source(sinew_world *world, const sn_instance *instance,
                           "\"%s\" is a montage, but slot, loop and root_motion are for clips", name)
                    : SINEW_OK;
     }
-    index = sn_names_find(&SN_NAMES(graph->takes, graph->take_count), name);
-    const sinew_clip *clip =
+    index = sn_find_take(graph, name);
+const sinew_clip *clip =
         name ? sinew_model_find_clip(graph->source.model, name, NULL) : options->clip;
     if (index == SINEW_NONE && !clip) return sn_missing_playable(graph, name, true, error);
     if (!graph->max_montages)
         return FAIL(error, NOT_FOUND, "the graph has no \"slot\" node to play it in");
     *show = (sn_show){.source = (uint16_t)index};
     if (options->slot) TRY(find_interned(&graph->slots, "slot", options->slot, &show->slot, error));
-    if (index != SINEW_NONE && options->root_motion && !graph->takes[index].travel)
-        return FAIL(error, MISMATCH,
-                    graph->takes[index].kind == SN_FULL_POSE
-                        ? "clip \"%s\" has an entry in the graph; give that \"root_motion\""
-                        : "clip \"%s\" is additive, so it has no root motion",
-                    name);
-    if (index != SINEW_NONE) return SINEW_OK;
-    sn_take take = sn_plain_take(clip);
+    sn_take take = index == SINEW_NONE ? sn_plain_take(clip) : graph->takes[index];
+    if (index != SINEW_NONE && (!options->root_motion || take.travel)) return SINEW_OK;
+    if (options->root_motion && take.kind != SN_FULL_POSE)
+        return FAIL(error, MISMATCH, "clip \"%s\" is additive, so it has no root motion", take.name);
+    /* A clip from outside the graph has no marks, and these would be lost. */
+    if (take.marks.notify_count || take.marks.marker_count || take.marks.warp_count)
+        return FAIL(error, MISMATCH, "clip \"%s\" has an entry in the graph; give that \"root_motion\"", take.name);
     take.motion = (sn_travel_settings){graph->motion_bone, SN_LOCK_REFERENCE, true};
     uint32_t number;
     TRY(sn_guest_acquire(world, instance->mesh, &take, options->root_motion, &number, error));
@@ -174,23 +173,24 @@ sinew_result sinew_montage_play(sinew_character character, const char *name,
                     "handlers keep playing montages in answer to the ends that this causes");
     sn_show show;
     TRY(find_source(character.world, &own->instance, name, options, &show, error));
+    uint64_t mode = sinew_float_mode_enter();
+    sinew_result result = prepare(&own->instance, options, &show, error);
+    if (!result && !sn_has_room_for(&own->instance, &show))
+        result = FAIL(error, LIMIT, "%u montages are playing in other groups; raise \"max_montages\"", own->instance.graph->max_montages);
+    sinew_float_mode_leave(mode);
+    TRY(result);
     order o;
     begin(&o, own);
-    sinew_result result = prepare(&own->instance, options, &show, error);
-    if (!result && !sn_start_show(&o.u, &show, options->loop))
-        result =
-            FAIL(error, LIMIT, "%u montages are playing in other groups; raise \"max_montages\"",
-                 o.u.graph->max_montages);
-    if (!result)
-        RECORD(own, "play_montage", "ssssnnnnnnnnn", name ? name : options->clip->name,
+    sn_start_show(&o.u, &show, options->loop);
+    RECORD(own, "play_montage", "ssssnnnnnnnnn", name ? name : options->clip->name,
                options->slot, options->section, options->sync, (double)options->rate,
                options->start, options->blend_in, options->blend_out, (double)options->easing,
                (double)options->inertial, (double)options->hold, (double)options->loop,
                (double)options->root_motion);
-    if (!result && out)
+    if (out)
         *out = (sinew_montage){character,
                                sn_show_at(&own->instance, sn_show_count(&own->instance) - 1)->id};
-    return end(&o, character, result);
+    return end(&o, character);
 }
 
 sinew_montage sinew_montage_find(sinew_character character, const char *name) {
@@ -222,7 +222,7 @@ sinew_result sinew_montage_stop(sinew_montage montage, double fade, sinew_error 
     if (fade != SINEW_OWN_FADE) use.duration = (float)fade;
     sn_begin_blend_out(&o.u, o.show, use, SINEW_REASON_STOPPED);
     RECORD(character, "stop_montage", "nn", (double)montage.id, fade);
-    return end(&o, montage.character, SINEW_OK);
+    return end(&o, montage.character);
 }
 
 sinew_result sinew_montage_jump(sinew_montage montage, const char *section, sinew_error *error) {
@@ -232,7 +232,7 @@ sinew_result sinew_montage_jump(sinew_montage montage, const char *section, sine
     begin(&o, character);
     sn_jump(&o.u, o.montage, o.show, index);
     RECORD(character, "jump_montage", "ns", (double)montage.id, section);
-    return end(&o, montage.character, SINEW_OK);
+    return end(&o, montage.character);
 }
 
 sinew_result sinew_montage_seek(sinew_montage montage, double time, sinew_error *error) {
@@ -241,7 +241,7 @@ sinew_result sinew_montage_seek(sinew_montage montage, double time, sinew_error 
     begin(&o, character);
     sn_move_show(&o.u, o.show, sn_section_at(o.montage, time), sn_min(time, o.montage->length));
     RECORD(character, "seek_montage", "nn", (double)montage.id, time);
-    return end(&o, montage.character, SINEW_OK);
+    return end(&o, montage.character);
 }
 
 sinew_result sinew_montage_link(sinew_montage montage, const char *section, const char *next,
@@ -261,7 +261,7 @@ sinew_result sinew_montage_set_rate(sinew_montage montage, float rate, sinew_err
     begin(&o, character);
     o.show->rate = (float)sn_clamp(rate * o.montage->rate, -1e6, 1e6);
     RECORD(character, "montage_rate", "nn", (double)montage.id, (double)rate);
-    return end(&o, montage.character, SINEW_OK);
+    return end(&o, montage.character);
 }
 
 sinew_result sinew_montage_pause(sinew_montage montage, bool paused, sinew_error *error) {
@@ -287,11 +287,8 @@ static bool waits_for(sinew_world *world, const sn_character *character, const s
     return false;
 }
 
-static bool leads_back(const sn_character *character, const sn_show *leader, const sn_show *show,
-                       sinew_character handle) {
-    for (; leader; leader = leader->leader_seat == handle.index
-                                ? sn_find_show(&character->instance, leader->leader_id)
-                                : NULL) {
+static bool leads_back(const sn_character *character, const sn_show *leader, const sn_show *show) {
+    for (; leader; leader = leader->leader_generation ? NULL : sn_find_show(&character->instance, leader->leader_id)) {
         if (leader == show) return true;
     }
     return false;
@@ -302,6 +299,7 @@ sinew_result sinew_montage_follow(sinew_montage montage, sinew_montage leader, s
     sinew_world *world = montage.character.world;
     if (!leader.id) {
         o.show->leader_id = o.show->leader_seat = o.show->leader_generation = 0;
+        RECORD(character, "follow_montage", "nn", (double)montage.id, 0.0);
         return SINEW_OK;
     }
     if (leader.character.world != world)
@@ -310,15 +308,16 @@ sinew_result sinew_montage_follow(sinew_montage montage, sinew_montage leader, s
     order lead;
     sn_character *other;
     TRY_AT(find(leader, &lead, &other, error), error, "the leader");
-    if (other == character ? leads_back(character, lead.show, o.show, montage.character)
+    if (other == character ? leads_back(character, lead.show, o.show)
                            : waits_for(world, other, character, 1))
         return FAIL(error, INVALID_ARGUMENT,
                     "that would make a cycle of followers, or a chain longer than %d",
                     SN_LONGEST_CHAIN);
     o.show->leader_id = leader.id;
-    o.show->leader_seat = leader.character.index;
-    o.show->leader_generation = leader.character.generation;
-    world->seats[montage.character.index].on_caller = world->any_on_caller = true;
+    o.show->leader_seat = other == character ? 0 : leader.character.index;
+    o.show->leader_generation = other == character ? 0 : leader.character.generation;
+    if (other == character) RECORD(character, "follow_montage", "nn", (double)montage.id, (double)leader.id);
+    if (other != character) world->seats[montage.character.index].on_caller = world->any_on_caller = true;
     return SINEW_OK;
 }
 

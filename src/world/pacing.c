@@ -18,7 +18,8 @@ sn_turn sn_plan_turn(const sn_character *character, bool forced) {
                                               : (uint32_t)lod_of(instance)->rate;
     if (sn_is_follower(character)) return turn;
     bool due = turn.rate == 1 || forced || view->turn % turn.rate == 0 || !view->started ||
-               (view->dark && turn.mode == SINEW_HIDDEN_EVALUATE);
+               (view->was_hidden && !hidden) ||
+               turn.mode == (view->dark ? SINEW_HIDDEN_EVALUATE : SINEW_HIDDEN_MONTAGES);
     turn.updates =
         turn.mode != SINEW_HIDDEN_PAUSE &&
         (due || view->evaluation_only || (!view->skip_in_montages && sn_montage_moves(instance)));
@@ -39,7 +40,8 @@ void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch
 
     /* A budget's rate changes only when the character runs, so that it never waits twice. */
     if ((view->granted | seat->granted) &&
-        (turn.poses || turn.mode != SINEW_HIDDEN_EVALUATE || turn.rate == 1)) {
+        (turn.rate == 1 || turn.mode == SINEW_HIDDEN_PAUSE ||
+         (turn.mode == SINEW_HIDDEN_EVALUATE ? turn.poses : turn.updates))) {
         view->granted = seat->granted;
         view->granted_interpolation = seat->interpolates;
         sn_turn next = sn_plan_turn(character, forced);
@@ -47,6 +49,7 @@ void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch
         turn.eases = next.eases;
     }
     view->teleported |= view->dark && turn.poses;
+    character->jumps |= view->dark && turn.poses;
     character->snaps |= view->teleported || !view->started;
     character->wants_pose = turn.poses;
     character->settled = false;
@@ -56,13 +59,14 @@ void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch
     view->turn += !forced;
     view->rate_now = (uint8_t)turn.rate;
     view->dark = turn.mode != SINEW_HIDDEN_EVALUATE;
+    view->was_hidden = view->hidden && !character->seen;
     view->started |= turn.updates;
     seat->ran = turn.updates;
 
     if (turn.updates) {
         sn_instance_update(instance, state->owed + dt, turn.mode != SINEW_HIDDEN_MONTAGES, scratch);
-        state->owed = 0;
-        character->evaluated = false;
+        if (!state->paused) state->owed = 0;
+        character->evaluated = character->holds_pose = false;
         character->plan_is_stale &= turn.mode == SINEW_HIDDEN_MONTAGES;
     } else if (turn.mode == SINEW_HIDDEN_PAUSE) {
         sinew_update u = sn_update_at_rest(instance);

@@ -11,6 +11,7 @@ struct sn_packet {
     sinew_packet packet;
     int32_t references;
     uint32_t cuts;
+ uint8_t *lanes; /* As in its output. */
     sinew_allocator allocator;
     sn_packet *next;
     _Alignas(SN_CACHE_LINE) sinew_matrix matrices[];
@@ -36,7 +37,7 @@ static sn_packet *create(const sinew_allocator *allocator, const sinew_mesh *mes
     size_t joints = sinew_mesh_joint_count(mesh), matrices = 2 * joints + mesh->socket_count,
            floats = 2 * (size_t)mesh->morph_count + mesh->curve_count;
     sn_packet *own = sinew_allocate(
-        allocator, 1, sizeof *own + matrices * sizeof(sinew_matrix) + floats * sizeof(float));
+        allocator, 1, sizeof *own + matrices * sizeof(sinew_matrix) + floats * sizeof(float) + sn_mesh_group_count(mesh));
     if (!own) return NULL;
     const float *weights = (const float *)(own->matrices + matrices);
     own->packet =
@@ -46,7 +47,8 @@ static sn_packet *create(const sinew_allocator *allocator, const sinew_mesh *mes
                        .current = {.skin_matrices = own->matrices, .morph_weights = weights},
                        .previous = {.skin_matrices = own->matrices + joints,
                                     .morph_weights = weights + mesh->morph_count}};
-    own->references = 1;
+    own->lanes = (uint8_t *)(weights + floats);
+ own->references = 1;
     own->allocator = *allocator;
     return own;
 }
@@ -80,8 +82,9 @@ static void fill_current(sinew_packet *packet, const sn_character *character) {
             sinew_socket_matrix(mesh, (int32_t)i, sn_matrices_of(front));
 }
 
-static void fill_previous(sinew_packet *packet, const sinew_packet *before,
-                          const sn_character *character) {
+static void fill_previous(sn_packet *own, const sn_packet *earlier) {
+    sinew_packet *packet = &own->packet;
+    const sinew_packet *before = &earlier->packet;
     const sinew_mesh *mesh = packet->mesh;
     sinew_matrix *matrices = (sinew_matrix *)packet->previous.skin_matrices;
     packet->previous.world = before->current.world;
@@ -89,13 +92,12 @@ static void fill_previous(sinew_packet *packet, const sinew_packet *before,
            sinew_mesh_joint_count(mesh) * sizeof *matrices);
     memcpy((void *)packet->previous.morph_weights, before->current.morph_weights,
            mesh->morph_count * sizeof(float));
-    const sinew_bone_set *was = sn_bones_at(character, before->lod),
-                         *is = sn_bones_at(character, packet->lod);
-    for (uint32_t s = 0; was && was != is && s < mesh->geometry->skin_count; s++) {
+    if (memcmp(own->lanes, earlier->lanes, sn_mesh_group_count(mesh)) == 0) return;
+    for (uint32_t s = 0; s < mesh->geometry->skin_count; s++) {
         const sinew_skin *skin = &mesh->geometry->skins[s];
         for (uint32_t i = 0; i < skin->joint_count; i++) {
-            int32_t bone = skin->bones[i].index;
-            if (was->from_mesh[bone] == SINEW_NONE && (!is || is->from_mesh[bone] != SINEW_NONE))
+            uint32_t slot = sn_mesh_slot(mesh, skin->bones[i]);
+            if (sn_has_lane(own->lanes, slot) && !sn_has_lane(earlier->lanes, slot))
                 matrices[skin->first_joint + i] =
                     packet->current.skin_matrices[skin->first_joint + i];
         }
@@ -112,9 +114,8 @@ sinew_result sinew_character_hand_off(sinew_character character, const sinew_pac
     if (!packet) return FAIL_MEMORY(error);
     fill_current(&packet->packet, own);
     packet->cuts = own->front->cuts;
-    bool continues = before && !own->settings.cut && before->cuts == packet->cuts;
-    fill_previous(&packet->packet, continues ? &before->packet : &packet->packet, own);
-    own->settings.cut = false;
+    memcpy(packet->lanes, sn_lanes_of(own, own->front), sn_mesh_group_count(own->instance.mesh));
+    fill_previous(packet, before && before->cuts == packet->cuts ? before : packet);
     packet->next = before;
     own->extras->packets = packet;
     sn_atomic_add(&packet->references, 1);

@@ -104,7 +104,8 @@ sinew_result sinew_character_place(sinew_character character, sinew_transform wo
     TRY(sn_transform_check(&world, error));
     own->instance.state->world = world;
     own->instance.state->view.teleported |= teleport;
-    own->settings.cut |= teleport;
+    own->front->cuts += teleport;
+ if (own->back) own->back->cuts += teleport;
     RECORD(own, "place", "nf", (double)teleport, (const float *)&world, 10u);
     return SINEW_OK;
 }

@@ -174,7 +174,7 @@ static sinew_result apply(sinew_world *world, const sn_instance *instance,
                           const sinew_override *override, uint16_t *table, sinew_error *error) {
     REQUIRE_DESC(override, error);
     sn_names names = SN_NAMES(instance->graph->takes, instance->graph->take_count);
-    int32_t index = sn_names_find(&names, override->clip);
+    int32_t index = sn_find_take(instance->graph, override->clip);
     if (index == SINEW_NONE) return sn_names_missing(&names, "clip", override->clip, error);
     uint32_t number = (uint32_t)index;
     TRY(find_replacement(world, instance, override, &instance->graph->takes[index], &number,
@@ -205,12 +205,14 @@ sinew_result sinew_character_snapshot(sinew_character character, const char *nam
     sn_names names = SN_NAMES(instance->graph->snapshots.names, instance->graph->snapshots.count);
     int32_t index = sn_names_find(&names, name);
     if (index == SINEW_NONE) return sn_names_missing(&names, "snapshot", name, error);
-    if (!pose) RECORD(own, "snapshot", "s", name);
-    if (!pose) return sinew_character_get_pose(character, instance->snapshots[index], error);
-    if (pose->mesh->hash != instance->mesh->hash)
+    if (pose && pose->mesh->hash != instance->mesh->hash)
         return FAIL(error, MISMATCH, "the pose is of another mesh");
-    if (sn_pose_is_additive(pose))
+    if (pose && sn_pose_is_additive(pose))
         return FAIL(error, MISMATCH, "a snapshot must be a full pose, but this one is additive");
-    sn_pose_copy(instance->snapshots[index], pose);
+    if (!pose) RECORD(own, "snapshot", "s", name);
+    const sinew_pose *held = sn_hold_pose(own);
+    if (!pose && (sn_is_follower(own) || sn_departs_from_plan(own)))
+        return sinew_character_get_pose(character, instance->snapshots[index], error);
+    sn_pose_copy(instance->snapshots[index], pose ? pose : held);
     return SINEW_OK;
 }

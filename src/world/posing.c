@@ -1,7 +1,7 @@
 /* From a character's plan to its published pose. Most go straight there. Those that keep a local
  * pose are evaluated into it first, and it is then published by a plan of its own. */
 #include "rig/groups.h"
-#include "rig/skinning.h"
+
 #include "world/world.h"
 
 #include <sinew/hand_off.h>
@@ -12,12 +12,22 @@ static sinew_evaluation plan_of(const sn_character *character) {
                               .bones = sn_bones_at(character, instance->state->view.lod)};
 }
 
-static void aim_at(sn_character *character, sn_output *out, sinew_evaluation *evaluation) {
+/* A pose that is not `fresh` comes from the last evaluation, and so has its bones. */
+static void aim_at(sn_character *character, sn_output *out, bool fresh,
+                   sinew_evaluation *evaluation) {
     const sn_kit *kit = character->kit;
     const sn_output *front = character->front;
-    *out = (sn_output){front->revision + 1, front->cuts + character->snaps,
-                       character->instance.state->view.lod};
-    character->snaps = character->skin_is_stale = false;
+    uint32_t lod = fresh ? character->instance.state->view.lod : front->lod;
+    const sinew_bone_set *set = sn_bones_at(character, lod);
+    uint8_t *lanes = sn_lanes_of(character, out);
+    if (fresh && !set) {
+        memset(lanes, SN_ALL_LANES, kit->output_size - kit->lanes);
+    } else {
+        memmove(lanes, fresh ? set->lanes : sn_lanes_of(character, front),
+                kit->output_size - kit->lanes);
+    }
+    *out = (sn_output){front->revision + 1, front->cuts + character->jumps, lod};
+    character->snaps = character->jumps = character->skin_is_stale = false;
     evaluation->model = sn_matrices_of(out);
     evaluation->skin_matrices = character->settings.skin_buffer;
     if (!kit->runs_curves) return;
@@ -39,15 +49,18 @@ static sinew_evaluation blend_of(sn_character *character, const sinew_pose *from
     return (sinew_evaluation){character->instance.mesh, ops, .op_count = 2};
 }
 
-/* A bone that has just come back into the level of detail has nothing to move from. */
-static void snap_new_bones(const sn_character *character, sinew_pose *old, const sinew_pose *now,
-                           uint32_t old_lod) {
-    const sinew_bone_set *before = sn_bones_at(character, old_lod);
-    for (uint32_t slot = 0; before && old && slot < old->mesh->binding.hierarchy.slot_count;
-         slot++) {
-        if (before->lanes[slot / SN_LANES] & sn_lane_bit(slot)) continue;
-        sn_write_transform(old->locals.groups, slot, sn_read_transform(now->locals.groups, slot));
-        old->locals.live[slot / SN_LANES] |= now->locals.live[slot / SN_LANES];
+/* A bone that has just come to be animated has nothing to move from. */
+static void snap_new_bones(const sn_character *character, sinew_pose *old, const sinew_pose *now) {
+    const uint8_t *before = sn_lanes_of(character, character->front);
+    const sinew_bone_set *set = sn_bones_at(character, character->instance.state->view.lod);
+    for (uint32_t group = 0; old && group < sn_mesh_group_count(old->mesh); group++) {
+        uint32_t added = (set ? set->lanes[group] : SN_ALL_LANES) & ~(uint32_t)before[group];
+        for (uint32_t slot = group * SN_LANES; added; slot++, added >>= 1) {
+            if (!(added & 1)) continue;
+            sn_write_transform(old->locals.groups, slot,
+                               sn_read_transform(now->locals.groups, slot));
+            old->locals.live[group] |= now->locals.live[group];
+        }
     }
 }
 
@@ -57,17 +70,16 @@ static bool bring_up_to_date(sn_character *character, sn_worker *worker) {
     sn_extras *extras = character->extras;
     sinew_pose **poses = extras->poses;
     bool first = !character->settled, eases = character->share > 0 && poses[SN_TARGET];
-    uint8_t lod = character->instance.state->view.lod;
     character->settled = true;
     if (first && poses[SN_BEFORE]) sn_pose_copy(poses[SN_BEFORE], poses[SN_SHOWN]);
     if (character->wants_pose) {
+        /* Not from the kept pose, as whether there was one is no part of a save. */
+        if (eases && !extras->has_target && !poses[SN_BEFORE] && !character->snaps)
+            sn_pose_from_output(character, poses[SN_SHOWN]);
         sinew_pose *fresh = poses[eases ? SN_TARGET : SN_SHOWN];
         evaluate_into(worker, plan_of(character), fresh);
-        if (lod != extras->target_lod && eases)
-            snap_new_bones(character, poses[SN_SHOWN], fresh, extras->target_lod);
-        if (lod != extras->target_lod)
-            snap_new_bones(character, poses[SN_BEFORE], fresh, extras->target_lod);
-        extras->target_lod = lod;
+        if (eases) snap_new_bones(character, poses[SN_SHOWN], fresh);
+        snap_new_bones(character, poses[SN_BEFORE], fresh);
         extras->has_target = eases;
     }
     eases = eases && extras->has_target && (first || character->snaps);
@@ -105,11 +117,9 @@ bool sn_pose_character(sn_character *character, sn_output *out, sn_worker *worke
         *evaluation = plan_of(character);
     }
     if (changed) {
-        aim_at(character, out, evaluation);
-    } else if (character->skin_is_stale) {
-        sn_all_skin_matrices(worker->kernels, character->instance.mesh,
-                             sn_matrices_of(character->front), character->settings.skin_buffer);
-        character->skin_is_stale = false;
+        aim_at(character, out, character->wants_pose, evaluation);
+    } else {
+        sn_refresh_skin(character, worker->kernels);
     }
     return changed;
 }
@@ -124,7 +134,7 @@ bool sn_pose_between_ticks(sn_character *character, float alpha, sinew_evaluatio
     evaluation->local = poses[SN_BLENDED];
     extras->blended = true;
     extras->has_physics = false;
-    aim_at(character, character->front, evaluation);
+    aim_at(character, character->front, false, evaluation);
     return true;
 }
 
@@ -161,12 +171,14 @@ void sn_publish_kept(sn_character *character, uint32_t which) {
     sn_publish(character);
     aside a = step_aside(character);
     sinew_evaluation evaluation = publishing(character, which);
-    aim_at(character, character->front, &evaluation);
+    aim_at(character, character->front, false, &evaluation);
     sn_worker_run(a.hands.worker, &evaluation, 1);
     step_back(&a);
 }
 
 void sn_pose_now(sn_character *character) {
+    if (character->settings.pin_changes && sn_seat_of(character)->stale)
+        sn_outfit_stale(sn_world_of(&character->instance), NULL);
     sn_publish(character);
     aside a = step_aside(character);
     bool wanted = character->wants_pose;
@@ -208,6 +220,13 @@ void sn_peek(sn_character *character, sinew_evaluation evaluation) {
     step_back(&a);
 }
 
+const sinew_pose *sn_hold_pose(sn_character *character) {
+    sinew_pose *pose = character->instance.snapshots[character->instance.graph->snapshots.count];
+    if (!character->holds_pose) sn_peek(character, (sinew_evaluation){.local = pose});
+    character->holds_pose = true;
+    return pose;
+}
+
 void sn_pose_from_output(const sn_character *character, sinew_pose *pose) {
     const sinew_mesh *mesh = character->instance.mesh;
     const sinew_matrix *model = sn_matrices_of(character->front);
@@ -229,6 +248,9 @@ void sn_pose_from_output(const sn_character *character, sinew_pose *pose) {
 sinew_result sinew_character_evaluate(sinew_character character, sinew_error *error) {
     CHARACTER(own, character, error);
     TRY(sn_outfit_stale(character.world, error));
+    /* From the state, which a save holds, and not from the last plan, which it does not. */
+    own->plan_is_stale = true;
+    own->holds_pose = false;
     if (!sn_is_follower(own)) sn_pose_now(own);
     sn_update_followers_of(own);
     RECORD(own, "evaluate", "");

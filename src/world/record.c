@@ -158,13 +158,13 @@ void sn_recording_free(sinew_world *world, sn_recording *recording) {
 
 static void record_start(sinew_character handle, sn_character *character) {
     const sn_state *state = character->instance.state;
+    if (character->settings.edited) sn_record_graph(character);
     if (!character->settings.touched && !state->updates && state->owed == 0) {
         record_bytes(character->settings.recording, "seed", (const uint8_t *)&state->random,
                      sizeof state->random);
         sn_record_call(character, "turn", "n", (double)state->view.turn);
         return;
-    }
-    if (character->settings.edited) sn_record_graph(character);
+ }
     const sn_bones *bones = &character->instance.mesh->bones;
     for (uint32_t i = 0; i < bones->count; i++) {
         if (sn_pins_of(character)[i])

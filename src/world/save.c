@@ -46,15 +46,11 @@ sinew_result sn_save_prepare(sinew_save *save, const sinew_graph *graph, uint32_
                              size_t pose_size, sinew_error *error) {
     TRY(grow(save, &save->state, &save->state_capacity, graph->layout.size, error));
     TRY(grow(save, &save->poses, &save->pose_capacity, pose_size, error));
-    if (guest_count) {
-        /* Montages played from code come and go, and a steady game must not allocate. */
-        size_t most = guest_count + 2 * (size_t)graph->max_montages;
-        if (guest_count * sizeof(sn_saved_guest) > save->guest_capacity)
-            TRY(grow(save, &save->guests, &save->guest_capacity, most * sizeof(sn_saved_guest),
-                     error));
-        if (guest_count * sizeof(void *) > save->clip_capacity)
-            TRY(grow(save, (void *)&save->clips, &save->clip_capacity, most * sizeof(void *),
-                     error));
+    /* Montages played from code come and go, and a steady game must not allocate. */
+    size_t most = guest_count + 2 * (size_t)graph->max_montages;
+    if (save->graph != graph || guest_count * sizeof(void *) > save->clip_capacity) {
+        TRY(grow(save, &save->guests, &save->guest_capacity, most * sizeof(sn_saved_guest), error));
+        TRY(grow(save, (void *)&save->clips, &save->clip_capacity, most * sizeof(void *), error));
     }
     release_clips(save);
     save->pose_size = pose_size;
@@ -223,6 +219,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     if ((view->interpolate || view->granted_interpolation) &&
         !(target->extras && target->extras->poses[SN_TARGET]))
         sn_mark_stale(target);
+    if (save->pose_size) sn_replan(target);
     target->settings.touched = true;
     if (target->settings.recording) sn_record_save(target, save);
     if (flags) sn_world_deliver(world);

@@ -9,8 +9,8 @@ enum { SAVED_POSES = SN_BLENDED };
 typedef struct pose_header {
     float share;
     uint8_t kept; /* A bit for each of the extras' poses. */
-    uint8_t lod, target_lod, has_target, wants_pose, settled, snaps, blended;
-    uint8_t unused[4];
+    uint8_t lod, has_target, wants_pose, settled, snaps, blended;
+    uint8_t unused[5];
 } pose_header;
 
 /* With no bytes, it only adds up the sizes. */
@@ -38,12 +38,19 @@ static size_t carry_all(const sn_character *character, uint8_t *bytes, bool rest
                         uint8_t kept) {
     const sn_instance *instance = &character->instance;
     ferry f = {bytes, sizeof(pose_header), restores};
+    carry(&f, sn_pins_of(character), instance->mesh->bones.count);
     carry(&f, instance->history, instance->history_offsets[instance->graph->historian_count]);
-    for (uint32_t i = 0; i < instance->graph->snapshots.count; i++)
+    for (uint32_t i = 0; i < sn_snapshot_places(instance->graph); i++)
         carry_pose(&f, instance->mesh, instance->snapshots[i]);
     for (int i = 0; i < SAVED_POSES; i++) {
         if (kept >> i & 1)
             carry_pose(&f, instance->mesh, bytes ? character->extras->poses[i] : NULL);
+    }
+    if (kept) {
+        sn_values overrides =
+            bytes ? character->extras->poses[SN_SHOWN]->overrides : (sn_values){0};
+        carry(&f, overrides.values, instance->mesh->morph_count * sizeof(float));
+        carry(&f, overrides.present, instance->mesh->morph_count);
     }
     /* In the middle of a frame, the pose that goes with the state is the one not yet published. */
     carry(
@@ -70,7 +77,7 @@ void sn_save_poses(sn_character *character, uint8_t *bytes) {
         character->share,
         kept_poses(character),
         (uint8_t)(sn_seat_of(character)->wrote ? character->back : character->front)->lod,
-        extras ? extras->target_lod : 0,
+
         extras && extras->has_target,
         character->wants_pose,
         character->settled,
@@ -78,6 +85,7 @@ void sn_save_poses(sn_character *character, uint8_t *bytes) {
         extras && extras->blended,
         {0}};
     memcpy(bytes, &header, sizeof header);
+    if (character->instance.graph->snapshots.count) sn_hold_pose(character);
     carry_all(character, bytes, false, header.kept);
 }
 
@@ -107,12 +115,19 @@ void sn_restore_poses(sn_character *character, const sinew_save *save) {
                    instance->history_offsets[instance->graph->historian_count]);
         if (extras) extras->has_target = false;
         character->wants_pose = true;
-        character->evaluated = false;
+        character->evaluated = character->holds_pose = false;
         return;
     }
     sn_publish(character);
+    if (memcmp(sn_pins_of(character), save->poses + sizeof header, instance->mesh->bones.count) !=
+        0) {
+        character->settings.pin_changes++;
+        sn_world_of(instance)->links_are_stale |= sn_is_follower(character);
+        sn_mark_stale(character);
+    }
     carry_all(character, save->poses, true, header.kept);
     character->front->revision++;
+    character->holds_pose = instance->graph->snapshots.count;
     character->front->lod = sn_min_u32(header.lod, instance->graph->lods.count - 1);
     character->share = header.share;
     character->wants_pose = header.wants_pose;
@@ -121,12 +136,13 @@ void sn_restore_poses(sn_character *character, const sinew_save *save) {
     character->evaluated = header.wants_pose;
     character->skin_is_stale = character->settings.skin_buffer != NULL;
     if (!extras) return;
-    extras->target_lod = (uint8_t)sn_min_u32(header.target_lod, SINEW_MAX_LODS - 1);
     extras->has_target = header.has_target;
     extras->blended = false;
 
     /* It came to keep a local pose only after the save was made. */
-    if (extras->poses[SN_SHOWN] && !header.kept)
+    if (extras->poses[SN_SHOWN] && !header.kept) {
         sn_pose_from_output(character, extras->poses[SN_SHOWN]);
+        memset(extras->poses[SN_SHOWN]->overrides.present, 0, instance->mesh->morph_count);
+    }
     if (header.blended && header.kept) sn_publish_kept(character, SN_SHOWN);
 }

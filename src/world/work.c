@@ -63,7 +63,10 @@ static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
         sn_seat *seat = &world->seats[job->order[i].index];
         sn_character *character = seat->character;
         if (job->tasks & SN_FOLLOW) sn_copy_leader(character, hands.worker->kernels);
-        if (sn_is_follower(character)) continue;
+        if (sn_is_follower(character)) {
+            if (!character->top) sn_refresh_skin(character, hands.worker->kernels);
+            continue;
+        }
         if (job->tasks & SN_INTERPOLATE)
             count += sn_pose_between_ticks(character, (float)job->amount, &evaluations[count]);
         if ((job->tasks & SN_UPDATE) && !seat->updated)
@@ -150,7 +153,7 @@ void sn_job_join(sinew_world *world) {
 bool sn_needs_caller(const sinew_world *world, const sn_character *character) {
     const sn_instance *instance = &character->instance;
     for (uint32_t i = 0; i < sn_show_count(instance); i++) {
-        if (sn_show_at(instance, i)->leader_id) return true;
+        if (sn_show_at(instance, i)->leader_generation) return true;
     }
     return character->settings.on_caller || (world->filter && instance->graph->has_notifies) ||
            (world->on_branch && instance->graph->asks_host);

@@ -20,7 +20,7 @@ typedef struct sn_seat {
     bool stale;     /* Its extras have to be brought up to date. */
 
     /* For the budget. */
-    bool hidden, never_skip, reduced, interpolates;
+    bool hidden, follows, never_skip, reduced, interpolates;
     uint8_t granted;
     float significance, cost; /* A negative cost has not been reported. */
     uint32_t born, signalled_in;
@@ -38,10 +38,12 @@ typedef enum sn_phase {
 typedef struct sn_queue {
     sinew_event *events;
     uint32_t count, capacity, delivered, polled, forgettable;
+    uint64_t waited; /* Updates that the oldest has been kept through. */
+    bool is_polled;
     bool backlog; /* Some are still with their characters, for lack of memory. */
 } sn_queue;
 
-enum { SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64, SN_REMEMBERED_POSTS = 8 };
+enum { SN_LEAST_QUEUE = 256, SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64, SN_REMEMBERED_POSTS = 8 };
 
 typedef struct sn_deferred_step {
     sinew_character character; /* With no generation, the whole world. */
@@ -199,7 +201,8 @@ void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance);
 /* The same, but they stay where they are if memory has run out. */
 bool sn_try_gathering(sinew_world *world, uint32_t seat, sn_instance *instance);
 void sn_queue_event(sinew_world *world, sinew_event event);
-void sn_forget_events(sinew_world *world);
+/* Before a run of so many updates. True if events of earlier frames still wait to be polled. */
+bool sn_forget_events(sinew_world *world, uint64_t updates);
 sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event);
 void sn_connect_host(sinew_world *world);
 

@@ -66,14 +66,14 @@ static void give_orders(crowd *c) {
     for (uint32_t i = 0; i < CROWD_SIZE; i++) {
         sinew_character character = c->cast[i];
         const cue *q = &c->cues[c->frame][i];
-        if (role_of(i) == ACTOR && q->dice != 3) give_cue(character, character, q);
+        if (role_of(i) == ACTOR) give_cue(character, character, q);
         if (role_of(i) == FIGHTER) give_eventful_cue(character, c->cast[i - i % 70], q);
         if (role_of(i) == EXTRA) give_extra_cue(character, q);
         rng r = {(uint64_t)c->frame << 48 | (uint64_t)i << 32};
         uint32_t dice = rng_below(&r, 24);
         if (dice < 2) must(!sinew_character_set_lod(character, rng_below(&r, 4), &show_error));
-        if (role_of(i) == FOLLOWER) continue;
         if (dice > 18) must(!sinew_character_set_visible(character, dice > 20, &show_error));
+        if (dice == 2) pace(character, &r);
     }
 }
 

@@ -24,7 +24,7 @@
 
 #define GOLDEN UINT64_C(0x580079f6193bbb2c)
 #define GOLDEN_GRAPHS UINT64_C(0x767b54584e5af99e)
-#define GOLDEN_EVENTS UINT64_C(0xb800225bfd0e1806)
+#define GOLDEN_EVENTS UINT64_C(0x2ba7eb5f28ed08dd)
 
 enum { PLANS = 333, CAST = 48, FRAMES = 40 };
 
@@ -222,19 +222,10 @@ static void check_parts(const scene *s, sinew_isa isa) {
     }
 }
 
-static sinew_isa best_isa(void) {
-    sinew_isa best = SINEW_ISA_SCALAR;
-    for (sinew_isa isa = best; sinew_isa_name(isa); isa++) {
-        if (sinew_isa_available(isa)) best = isa;
-    }
-    return best;
-}
-
-/* Emulators are slow, so only the best instruction set meets every thread count and way. */
+/* Each instruction set meets every thread count and every way, paired differently. */
 static void check_crowd(const scene *s, sinew_isa isa) {
     static const char *const ways[] = {"stepped", "in phases, hostile mode", "begun and ended"};
     for (uint32_t i = 0; i < CROWD_WAYS; i++) {
-        if (isa != best_isa() && i != isa % CROWD_WAYS) continue;
         crowd_way way = (crowd_way)((i + isa) % CROWD_WAYS);
         crowd *c = crowd_create();
         fenv_t usual;
@@ -259,7 +250,10 @@ static void save_crowd(const scene *s, FILE *file) {
 }
 
 static void continue_crowd(const scene *s, FILE *file) {
-    sinew_isa best = best_isa();
+    sinew_isa best = SINEW_ISA_SCALAR;
+    for (sinew_isa isa = best; sinew_isa_name(isa); isa++) {
+        if (sinew_isa_available(isa)) best = isa;
+    }
     crowd *c = crowd_create();
     crowd_open(c, s, (sinew_world_desc){.threads = 2, .isa = best});
     crowd_read(c, file);

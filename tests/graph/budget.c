@@ -127,6 +127,29 @@ static void only_the_most_significant_that_are_slowed_and_visible_interpolate(vo
     }
 }
 
+static void nobody_waits_longer_than_the_maximum_as_significance_changes(void **state) {
+    (void)state;
+    for (uint32_t i = 0; i < 12; i++) add(i, 1, 1);
+    for (uint32_t i = 0; i < 6; i++) {
+        pace(crowd[i], .when_hidden = SINEW_HIDDEN_UPDATE);
+        show(crowd[i], false);
+    }
+    set_budget(.seconds = 3, .max_rate = 6);
+    rng r = {3};
+    uint32_t waits[12] = {0}, longest = 0;
+    for (int frame = 0; frame < 300; frame++) {
+        for (uint32_t i = 0; i < 12; i++)
+            expect_ok(
+                sinew_character_set_significance(crowd[i], rng_between(&r, 0.1f, 1), &last_error));
+        step(0.001);
+        for (uint32_t i = 0; i < 12; i++) {
+            if (++waits[i] > longest) longest = waits[i];
+            if (activity(i).updated) waits[i] = 0;
+        }
+    }
+    assert_int_equal(longest, 6);
+}
+
 static void work_is_reduced_and_restored_at_most_once_in_thirty_frames(void **state) {
     (void)state;
     add(0, 1, 1);
@@ -144,6 +167,16 @@ static void work_is_reduced_and_restored_at_most_once_in_thirty_frames(void **st
         assert_false(sinew_world_over_budget(stage.world));
         expect_events(frame == 30 ? "restore_work budget" : "");
     }
+}
+
+static void followers_take_no_part(void **state) {
+    (void)state;
+    add(0, 0.5f, 1);
+    coat_for(crowd[0]);
+    set_budget(.seconds = 0.01, .most_interpolated = 1);
+    step(0.01);
+    assert_int_equal(count_events(SINEW_EVENT_REDUCE_WORK), 1);
+    assert_true(activity(0).interpolating);
 }
 
 static void bad_numbers_are_refused(void **state) {
@@ -175,7 +208,9 @@ int main(void) {
         FIGURE_TEST(random_crowds_get_the_rates_of_slowing_one_by_one),
         FIGURE_TEST(a_cost_moves_a_tenth_of_the_way_and_a_frames_is_shared_by_those_that_ran),
         FIGURE_TEST(only_the_most_significant_that_are_slowed_and_visible_interpolate),
+        FIGURE_TEST(nobody_waits_longer_than_the_maximum_as_significance_changes),
         FIGURE_TEST(work_is_reduced_and_restored_at_most_once_in_thirty_frames),
+        FIGURE_TEST(followers_take_no_part),
         FIGURE_TEST(bad_numbers_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -189,10 +189,37 @@ static void destroying_the_world_ends_what_is_fading(void **state) {
     assert_string_equal(heard, LEAVES ", end a>b!");
 }
 
+static void events_wait_for_a_poll_through_several_steps(void **state) {
+    (void)state;
+    sinew_world *world;
+    expect_ok(sinew_world_create(NULL, &world, &last_error));
+    sinew_character_desc desc = {
+        .graph = graph_of(
+            "clips: {ramp: {notifies: [{name: hit, time: 0.1, duration: 0.2}]}}, root: @ramp")};
+    sinew_character pair[2];
+    for (int i = 0; i < 2; i++)
+        expect_ok(sinew_character_create(world, &desc, &pair[i], &last_error));
+    for (int i = 0; i < 8; i++) expect_ok(sinew_character_step(pair[i % 2], 0.15, &last_error));
+    for (int i = 0; i < 20; i++) expect_ok(sinew_world_step(world, 0.01, &last_error));
+    uint32_t counts[SINEW_EVENT_TICK + 1] = {0};
+    for (sinew_event event; sinew_world_poll(world, &event); counts[event.type]++)
+        expect_text(event.name, "hit");
+    assert_int_equal(counts[SINEW_EVENT_BEGIN], 2);
+    assert_int_equal(counts[SINEW_EVENT_END], 2);
+
+    expect_ok(sinew_character_seek(pair[0], NULL, 0, &last_error));
+    expect_ok(sinew_world_step(world, 0.5, &last_error));
+    for (int i = 0; i <= SINEW_EVENT_PATIENCE; i++)
+        expect_ok(sinew_world_step(world, 0, &last_error));
+    assert_false(sinew_world_poll(world, &(sinew_event){0}));
+    sinew_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(a_handler_sees_the_new_pose_and_polling_gives_the_same_list),
         GRAPH_TEST(an_event_says_whose_it_is),
+        GRAPH_TEST(events_wait_for_a_poll_through_several_steps),
         GRAPH_TEST(steps_from_a_handler_run_after_the_delivery),
         GRAPH_TEST(a_handler_that_always_steps_is_stopped),
         GRAPH_TEST(an_edit_from_a_handler_leaves_the_list_alone),

@@ -31,6 +31,16 @@ static void a_follower_has_the_leaders_bones_and_curves_of_the_same_frame(void *
     expect_near(curve("smile"), 3, 1e-5);
 }
 
+static void a_followers_curves_are_never_its_own_graphs(void **state) {
+    (void)state;
+    start("clips: {x1: {curves: {loose: 2}}}, root: @x1");
+    sinew_character leader = hero;
+    start("clips: {x2: {curves: {loose: 7}}}, root: @x2");
+    follow(hero, leader);
+    step(0.1);
+    expect_near(curve("loose"), 2, 0);
+}
+
 static void a_follower_runs_no_graph_until_it_is_let_go(void **state) {
     (void)state;
     sinew_character leader = character_of(graph_of("root: @x3"));
@@ -64,6 +74,17 @@ static void a_leader_animates_what_its_followers_need(void **state) {
     assert_string_equal(animated(), "0 1 2 5");
     sinew_character_destroy(follower);
     assert_string_equal(animated(), "0 1 2");
+}
+
+static void a_leader_animates_what_its_followers_pin(void **state) {
+    (void)state;
+    start(LODS "root: @x1");
+    set_lod(2);
+    sinew_character follower = coat_for(hero);
+    step(0.1);
+    pin(follower, "tail", true);
+    step(0.1);
+    expect_bone_x(follower, COAT_TAIL, 2);
 }
 
 static void a_visible_follower_keeps_a_hidden_leader_going(void **state) {
@@ -113,6 +134,20 @@ static void chains_lead_to_the_top_and_cycles_are_refused(void **state) {
     expect_bone_x(last, HAND, 40);
 }
 
+static void a_chain_moves_with_its_middle_to_a_leader_that_is_holding_still(void **state) {
+    (void)state;
+    start("root: @x1");
+    sinew_character other = character_of(graph_of("root: @x2"));
+    pace(hero, .rate = 100);
+    pace(other, .rate = 100);
+    sinew_character middle = coat_for(hero), last = coat_for(middle);
+    steps(2, 0.1);
+    follow(middle, other);
+    step(0.1);
+    expect_bone_x(middle, HIP, 2);
+    expect_bone_x(last, HIP, 2);
+}
+
 static void a_follower_holds_its_pose_when_the_leader_is_destroyed(void **state) {
     (void)state;
     start("root: @fast");
@@ -132,6 +167,18 @@ static void a_follower_holds_its_pose_when_the_leader_is_destroyed(void **state)
     follow(follower, hero);
     step(0.1);
     expect_bone_x(follower, HIP, 3);
+}
+
+static void a_follower_with_no_leader_left_still_fills_a_new_buffer(void **state) {
+    (void)state;
+    start("root: @x1");
+    sinew_character follower = coat_for(hero);
+    step(0.1);
+    sinew_character_destroy(hero);
+    sinew_matrix skin[2] = {0};
+    expect_ok(sinew_character_set_skin_buffer(follower, skin, &last_error));
+    step(0.1);
+    expect_near(matrix_x(skin[1]), 2, 1e-5);
 }
 
 static void following_outlasts_reloads_resets_and_changes_of_mesh(void **state) {
@@ -219,6 +266,17 @@ static void copying_outlasts_a_reload_of_either(void **state) {
     expect_xs(0.1, 3);
 }
 
+static void a_copy_does_not_depend_on_what_was_drawn_between_ticks(void **state) {
+    (void)state;
+    sinew_character giver = character_from(
+        (sinew_character_desc){.graph = graph_of("root: @fast"), .between_ticks = true});
+    start(COPYING);
+    copy_from(giver);
+    steps(2, 0.1);
+    expect_ok(sinew_world_interpolate(stage.world, 0.5f, &last_error));
+    expect_xs(0.1, 102);
+}
+
 static void ties_need_known_names_and_one_world(void **state) {
     (void)state;
     start(COPYING);
@@ -240,17 +298,22 @@ static void ties_need_known_names_and_one_world(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIGURE_TEST(a_follower_has_the_leaders_bones_and_curves_of_the_same_frame),
+        FIGURE_TEST(a_followers_curves_are_never_its_own_graphs),
         FIGURE_TEST(a_follower_runs_no_graph_until_it_is_let_go),
         FIGURE_TEST(a_leader_animates_what_its_followers_need),
+        FIGURE_TEST(a_leader_animates_what_its_followers_pin),
         FIGURE_TEST(a_visible_follower_keeps_a_hidden_leader_going),
         FIGURE_TEST(a_hidden_follower_may_keep_its_pose),
         FIGURE_TEST(chains_lead_to_the_top_and_cycles_are_refused),
+        FIGURE_TEST(a_chain_moves_with_its_middle_to_a_leader_that_is_holding_still),
         FIGURE_TEST(a_follower_holds_its_pose_when_the_leader_is_destroyed),
+        FIGURE_TEST(a_follower_with_no_leader_left_still_fills_a_new_buffer),
         FIGURE_TEST(following_outlasts_reloads_resets_and_changes_of_mesh),
         FIGURE_TEST(a_follower_shows_what_is_interpolated_and_keeps_its_own_overrides),
         FIGURE_TEST(a_copy_is_of_the_frame_before_by_name_and_can_be_changed),
         FIGURE_TEST(two_characters_may_copy_each_other),
         FIGURE_TEST(copying_outlasts_a_reload_of_either),
+        FIGURE_TEST(a_copy_does_not_depend_on_what_was_drawn_between_ticks),
         FIGURE_TEST(ties_need_known_names_and_one_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -165,6 +165,15 @@ static void a_new_body_starts_afresh_and_the_old_ones_windows_end(void **state) 
     expect_x(0.2);
 }
 
+static void another_graph_under_the_same_name_starts_afresh_and_fades(void **state) {
+    (void)state;
+    start("root: {type: inertial, input: {type: linked_layer, name: a}}");
+    link_layers("weapon", graph_of("layers: {a: @x1}"), 0);
+    steps(2, 0.05);
+    link_layers("weapon", graph_of("layers: {a: @ramp}"), 0.2);
+    expect_xs(0.05, 0.05 + 0.95 * 0.896484);
+}
+
 static void a_swap_with_a_fade_is_inertial_once(void **state) {
     (void)state;
     start("root: {type: inertial, input: {type: linked_layer, name: a, body: @x1}}");
@@ -293,6 +302,14 @@ static void a_graph_can_bring_its_own_post_process(void **state) {
     assert_true(sinew_world_set_post_process(NULL, stage.mesh, NULL, NULL));
 }
 
+static void a_graphs_own_post_process_is_there_after_the_meshs_has_ended(void **state) {
+    (void)state;
+    start(OWN_POST);
+    sinew_world_set_post_process(stage.world, stage.mesh, graph_of("root: " INPUT), NULL);
+    post_process(NULL);
+    expect_xs(0.1, 21);
+}
+
 static void a_clip_played_by_name_equals_a_graph_of_that_clip(void **state) {
     (void)state;
     sinew_character twin =
@@ -320,6 +337,7 @@ int main(void) {
         FIGURE_TEST(bad_links_are_refused),
         FIGURE_TEST(layers_of_one_graph_share_its_parameters_and_their_inputs_play_on),
         FIGURE_TEST(a_new_body_starts_afresh_and_the_old_ones_windows_end),
+        FIGURE_TEST(another_graph_under_the_same_name_starts_afresh_and_fades),
         FIGURE_TEST(a_swap_with_a_fade_is_inertial_once),
         FIGURE_TEST(equal_swaps_share_a_graph_and_bad_ones_change_nothing),
         FIGURE_TEST(a_post_process_runs_on_all_of_a_meshs_characters_and_disturbs_none),
@@ -327,6 +345,7 @@ int main(void) {
         FIGURE_TEST(a_post_process_stays_with_its_mesh_through_reloads),
         FIGURE_TEST(a_post_process_runs_after_clips_that_are_played_by_name),
         FIGURE_TEST(a_graph_can_bring_its_own_post_process),
+        FIGURE_TEST(a_graphs_own_post_process_is_there_after_the_meshs_has_ended),
         FIGURE_TEST(a_clip_played_by_name_equals_a_graph_of_that_clip),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

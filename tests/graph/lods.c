@@ -112,6 +112,17 @@ static void pins_outlast_a_reset_a_reload_and_a_change_of_mesh(void **state) {
     expect_bone_x(hero, COAT_TAIL, 6);
 }
 
+static void the_pose_of_a_reset_or_a_new_mesh_has_the_pinned_bones(void **state) {
+    (void)state;
+    start(LODS "root: @x1");
+    set_lod(2);
+    pin(hero, "tail", true);
+    expect_ok(sinew_character_reset(hero, &last_error));
+    expect_bone_x(hero, TAIL, 2);
+    reload(graph_on(coat, "lods: [{bones: [hip]}], root: @x3"));
+    expect_bone_x(hero, COAT_TAIL, 6);
+}
+
 static void the_screen_size_chooses_the_coarsest_level_that_is_above_it(void **state) {
     (void)state;
     start("lods: [{}, {screen_size: 0.5}, {}, {screen_size: 0.125}], root: @x1");
@@ -296,6 +307,7 @@ int main(void) {
         FIGURE_TEST(a_change_shows_in_an_evaluation_and_disturbs_no_clock_or_window),
         FIGURE_TEST(a_pin_keeps_a_bone_on_that_character_alone),
         FIGURE_TEST(pins_outlast_a_reset_a_reload_and_a_change_of_mesh),
+        FIGURE_TEST(the_pose_of_a_reset_or_a_new_mesh_has_the_pinned_bones),
         FIGURE_TEST(the_screen_size_chooses_the_coarsest_level_that_is_above_it),
         FIGURE_TEST(suggested_levels_drop_the_shortest_reaches_first),
         FIGURE_TEST(a_curve_is_dropped_past_its_level_or_with_its_last_bone),

@@ -264,9 +264,35 @@ static void begin_and_end_equal_a_step(void **state) {
     expect_the_same_as_steps(BEGIN_AND_END, 3, false, SEEDS);
 }
 
+static void calls_inside_a_frame_equal_calls_after_it(void **state) {
+    (void)state;
+    expect_the_same_as_steps(CALLS_INSIDE, 3, false, SEEDS);
+}
+
 static void a_call_that_runs_out_of_memory_changes_nothing(void **state) {
     (void)state;
     expect_the_same_as_steps(BEGIN_AND_END, 0, true, SEEDS / 2);
+}
+
+static void alternating_buffers_always_hold_what_a_packet_does(void **state) {
+    (void)state;
+    static troupe t;
+    make_assets();
+    open_troupe(&t, 0);
+    for (uint32_t frame = 0; frame < 4 * FRAMES; frame++) {
+        rng r = {frame};
+        make_calls(&t, &r, CALL_COUNT, false);
+        for (uint32_t who = 0; who < CAST; who++) make_call(&t, BUFFER, who, frame);
+        expect_ok(sinew_world_step(t.world, 0.04, &last_error));
+        for (uint32_t who = 0; who < CAST; who++) {
+            if (make_call(&t, HAND_OFF, who, 0)) continue;
+            const sinew_packet *packet = t.packets[who];
+            if (!same_bytes(packet->current.skin_matrices, t.skins[who][frame % 2],
+                            sinew_mesh_joint_count(packet->mesh) * sizeof(sinew_matrix)))
+                fail_msg("frame %u, character %u", frame, who);
+        }
+    }
+    close_troupe(&t);
 }
 
 static void steady_frames_allocate_nothing(void **state) {
@@ -291,7 +317,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIGURE_TEST(phases_equal_a_step),
         FIGURE_TEST(begin_and_end_equal_a_step),
+        FIGURE_TEST(calls_inside_a_frame_equal_calls_after_it),
         FIGURE_TEST(a_call_that_runs_out_of_memory_changes_nothing),
+        FIGURE_TEST(alternating_buffers_always_hold_what_a_packet_does),
         FIGURE_TEST(steady_frames_allocate_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

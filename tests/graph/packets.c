@@ -193,6 +193,14 @@ static void previous_is_the_packet_before_however_often_it_was_evaluated(void **
     expect_packet(2, 4);
 }
 
+static void the_first_frame_moves_from_a_packet_of_the_first_pose(void **state) {
+    (void)state;
+    start(RISING);
+    expect_packet(0, 0);
+    step(0.1);
+    expect_packet(0, 1);
+}
+
 static void previous_is_current_after_each_kind_of_jump(void **state) {
     (void)state;
     start(RISING);
@@ -217,6 +225,19 @@ static void previous_is_current_after_each_kind_of_jump(void **state) {
     const sinew_packet *packet = packet_of(hero);
     assert_ptr_equal(packet->mesh, coat);
     expect_near(matrix_x(packet->previous.skin_matrices[1]), 4, 1e-4);
+}
+
+static void a_teleport_between_runs_cuts_one_packet(void **state) {
+    (void)state;
+    start(RISING);
+    pace(hero, .rate = 3);
+    step(0.1);
+    expect_packet(1, 1);
+    for (int i = 0; i < 3; i++) {
+        move_to(50 + (float)i, i == 0);
+        step(0.1);
+        expect_near(packet_of(hero)->previous.world.translation.x, i ? 49 + i : 50, 0);
+    }
 }
 
 static void a_followers_packets_jump_with_its_leader(void **state) {
@@ -253,6 +274,26 @@ static void a_bone_that_comes_back_has_no_motion(void **state) {
     expect_only_the_hand_to_be_still(1);
 }
 
+static void a_pin_leaves_the_other_bones_their_motion(void **state) {
+    (void)state;
+    start_without_the_hand();
+    pin(hero, "hand", true);
+    step(0.1);
+    expect_only_the_hand_to_be_still(1);
+}
+
+static void a_bone_that_comes_back_between_runs_has_no_motion_when_it_shows(void **state) {
+    (void)state;
+    start_without_the_hand();
+    pace(hero, .rate = 2, .interpolate = true);
+    steps(2, 0.1);
+    set_lod(0);
+    step(0.1);
+    assert_int_equal(packet_of(hero)->lod, 1);
+    step(0.1);
+    expect_only_the_hand_to_be_still(3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIGURE_TEST(a_buffer_is_written_in_the_skins_order_when_it_or_the_pose_is_new),
@@ -263,9 +304,13 @@ int main(void) {
         FIGURE_TEST(at_the_bind_pose_every_skin_matrix_is_the_identity),
         FIGURE_TEST(a_packet_has_the_frame_and_outlives_its_character_and_world),
         FIGURE_TEST(previous_is_the_packet_before_however_often_it_was_evaluated),
+        FIGURE_TEST(the_first_frame_moves_from_a_packet_of_the_first_pose),
         FIGURE_TEST(previous_is_current_after_each_kind_of_jump),
+        FIGURE_TEST(a_teleport_between_runs_cuts_one_packet),
         FIGURE_TEST(a_followers_packets_jump_with_its_leader),
         FIGURE_TEST(a_bone_that_comes_back_has_no_motion),
+        FIGURE_TEST(a_pin_leaves_the_other_bones_their_motion),
+        FIGURE_TEST(a_bone_that_comes_back_between_runs_has_no_motion_when_it_shows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

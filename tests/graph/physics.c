@@ -55,6 +55,15 @@ static void weight_0_leaves_the_animated_pose_exactly(void **state) {
     assert_memory_equal(sinew_character_matrices(hero), before, sizeof before);
 }
 
+static void weight_0_leaves_a_held_pose_too(void **state) {
+    (void)state;
+    start("root: @fast");
+    pace(hero, .rate = 4, .evaluation_only = true);
+    expect_xs(0.1, 1, 1);
+    blend_with(BODY(SPINE, 5, 5, 5, yaw(70), 0));
+    expect_x(1);
+}
+
 static void followers_buffers_and_packets_see_the_ragdoll(void **state) {
     (void)state;
     start("root: @x1");
@@ -229,6 +238,7 @@ int main(void) {
         FIGURE_TEST(bodies_are_in_world_space_in_any_order),
         FIGURE_TEST(the_blend_is_in_local_space_against_the_whole_ragdoll),
         FIGURE_TEST(weight_0_leaves_the_animated_pose_exactly),
+        FIGURE_TEST(weight_0_leaves_a_held_pose_too),
         FIGURE_TEST(followers_buffers_and_packets_see_the_ragdoll),
         FIGURE_TEST(a_ragdoll_reaches_the_graph_only_through_a_snapshot),
         FIGURE_TEST(bad_bodies_are_refused),

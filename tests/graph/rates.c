@@ -51,6 +51,18 @@ static void no_time_notify_or_motion_is_lost_as_the_rate_changes(void **state) {
     expect_near(take_motion().translation.z, 20, 1e-3);
 }
 
+static void time_that_is_owed_outlasts_a_pause(void **state) {
+    (void)state;
+    start("root: @fast");
+    pace(hero, .rate = 4);
+    steps(3, 0.01);
+    expect_ok(sinew_character_pause(hero, true, &last_error));
+    steps(2, 0.01);
+    expect_ok(sinew_character_pause(hero, false, &last_error));
+    steps(4, 0.01);
+    expect_x(0.7);
+}
+
 static void a_trigger_waits_through_skipped_frames(void **state) {
     (void)state;
     start(PARAMS "root: " MACHINE("states: {a: @x0, b: @x1}, "
@@ -173,6 +185,17 @@ static void a_bone_that_comes_back_is_not_interpolated(void **state) {
     expect_the_hand_to_come_back_at_once();
 }
 
+static void a_bone_that_is_pinned_is_not_interpolated_from_rest(void **state) {
+    (void)state;
+    start_easing();
+    set("v", 0);
+    set_lod(1);
+    steps(4, 0.01);
+    set("v", 4);
+    pin(hero, "hand", true);
+    expect_the_hand_to_come_back_at_once();
+}
+
 static void interpolation_goes_on_through_a_reload_and_ends_at_a_reset_or_a_new_mesh(void **state) {
     (void)state;
     start_easing();
@@ -240,6 +263,7 @@ int main(void) {
         FIGURE_TEST(a_crowd_takes_turns_after_its_first_frame),
         FIGURE_TEST(the_pose_holds_and_skipped_time_is_added_up),
         FIGURE_TEST(no_time_notify_or_motion_is_lost_as_the_rate_changes),
+        FIGURE_TEST(time_that_is_owed_outlasts_a_pause),
         FIGURE_TEST(a_trigger_waits_through_skipped_frames),
         FIGURE_TEST(the_rate_comes_from_hiding_or_the_pacing_or_the_level),
         FIGURE_TEST(a_turn_can_be_set_and_a_refresh_takes_none),
@@ -249,6 +273,7 @@ int main(void) {
         FIGURE_TEST(evaluating_twice_moves_an_interpolated_pose_once),
         FIGURE_TEST(a_hidden_spell_a_teleport_or_a_request_shows_the_pose_at_once),
         FIGURE_TEST(a_bone_that_comes_back_is_not_interpolated),
+        FIGURE_TEST(a_bone_that_is_pinned_is_not_interpolated_from_rest),
         FIGURE_TEST(interpolation_goes_on_through_a_reload_and_ends_at_a_reset_or_a_new_mesh),
         FIGURE_TEST(throttling_only_evaluation_keeps_events_and_motion_on_time),
         FIGURE_TEST(a_montage_with_motion_updates_in_every_frame_unless_told_not_to),

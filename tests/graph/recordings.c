@@ -2,6 +2,8 @@
 #include "moves.h"
 #include "rewind.h"
 
+#include <inttypes.h>
+
 enum { FRAMES = 60, SEEDS = 60 };
 
 static char script[1 << 20];
@@ -178,6 +180,88 @@ static void switching_the_post_process_off_replays(void **state) {
     expect_replay((sinew_character_desc){.graph = sinew_character_graph(hero)}, 4);
 }
 
+static void a_tie_between_its_own_montages_replays(void **state) {
+    (void)state;
+    start("slot_groups: {a: [body], b: [face]}, "
+          "root: {type: slot, name: face, input: " SLOT("@x0") "}");
+    record(true);
+    sinew_montage leader = perform("ramp", OPTIONS(.slot = "body", .start = 0.5));
+    expect_ok(sinew_montage_follow(perform("fast", OPTIONS(.slot = "face")), leader, &last_error));
+    first[0] = run_frame(0.1);
+    expect_position(sinew_montage_find(hero, "fast"), 0.6);
+    expect_replay((sinew_character_desc){.graph = sinew_character_graph(hero)}, 1);
+}
+
+static bool random_calls_replay(uint64_t seed, const sinew_model *model, uint32_t unrecorded) {
+    repertoire own = {0};
+    repertoire_create(&own, model, seed);
+    sinew_character_desc desc = {.graph = own.graphs[0].graph, .seed = seed};
+    hero = character_in(stage.world, desc);
+    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+        if (frame == unrecorded) record(true);
+        rng r = dice_for(seed, frame, 0);
+        make_moves(&own, &r, hero, (sinew_character){0});
+        first[frame] = run_frame(generate_step(&r));
+    }
+    recording();
+    sinew_character_destroy(hero);
+    desc.seed++;
+    hero = character_in(stage.world, desc);
+    assert_int_equal(replay(), FRAMES - unrecorded);
+    sinew_character_destroy(hero);
+    repertoire_release(&own);
+    for (uint32_t i = unrecorded; i < FRAMES; i++) {
+        if (memcmp(&first[i], &again[i - unrecorded], sizeof *first) == 0) continue;
+        print_error("seed %" PRIu64 ", kinds %#x: frame %u has other %s\n", seed, own.kinds, i + 1,
+                    digest_difference(first[i], again[i - unrecorded]));
+        return false;
+    }
+    return true;
+}
+
+static void check_random_calls(uint32_t unrecorded) {
+    static const char *const calls[] = {"set",           "place",
+                                        "play",          "pause",
+                                        "rate",          "seek",
+                                        "override",      "snapshot",
+                                        "wind_down",     "graph",
+                                        "play_montage",  "stop_montage",
+                                        "jump_montage",  "seek_montage",
+                                        "link_montage",  "montage_rate",
+                                        "pause_montage", "motion_mode",
+                                        "take_motion",   "apply_motion",
+                                        "warp_target",   "clear_warp_target",
+                                        "lod",           "pin",
+                                        "visible",       "pacing",
+                                        "turn",          "morph",
+                                        "refresh",       "evaluate"};
+    bool seen[COUNT(calls)] = {false};
+    sinew_model *model = generate_model(unrecorded, &stage.allocator);
+    uint32_t failures = 0;
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        failures += !random_calls_replay(seed, model, unrecorded);
+        for (uint32_t i = 0; i < COUNT(calls); i++) {
+            char opening[64];
+            snprintf(opening, sizeof opening, "\"call\": [\"%s\"", calls[i]);
+            seen[i] = seen[i] || strstr(script, opening);
+        }
+    }
+    sinew_model_release(model);
+    assert_int_equal(failures, 0);
+    for (uint32_t i = 0; i < COUNT(calls); i++)
+        assert_string_equal(seen[i] ? calls[i] : "", calls[i]);
+}
+
+static void random_calls_replay_from_the_start(void **state) {
+    (void)state;
+    check_random_calls(0);
+}
+
+static void random_calls_replay_from_the_middle(void **state) {
+    (void)state;
+    check_random_calls(FRAMES / 3);
+}
+
 static void starting_again_or_stopping_discards_it(void **state) {
     (void)state;
     start(PARAMS "root: @ramp");
@@ -262,6 +346,9 @@ int main(void) {
         REWIND_TEST(a_character_with_no_graph_replays),
         REWIND_TEST(the_rates_that_a_budget_chose_replay_without_it),
         REWIND_TEST(switching_the_post_process_off_replays),
+        REWIND_TEST(a_tie_between_its_own_montages_replays),
+        REWIND_TEST(random_calls_replay_from_the_start),
+        REWIND_TEST(random_calls_replay_from_the_middle),
         REWIND_TEST(starting_again_or_stopping_discards_it),
         REWIND_TEST(a_recording_that_ran_out_of_memory_gives_nothing),
         REWIND_TEST(bad_calls_are_refused),

@@ -195,6 +195,17 @@ static void rolling_back_allocates_nothing(void **state) {
     assert_int_equal(stage.memory.allocations, allocations);
 }
 
+static void saving_over_a_save_allocates_nothing_whatever_plays_now(void **state) {
+    (void)state;
+    start("%s", duel);
+    sinew_save *save = save_hero(0);
+    perform("x10", NULL);
+    step(TICK);
+    long allocations = stage.memory.allocations;
+    expect_ok(sinew_character_save(hero, save, 0, &last_error));
+    assert_int_equal(stage.memory.allocations, allocations);
+}
+
 static sinew_save *subject;
 
 /* Fails the first allocation of `attempt`, then the second, and so on until it needs no more. A
@@ -295,6 +306,7 @@ int main(void) {
         REWIND_TEST(assets_that_the_world_lacks_are_refused),
         REWIND_TEST(a_models_own_clips_need_no_adding),
         REWIND_TEST(rolling_back_allocates_nothing),
+        REWIND_TEST(saving_over_a_save_allocates_nothing_whatever_plays_now),
         REWIND_TEST(saving_may_run_out_of_memory),
         REWIND_TEST(reading_may_run_out_of_memory),
         REWIND_TEST(restoring_may_run_out_of_memory),

@@ -127,6 +127,38 @@ static void orders_and_motion_that_wait_are_saved(void **state) {
     expect_state("idle");
 }
 
+static void a_snapshot_after_a_restore_has_the_pose_of_the_last_update(void **state) {
+    (void)state;
+    start(PARAMS
+          "root: {type: blend, alpha: w, inputs: [{type: blend, alpha: v, inputs: [@x0, @x10]}, "
+          "{type: snapshot, pose: held}]}");
+    set("v", 0.25f);
+    step(0.1);
+    set("v", 0.5f);
+    const sinew_save *save = save_hero(0);
+    step(0.1);
+    restore(save, 0);
+    expect_ok(sinew_character_snapshot(hero, "held", NULL, &last_error));
+    set("w", 1);
+    step(0.1);
+    expect_x(2.5);
+}
+
+static void morph_overrides_are_saved(void **state) {
+    (void)state;
+    start("root: @ramp");
+    const sinew_save *before = save_hero(0);
+    expect_ok(sinew_character_override_morph(hero, "smile", 0.5f, &last_error));
+    const sinew_save *after = save_hero(0);
+    restore(before, 0);
+    step(0.1);
+    expect_near(sinew_character_morph_weights(hero)[0], 0, 0);
+    start("root: @ramp");
+    restore(after, 0);
+    step(0.1);
+    expect_near(sinew_character_morph_weights(hero)[0], 0.5, 0);
+}
+
 #define WINDOWS                                                                            \
     "clips: {ramp: {notifies: [{name: a, time: 0.1, duration: 0.3}, {name: b, time: 0.5, " \
     "duration: 0.3}, {name: both, time: 0, duration: 0.9}]}}, root: @ramp"
@@ -323,6 +355,8 @@ int main(void) {
         REWIND_TEST(without_poses_it_is_smaller_and_all_else_is_exact),
         REWIND_TEST(without_poses_the_next_evaluation_shows_the_saved_time),
         REWIND_TEST(orders_and_motion_that_wait_are_saved),
+        REWIND_TEST(a_snapshot_after_a_restore_has_the_pose_of_the_last_update),
+        REWIND_TEST(morph_overrides_are_saved),
         REWIND_TEST(a_restore_sends_no_events),
         REWIND_TEST(reconciling_ends_and_begins_the_windows_that_differ),
         REWIND_TEST(reconciling_works_across_graphs),

@@ -138,6 +138,20 @@ static void the_first_visible_frame_runs_whatever_the_rate(void **state) {
         expect_a_run_on_being_shown(option);
 }
 
+static void the_first_visible_frame_runs_with_the_default_option_too(void **state) {
+    (void)state;
+    expect_a_run_on_being_shown(SINEW_HIDDEN_EVALUATE);
+}
+
+static void windows_end_in_the_first_hidden_frame_whatever_the_rate(void **state) {
+    (void)state;
+    start("clips: {ramp: {notifies: [{name: w, time: 0, duration: 1}]}}, root: " SLOT("@ramp"));
+    pace(hero, .rate = 4, .when_hidden = SINEW_HIDDEN_MONTAGES);
+    expect_notifies(0.01, "begin w, tick w");
+    show(hero, false);
+    expect_notifies(0.01, "end w interrupted");
+}
+
 static void a_hidden_spell_or_a_teleport_clears_inertial_history(void **state) {
     (void)state;
     for (int cause = 0; cause < 3; cause++) {
@@ -177,6 +191,8 @@ int main(void) {
         FIGURE_TEST(a_pause_ends_the_windows_and_stops_every_clock),
         FIGURE_TEST(an_unseen_character_lives_as_its_twin_does),
         FIGURE_TEST(the_first_visible_frame_runs_whatever_the_rate),
+        FIGURE_TEST(the_first_visible_frame_runs_with_the_default_option_too),
+        FIGURE_TEST(windows_end_in_the_first_hidden_frame_whatever_the_rate),
         FIGURE_TEST(a_hidden_spell_or_a_teleport_clears_inertial_history),
         FIGURE_TEST(a_character_that_starts_hidden_has_a_pose_and_can_be_reset_and_reloaded),
     };

@@ -26,7 +26,7 @@ static void copy_item(sinew_item *parent, const char *key, const sinew_item *ite
         copy_item(copy, sinew_item_key(part), part);
 }
 
-/* An inertial node and a snapshot go above the root, so that the poses that are kept show. */
+/* The root is blended with a snapshot, so that what is stored in that shows. */
 static void extend(rng *r, sinew_graph **graph) {
     sinew_graph *old = *graph;
     sinew_builder *builder;
@@ -34,9 +34,7 @@ static void extend(rng *r, sinew_graph **graph) {
     sinew_item *top = sinew_builder_top(builder), *root = sinew_item_node(top, "root", "blend");
     sinew_item *inputs = sinew_item_list(root, "inputs");
     sinew_item_set_number(root, "alpha", 0.125);
-    sinew_item *inertial = sinew_item_node(inputs, NULL, "inertial");
-    if (one_in(r, 2)) sinew_item_set_text(inertial, "method", "dead_blend");
-    copy_item(inertial, "input", sinew_item_get(sinew_graph_top(old), "root"));
+    copy_item(inputs, NULL, sinew_item_get(sinew_graph_top(old), "root"));
     sinew_item_set_text(sinew_item_node(inputs, NULL, "snapshot"), "pose", "held");
     write_lods(r, sinew_item_list(top, "lods"));
     expect_ok(sinew_builder_finish(builder, NULL, NULL, graph, &last_error));

@@ -180,8 +180,6 @@ static bool holds_for(uint64_t seed, route way) {
     long live = memory.live;
     memset(&g, 0, sizeof g);
     repertoire_create(&g.repertoire, models[seed % MODELS], seed);
-    g.repertoire.kinds &=
-        way == WITHOUT_POSES ? MOVE_KINDS - 1 : MOVE_TIMELINES | MOVE_DETAIL | MOVE_GRAPHS;
     g.repertoire.traces = seed_count == 1;
     sinew_allocator allocator = tally_allocator(&memory);
     for (uint32_t i = 0; i < (DEPTH + 1) * ACTORS; i++)

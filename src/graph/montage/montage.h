@@ -78,6 +78,7 @@ typedef struct sn_show {
     uint16_t sync;
     uint8_t began_section, unused;
     double began; /* Where its last step started, for followers. */
+    /* With no generation, the leader is one of the character's own. */
     uint32_t leader_seat, leader_generation, leader_id, unused_too;
     uint8_t links[]; /* Per section: 0 as authored, or else the next plus 1. */
 } sn_show;
@@ -155,8 +156,9 @@ void sn_move_show(sinew_update *u, sn_show *show, uint32_t section, double posit
 void sn_jump(sinew_update *u, const sn_montage *montage, sn_show *show, uint32_t section);
 /* Ends a play at once, and removes it. */
 void sn_cut_show(sinew_update *u, uint32_t index, sinew_reason reason);
-/* Adds one that has been filled in, and interrupts its group. False if there is no room. */
-bool sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link);
+bool sn_has_room_for(const sn_instance *instance, const sn_show *show);
+/* There must be room. */
+void sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link);
 void sn_send_waiting(sn_instance *instance);
 void sn_make_waiting_room(sn_instance *instance);
 

@@ -167,14 +167,14 @@ static uint32_t group_of(const sinew_graph *graph, const sn_show *show) {
 }
 
 /* Of those that are fading out, or are about to. */
-static int32_t lightest_leaving(const sinew_update *u, uint32_t group) {
+static int32_t lightest_leaving(const sn_instance *instance, uint32_t group) {
     int32_t lightest = SINEW_NONE;
     float least = 2;
-    for (uint32_t i = 0; i < sn_show_count(u->instance); i++) {
-        const sn_show *show = sn_show_at(u->instance, i);
-        float weight = sn_show_weight(u->graph, show, SINEW_NONE);
+    for (uint32_t i = 0; i < sn_show_count(instance); i++) {
+        const sn_show *show = sn_show_at(instance, i);
+        float weight = sn_show_weight(instance->graph, show, SINEW_NONE);
         if (weight >= least ||
-            (!(show->flags & SN_SHOW_BLENDING_OUT) && group_of(u->graph, show) != group))
+            (!(show->flags & SN_SHOW_BLENDING_OUT) && group_of(instance->graph, show) != group))
             continue;
         least = weight;
         lightest = (int32_t)i;
@@ -182,12 +182,15 @@ static int32_t lightest_leaving(const sinew_update *u, uint32_t group) {
     return lightest;
 }
 
-bool sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link) {
+bool sn_has_room_for(const sn_instance *instance, const sn_show *show) {
+    return sn_show_count(instance) < instance->graph->max_montages || lightest_leaving(instance, group_of(instance->graph, show)) != SINEW_NONE;
+}
+
+void sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link) {
     sn_stage *stage = sn_stage_of(u->instance);
     uint32_t group = group_of(u->graph, show);
     if (stage->count == u->graph->max_montages) {
-        int32_t dropped = lightest_leaving(u, group);
-        if (dropped == SINEW_NONE) return false;
+        int32_t dropped = lightest_leaving(u->instance, group);
         u->state->early_drops +=
             sn_show_weight(u->graph, sn_show_at(u->instance, (uint32_t)dropped), SINEW_NONE) > 0;
         sn_cut_show(u, (uint32_t)dropped, SINEW_REASON_REPLACED);
@@ -202,5 +205,4 @@ bool sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link) {
     added->links[0] = first_link;
     if (show->fades[0].flags & SN_FADE_INERTIAL) added->flags |= SN_SHOW_ASKS;
     sn_announce(u, added, SINEW_EVENT_MONTAGE_START);
-    return true;
 }

@@ -285,10 +285,7 @@ static void step_show(sinew_update *u, uint32_t index) {
     sn_show *show = sn_show_at(u->instance, index);
     if (show->flags & SN_SHOW_STEPPED) return;
     show->flags |= SN_SHOW_STEPPED;
-    const sn_instance *other =
-        show->leader_id
-            ? u->instance->host->find(u->instance, show->leader_seat, show->leader_generation)
-            : NULL;
+    const sn_instance *other = show->leader_generation ? u->instance->host->find(u->instance, show->leader_seat, show->leader_generation) : show->leader_id ? u->instance : NULL;
     const sn_show *leader = other ? sn_find_show(other, show->leader_id) : NULL;
     for (uint32_t i = 0; other == u->instance && i < sn_show_count(other); i++) {
         if (sn_show_at(other, i) == leader) step_show(u, i);

@@ -15,8 +15,8 @@ typedef struct sn_view {
     bool granted_interpolation;
     bool hidden, interpolate, evaluation_only, skip_in_montages, never_skip, no_post_process;
     bool started, dark; /* It has had a frame; the last one was hidden and gave no pose. */
-    bool teleported;
-    uint8_t unused[4];
+    bool teleported, was_hidden;
+ uint8_t unused[3];
 } sn_view;
 
 typedef struct sn_state {

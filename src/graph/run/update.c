@@ -110,8 +110,9 @@ const sinew_call *sinew_update_call(sinew_update *u, const sinew_operation *oper
                                     const void *arguments) {
     size_t size = u->running.node->needs.argument_size;
     sinew_call *call = sn_arguments(u, sizeof *call + size);
-    if (!call) return NULL;
-    *call = (sinew_call){operation, call + 1};
+    u->broken |= arguments && !size;
+ if (!call) return NULL;
+ *call = (sinew_call){operation, call + 1};
     if (arguments) memcpy(call + 1, arguments, size);
     return call;
 }
