@@ -58,7 +58,7 @@ typedef struct sn_extras {
 
     int32_t *leader_bones; /* Per bone and then per curve: the leader's, or SINEW_NONE. */
     uint64_t leader_mesh, leader_revision;
-    uint32_t leader_cuts, leader_born;
+    uint32_t leader_cuts, leader_teleports, leader_born;
     sn_packet *packets; /* The latest first. */
 } sn_extras;
 
@@ -73,7 +73,7 @@ typedef struct sn_settings {
     sn_pose_source *sources; /* SN_MOST_SOURCES of them, or NULL. */
     sn_recording *recording;
     uint32_t leader_index, leader_generation;
-    uint32_t pin_changes;
+    uint32_t pin_changes, teleports;
     bool own_mesh;  /* It keeps its mesh whatever graph it moves to. */
     bool automatic; /* It plays its model's clips by name. */
     bool on_caller, between_ticks, keeps_pose;

@@ -74,6 +74,9 @@ void sn_show_followers(sinew_world *world) {
             sn_character *top = world->seats[seat->character->top - 1].character;
             sn_view *view = &seat->character->instance.state->view;
             view->dark = view->hidden && view->when_hidden != SINEW_HIDDEN_EVALUATE;
+            sn_extras *extras = seat->character->extras;
+            seat->character->snaps |= extras->leader_teleports != top->settings.teleports;
+            extras->leader_teleports = top->settings.teleports;
             top->seen = pass && (top->seen || !seat->hidden);
         }
     }
@@ -109,24 +112,29 @@ static void copy_curves(sn_character *follower, const sn_character *top) {
 static void copy_bones(sn_character *follower, const sn_character *top) {
     const sinew_mesh *mesh = follower->instance.mesh;
     sinew_matrix *matrices = sn_matrices_of(follower->front);
-    uint8_t *lanes = memset(sn_lanes_of(follower, follower->front), SN_ALL_LANES, sn_mesh_group_count(mesh));
+    uint8_t *lanes =
+        memset(sn_lanes_of(follower, follower->front), SN_ALL_LANES, sn_mesh_group_count(mesh));
     for (int32_t i = 0; i < (int32_t)mesh->bones.count; i++) {
         sinew_mesh_bone theirs = {follower->extras->leader_bones[i]};
         uint32_t slot = sn_mesh_slot(mesh, (sinew_mesh_bone){i});
         if (theirs.index != SINEW_NONE) {
             matrices[i] = sn_matrices_of(top->front)[theirs.index];
-            if (!sn_has_lane(sn_lanes_of(top, top->front), sn_mesh_slot(top->instance.mesh, theirs)))
+            if (!sn_has_lane(sn_lanes_of(top, top->front),
+                             sn_mesh_slot(top->instance.mesh, theirs)))
                 lanes[slot / SN_LANES] &= (uint8_t)~sn_lane_bit(slot);
             continue;
         }
         matrices[i] = mesh->binding.hierarchy.rest_matrices[slot];
-        if (i) matrices[i] = sinew_matrix_multiply(&matrices[mesh->bones.items[i].parent], &matrices[i]);
+        if (i)
+            matrices[i] =
+                sinew_matrix_multiply(&matrices[mesh->bones.items[i].parent], &matrices[i]);
     }
 }
 
 void sn_refresh_skin(sn_character *character, const sn_kernels *kernels) {
     if (character->skin_is_stale)
-        sn_all_skin_matrices(kernels, character->instance.mesh, sn_matrices_of(character->front), character->settings.skin_buffer);
+        sn_all_skin_matrices(kernels, character->instance.mesh, sn_matrices_of(character->front),
+                             character->settings.skin_buffer);
     character->skin_is_stale = false;
 }
 
@@ -134,11 +142,11 @@ void sn_copy_leader(sn_character *follower, const sn_kernels *kernels) {
     const sn_view *view = &follower->instance.state->view;
     const sn_character *top = sn_world_of(&follower->instance)->seats[follower->top - 1].character;
     sn_extras *extras = follower->extras;
- bool dark = view->dark;
+    bool dark = view->dark;
     follower->snaps |= dark || extras->leader_cuts != top->front->cuts;
     if (!dark && (follower->snaps || extras->leader_revision != top->front->revision)) {
         copy_bones(follower, top);
-copy_curves(follower, top);
+        copy_curves(follower, top);
         *follower->front =
             (sn_output){follower->front->revision + 1, follower->front->cuts + follower->snaps,
                         sn_min_u32(top->front->lod, follower->instance.graph->lods.count - 1)};
@@ -181,7 +189,7 @@ sinew_result sinew_character_follow(sinew_character character, sinew_character l
     own->settings.leader_generation = other ? leader.generation : 0;
     own->snaps = character.world->links_are_stale = true;
     sn_seat_of(own)->ran = false;
- sn_seat_of(own)->follows = other;
+    sn_seat_of(own)->follows = other;
     return was_follower == sn_is_follower(own) ? SINEW_OK : sinew_character_reset(character, error);
 }
 
@@ -246,7 +254,9 @@ void sn_copy_pose_sources(sn_character *character) {
         }
         /* What was drawn between ticks must not reach the simulation. */
         const sn_extras *extras = giver ? giver->extras : NULL;
-        const sinew_pose *pose = !extras ? NULL : extras->has_physics ? sn_shown_pose(giver) : extras->poses[SN_SHOWN];
+        const sinew_pose *pose = !extras               ? NULL
+                                 : extras->has_physics ? sn_shown_pose(giver)
+                                                       : extras->poses[SN_SHOWN];
         for (uint32_t i = 0; pose && i < names->count; i++) {
             if (sinew_id_of(names->names[i]) == source->name)
                 copy_by_name(character->instance.snapshots[i], pose);

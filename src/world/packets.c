@@ -11,7 +11,7 @@ struct sn_packet {
     sinew_packet packet;
     int32_t references;
     uint32_t cuts;
- uint8_t *lanes; /* As in its output. */
+    uint8_t *lanes; /* As in its output. */
     sinew_allocator allocator;
     sn_packet *next;
     _Alignas(SN_CACHE_LINE) sinew_matrix matrices[];
@@ -36,8 +36,9 @@ void sn_packets_release(sn_packet *first) {
 static sn_packet *create(const sinew_allocator *allocator, const sinew_mesh *mesh) {
     size_t joints = sinew_mesh_joint_count(mesh), matrices = 2 * joints + mesh->socket_count,
            floats = 2 * (size_t)mesh->morph_count + mesh->curve_count;
-    sn_packet *own = sinew_allocate(
-        allocator, 1, sizeof *own + matrices * sizeof(sinew_matrix) + floats * sizeof(float) + sn_mesh_group_count(mesh));
+    sn_packet *own = sinew_allocate(allocator, 1,
+                                    sizeof *own + matrices * sizeof(sinew_matrix) +
+                                        floats * sizeof(float) + sn_mesh_group_count(mesh));
     if (!own) return NULL;
     const float *weights = (const float *)(own->matrices + matrices);
     own->packet =
@@ -48,7 +49,7 @@ static sn_packet *create(const sinew_allocator *allocator, const sinew_mesh *mes
                        .previous = {.skin_matrices = own->matrices + joints,
                                     .morph_weights = weights + mesh->morph_count}};
     own->lanes = (uint8_t *)(weights + floats);
- own->references = 1;
+    own->references = 1;
     own->allocator = *allocator;
     return own;
 }
@@ -113,7 +114,7 @@ sinew_result sinew_character_hand_off(sinew_character character, const sinew_pac
     if (!packet) packet = create(&character.world->allocator, own->instance.mesh);
     if (!packet) return FAIL_MEMORY(error);
     fill_current(&packet->packet, own);
-    packet->cuts = own->front->cuts;
+    packet->cuts = own->front->cuts + own->settings.teleports;
     memcpy(packet->lanes, sn_lanes_of(own, own->front), sn_mesh_group_count(own->instance.mesh));
     fill_previous(packet, before && before->cuts == packet->cuts ? before : packet);
     packet->next = before;

@@ -104,8 +104,7 @@ sinew_result sinew_character_place(sinew_character character, sinew_transform wo
     TRY(sn_transform_check(&world, error));
     own->instance.state->world = world;
     own->instance.state->view.teleported |= teleport;
-    own->front->cuts += teleport;
- if (own->back) own->back->cuts += teleport;
+    own->settings.teleports += teleport;
     RECORD(own, "place", "nf", (double)teleport, (const float *)&world, 10u);
     return SINEW_OK;
 }
