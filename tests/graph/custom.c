@@ -320,6 +320,41 @@ static void a_type_checks_its_own_keys(void **state) {
     expect_error(try_graph("root: @x0", &graph), SINEW_ERROR_INVALID_ARGUMENT, "update");
 }
 
+static void fields_must_lie_inside_their_struct(void **state) {
+    (void)state;
+    sinew_field fields[] = {{.name = "pair", .kind = SINEW_FIELD_OBJECT, .fields = pair_fields},
+                            {0}};
+    sinew_node_type type = graft_type;
+    const sinew_node_type *types[] = {&type};
+    stage.extensions = (sinew_extensions){.node_types = types, .node_type_count = 1};
+    sinew_graph *graph;
+    for (const sinew_field *field = pair_fields; field->name; field++) {
+        type.definition_size = field->offset;
+        char cause[100];
+        snprintf(cause, sizeof cause, "node type \"graft\": field \"%s\" lies outside",
+                 field->name);
+        expect_error(try_graph("root: {type: graft}", &graph), SINEW_ERROR_INVALID_ARGUMENT, cause);
+    }
+    type.definition_size = sizeof(pair_node);
+    type.fields = fields;
+    expect_error(try_graph("root: {type: graft}", &graph), SINEW_ERROR_INVALID_ARGUMENT, "`size`");
+    fields[0].size = sizeof(pair_node);
+    graph_of("root: {type: graft}");
+}
+
+static void arguments_with_no_room_break_the_plan(void **state) {
+    (void)state;
+    static sinew_node_type type;
+    static const sinew_node_type *const types[] = {&type};
+    type = slide_type;
+    type.needs.argument_size = 0;
+    stage.extensions = (sinew_extensions){.node_types = types, .node_type_count = 1};
+    start("params: {v: 1}, root: {type: slide, input: @x0, bone: hip, speed: v}");
+    expect_xs(1, 100, 100);
+    assert_int_equal(sinew_character_warnings(hero).broken_plans, 2);
+    expect_text(dump(), "broke the plan");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(each_activation_and_character_has_its_own_state),
@@ -330,6 +365,8 @@ int main(void) {
         GRAPH_TEST(a_node_plays_clips_that_can_be_sought_and_overridden),
         GRAPH_TEST(a_node_that_breaks_its_plan_shows_the_reference_pose),
         GRAPH_TEST(a_type_checks_its_own_keys),
+        GRAPH_TEST(fields_must_lie_inside_their_struct),
+        GRAPH_TEST(arguments_with_no_room_break_the_plan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

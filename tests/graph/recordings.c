@@ -337,6 +337,23 @@ static void bad_calls_are_refused(void **state) {
     assert_int_equal(sinew_character_hash(hero), hash);
 }
 
+static void a_meshs_post_process_graph_replays_in_a_world_without_it(void **state) {
+    (void)state;
+    sinew_character_desc desc = {.graph = graph_of("root: @fast")};
+    const sinew_graph *half =
+        graph_of("root: {type: blend, alpha: 0.5, inputs: [{type: input}, @x20]}");
+    expect_ok(sinew_world_set_post_process(stage.world, stage.mesh, half, &last_error));
+    for (uint32_t unrecorded = 0; unrecorded < 2; unrecorded++) {
+        hero = character_in(stage.world, desc);
+        if (unrecorded) run_frame(0.1);
+        record(true);
+        for (uint32_t frame = 0; frame < 3; frame++) first[frame] = run_frame(0.1);
+        assert_int_equal(strstr(recording(), "restore") != NULL, unrecorded);
+        expect_replay(desc, 3);
+        expect_x((3 + unrecorded + 20) / 2.0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         REWIND_TEST(a_recording_from_the_start_holds_no_save),
@@ -352,6 +369,7 @@ int main(void) {
         REWIND_TEST(starting_again_or_stopping_discards_it),
         REWIND_TEST(a_recording_that_ran_out_of_memory_gives_nothing),
         REWIND_TEST(bad_calls_are_refused),
+        REWIND_TEST(a_meshs_post_process_graph_replays_in_a_world_without_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

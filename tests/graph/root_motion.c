@@ -371,6 +371,61 @@ static void motion_can_be_asked_for_without_playing(void **state) {
     expect_place(take_motion(), 0, 0, 0, 0);
 }
 
+static void a_clip_played_by_name_with_no_graph_can_have_motion(void **state) {
+    (void)state;
+    expect_ok(sinew_character_create(stage.world, &(sinew_character_desc){.model = stage_model()},
+                                     &hero, &last_error));
+    perform("walk", OPTIONS(CUTS, .root_motion = true));
+    expect_strides(0.25, 0.5, 0.5);
+    expect_root(0, 0);
+    perform("walk", OPTIONS(CUTS));
+    expect_strides(0.25, 0);
+    expect_root(0, 0.5);
+
+    start("clips: {walk: {notifies: [{name: step, time: 0.1}]}}, root: " SLOT("@sprint"));
+    perform("sprint", OPTIONS(CUTS, .root_motion = true));
+    expect_strides(0.25, 0.75);
+    expect_error(sinew_montage_play(hero, "walk", OPTIONS(.root_motion = true), NULL, &last_error),
+                 SINEW_ERROR_MISMATCH, "give that \"root_motion\"");
+}
+
+static void a_renamed_entry_answers_to_the_models_name(void **state) {
+    (void)state;
+    start("clips: {roll: {name: walk, root_motion: true, notifies: [{name: thud, time: 0.1}]}, "
+          "pace: {name: stroll, root_motion: true}}, root: " SLOT("@pace"));
+    perform("walk", OPTIONS(CUTS));
+    expect_notifies(0.5, "thud");
+    expect_place(take_motion(), 0, 0, 1, 0);
+    expect_root(0, 0);
+
+    hero = character_of(sinew_character_graph(hero));
+    expect_ok(sinew_character_override(hero, &(sinew_override){.clip = "stroll", .with = "sprint"},
+                                       1, &last_error));
+    expect_strides(0.25, 0.75);
+    expect_ok(sinew_character_override(hero, &(sinew_override){.clip = "pace"}, 1, &last_error));
+    expect_strides(0.25, 0.25);
+
+    start("clips: {walk: x1, other: walk}, root: " SLOT("@x0"));
+    perform("walk", OPTIONS(CUTS));
+    expect_xs(0.1, 1);
+}
+
+static void motion_and_pose_give_back_a_very_fast_turn(void **state) {
+    (void)state;
+    const float times[] = {0, 1.0f / 120, 1};
+    const sinew_quat turns[] = {yaw(0), yaw(50), yaw(50)};
+    sinew_track track = track_of("root", SINEW_CHANNEL_ROTATION, 3, times, (const float *)turns);
+    add_clip("whirl", &track, 1);
+    start("clips: {whirl: {root_motion: true}}, root: @whirl");
+    for (int i = 1; i <= 37; i++) {
+        step(1.0 / 120 / 37);
+        sinew_transform place;
+        expect_ok(sinew_character_apply_motion(hero, &place, &last_error));
+        expect_place(place, 0, 0, 0, 50.0 * i / 37);
+        expect_rotation(model_rotation(ROOT), yaw(0));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(travel_is_exact_across_loops_and_in_reverse),
@@ -398,6 +453,9 @@ int main(void) {
         TIMELINE_TEST(a_clip_from_code_or_an_override_can_have_motion),
         TIMELINE_TEST(a_clip_with_no_length_gives_none),
         TIMELINE_TEST(motion_can_be_asked_for_without_playing),
+        TIMELINE_TEST(a_clip_played_by_name_with_no_graph_can_have_motion),
+        TIMELINE_TEST(a_renamed_entry_answers_to_the_models_name),
+        TIMELINE_TEST(motion_and_pose_give_back_a_very_fast_turn),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -142,6 +142,37 @@ static void a_diff_is_cut_to_fit(void **state) {
     assert_memory_equal(small, whole, sizeof small - 1);
 }
 
+static void a_refused_play_changes_neither_the_hash_nor_the_events(void **state) {
+    (void)state;
+    const struct {
+        const char *name;
+        sinew_montage_options options;
+    } refused[] = {{"x2", {.slot = "body"}},       {"x2", {.sync = "nowhere"}},
+                   {"x2", {.section = "nowhere"}}, {"x2", {.slot = "nowhere"}},
+                   {"x2", {.rate = NAN}},          {"x2", {.start = -1}},
+                   {"nothing", {.rate = 1}}};
+    const sinew_graph *graph =
+        graph_of("max_montages: 1, root: {type: slot, name: face, input: " SLOT("@x0") "}");
+
+    /* Enough plays before it fill the room where their events wait. */
+    for (int plays = 1; plays < 12; plays++) {
+        digest got[2][2];
+        for (int tries = 0; tries < 2; tries++) {
+            sinew_world *world = new_world();
+            hero = character_in(world, (sinew_character_desc){.graph = graph});
+            for (int i = 0; i < plays; i++) perform("x1", NULL);
+            for (uint32_t i = 0; tries && i < COUNT(refused); i++)
+                assert_int_not_equal(
+                    sinew_montage_play(hero, refused[i].name, &refused[i].options, NULL, NULL),
+                    SINEW_OK);
+            got[tries][0] = digest_of(hero);
+            expect_ok(sinew_world_step(world, 0.1, &last_error));
+            got[tries][1] = digest_of(hero);
+        }
+        expect_digests(got[1], got[0], 2);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         REWIND_TEST(a_save_has_the_hash_that_its_character_had),
@@ -152,6 +183,7 @@ int main(void) {
         REWIND_TEST(a_diff_names_the_one_part_that_changed),
         REWIND_TEST(a_diff_tells_seeds_graphs_and_outside_clips_apart),
         REWIND_TEST(a_diff_is_cut_to_fit),
+        REWIND_TEST(a_refused_play_changes_neither_the_hash_nor_the_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -345,6 +345,29 @@ static void misuse_is_refused(void **state) {
     sinew_save_destroy(NULL);
 }
 
+static void a_tie_between_its_own_montages_goes_with_a_save(void **state) {
+    (void)state;
+    start("root: {type: slot, name: face, input: " SLOT("@x0") "}");
+    sinew_montage leader = perform("ramp", OPTIONS(.slot = "body", .start = 0.5));
+    expect_ok(sinew_montage_follow(perform("fast", OPTIONS(.slot = "face")), leader, &last_error));
+    static saved_bytes bytes;
+    write_bytes(save_hero(0), &bytes);
+    sinew_character_desc desc = {.graph = sinew_character_graph(hero)};
+
+    /* Another seat, in the same world and in another. */
+    sinew_world *worlds[] = {stage.world, new_world()};
+    character_in(worlds[1], desc);
+    for (uint32_t i = 0; i < COUNT(worlds); i++) {
+        hero = character_in(worlds[i], desc);
+        sinew_save *save = new_save();
+        expect_ok(sinew_save_read(save, worlds[i], bytes.bytes, bytes.size, &last_error));
+        restore(save, 0);
+        expect_ok(sinew_montage_seek(sinew_montage_find(hero, "ramp"), 0.2, &last_error));
+        expect_ok(sinew_character_step(hero, 0.1, &last_error));
+        expect_position(sinew_montage_find(hero, "fast"), 0.3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         REWIND_TEST(a_fresh_character_goes_on_from_a_fade_a_montage_and_a_window),
@@ -367,6 +390,7 @@ int main(void) {
         REWIND_TEST(a_character_with_no_graph_is_saved_too),
         REWIND_TEST(a_save_in_an_open_frame_is_of_that_frame),
         REWIND_TEST(misuse_is_refused),
+        REWIND_TEST(a_tie_between_its_own_montages_goes_with_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
