@@ -5,7 +5,7 @@ add_executable(sinew_cli
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c
-  graph/travel.c
+  graph/journeys.c graph/travel.c
   asset.c clip_report.c help.c json.c main.c motion.c options.c platform.c progress.c sample.c
   text.c)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)

@@ -34,7 +34,7 @@ static sinew_result save(const char *output, const char *text, const sinew_graph
     if (first.name) {
         printf(" --set %s=%s", first.name, first.type == SINEW_PARAM_FLOAT ? "1" : "true");
     }
-    putchar('\n');
+    fputs("\nAdd --montage NAME to play any of the model's clips over it.\n", stdout);
     return SINEW_OK;
 }
 
@@ -88,8 +88,8 @@ const cli_command cli_init = {
     .summary = "write a starter graph from a model's clips",
     .about =
         "Writes a graph that works as it is, for you to edit. Clips that sound like idle, walk "
-        "and run are blended by \"speed\", a jump plays on the trigger \"jump\", and each "
-        "other clip has a trigger of its own.",
+        "and run are blended by \"speed\", a jump plays on the trigger \"jump\", and any other "
+        "clip plays by its name in the slot \"body\". Clips that travel get root motion.",
     .examples = "  sinew init hero.glb -o hero.graph.json\n",
     .operand = "MODEL",
     .groups = {{"Options", options, 0}, {"Loading", cli_reading_options, FIELD(load)}},

@@ -47,11 +47,31 @@ static bool has_word(const cli_words *words, const char *choices) {
     return false;
 }
 
+/* A part of a jump has no other words than these. */
+static int part_cost(cli_role role, const cli_words *words) {
+    static const char *const parts[] = {"idle|loop|air|fall|falling", "start|begin|takeoff",
+                                        "land|landing|end"};
+    static const char plain[] = "jump|jumping|anim|in";
+    const char *own = parts[role - CLI_ROLE_AIR];
+    if (!has_word(words, own) ||
+        !has_word(words, "jump|jumping|air|fall|falling|land|landing|takeoff"))
+        return -1;
+    cli_words word;
+    for (const char *rest = words->text; next_word(&rest, &word);) {
+        if (!has_word(&word, own) && !has_word(&word, plain) && word.text[1] &&
+            !isdigit((unsigned char)word.text[0]))
+            return -1;
+    }
+    return !has_word(words, "jump|jumping");
+}
+
 int cli_role_cost(cli_role role, const cli_words *words) {
+    if (role >= CLI_ROLE_AIR && role < CLI_ROLE_JUMP) return part_cost(role, words);
+
     /* The likeliest first. */
     static const char *const names[] = {"idle|idling|stand|standing|survey", "walk|walking",
                                         "run|running|jog|jogging|gallop|sprint|sprinting",
-                                        "jump|jumping|hop|leap"};
+                                        [CLI_ROLE_JUMP] = "jump|jumping|hop|leap"};
     static const char fillers[] = "loop|cycle|fwd|forward|full|short|anim|base|layer";
     static const char other_ways[] = "back|backward|backwards|bwd|left|right|strafe|turn|stop|end|"
                                      "to|up|down|land|landing";
@@ -77,9 +97,20 @@ int cli_role_cost(cli_role role, const cli_words *words) {
 }
 
 bool cli_sounds_looping(const cli_words *words) {
-    return has_word(words, "loop|cycle|idle|walk|walking|run|running|jog|sprint");
+    if (has_word(words, "loop|cycle")) return true;
+    if (has_word(words, "start|stop|enter|exit|end|to|hit|react|jump")) return false;
+    return cli_sounds_like_gait(words) ||
+           has_word(words, "idle|blocking|aiming|shooting|spinning|casting|spellcasting|dancing|"
+                           "talking|falling") ||
+           (has_word(words, "holding") && !has_word(words, "shoot"));
+}
+
+bool cli_sounds_like_gait(const cli_words *words) {
+    return has_word(
+        words,
+        "walk|walking|run|running|jog|jogging|sprint|sprinting|gallop|sneak|strafe|fwd|bwd|move");
 }
 
 bool cli_sounds_final(const cli_words *words) {
-    return has_word(words, "death|die|dying|dead|pose|tpose");
+    return has_word(words, "death|die|dying|dead");
 }

@@ -8,7 +8,10 @@ typedef enum cli_role {
     CLI_ROLE_IDLE,
     CLI_ROLE_WALK,
     CLI_ROLE_RUN,
-    CLI_ROLE_JUMP,
+    CLI_ROLE_AIR, /* With it, a jump has three parts. */
+    CLI_ROLE_TAKE_OFF,
+    CLI_ROLE_LAND,
+    CLI_ROLE_JUMP, /* A whole one. */
     CLI_ROLE_OTHER
 } cli_role;
 
@@ -23,7 +26,9 @@ cli_words cli_words_of(const char *name);
 /* Lower is better, and negative means that the clip does not suit the role. */
 int cli_role_cost(cli_role role, const cli_words *words);
 
-/* Whether the name says that it repeats, as "Dance_Loop" does, or that it is an end, as "Death". */
+/* Whether the name says that it repeats, as "Dance_Loop" and "Blocking" do; that it is a way of
+ * getting about, as "Strafe_Left"; or that it is an end, as "Death". */
+bool cli_sounds_like_gait(const cli_words *words);
 bool cli_sounds_looping(const cli_words *words);
 bool cli_sounds_final(const cli_words *words);
 

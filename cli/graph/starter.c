@@ -1,5 +1,6 @@
 #include "starter.h"
 
+#include "journeys.h"
 #include "roles.h"
 #include "text.h"
 
@@ -7,23 +8,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { GAITS = CLI_ROLE_JUMP };
+enum { GAITS = CLI_ROLE_AIR };
 
-#define SHORTEST_ACTION 0.1 /* Seconds. Anything less is a pose, which would only flash by. */
+#define SHORTEST_ACTION 0.1 /* Seconds. Anything less is a pose. */
 
 typedef struct entry {
+    const sinew_clip *clip;
     const char *name;
+    const char *key; /* Only if the machine plays it. */
     cli_words words;
-    char key[64];
-    bool in_base; /* The first state plays it. */
-    bool loops;
-    bool holds; /* Its state is left only by a trigger. */
+    int32_t carrier;
+    bool loops, holds, travels;
 } entry;
 
 typedef struct starter {
     entry *entries, *end, *roles[CLI_ROLE_OTHER];
-    const entry *base; /* NULL if the first state is a blend space. */
-    bool has_actions, has_holds;
+    entry *base; /* NULL if the first state is a blend space. */
+    int32_t motion_bone;
     char *text;
     size_t size, capacity;
     bool failed, first;
@@ -91,164 +92,226 @@ static void list_clips(starter *s, const sinew_model *model) {
             continue;
         }
         entry *e = s->end++;
-        *e = (entry){.name = name, .words = cli_words_of(name)};
-        e->loops = cli_sounds_looping(&e->words);
-        e->holds =
-            e->loops || cli_sounds_final(&e->words) || sinew_clip_duration(clip) < SHORTEST_ACTION;
+        *e = (entry){clip, name, .words = cli_words_of(name), .carrier = SINEW_NONE};
+        if (sinew_clip_duration(clip) < SHORTEST_ACTION) continue;
+        e->holds = cli_sounds_final(&e->words);
+        e->loops = !e->holds && cli_sounds_looping(&e->words);
     }
 }
 
-static void cast_roles(starter *s) {
-    static const char *const keys[] = {"idle", "walk", "run", "jump"};
-    for (cli_role role = 0; role < CLI_ROLE_OTHER; role++) {
-        entry *best = NULL;
-        for (entry *e = s->entries; e < s->end; e++) {
-            int cost = *e->key ? -1 : cli_role_cost(role, &e->words);
-            if (cost >= 0 && (!best || cost < cli_role_cost(role, &best->words))) best = e;
-        }
-        s->roles[role] = best;
-        if (!best) continue;
-        snprintf(best->key, sizeof best->key, "%s", keys[role]);
-        best->loops = best->in_base = role != CLI_ROLE_JUMP;
-        best->holds = false;
-    }
-}
-
-static bool is_taken(const starter *s, const char *key) {
-    for (const entry *e = s->entries; e < s->end; e++) {
-        if (strcmp(e->key, key) == 0) return true;
-    }
-    return strcmp(key, "move") == 0;
-}
-
-static void name_the_rest(starter *s) {
+/* A graph has one motion bone. A body that falls is not going anywhere. */
+static sinew_result find_travel(starter *s, const sinew_mesh *mesh, sinew_error *error) {
+    s->motion_bone = SINEW_NONE;
     for (entry *e = s->entries; e < s->end; e++) {
-        s->has_actions = s->has_actions || !e->in_base;
-        s->has_holds = s->has_holds || (!e->in_base && e->holds);
-        if (*e->key) continue;
-        char key[sizeof e->key];
-        const char *stem = *e->words.text ? e->words.text : "clip";
-        snprintf(key, sizeof key, "%s", stem);
-        for (int i = 2; is_taken(s, key); i++) snprintf(key, sizeof key, "%s_%d", stem, i);
-        memcpy(e->key, key, sizeof key);
+        if (!e->holds) CLI_TRY(cli_find_carrier(mesh, e->clip, &e->carrier, error));
+        if (e->carrier != SINEW_NONE &&
+            (s->motion_bone == SINEW_NONE || e->carrier < s->motion_bone))
+            s->motion_bone = e->carrier;
     }
+    for (entry *e = s->entries; e < s->end; e++)
+        e->travels = e->carrier != SINEW_NONE && e->carrier == s->motion_bone;
+    return SINEW_OK;
 }
 
-/* The prefix makes any key a name that an expression can use. */
-static const char *prefix_of(const starter *s, const entry *e) {
-    return e == s->roles[CLI_ROLE_JUMP] ? "" : "play_";
+static const char *const role_keys[] = {"idle", "walk", "run", "air", "jump", "land", "jump"};
+
+/* A key must not hide another of the model's clips. */
+static const char *key_for(const starter *s, const entry *own, const char *key) {
+    for (const entry *e = s->entries; e < s->end; e++) {
+        if (strcmp(e->name, key) == 0) return own->name;
+    }
+    return key;
+}
+
+static entry *best_for(const starter *s, cli_role role) {
+    entry *best = NULL;
+    for (entry *e = s->entries; e < s->end; e++) {
+        int cost = e->key ? -1 : cli_role_cost(role, &e->words);
+        if (cost >= 0 && (!best || cost < cli_role_cost(role, &best->words))) best = e;
+    }
+    return best;
+}
+
+static void cast(starter *s, cli_role role) {
+    entry *best = s->roles[role] = best_for(s, role);
+    if (!best) return;
+    best->key = key_for(s, best, role_keys[role]);
+    best->loops = role <= CLI_ROLE_AIR;
+}
+
+/* The parts of a jump come before a whole one, which cannot wait for the ground. */
+static void cast_roles(starter *s) {
+    for (int gait = 0; gait < GAITS; gait++) cast(s, (cli_role)gait);
+    if (best_for(s, CLI_ROLE_JUMP) || best_for(s, CLI_ROLE_TAKE_OFF)) cast(s, CLI_ROLE_AIR);
+    if (s->roles[CLI_ROLE_AIR]) cast(s, CLI_ROLE_TAKE_OFF);
+    if (s->roles[CLI_ROLE_AIR]) cast(s, CLI_ROLE_LAND);
+    if (!s->roles[CLI_ROLE_TAKE_OFF]) cast(s, CLI_ROLE_JUMP);
+}
+
+/* With no gait, it is the first clip that has no role, or else the one that has. */
+static void choose_base(starter *s) {
+    uint32_t gaits = 0;
+    for (int gait = 0; gait < GAITS; gait++) {
+        if (s->roles[gait]) s->base = gaits++ ? NULL : s->roles[gait];
+    }
+    if (gaits) return;
+    s->base = s->entries;
+    while (s->base->key && s->base + 1 < s->end) s->base++;
+    if (s->base->key) {
+        for (entry *e = s->entries; e < s->end; e++) e->key = NULL;
+        for (cli_role role = 0; role < CLI_ROLE_OTHER; role++) s->roles[role] = NULL;
+    }
+    s->base->key = s->base->name;
+    s->base->loops = true;
+}
+
+static const entry *jump_of(const starter *s) {
+    return s->roles[s->roles[CLI_ROLE_TAKE_OFF] ? CLI_ROLE_TAKE_OFF : CLI_ROLE_JUMP];
+}
+
+static void put_line(starter *s, int indent, const char *text) {
+    next_line(s, indent);
+    put(s, "%s", text);
 }
 
 static void put_params(starter *s) {
+    if (s->base && !jump_of(s) && !s->roles[CLI_ROLE_AIR]) return;
     open_block(s, 2, "params", '{');
-    if (!s->base) {
-        next_line(s, 2);
-        put(s, "\"speed\": 0.0");
+    if (!s->base) put_line(s, 2, "\"speed\": 0.0");
+    if (jump_of(s)) put_line(s, 2, "\"jump\": \"trigger\"");
+    if (s->roles[CLI_ROLE_AIR]) put_line(s, 2, "\"grounded\": true");
+    close_block(s, 2, '}');
+}
+
+/* Fades would cut an action's travel short, unless montages alone give motion. */
+static void put_motion(starter *s, const sinew_mesh *mesh) {
+    if (s->motion_bone == SINEW_NONE) return;
+    bool in_machine = false;
+    for (const entry *e = s->entries; e < s->end; e++)
+        in_machine = in_machine || (e->key && e->travels);
+    const char *bone = sinew_mesh_get_bone(mesh, (sinew_mesh_bone){s->motion_bone}).name;
+    if (cli_is_utf8(bone)) {
+        put(s, ",\n  \"motion_bone\": ");
+        put_string(s, bone);
+    }
+    if (!in_machine) put(s, ",\n  \"motion_mode\": \"montages\"");
+}
+
+/* Other gaits are left for a blend space. */
+static bool is_montage(const entry *e) {
+    return !e->key && (e->holds || (e->loops && !cli_sounds_like_gait(&e->words)));
+}
+
+static void put_clip(starter *s, const entry *e) {
+    bool renamed = e->key && e->key != e->name, loops = e->loops && !is_montage(e);
+    if (!e->key && !loops && !e->travels) return;
+    next_line(s, 2);
+    put_string(s, e->key ? e->key : e->name);
+    put(s, ": {%s", renamed ? "\"name\": " : "");
+    if (renamed) put_string(s, e->name);
+    if (loops) put(s, "%s\"loop\": true", renamed ? ", " : "");
+    if (e->travels) put(s, "%s\"root_motion\": true", renamed || loops ? ", " : "");
+    put(s, "}");
+}
+
+static void put_clips(starter *s) {
+    static const cli_role order[] = {CLI_ROLE_IDLE,     CLI_ROLE_WALK, CLI_ROLE_RUN, CLI_ROLE_JUMP,
+                                     CLI_ROLE_TAKE_OFF, CLI_ROLE_AIR,  CLI_ROLE_LAND};
+    open_block(s, 2, "clips", '{');
+    if (s->base) put_clip(s, s->base);
+    for (int i = 0; i < CLI_ROLE_OTHER; i++) {
+        if (s->roles[order[i]] && s->roles[order[i]] != s->base) put_clip(s, s->roles[order[i]]);
     }
     for (const entry *e = s->entries; e < s->end; e++) {
-        if (e->in_base) continue;
-        next_line(s, 2);
-        put(s, "\"%s%s\": \"trigger\"", prefix_of(s, e), e->key);
-    }
-    if (s->has_holds) {
-        next_line(s, 2);
-        put(s, "\"stop\": \"trigger\"");
+        if (!e->key) put_clip(s, e);
     }
     close_block(s, 2, '}');
 }
 
-static void put_clips(starter *s) {
-    open_block(s, 2, "clips", '{');
+static void put_montages(starter *s) {
+    bool any = false;
     for (const entry *e = s->entries; e < s->end; e++) {
+        if (!is_montage(e)) continue;
+        if (!any) open_block(s, 2, "montages", '{');
+        any = true;
         next_line(s, 2);
-        put(s, "\"%s\": {\"name\": ", e->key);
         put_string(s, e->name);
-        put(s, "%s}", e->loops ? ", \"loop\": true" : "");
+        put(s, ": {\"slot\": \"body\", \"clip\": ");
+        put_string(s, e->name);
+        put(s, e->holds
+                   ? ", \"hold\": true}"
+                   : ", \"sections\": [{\"name\": \"loop\", \"time\": 0, \"next\": \"loop\"}]}");
     }
-    close_block(s, 2, '}');
+    if (any) close_block(s, 2, '}');
 }
 
 static void put_blend_space(starter *s) {
     static const char *const speeds[GAITS] = {"0", "1.5", "4"}; /* Metres a second. */
-    put(s, "\"move\": {\n        \"type\": \"blend_space\",\n        \"x\": \"speed\"");
-    open_block(s, 8, "samples", '[');
+    put_line(s, 6, "\"move\": {\"type\": \"blend_space\", \"x\": \"speed\", \"samples\": [");
+    s->first = true;
     for (int gait = 0; gait < GAITS; gait++) {
         if (!s->roles[gait]) continue;
-        next_line(s, 8);
-        put(s, "{\"clip\": \"%s\", \"at\": %s}", s->roles[gait]->key, speeds[gait]);
+        put_line(s, 8, "{\"clip\": ");
+        put_string(s, s->roles[gait]->key);
+        put(s, ", \"at\": %s}", speeds[gait]);
     }
-    close_block(s, 8, ']');
-    close_block(s, 6, '}');
+    put(s, "]}");
 }
 
-static void put_states(starter *s) {
-    open_block(s, 4, "states", '{');
-    if (!s->base) {
-        next_line(s, 4);
-        put_blend_space(s);
+static void put_state(starter *s, const char *name, const entry *e) {
+    if (!e) return;
+    next_line(s, 6);
+    put(s, "\"%s\": {\"type\": \"clip\", \"clip\": ", name);
+    put_string(s, e->key);
+    put(s, "}");
+}
+
+static void put_transition(starter *s, const char *from, const char *to, const char *when,
+                           double duration) {
+    next_line(s, 6);
+    put(s, "{\"from\": \"%s\", \"to\": \"%s\", ", from, to);
+    if (when) {
+        put(s, "\"when\": \"%s\"", when);
+    } else {
+        put(s, "\"at_end\": true");
     }
-    for (const entry *e = s->entries; e < s->end; e++) {
-        if (e->in_base && e != s->base) continue;
-        next_line(s, 4);
-        put(s, "\"%s\": {\"type\": \"clip\", \"clip\": \"%s\"}", e->key, e->key);
-    }
-    close_block(s, 4, '}');
+    put(s, ", \"duration\": %g}", duration);
 }
 
 static void put_transitions(starter *s, const char *base) {
-    open_block(s, 4, "transitions", '[');
-    for (const entry *e = s->entries; e < s->end; e++) {
-        if (e->in_base) continue;
-        next_line(s, 4);
-        put(s, "{\"from\": \"%s\", \"to\": \"%s\", \"when\": \"%s%s\", \"duration\": 0.1}",
-            e == s->roles[CLI_ROLE_JUMP] ? base : "*", e->key, prefix_of(s, e), e->key);
-        if (e->holds) continue;
-        next_line(s, 4);
-        put(s, "{\"from\": \"%s\", \"to\": \"%s\", \"at_end\": true, \"duration\": 0.15}", e->key,
-            base);
-    }
-    if (s->has_holds) {
-        next_line(s, 4);
-        put(s, "{\"from\": \"*\", \"to\": \"%s\", \"when\": \"stop\", \"duration\": 0.2}", base);
-    }
-    close_block(s, 4, ']');
+    const entry *air = s->roles[CLI_ROLE_AIR], *land = s->roles[CLI_ROLE_LAND];
+    if (!jump_of(s) && !air) return;
+    open_block(s, 6, "transitions", '[');
+    if (jump_of(s)) put_transition(s, base, "jump", "jump", 0.1);
+    if (air) put_transition(s, base, "air", "!grounded", 0.2);
+    if (jump_of(s)) put_transition(s, "jump", air ? "air" : base, NULL, 0.15);
+    if (air) put_transition(s, "air", land ? "land" : base, "grounded", 0.1);
+    if (land && jump_of(s)) put_transition(s, "land", "jump", "jump", 0.1);
+    if (land) put_transition(s, "land", "air", "!grounded", 0.2);
+    if (land && !s->base) put_transition(s, "land", base, "speed > 0.5", 0.3);
+    if (land) put_transition(s, "land", base, NULL, 0.15);
+    close_block(s, 6, ']');
 }
 
-static void put_machine(starter *s) {
-    const char *base = s->base ? s->base->key : "move";
-    if (s->has_actions || !s->base) put_params(s);
-    put_clips(s);
+static void put_root(starter *s) {
+    const char *base = s->base ? "base" : "move";
+    for (int gait = 0; s->base && gait < GAITS; gait++) {
+        if (s->roles[gait]) base = role_keys[gait];
+    }
     open_block(s, 2, "root", '{');
-    put(s, "\n    \"type\": \"state_machine\",\n    \"name\": \"main\",\n    \"start\": \"%s\"",
-        base);
-    put_states(s);
+    put_line(s, 2, "\"type\": \"slot\", \"name\": \"body\", \"always_update\": true");
+    open_block(s, 4, "input", '{');
+    put_line(s, 4, "\"type\": \"state_machine\", \"name\": \"main\"");
+    open_block(s, 6, "states", '{');
+    if (!s->base) put_blend_space(s);
+    put_state(s, base, s->base);
+    put_state(s, "jump", jump_of(s));
+    put_state(s, "air", s->roles[CLI_ROLE_AIR]);
+    put_state(s, "land", s->roles[CLI_ROLE_LAND]);
+    close_block(s, 6, '}');
     put_transitions(s, base);
+    close_block(s, 4, '}');
     close_block(s, 2, '}');
-}
-
-/* The gaits first, then the jump, then the rest as the model has them. */
-static void bring_roles_forward(starter *s) {
-    entry *next = s->entries;
-    for (cli_role role = 0; role < CLI_ROLE_OTHER; role++) {
-        entry *from = s->roles[role];
-        if (!from) continue;
-        entry moved = *from;
-        memmove(next + 1, next, (size_t)(from - next) * sizeof *next);
-        *next = moved;
-        for (cli_role later = role + 1; later < CLI_ROLE_OTHER; later++) {
-            if (s->roles[later] && s->roles[later] < from) s->roles[later]++;
-        }
-        s->roles[role] = next++;
-    }
-}
-
-static void choose_base(starter *s) {
-    uint32_t gaits = 0;
-    for (int gait = 0; gait < GAITS; gait++) gaits += s->roles[gait] != NULL;
-    if (gaits > 1 || s->end == s->entries) return;
-    entry *first = s->entries + (s->entries == s->roles[CLI_ROLE_JUMP] && s->entries + 1 < s->end);
-    first->loops = first->in_base = true;
-    s->base = first;
 }
 
 sinew_result cli_write_starter(const sinew_model *model, const char *model_path, char **text,
@@ -257,22 +320,26 @@ sinew_result cli_write_starter(const sinew_model *model, const char *model_path,
     s.entries = s.end = calloc(sinew_model_clip_count(model) + 1, sizeof *s.entries);
     if (!s.entries) return cli_out_of_memory(error);
     list_clips(&s, model);
-    cast_roles(&s);
-    bring_roles_forward(&s);
-    choose_base(&s);
-    name_the_rest(&s);
+    sinew_result result = find_travel(&s, sinew_model_mesh(model), error);
 
     put(&s, "{\n  \"sinew\": %d,\n  \"model\": ", SINEW_GRAPH_VERSION);
     put_string(&s, model_path);
     if (s.end > s.entries) {
-        put_machine(&s);
+        cast_roles(&s);
+        choose_base(&s);
+        put_motion(&s, sinew_model_mesh(model));
+        put_params(&s);
+        put_clips(&s);
+        put_montages(&s);
+        put_root(&s);
     } else {
         cli_warn("the model has no clips to play, so the graph shows its rest pose", NULL);
         put(&s, ",\n  \"clips\": {},\n  \"root\": {\"type\": \"reference\"}");
     }
     put(&s, "\n}\n");
     free(s.entries);
-    if (s.failed) free(s.text);
-    *text = s.failed ? NULL : s.text;
-    return s.failed ? cli_out_of_memory(error) : SINEW_OK;
+    if (!result && s.failed) result = cli_out_of_memory(error);
+    if (result) free(s.text);
+    *text = result ? NULL : s.text;
+    return result;
 }

@@ -10,7 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Writes m.sinew, with one bone and a still clip of 1 s for each name. */
+/* Writes m.sinew, with one bone and a clip of 1 s for each name. Those with "RM" in theirs travel 2
+ * m. */
 static void write_model(const char *const *names, uint32_t count) {
     sinew_mesh *mesh;
     sinew_clip *clips[16];
@@ -19,7 +20,14 @@ static void write_model(const char *const *names, uint32_t count) {
     expect_ok(
         sinew_mesh_create(&(sinew_mesh_desc){.bones = &bone, .bone_count = 1}, &mesh, &last_error));
     for (uint32_t i = 0; i < count; i++) {
-        sinew_clip_desc desc = {.mesh = mesh, .name = names[i], .duration = 1};
+        sinew_track track = {"root", SINEW_CHANNEL_TRANSLATION, .key_count = 2,
+                             .times = (const float[]){0, 1},
+                             .values = (const float[]){0, 0, 0, 0, 0, 2}};
+        sinew_clip_desc desc = {.mesh = mesh,
+                                .name = names[i],
+                                .duration = 1,
+                                .tracks = &track,
+                                .track_count = strstr(names[i], "RM") != NULL};
         expect_ok(sinew_clip_create(&desc, &clips[i], &last_error));
     }
     sinew_model_desc desc = {mesh, (const sinew_clip *const *)clips, .clip_count = count};
@@ -49,7 +57,7 @@ static void gaits_and_the_jump_are_found_by_name(void **state) {
     assert_string_equal(text_at("clips.walk.name"), "Rig|Walking_A");
     assert_string_equal(text_at("clips.run.name"), "Rig|Jog_Fwd_Loop");
     assert_string_equal(text_at("clips.jump.name"), "Rig|Jump_Full");
-    assert_int_equal(json_object_size(at("clips")), 9);
+    assert_int_equal(json_object_size(at("params")), 2);
 
     run(0, "run g.json --set speed=4 --frames 1");
     expect_text(out, "[main: move] run ");
@@ -58,16 +66,48 @@ static void gaits_and_the_jump_are_found_by_name(void **state) {
     assert_string_equal(text_at("samples.5.states.main"), "move");
 }
 
-static void other_clips_have_triggers_and_a_way_back(void **state) {
+static void a_jump_in_parts_waits_for_the_ground(void **state) {
     (void)state;
-    INIT("Wave", "Dance_Loop", "Idle");
-    write_json("s.json", "{'dt': 0.5, 'do': [{'frame': 1, 'trigger': 'play_wave'}, {'frame': 4, "
-                         "'trigger': 'play_dance_loop'}, {'frame': 9, 'trigger': 'stop'}]}");
+    INIT("Jump_Full", "Jump_Land", "Jump_Loop", "Jump_Start", "Jump_Attack_Start", "Idle");
+    assert_string_equal(text_at("clips.jump.name"), "Jump_Start");
+    write_json("s.json",
+               "{'dt': 0.5, 'frames': 12, 'do': [{'frame': 1, 'trigger': 'jump'}, {'frame': 2, "
+               "'set': {'grounded': false}}, {'frame': 8, 'set': {'grounded': true}}]}");
     run_lines(0, "run g.json --script s.json --json");
-    assert_string_equal(text_at("samples.0.states.main"), "wave");
-    assert_string_equal(text_at("samples.2.states.main"), "idle");
-    assert_string_equal(text_at("samples.7.states.main"), "dance_loop");
-    assert_string_equal(text_at("samples.8.states.main"), "idle");
+    assert_string_equal(text_at("samples.1.states.main"), "jump");
+    assert_string_equal(text_at("samples.6.states.main"), "air");
+    assert_string_equal(text_at("samples.7.states.main"), "land");
+    assert_string_equal(text_at("samples.11.states.main"), "idle");
+}
+
+static bool ends_in_the_slot(const char *clip) {
+    char command[128];
+    snprintf(command, sizeof command, "run g.json --montage %s --dt 0.25 --frames 12 --json", clip);
+    run_lines(0, command);
+    expect_text(out, "montage_start");
+    return strstr(out, "montage_end");
+}
+
+static void other_clips_play_in_the_slot_and_holds_go_on(void **state) {
+    (void)state;
+    INIT("Wave", "Dance_Loop", "Idle", "Block", "Blocking", "1H_Aiming", "Death01",
+         "Idle_HitReact");
+    assert_int_equal(json_object_size(at("clips")), 1);
+    assert_true(ends_in_the_slot("Wave") && ends_in_the_slot("Block"));
+    assert_true(ends_in_the_slot("Idle_HitReact"));
+    assert_false(ends_in_the_slot("Dance_Loop") || ends_in_the_slot("Blocking"));
+    assert_false(ends_in_the_slot("1H_Aiming") || ends_in_the_slot("Death01"));
+}
+
+static void clips_that_travel_move_the_character(void **state) {
+    (void)state;
+    INIT("Idle", "Roll", "Roll_RM");
+    assert_int_equal(json_object_size(at("clips")), 2);
+    run_lines(0, "run g.json --montage Roll_RM --dt 0.25 --frames 6 --json");
+    expect_near(number_at("samples.5.place.translation.2"), 2, 1e-3);
+    INIT("Walk_RM");
+    run_lines(0, "run g.json --dt 0.25 --frames 6 --json");
+    expect_near(number_at("samples.5.place.translation.2"), 3, 1e-3);
 }
 
 static void any_names_give_a_clean_graph(void **state) {
@@ -77,11 +117,13 @@ static void any_names_give_a_clean_graph(void **state) {
     INIT("Jump");
     INIT("Jump", "Take 001");
     INIT("Run", "Jump");
+    INIT("Jump", "Fall", "Land");
+    INIT("Jump_Start", "Jump_Loop", "Wave");
+    INIT("Idle", "idle", "Walk", "jump", "Jump_Start", "Jump_Loop", "air", "\"Loop\n", "RM|Die");
     INIT("Walk", "Run", "move", "stop", "speed", "Death");
     INIT("*", "\xe6\xad\xa9", "a\"\\\n", "A", "1st", "true", "", "A", "|",
          "a very long name that goes on and on and on and on and on and on 1",
          "a very long name that goes on and on and on and on and on and on 2");
-    assert_int_equal(json_object_size(at("clips")), 9);
     expect_text(err, "clip 7, \"A\", is left out");
 }
 
@@ -111,7 +153,9 @@ static void nothing_is_replaced_unasked(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(gaits_and_the_jump_are_found_by_name),
-        cmocka_unit_test(other_clips_have_triggers_and_a_way_back),
+        cmocka_unit_test(a_jump_in_parts_waits_for_the_ground),
+        cmocka_unit_test(other_clips_play_in_the_slot_and_holds_go_on),
+        cmocka_unit_test(clips_that_travel_move_the_character),
         cmocka_unit_test(any_names_give_a_clean_graph),
         cmocka_unit_test(the_model_is_named_from_the_outputs_folder),
         cmocka_unit_test(nothing_is_replaced_unasked),
