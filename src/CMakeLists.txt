@@ -31,6 +31,7 @@ add_library(sinew STATIC
   clip/sample.c
   clip/track.c
   clip/trim.c
+  graph/build/advice.c
   graph/build/branches.c
   graph/build/builder.c
   graph/build/caches.c

@@ -1,15 +1,13 @@
 #include "lods.h"
 
 static sinew_result try_each(sinew_character character, cli_lods *lods, sinew_error *error) {
+    const sinew_graph *graph = sinew_character_graph(character);
     lods->mesh_bones = sinew_mesh_bone_count(sinew_character_mesh(character));
-    for (uint32_t lod = 0; lod < SINEW_MAX_LODS; lod = ++lods->count) {
+    for (uint32_t lod = 0; sinew_graph_get_lod(graph, lod).rate; lod = ++lods->count) {
         CLI_TRY(sinew_character_set_lod(character, lod, error));
-        sinew_activity activity = sinew_character_activity(character);
-        if (activity.lod != lod) break;
         const sinew_bone_set *bones = sinew_character_bones(character);
         lods->levels[lod].bones = bones ? sinew_bone_set_count(bones) : lods->mesh_bones;
-        lods->levels[lod].rate = activity.rate;
-        lods->levels[lod].interpolates = activity.interpolating;
+        lods->levels[lod].info = sinew_graph_get_lod(graph, lod);
     }
     return SINEW_OK;
 }
@@ -32,8 +30,9 @@ void cli_json_lods(cli_json *json, const cli_lods *lods) {
     for (uint32_t i = 0; i < lods->count; i++) {
         cli_json_object(json, NULL);
         cli_json_count(json, "bones", lods->levels[i].bones);
-        cli_json_count(json, "rate", lods->levels[i].rate);
-        cli_json_bool(json, "interpolate", lods->levels[i].interpolates);
+        cli_json_count(json, "rate", lods->levels[i].info.rate);
+        cli_json_bool(json, "interpolate", lods->levels[i].info.interpolate);
+        cli_json_float(json, "screen_size", lods->levels[i].info.screen_size);
         cli_json_end(json);
     }
     cli_json_end(json);
@@ -43,7 +42,9 @@ void cli_print_lods(const cli_lods *lods) {
     puts("\nlevels of detail");
     for (uint32_t i = 0; i < lods->count; i++) {
         printf("  %u  %u of %u bones", i, lods->levels[i].bones, lods->mesh_bones);
-        if (lods->levels[i].rate > 1) printf(", once in %u frames", lods->levels[i].rate);
-        puts(lods->levels[i].interpolates ? ", interpolated" : "");
+        sinew_lod_info info = lods->levels[i].info;
+        if (i > 0) printf(", below %g of the screen", info.screen_size);
+        if (info.rate > 1) printf(", once in %u frames", info.rate);
+        puts(info.rate > 1 && info.interpolate ? ", interpolated" : "");
     }
 }

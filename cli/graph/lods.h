@@ -8,8 +8,8 @@
 typedef struct cli_lods {
     uint32_t count, mesh_bones;
     struct {
-        uint32_t bones, rate;
-        bool interpolates;
+        uint32_t bones;
+        sinew_lod_info info;
     } levels[SINEW_MAX_LODS];
 } cli_lods;
 

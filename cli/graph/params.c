@@ -15,6 +15,12 @@ static bool has_type(sinew_character character, const char *name, sinew_param_ty
 
 static sinew_result set_number(sinew_character character, const char *name, double number,
                                sinew_error *error) {
+    bool is_trigger = has_type(character, name, SINEW_PARAM_TRIGGER);
+    if (is_trigger || has_type(character, name, SINEW_PARAM_BOOL)) {
+        return sinew_error_set(error, SINEW_ERROR_MISMATCH, "\"%s\" is a %s; use %s, not %.10g",
+                               name, is_trigger ? "trigger" : "bool",
+                               number != 0 ? "true" : "false", number);
+    }
     if (!has_type(character, name, SINEW_PARAM_INT)) {
         return sinew_character_set_float(character, name, (float)number, error);
     }

@@ -38,6 +38,7 @@ static const cli_key frame_key = {"frame", CLI_REAL, .min = 1, .max = MAX_FRAMES
 static const cli_key on_key = {"on", .kinds = CLI_STRING};
 static const cli_key script_keys[] = {
     {"recording", CLI_REAL, .min = 1, .max = 1e9, .whole = true},
+    {"graph_hash", .kinds = CLI_STRING},
     {"dt", CLI_SECONDS},
     {"frames", CLI_REAL, .max = MAX_FRAMES, .whole = true},
     {"seed", CLI_REAL, .max = UINT32_MAX, .whole = true},
@@ -247,6 +248,7 @@ sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arg
     script->dt = arguments->dt > 0 ? arguments->dt : cli_number_of(file, "dt", dt);
     script->seed = arguments->seed ? arguments->seed : (uint64_t)cli_number_of(file, "seed", 0);
     script->is_recording = cli_member(file, "recording");
+    script->graph_hash = cli_member(file, "graph_hash");
     return set_length(script, arguments, file, duration, error);
 }
 

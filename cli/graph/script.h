@@ -30,8 +30,9 @@ typedef struct cli_script {
     double dt;
     uint32_t frames;
     uint64_t seed;
-    bool is_recording; /* Then it holds the game's own calls on root motion. */
-    cli_cue *cues;     /* The handlers, then the rest by frame; otherwise in written order. */
+    const sinew_item *graph_hash; /* Of a recording from the start. */
+    bool is_recording;            /* Then it holds the game's own calls on root motion. */
+    cli_cue *cues; /* The handlers, then the rest by frame; otherwise in written order. */
     uint32_t cue_count, handler_count;
 } cli_script;
 

@@ -3,6 +3,7 @@
 #include "actions.h"
 #include "text.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -140,6 +141,22 @@ void cli_stage_close(cli_stage *stage) {
     cli_script_close(&stage->script);
 }
 
+/* A recording is seeded once it has the graph that it began with, which may be an edited one. */
+static void check_graph(const cli_stage *stage, const cli_cue *cue) {
+    const char *call = sinew_item_text(sinew_item_first(cli_member(cue->item, "call")));
+    if (!stage->script.graph_hash || !call || strcmp(call, "seed") != 0) return;
+    char own[17];
+    snprintf(own, sizeof own, "%016" PRIx64,
+             sinew_graph_hash(sinew_character_graph(stage->character)));
+    if (strcmp(own, sinew_item_text(stage->script.graph_hash)) == 0) return;
+    sinew_error note;
+    sinew_error_set(&note, SINEW_OK,
+                    "it was recorded with another graph, model or compression, so the replay may "
+                    "differ; load the graph as the game did");
+    cli_script_blame(&stage->script, stage->script.graph_hash, &note);
+    cli_warn(note.message, NULL);
+}
+
 sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
     cli_script *script = &stage->script;
     forget_happenings(stage);
@@ -148,6 +165,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
     stage->frame++;
     while (stage->next_cue < script->cue_count &&
            script->cues[stage->next_cue].frame == stage->frame) {
+        check_graph(stage, &script->cues[stage->next_cue]);
         CLI_TRY(run_cue(stage, &script->cues[stage->next_cue++], error));
     }
     double dt = cli_script_dt(script, stage->frame);

@@ -150,9 +150,11 @@ SINEW_API sinew_result sinew_character_seek(sinew_character character, const cha
 
 /* Set `with` or `with_clip`, or neither to end the override. */
 typedef struct sinew_override {
-    const char *clip;            /* One of the graph's. */
-    const char *with;            /* One of the graph's, with its settings, or of the model's. */
-    const sinew_clip *with_clip; /* Like one of the model's, it takes the settings of `clip`. */
+    const char *clip; /* One of the graph's, by its key or by its name in the model. */
+    const char *with; /* One of the graph's, with its settings, or of the model's. */
+    /* Like one of the model's, it takes the loop, rate and root motion of `clip`, but not its
+     * notifies, markers or warps. */
+    const sinew_clip *with_clip;
     uint64_t reserved[2];
 } sinew_override;
 

@@ -103,7 +103,7 @@ SINEW_API sinew_result sinew_graph_to_model(const sinew_graph *graph, sinew_mode
                                             sinew_error *error);
 SINEW_API bool sinew_model_has_graph(const sinew_model *model);
 
-/* Listing. Past the end, the first field is NULL. Pointers last as long as the graph. */
+/* Listing. Past the end, the first field is NULL or 0. Pointers last as long as the graph. */
 typedef struct sinew_param_info {
     const char *name;
     sinew_param_type type;
@@ -128,9 +128,17 @@ typedef struct sinew_node_info {
     uint64_t reserved[4];
 } sinew_node_info;
 
+typedef struct sinew_lod_info {
+    uint32_t rate; /* It runs once in this many frames. */
+    bool interpolate;
+    float screen_size; /* It is for characters below this share of the screen's height. */
+    uint64_t reserved[4];
+} sinew_lod_info;
+
 SINEW_API sinew_param_info sinew_graph_get_param(const sinew_graph *graph, uint32_t index);
 SINEW_API sinew_graph_clip_info sinew_graph_get_clip(const sinew_graph *graph, uint32_t index);
 SINEW_API sinew_node_info sinew_graph_get_node(const sinew_graph *graph, uint32_t index);
+SINEW_API sinew_lod_info sinew_graph_get_lod(const sinew_graph *graph, uint32_t index);
 
 /* The inputs that run code, unlike constants and direct bindings; NULL past the last. */
 SINEW_API const sinew_item *sinew_graph_get_expression(const sinew_graph *graph, uint32_t index);

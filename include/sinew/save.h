@@ -18,9 +18,9 @@ SINEW_API sinew_result sinew_save_create(const sinew_allocator *allocator, sinew
 SINEW_API void sinew_save_destroy(sinew_save *save);
 
 enum {
-    /* For saving: leave out the published pose, snapshots, and what inertial nodes and
-     * interpolation remember. It is far smaller and quicker, and states, events and root motion are
-     * still exact. */
+    /* For saving: leave out the published pose, pins, morph overrides, snapshots, and what inertial
+     * nodes and interpolation remember. It is far smaller and quicker, and states, events and root
+     * motion are still exact. */
     SINEW_WITHOUT_POSES = 1 << 0,
 
     /* For restoring: send an End for each window that is open now but not in the save, and a Begin
@@ -28,15 +28,19 @@ enum {
     SINEW_RECONCILE = 1 << 1
 };
 
-/* Saving over an earlier save of the same graph allocates only if the character has since come to keep more poses, or more overrides from outside the graph. */
+/* Saving over an earlier save of the same graph allocates only if the character has since come to
+ * keep more poses, or more overrides from outside the graph. */
 SINEW_API sinew_result sinew_character_save(sinew_character character, sinew_save *save,
                                             uint32_t flags, sinew_error *error);
 
-/* The character moves to the save's graph, if that is another. Until its next update, its plan is worked out again from the restored state and parameters. */
+/* The character moves to the save's graph, if that is another. Until its next update, its plan is
+ * worked out again from the restored state and parameters. */
 SINEW_API sinew_result sinew_character_restore(sinew_character character, const sinew_save *save,
                                                uint32_t flags, sinew_error *error);
 
-/* Of the graph and the logic's state. Poses, visibility and level of detail are left out, so a server and its clients can compare, as long as both update the character in every frame. A save's is that of its character when it was made. */
+/* Of the graph and the logic's state. Poses, visibility and level of detail are left out, so a
+ * server and its clients can compare, as long as both update the character in every frame. A save's
+ * is that of its character when it was made. */
 SINEW_API uint64_t sinew_character_hash(sinew_character character);
 SINEW_API uint64_t sinew_save_hash(const sinew_save *save);
 

@@ -60,6 +60,13 @@ sinew_montage_info sinew_graph_get_montage(const sinew_graph *graph, uint32_t in
                                 .rate = (float)montage->rate};
 }
 
+sinew_lod_info sinew_graph_get_lod(const sinew_graph *graph, uint32_t index) {
+    if (index >= graph->lods.count) return (sinew_lod_info){0};
+    const sn_lod *lod = (const sn_lod *)graph->lods.items + index;
+    return (sinew_lod_info){(uint32_t)lod->rate, lod->interpolate,
+                            .screen_size = (float)lod->screen_size};
+}
+
 const sinew_item *sinew_graph_get_expression(const sinew_graph *graph, uint32_t index) {
     return index < graph->expression_count ? graph->expressions[index] : NULL;
 }
@@ -141,7 +148,8 @@ void sn_take_release(const sn_take *take) {
 
 int32_t sn_find_take(const sinew_graph *graph, const char *name) {
     int32_t index = sn_names_find(&SN_NAMES(graph->takes, graph->take_count), name);
-    const sinew_clip *clip = index == SINEW_NONE && name ? sinew_model_find_clip(graph->source.model, name, NULL) : NULL;
+    const sinew_clip *clip =
+        index == SINEW_NONE && name ? sinew_model_find_clip(graph->source.model, name, NULL) : NULL;
     for (uint32_t i = 0; clip && i < graph->take_count; i++) {
         if (graph->takes[i].clip == clip) return (int32_t)i;
     }

@@ -12,9 +12,10 @@ struct sn_recording {
     uint32_t length, capacity;
     uint32_t played; /* The length up to the last frame. */
     uint32_t frames;
-    double dt; /* Of the first frame. */
+    double dt;           /* Of the first frame. */
+    uint64_t graph_hash; /* Only if it is from the start, as a save has its own. */
     uint8_t granted;
-    bool interpolates, failed;
+    bool from_start, interpolates, failed;
 };
 
 static void put_bytes(sn_recording *r, const char *bytes, size_t size) {
@@ -160,11 +161,13 @@ static void record_start(sinew_character handle, sn_character *character) {
     const sn_state *state = character->instance.state;
     if (character->settings.edited) sn_record_graph(character);
     if (!character->settings.touched && !state->updates && state->owed == 0) {
+        character->settings.recording->from_start = true;
+        character->settings.recording->graph_hash = character->instance.graph->hash;
         record_bytes(character->settings.recording, "seed", (const uint8_t *)&state->random,
                      sizeof state->random);
         sn_record_call(character, "turn", "n", (double)state->view.turn);
         return;
- }
+    }
     const sn_bones *bones = &character->instance.mesh->bones;
     for (uint32_t i = 0; i < bones->count; i++) {
         if (sn_pins_of(character)[i])
@@ -203,8 +206,10 @@ size_t sinew_character_recording(sinew_character character, char *buffer, size_t
     const sn_character *own = sn_character_of(character);
     const sn_recording *r = own ? own->settings.recording : NULL;
     if (!r || r->failed) return 0;
-    sn_write(&text, "{\"recording\": 1, \"dt\": %s, \"frames\": %u, \"do\": [%.*s\n]}\n",
-             numeral_of(r->dt, 17).text, r->frames, (int)(r->played ? r->played - 1 : 0),
-             r->played ? r->entries + 1 : "");
+    sn_write(&text, "{\"recording\": 1, ");
+    if (r->from_start)
+        sn_write(&text, "\"graph_hash\": \"%016llx\", ", (unsigned long long)r->graph_hash);
+    sn_write(&text, "\"dt\": %s, \"frames\": %u, \"do\": [%.*s\n]}\n", numeral_of(r->dt, 17).text,
+             r->frames, (int)(r->played ? r->played - 1 : 0), r->played ? r->entries + 1 : "");
     return text.length;
 }

@@ -88,8 +88,9 @@ static void a_level_of_detail_drops_bones(void **state) {
     assert_int_equal(json_array_size(at("lods")), 2);
     expect_near(number_at("lods.0.bones") - number_at("lods.1.bones"), 1, 0);
     expect_near(number_at("lods.1.rate"), 2, 0);
+    expect_near(number_at("lods.1.screen_size"), 0.4, 1e-6);
     run(0, "check g.json -v");
-    expect_text(out, " bones, once in 2 frames, interpolated\n");
+    expect_text(out, " bones, below 0.4 of the screen, once in 2 frames, interpolated\n");
 }
 
 static void wrong_actions_are_refused(void **state) {

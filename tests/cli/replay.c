@@ -141,11 +141,20 @@ static void a_save_of_other_assets_is_refused(void **state) {
     expect_text(err, "as the game did");
 }
 
+static void a_recording_from_the_start_warns_of_other_assets(void **state) {
+    (void)state;
+    seen frames[FRAMES];
+    record(0, frames);
+    run(0, "run g.json --script recording.json --exact --frames 3");
+    expect_text(err, "recording.json: graph_hash: it was recorded with another graph");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_recording_from_the_start_replays),
         cmocka_unit_test(a_recording_from_the_middle_replays),
         cmocka_unit_test(a_save_of_other_assets_is_refused),
+        cmocka_unit_test(a_recording_from_the_start_warns_of_other_assets),
     };
     return cmocka_run_group_tests(tests, enter_workspace, leave_workspace);
 }

@@ -276,6 +276,14 @@ static void a_refused_action_ends_the_run_with_its_place(void **state) {
     }
 }
 
+static void a_number_for_a_trigger_or_a_bool_is_told_the_word(void **state) {
+    (void)state;
+    write_graph("g.json", "'params': {'go': 'trigger', 'on': true}, 'root': {'type': 'clip', "
+                          "'clip': 'Lift', 'rate': 'go + on'}");
+    refused(1, "run g.json --set go=1", "--set: \"go\" is a trigger; use true");
+    refused(1, "run g.json --set on=0", "--set: \"on\" is a bool; use false");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_has_poses_states_and_events),
@@ -293,6 +301,7 @@ int main(void) {
         cmocka_unit_test(threads_and_instruction_sets_change_no_bit),
         cmocka_unit_test(a_script_of_the_wrong_shape_runs_no_frame),
         cmocka_unit_test(a_refused_action_ends_the_run_with_its_place),
+        cmocka_unit_test(a_number_for_a_trigger_or_a_bool_is_told_the_word),
     };
     return cmocka_run_group_tests(tests, enter_workspace, leave_workspace);
 }

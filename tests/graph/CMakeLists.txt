@@ -4,6 +4,7 @@ target_link_libraries(sinew_graph_harness PUBLIC sinew_core_test_support sinew_i
 sinew_settings(sinew_graph_harness)
 
 foreach(name
+    advice
     bad_graphs
     blends
     branches

@@ -195,6 +195,27 @@ static void a_later_version_is_refused(void **state) {
                  "update sinew");
 }
 
+static void swapped_letters_and_parts_of_names_are_recognised(void **state) {
+    (void)state;
+#define NAMED(clip)                                                                      \
+    "clips: {two: x0, 'DEF-foot.L': x0, root: x0, Walk_Formal_Loop: x0, Walk_Loop: x0, " \
+    "Rig_Sprint_A: x0, jump: x0, jumb_long: x0}, root: {type: clip, clip: '" clip "'}"
+    static const bad_graph cases[] = {{NAMED("tow"), "root.clip", MEANT("two")},
+                                      {NAMED("wto"), "root.clip", MEANT("two")},
+                                      {NAMED("foot.L"), "root.clip", MEANT("DEF-foot.L")},
+                                      {NAMED("walk"), "root.clip", MEANT("Walk_Loop")},
+                                      {NAMED("sprint"), "root.clip", MEANT("Rig_Sprint_A")},
+                                      {NAMED("jumb"), "root.clip", MEANT("jump")},
+                                      {"root: " MACHINE(TWO "transitions: [{from: any, to: walk}]"),
+                                       "root.transitions[0].from", "\"*\" for any state"}};
+    expect_refused(cases, COUNT(cases), SINEW_ERROR_NOT_FOUND);
+    sinew_graph *graph;
+    expect_error(try_graph(NAMED("quiver"), &graph), SINEW_ERROR_NOT_FOUND, "quiver");
+    assert_null(strstr(last_error.message, "Did you mean"));
+    start("root: " MACHINE("states: {any: @x0, b: @x1}, transitions: [{from: any, to: b}]"));
+    expect_xs(0.1, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(an_unknown_name_gets_its_place_and_the_nearest_one),
@@ -204,6 +225,7 @@ int main(void) {
         GRAPH_TEST(all_errors_come_at_once),
         GRAPH_TEST(what_is_unused_gets_a_warning),
         GRAPH_TEST(a_later_version_is_refused),
+        GRAPH_TEST(swapped_letters_and_parts_of_names_are_recognised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -297,6 +297,21 @@ static void a_sampled_pose_has_the_bones_of_a_new_pin(void **state) {
     expect_near(local(HAND).translation.x, 1, 1e-6);
 }
 
+static void a_graph_lists_its_levels(void **state) {
+    (void)state;
+    const sinew_graph *graph = graph_of(
+        "lods: [{}, {screen_size: 0.25, rate: 3, interpolate: true}, {rate: 5}], root: @x0");
+    static const double sizes[] = {1, 0.25, 0.1};
+    for (uint32_t i = 0; i < COUNT(sizes); i++) {
+        sinew_lod_info info = sinew_graph_get_lod(graph, i);
+        assert_int_equal(info.rate, 1 + 2 * i);
+        assert_int_equal(info.interpolate, i == 1);
+        expect_near(info.screen_size, sizes[i], 1e-7);
+    }
+    assert_int_equal(sinew_graph_get_lod(graph, 3).rate, 0);
+    assert_int_equal(sinew_graph_get_lod(graph_of("root: @x0"), 3).rate, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIGURE_TEST(a_level_keeps_its_bones_those_with_bodies_and_their_ancestors),
@@ -319,6 +334,7 @@ int main(void) {
         FIGURE_TEST(a_bone_that_comes_back_during_a_blend_takes_no_part_in_it),
         FIGURE_TEST(a_snapshot_is_cut_to_the_level_that_shows_it),
         FIGURE_TEST(a_sampled_pose_has_the_bones_of_a_new_pin),
+        GRAPH_TEST(a_graph_lists_its_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -215,6 +215,7 @@ static void compile_motion(sinew_build *b, const sinew_item *object, const sn_cl
         sn_take *take = &graph->takes[first + item->index];
         if (has_motion(item, &keys[item->index], take))
             split_motion(b, item, &keys[item->index].root_motion, take);
+        sn_advise_on_clip(b, item, take);
     }
 }
 
@@ -277,6 +278,9 @@ sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kin
     }
     sn_take *take = &graph->takes[index];
     take->used = true;
+    sn_clip_use *use = NULL;
+    if (b->at.node && b->report) SN_APPEND(use, &b->scratch, b->uses, b->use_count);
+    if (use) *use = (sn_clip_use){b->at.node, name, (uint32_t)index};
     if (kind != SN_ANY_POSE && take->kind != SN_ANY_POSE && take->kind != kind) {
         const char *advice =
             kind == SN_FULL_POSE ? take->kind == SN_LOCAL_ADDITIVE

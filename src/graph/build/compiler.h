@@ -58,6 +58,13 @@ typedef struct sn_mention {
     const char *node, *state;
 } sn_mention;
 
+/* A node's mention of a clip. */
+typedef struct sn_clip_use {
+    const sinew_node *node;
+    const sinew_item *item;
+    uint32_t take;
+} sn_clip_use;
+
 struct sinew_build {
     sinew_graph *graph;
     const sinew_graph *const *origins;
@@ -74,7 +81,8 @@ struct sinew_build {
     sn_frame_needs frame, largest_state;
     uint32_t latched_size, max_montages;
     sn_mention *mentions;
-    uint32_t mention_count;
+    sn_clip_use *uses;
+    uint32_t mention_count, use_count;
     sn_interned windows; /* Their names. */
 };
 
@@ -113,6 +121,10 @@ void sn_compile_caches(sinew_build *b);
 void sn_compile_slot_groups(sinew_build *b, const sn_scope *scopes);
 void sn_compile_montages(sinew_build *b, const sinew_item *object, const sinew_field *field);
 void sn_lay_out(sinew_build *b, uint32_t max_activations);
+
+/* Warnings that take some work to find, so they are looked for only if someone listens. */
+void sn_advise_on_clip(sinew_build *b, const sinew_item *item, const sn_take *take);
+void sn_advise(sinew_build *b, const sn_scope *scopes);
 
 /* The graph's own first, and each before those that it links. */
 sn_scope *sn_list_scopes(sinew_build *b);

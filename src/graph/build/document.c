@@ -222,6 +222,7 @@ static void compile(sinew_build *b) {
          param++) {
         if (!param->used) sn_warn(b, param->item, "nothing reads this parameter");
     }
+    sn_advise(b, scopes);
     sn_lay_out(b, (uint32_t)own.max_activations);
     graph->hash = hash_of(graph);
 }

@@ -69,6 +69,18 @@ static uint16_t find_state(sinew_build *b, const sn_machine *m, const sinew_item
     return index == SINEW_NONE ? 0 : (uint16_t)index;
 }
 
+static uint16_t find_source(sinew_build *b, const sn_machine *m, const sinew_item *name) {
+    const char *text = sinew_item_text(name);
+    if (!text) return 0;
+    if (strcmp(text, "*") == 0) return SN_NO_INDEX;
+    bool means_any = !strcmp(text, "any") || !strcmp(text, "Any") || !strcmp(text, "all");
+    if (!means_any || sn_names_find(&m->state_names, text) != SINEW_NONE)
+        return find_state(b, m, name);
+    sn_refuse(b, name, SINEW_ERROR_NOT_FOUND, "no state named \"%s\"; write \"*\" for any state",
+              text);
+    return 0;
+}
+
 static bool has_player(const sinew_graph *graph, const sinew_node *top) {
     for (uint32_t i = top ? top->index : 0; top && i < top->end; i++) {
         if (graph->nodes[i]->needs.players) return true;
@@ -85,9 +97,7 @@ static void sort_transitions(sinew_build *b, sn_machine *m, sn_state_info *state
     EACH_ITEM(item, count ? sinew_item_get(m->node->item, "transitions") : NULL) {
         sn_transition *t = &listed[item->index];
         t->item = item;
-        t->source = t->from && strcmp(t->from, "*") == 0
-                        ? SN_NO_INDEX
-                        : find_state(b, m, sinew_item_get(item, "from"));
+        t->source = find_source(b, m, sinew_item_get(item, "from"));
         t->target = find_state(b, m, sinew_item_get(item, "to"));
         t->waits_for_clip = t->at_end || t->exit_time >= 0 || sn_waits_for_clip(t->when.code);
         if (t->waits_for_clip && !b->error_count && t->source != SN_NO_INDEX &&
