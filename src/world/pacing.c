@@ -66,7 +66,8 @@ void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch
     if (turn.updates) {
         sn_instance_update(instance, state->owed + dt, turn.mode != SINEW_HIDDEN_MONTAGES, scratch);
         if (!state->paused) state->owed = 0;
-        character->evaluated = character->holds_pose = false;
+        character->evaluated = false;
+        character->holds_pose &= turn.mode == SINEW_HIDDEN_MONTAGES;
         character->plan_is_stale &= turn.mode == SINEW_HIDDEN_MONTAGES;
     } else if (turn.mode == SINEW_HIDDEN_PAUSE) {
         sinew_update u = sn_update_at_rest(instance);

@@ -10,7 +10,7 @@
 
 enum { FRAMES = 40, DEPTH = 8, MODELS = 8, ACTORS = 2, MOST_BYTES = 1 << 18 };
 
-static uint64_t first_seed = 1, seed_count = 60;
+static uint64_t first_seed = 1, seed_count = 80;
 static tally memory;
 static sinew_model *models[MODELS];
 
