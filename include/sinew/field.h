@@ -117,7 +117,8 @@ typedef struct sinew_alpha {
     sinew_input value;
     sinew_list from, to, clamp;
     double scale, bias, smooth, blend_in, blend_out;
-    uint64_t reserved[4];
+    bool is_plain; /* It has none of those steps. */
+    uint64_t reserved[3];
 } sinew_alpha;
 
 SINEW_API extern const sinew_field sinew_alpha_fields[];

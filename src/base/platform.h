@@ -26,6 +26,7 @@
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #define SN_INLINE static __forceinline
+#define SN_RARE static __declspec(noinline)
 #define SN_UNROLL
 #define SN_FORGET(pointer) ((void)0)
 #define SN_PREFETCH(address) ((void)(address))
@@ -40,6 +41,8 @@ static inline int32_t sn_atomic_load(volatile int32_t *value) {
 }
 #else
 #define SN_INLINE static inline __attribute__((always_inline))
+/* For the slow half of a function, so that the quick half needs few registers. */
+#define SN_RARE static __attribute__((noinline))
 #define SN_UNROLL _Pragma("GCC unroll 16")
 /* Makes the compiler read through the pointer again, where keeping what it read would spill. */
 #define SN_FORGET(pointer) __asm__("" : "+r"(pointer))

@@ -1,6 +1,7 @@
 #include "graph/space.h"
 
 #include "graph/build/compiler.h"
+#include "graph/run/players.h"
 #include "graph/run/values.h"
 
 static bool read_points(sinew_build *b, const sn_space *space, const char *second_axis,
@@ -95,13 +96,10 @@ sn_point sn_space_follow(const sinew_update *u, const sn_space *space, void *sta
     return point;
 }
 
-void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point point,
-                   sinew_playing playing) {
-    sn_corners corners = sn_weigh_point(&space->mesh, point);
-
-    /* In the order of the samples, which is the order of the sum and settles ties. */
-    sinew_weighted_clip clips[3];
-    playing.clip_count = 0;
+/* In the order of the samples, which is the order of the sum and settles ties. */
+static uint32_t list_clips(const sn_space *space, sn_corners corners, sinew_weighted_clip *clips) {
+    const sn_sample_keys *samples = space->samples.items;
+    uint32_t count = 0;
     for (int i = 0; i < 3; i++)
         corners.points[i] = corners.weights[i] > SN_WEIGHT_EPSILON
                                 ? space->samples_of[corners.points[i]]
@@ -115,12 +113,38 @@ void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point
             weight += corners.weights[i];
             corners.points[i] = UINT32_MAX;
         }
-        clips[playing.clip_count++] =
-            (sinew_weighted_clip){((const sn_sample_keys *)space->samples.items)[next].clip,
-                                  sn_snap_weight((float)weight)};
+        clips[count++] = (sinew_weighted_clip){samples[next].clip, sn_snap_weight((float)weight)};
     }
-    playing.clips = clips;
-    playing.players = state;
-    playing.player_count = space->players;
-    sinew_update_play(u, &playing);
+    return count;
+}
+
+/* Between two samples of one axis, and clear of both. Otherwise it lists none. */
+static uint32_t list_pair(const sn_space *space, double x, sinew_weighted_clip *clips) {
+    const sn_sample_keys *samples = space->samples.items;
+    const sn_triangulation *t = &space->mesh;
+    for (uint32_t i = 0; i < t->edge_count; i++) {
+        const uint16_t *ends = t->edges[i];
+        double from = t->points[ends[0]].x, to = t->points[ends[1]].x;
+        if ((x - from) * (x - to) >= 0) continue;
+        double along = (x - from) / (to - from);
+        uint32_t a = space->samples_of[ends[0]], b = space->samples_of[ends[1]];
+        if (a == b || along < 2 * SN_WEIGHT_EPSILON || along > 1 - 2 * SN_WEIGHT_EPSILON) break;
+        clips[a > b] = (sinew_weighted_clip){samples[a].clip, (float)(1 - along)};
+        clips[a < b] = (sinew_weighted_clip){samples[b].clip, (float)along};
+        return 2;
+    }
+    return 0;
+}
+
+void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point point,
+                   sinew_playing *playing) {
+    sinew_weighted_clip clips[3];
+    playing->clip_count = space->dimensions == 1 ? list_pair(space, point.x, clips) : 0;
+    if (!playing->clip_count)
+        playing->clip_count = list_clips(space, sn_weigh_point(&space->mesh, point), clips);
+    playing->clips = clips;
+    playing->players = state;
+    playing->player_count = space->players;
+    sn_play_several(u, playing);
+    playing->clips = NULL;
 }

@@ -54,6 +54,6 @@ sn_point sn_space_follow(const sinew_update *u, const sn_space *space, void *sta
 
 /* Plays the clips around that point. `playing` has the other settings. */
 void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point point,
-                   sinew_playing playing);
+                   sinew_playing *playing);
 
 #endif

@@ -26,11 +26,16 @@ typedef struct sn_travel_key {
 typedef struct sn_travel {
     sn_asset asset;
     sn_travel_key *keys; /* At least two. */
-    uint32_t key_count;
-    double length, keys_a_second;
+    uint32_t *buckets;   /* For each of `bucket_count` even spans of time, and for the end: the last
+                            key at or before its start. */
+    uint32_t key_count, bucket_count;
+    bool turns_on_the_level; /* It never pitches or rolls. */
+    double length, buckets_a_second;
     sn_rigid start, end;
     const sinew_clip *locked;
 } sn_travel;
+
+enum { SN_BUCKETS_A_KEY = 2 };
 
 sinew_result sn_travel_create(const sinew_mesh *mesh, const sinew_clip *clip,
                               const sn_travel_settings *settings, sn_travel **out,
@@ -46,6 +51,6 @@ sinew_result sn_find_motion_bone(const sinew_mesh *mesh, const sinew_clip *clip,
 sn_rigid sn_travel_at(const sn_travel *travel, double time, double *distance);
 
 /* The step from one time to another, wrapping `laps` times on the way. */
-sn_rigid sn_travel_step(const sn_travel *travel, double from, double to, double laps);
+void sn_travel_step(const sn_travel *travel, double from, double to, double laps, sn_rigid *step);
 
 #endif

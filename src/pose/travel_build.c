@@ -125,10 +125,12 @@ static void find_times(splitter *s) {
 }
 
 static void write_path(const splitter *s, sn_travel *travel) {
+    travel->turns_on_the_level = true;
     for (uint32_t i = 0; i < s->time_count; i++) {
         sinew_transform motion = motion_at(s, s->times[i]);
         sn_travel_key *key = &travel->keys[i];
         *key = (sn_travel_key){s->times[i], motion.translation, motion.rotation, 0, 0};
+        travel->turns_on_the_level &= key->rotation.x == 0 && key->rotation.z == 0;
         if (i == 0) continue;
         sinew_quat q = key->rotation;
         if (sn_quat_dot(q, key[-1].rotation) < 0)
@@ -139,8 +141,16 @@ static void write_path(const splitter *s, sn_travel *travel) {
     }
     travel->key_count = s->time_count;
     travel->length = s->probe.exact->header.duration;
-    travel->keys_a_second =
-        travel->length > SN_TIME_EPSILON ? (s->time_count - 1) / travel->length : 0;
+    travel->bucket_count = SN_BUCKETS_A_KEY * s->time_count;
+    travel->buckets_a_second =
+        travel->length > SN_TIME_EPSILON ? travel->bucket_count / travel->length : 0;
+    for (uint32_t i = 1, key = 0; i <= travel->bucket_count; i++) {
+        while (key + 2 < s->time_count &&
+               (i == travel->bucket_count ||
+                travel->keys[key + 1].time * travel->buckets_a_second <= i))
+            key++;
+        travel->buckets[i] = key;
+    }
     travel->start = sn_travel_at(travel, 0, NULL);
     travel->end = sn_travel_at(travel, travel->length, NULL);
 }
@@ -200,6 +210,8 @@ static sinew_result split(splitter *s, const sinew_clip *clip, sn_travel *travel
     find_times(s);
     if (s->pile.failed) return FAIL_MEMORY(error);
     ALLOCATE(travel->keys, &travel->asset.arena, s->time_count, error);
+    ALLOCATE(travel->buckets, &travel->asset.arena, SN_BUCKETS_A_KEY * (size_t)s->time_count + 1,
+             error);
     write_path(s, travel);
     if (!sn_all_finite(travel->keys, s->time_count * (sizeof *travel->keys / sizeof(float))))
         return FAIL(error, BAD_DATA, "the motion bone's path is not finite");

@@ -109,15 +109,19 @@ static void evaluate_curves(sn_worker *worker, const sinew_evaluation *evaluatio
                      evaluation->morph_weights);
 }
 
-static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluation,
-                             sinew_error *error) {
+static sinew_result admit(sn_worker *worker, const sinew_evaluation *evaluation,
+                          sinew_error *error) {
     sn_scratch_size size;
     TRY(check(evaluation, &size, error));
+    if (sn_scratch_holds(&worker->scratch, &size)) return SINEW_OK;
+    finish_batch(worker);
+    return sn_scratch_reserve(&worker->scratch, &size, worker->allocator, error);
+}
+
+static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluation,
+                             sinew_error *error) {
     if (worker->batch_count && worker->waiting[0]->mesh != evaluation->mesh) finish_batch(worker);
-    if (!sn_scratch_holds(&worker->scratch, &size)) {
-        finish_batch(worker);
-        TRY(sn_scratch_reserve(&worker->scratch, &size, worker->allocator, error));
-    }
+    if (!worker->trusts) TRY(admit(worker, evaluation, error));
     if (evaluation->local || evaluation->morph_weights || evaluation->curves ||
         evaluation->curves_present)
         evaluate_curves(worker, evaluation);
@@ -128,7 +132,7 @@ static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluati
 void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_t count) {
     worker->end = evaluations + count;
     for (size_t i = 0; i < count; i++) {
-        sn_prefetch_clips(evaluations, count, i);
+        if (!worker->clips_are_few) sn_prefetch_clips(evaluations, count, i);
         sinew_error *error = worker->first_refused ? NULL : &worker->error;
         if (evaluate(worker, &evaluations[i], error) && error)
             worker->first_refused = &evaluations[i];

@@ -10,6 +10,8 @@ typedef struct sn_worker {
     const sn_kernels *kernels;
     const sinew_allocator *allocator;
     sn_scratch scratch;
+    bool clips_are_few; /* They stay in the cache, so fetching ahead would only cost. */
+    bool trusts;        /* Its plans have been checked, and its scratch reserved. */
 
     /* Characters of one mesh whose poses are ready, waiting to go to model space together. */
     sn_batch batch;

@@ -26,7 +26,7 @@ static void lay_out(sn_kit *kit) {
     kit->curves = kit->morphs + mesh->morph_count * sizeof(float);
     kit->present = kit->curves + mesh->curve_count * sizeof(float);
     kit->lanes = kit->present + mesh->curve_count;
- kit->output_size = kit->lanes + sn_mesh_group_count(mesh);
+    kit->output_size = kit->lanes + sn_mesh_group_count(mesh);
     kit->output = place(kit, kit->output_size, SN_CACHE_LINE);
     kit->poses = place(kit, sn_snapshot_places(graph) * sinew_pose_bytes(mesh), 8);
     kit->history = place(kit, kit->history_offsets[graph->historian_count], SN_CACHE_LINE);
@@ -65,6 +65,13 @@ static sinew_result check_fit(const sinew_graph *graph, const sinew_mesh *mesh,
     return SINEW_OK;
 }
 
+static uint64_t clip_bytes_of(const sinew_graph *graph) {
+    uint64_t bytes = 0;
+    for (const sn_take *take = graph->takes; take < graph->takes + graph->take_count; take++)
+        bytes += (take->travel ? take->travel->locked : take->clip)->asset.blob.size;
+    return bytes;
+}
+
 sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const sinew_mesh *mesh,
                             uint32_t max_events, sn_kit **out, sinew_error *error) {
     for (*out = world->kits; *out; *out = (*out)->next) {
@@ -94,6 +101,7 @@ sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const 
     }
     for (uint32_t i = 0; i < graph->lods.count; i++)
         kit->interpolates |= ((const sn_lod *)graph->lods.items)[i].interpolate;
+    world->clip_bytes += clip_bytes_of(graph);
     sinew_graph_retain(graph);
     sinew_mesh_retain(mesh);
     *out = world->kits = kit;
@@ -116,6 +124,7 @@ void sn_kits_sweep(sinew_world *world) {
             continue;
         }
         *link = kit->next;
+        world->clip_bytes -= clip_bytes_of(kit->graph);
         sn_lods_release(&kit->lods);
         sinew_graph_release(kit->graph);
         sinew_mesh_release(kit->mesh);

@@ -9,6 +9,7 @@ sinew_result sinew_character_set_motion_mode(sinew_character character, sinew_mo
     if (mode > SINEW_MOTION_OFF)
         return FAIL(error, INVALID_ARGUMENT, "the mode %u is unknown", mode);
     own->instance.state->motion_mode = (uint8_t)mode;
+    own->instance.state->view.montages_stay = false;
     RECORD(own, "motion_mode", "n", (double)mode);
     return SINEW_OK;
 }
@@ -17,6 +18,7 @@ static sinew_result read_motion(sinew_character character, bool take, bool apply
                                 sinew_transform *out, sinew_error *error) {
     CHARACTER(own, character, error);
     if (!apply) REQUIRE(out, error);
+    sn_expect_next(character, offsetof(sn_state, motion), sizeof(sn_rigid));
     sn_state *state = own->instance.state;
     uint64_t mode = sinew_float_mode_enter();
     sinew_transform result = sn_rigid_to_transform(&state->motion);

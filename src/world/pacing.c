@@ -22,7 +22,8 @@ sn_turn sn_plan_turn(const sn_character *character, bool forced) {
                turn.mode == (view->dark ? SINEW_HIDDEN_EVALUATE : SINEW_HIDDEN_MONTAGES);
     turn.updates =
         turn.mode != SINEW_HIDDEN_PAUSE &&
-        (due || view->evaluation_only || (!view->skip_in_montages && sn_montage_moves(instance)));
+        (due || view->evaluation_only ||
+         (!view->skip_in_montages && !view->montages_stay && sn_montage_moves(instance)));
     turn.poses = turn.mode == SINEW_HIDDEN_EVALUATE && due;
     turn.eases =
         turn.mode == SINEW_HIDDEN_EVALUATE && turn.rate > 1 &&

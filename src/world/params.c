@@ -7,7 +7,11 @@
 static sinew_result store(sn_character *character, const sn_param *param, const void *values,
                           sinew_error *error) {
     float *own = character->instance.state->params + param->offset;
-    if (memcmp((const void *)own, values, param->size * sizeof(float)) == 0) return SINEW_OK;
+    sn_expect_next(sn_handle_at(sn_world_of(&character->instance), character->instance.seat),
+                   offsetof(sn_state, params) + param->offset * sizeof(float), 1);
+    if (character->settings.recording &&
+        memcmp((const void *)own, values, param->size * sizeof(float)) == 0)
+        return SINEW_OK;
     TRY(sn_store_param(character->instance.state, param, values, error));
     RECORD(character, "set", "sf", param->name, own, param->size);
     return SINEW_OK;

@@ -192,6 +192,7 @@ sinew_result sinew_character_override(sinew_character character, const sinew_ove
         TRY(apply(character.world, &own->instance, &overrides[i], NULL, error));
     for (const sinew_override *override = overrides; override < overrides + count; override++) {
         apply(character.world, &own->instance, override, sn_overrides(&own->instance), NULL);
+        own->instance.state->view.montages_stay = false;
         RECORD(own, "override", "ss", override->clip,
                override->with_clip ? override->with_clip->name : override->with);
     }

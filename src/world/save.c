@@ -92,6 +92,12 @@ static void renumber_guest(uint16_t *number, void *context) {
     n->save->clips[n->save->guest_count++] = sinew_clip_retain(take->clip);
 }
 
+static void expect_next(sinew_character character, const sinew_graph *graph) {
+    sn_expect_next(character, 0, sn_min_u32(graph->layout.slots + graph->layout.slot_size, 1024));
+    if (graph->max_montages)
+        sn_expect_next(character, graph->layout.shows, graph->layout.show_size);
+}
+
 sinew_result sinew_character_save(sinew_character character, sinew_save *save, uint32_t flags,
                                   sinew_error *error) {
     CHARACTER(own, character, error);
@@ -100,6 +106,7 @@ sinew_result sinew_character_save(sinew_character character, sinew_save *save, u
         return FAIL(error, INVALID_ARGUMENT, "the only flag for saving is SINEW_WITHOUT_POSES");
     const sinew_graph *graph = own->instance.graph;
     numbering n = {character.world, save, 0, 0};
+    expect_next(character, graph);
     if (character.world->guest_count) sn_each_guest(graph, own->instance.state, count_guest, &n);
     TRY(sn_save_prepare(save, graph, n.count, flags ? 0 : sn_saved_pose_size(own), error));
     sn_copy_state(graph, save->state, own->instance.state);
@@ -191,6 +198,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
         return FAIL(error, INVALID_ARGUMENT, "the only flag for restoring is SINEW_RECONCILE");
     if (!save->graph) return FAIL(error, INVALID_ARGUMENT, "the save is empty");
     sinew_world *world = character.world;
+    expect_next(character, own->instance.graph);
     sn_character *target = own;
     bool same_graph =
         save->graph == own->instance.graph || sn_graphs_equal(save->graph, own->instance.graph);

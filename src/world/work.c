@@ -5,7 +5,7 @@
 #include "graph/montage/montage.h"
 #include "world/world.h"
 
-enum { MOST_IN_CHUNK = 64, RECORD_LEAD = 8, STATE_LEAD = 4 };
+enum { MOST_IN_CHUNK = 64, RECORD_LEAD = 8, STATE_LEAD = 4, FEW_CLIP_BYTES = 512 << 10 };
 
 static void update_seat(const sinew_world *world, const sn_job *job, sn_seat *seat, void *scratch) {
     sn_character *character = seat->character;
@@ -48,7 +48,7 @@ static void prefetch(const sinew_world *world, const sn_job *job, uint32_t at, u
             sn_min_u32(layout->slots + instance->state->slots_in_use * layout->slot_size, 2048) -
                 sizeof(sn_state));
         if (instance->graph->max_montages)
-            prefetch_lines(sn_part(instance->state, layout->shows), 2 * SN_CACHE_LINE);
+            prefetch_lines(sn_part(instance->state, layout->shows), 3 * SN_CACHE_LINE);
     }
     prefetch_lines(instance->ops, sn_min_u32(instance->op_count + 2, 32) * sizeof(sinew_op));
     if (job->tasks & SN_EVALUATE) sn_prefetch(next->front, 0);
@@ -75,7 +75,12 @@ static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
         if ((job->tasks & SN_EVALUATE) && !character->settings.on_caller)
             count += pose_seat(job, seat, hands, &evaluations[count]);
     }
+    /* A graph's plans are sound by construction, and one with a host's nodes is vetted in its
+     * update. */
+    hands.worker->trusts = true;
+    hands.worker->clips_are_few = world->clip_bytes <= FEW_CLIP_BYTES && !world->guest_count;
     sn_worker_run(hands.worker, evaluations, count);
+    hands.worker->trusts = false;
 }
 
 static bool try_chunk(sinew_world *world, uint32_t index, sn_hands hands) {

@@ -43,7 +43,12 @@ typedef struct sn_queue {
     bool backlog; /* Some are still with their characters, for lack of memory. */
 } sn_queue;
 
-enum { SN_LEAST_QUEUE = 256, SN_MOST_DEFERRED = 16, SN_LONGEST_CHAIN = 64, SN_REMEMBERED_POSTS = 8 };
+enum {
+    SN_LEAST_QUEUE = 256,
+    SN_MOST_DEFERRED = 16,
+    SN_LONGEST_CHAIN = 64,
+    SN_REMEMBERED_POSTS = 8
+};
 
 typedef struct sn_deferred_step {
     sinew_character character; /* With no generation, the whole world. */
@@ -97,6 +102,7 @@ struct sinew_world {
     bool order_is_stale, any_stale, links_are_stale, any_on_caller, any_attended, double_buffered;
 
     sn_kit *kits;
+    uint64_t clip_bytes; /* Of all the kits. */
     bool has_idle_kits;
     uint32_t guest_count, guest_capacity;
     uint64_t updates_since_sweep;
@@ -150,6 +156,18 @@ sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_
 #define CHARACTER(name, handle, error) \
     sn_character *name;                \
     TRY(sn_character_get(handle, &(name), error))
+
+/* A game mostly goes through its characters in order, so this asks for a later one's header and for
+ * a part of its state. */
+static inline void sn_expect_next(sinew_character handle, size_t offset, size_t size) {
+    enum { LEAD = 6 };
+    if (handle.index + LEAD >= handle.world->seat_count) return;
+    const sn_character *next = handle.world->seats[handle.index + LEAD].character;
+    sn_prefetch(next, 0);
+    sn_prefetch(next, offsetof(sn_character, settings.recording));
+    for (size_t at = 0; at < size + SN_CACHE_LINE - 1; at += SN_CACHE_LINE)
+        sn_prefetch(next, sizeof *next + offset + (at < size ? at : size - 1));
+}
 
 static inline sinew_character sn_handle_at(sinew_world *world, uint32_t seat) {
     return (sinew_character){world, seat, world->seats[seat].generation};

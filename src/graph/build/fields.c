@@ -201,6 +201,8 @@ static void read_one(sinew_build *b, const sinew_item *item, const sinew_field *
         break;
     case SINEW_FIELD_OBJECT:
         read_object(b, item, field, value);
+        if (field->fields == sinew_alpha_fields)
+            ((sinew_alpha *)value)->is_plain = !item || item->kind != SINEW_ITEM_OBJECT;
         break;
     default:
         sn_refuse(b, b->at.node->item, SINEW_ERROR_INVALID_ARGUMENT,

@@ -52,7 +52,7 @@ static void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t 
         u->watches[u->watch_count++] = (sn_watch){activation, heaviest};
 }
 
-static void run_activation(sinew_update *u, const sn_machine *m, sn_activation *activation) {
+SN_INLINE void run_activation(sinew_update *u, const sn_machine *m, sn_activation *activation) {
     sn_flow *flow = &u->flow;
     float relative = flow->relative;
     flow->relative = 1;
@@ -76,7 +76,7 @@ static void run_activation(sinew_update *u, const sn_machine *m, sn_activation *
     watch_heaviest(u, activation, first_voice, relative);
 }
 
-static void run_activations(sinew_update *u, const sn_machine *m, const sn_machine_state *s) {
+SN_RARE void run_activations(sinew_update *u, const sn_machine *m, const sn_machine_state *s) {
     float weights[SN_MOST_ACTIVE], in_class[SN_MOST_ACTIVE];
     weigh(u, m, s, SINEW_NONE, weights);
     sn_mix mix;
@@ -112,11 +112,18 @@ void sn_machine_update(sinew_update *u, const void *definition, void *state) {
         sn_run_node(u, NULL);
         return;
     }
-    if (s->count > 1) {
-        for (uint32_t i = 1; i < s->count; i++) {
-            if (s->entries[i].flags & SN_ENTRY_FADING) s->entries[i].elapsed += u->dt;
-        }
-        sn_machine_settle(u, m, s);
+    if (s->count == 1) {
+        sn_flow outer = u->flow;
+        sn_activation *activation = sn_activation_at(u, s, 0);
+        activation->weight = 1;
+        if (outer.share <= SN_WEIGHT_EPSILON) u->flow.flags |= SN_FLOW_MUTED;
+        run_activation(u, m, activation);
+        u->flow = outer;
+        return;
     }
+    for (uint32_t i = 1; i < s->count; i++) {
+        if (s->entries[i].flags & SN_ENTRY_FADING) s->entries[i].elapsed += u->dt;
+    }
+    sn_machine_settle(u, m, s);
     run_activations(u, m, s);
 }

@@ -137,9 +137,23 @@ static inline uint32_t sn_most_waiting(const sinew_graph *graph) {
     return graph->max_montages + 4;
 }
 
+static inline const sn_take *sn_take_of_segment(const sn_instance *instance,
+                                                const sn_segment *segment) {
+    uint32_t number = segment->clip.index;
+    return number < SN_FIRST_GUEST ? sn_take_for(instance, number)
+                                   : sn_take_numbered(instance, number);
+}
+
 /* shows.c */
-const sn_montage *sn_montage_of(const sn_instance *instance, const sn_show *show,
-                                sn_montage_room *room);
+const sn_montage *sn_montage_of_clip(const sn_instance *instance, const sn_show *show,
+                                     sn_montage_room *room);
+
+static inline const sn_montage *sn_montage_of(const sn_instance *instance, const sn_show *show,
+                                              sn_montage_room *room) {
+    return show->slot == SN_NO_INDEX ? &instance->graph->montages[show->source]
+                                     : sn_montage_of_clip(instance, show, room);
+}
+
 sn_show *sn_find_show(const sn_instance *instance, uint32_t id);
 int32_t sn_find_section(const sn_montage *montage, const char *name);
 uint32_t sn_section_at(const sn_montage *montage, double time);

@@ -3,10 +3,10 @@
 
 #include <string.h>
 
-const sn_montage *sn_montage_of(const sn_instance *instance, const sn_show *show,
-                                sn_montage_room *room) {
+const sn_montage *sn_montage_of_clip(const sn_instance *instance, const sn_show *show,
+                                     sn_montage_room *room) {
     const sinew_graph *graph = instance->graph;
-    if (show->slot == SN_NO_INDEX) return &graph->montages[show->source];
+
     const sn_take *take = sn_take_numbered(instance, show->source);
     double rate = take->rate != 0 ? take->rate : 1, length = take->length / fabs(rate);
     room->segment = (sn_segment){{show->source}, 0, take->length, rate, 1, 0, length, take->length};
@@ -183,7 +183,8 @@ static int32_t lightest_leaving(const sn_instance *instance, uint32_t group) {
 }
 
 bool sn_has_room_for(const sn_instance *instance, const sn_show *show) {
-    return sn_show_count(instance) < instance->graph->max_montages || lightest_leaving(instance, group_of(instance->graph, show)) != SINEW_NONE;
+    return sn_show_count(instance) < instance->graph->max_montages ||
+           lightest_leaving(instance, group_of(instance->graph, show)) != SINEW_NONE;
 }
 
 void sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link) {
@@ -203,6 +204,7 @@ void sn_start_show(sinew_update *u, const sn_show *show, uint8_t first_link) {
     sn_show *added = memcpy(sn_show_at(u->instance, stage->count++), show, sizeof *show);
     added->id = sn_next_serial(u->state);
     added->links[0] = first_link;
+    u->state->view.montages_stay = false;
     if (show->fades[0].flags & SN_FADE_INERTIAL) added->flags |= SN_SHOW_ASKS;
     sn_announce(u, added, SINEW_EVENT_MONTAGE_START);
 }

@@ -166,8 +166,8 @@ static bool branch(const stepper *s, const sn_notify *notify) {
 
 /* Plays up to the branching points at one time and runs them. Gives whether one sent it elsewhere.
  */
-static bool run_branches(stepper *s, const sn_notify *first, double speed, double to,
-                         bool reaches_edge) {
+SN_RARE bool run_branches(stepper *s, const sn_notify *first, double speed, double to,
+                          bool reaches_edge) {
     const sn_marks *marks = &s->montage->marks;
     double time =
         speed > 0 ? sn_max(first->time, s->show->position) : sn_min(first->time, s->show->position);
@@ -257,7 +257,7 @@ static void join(const stepper *s, const sn_montage *lead, uint32_t section, dou
     if (fabs(time - s->show->position) > SN_TIME_EPSILON) s->show->position = time;
 }
 
-static void follow(stepper *s, const sn_instance *other, const sn_show *leader) {
+SN_RARE void follow(stepper *s, const sn_instance *other, const sn_show *leader) {
     sn_montage_room room;
     const sn_montage *lead = sn_montage_of(other, leader, &room);
     sn_show *show = s->show;
@@ -285,7 +285,11 @@ static void step_show(sinew_update *u, uint32_t index) {
     sn_show *show = sn_show_at(u->instance, index);
     if (show->flags & SN_SHOW_STEPPED) return;
     show->flags |= SN_SHOW_STEPPED;
-    const sn_instance *other = show->leader_generation ? u->instance->host->find(u->instance, show->leader_seat, show->leader_generation) : show->leader_id ? u->instance : NULL;
+    const sn_instance *other =
+        show->leader_generation
+            ? u->instance->host->find(u->instance, show->leader_seat, show->leader_generation)
+        : show->leader_id ? u->instance
+                          : NULL;
     const sn_show *leader = other ? sn_find_show(other, show->leader_id) : NULL;
     for (uint32_t i = 0; other == u->instance && i < sn_show_count(other); i++) {
         if (sn_show_at(other, i) == leader) step_show(u, i);
@@ -307,7 +311,7 @@ static void step_show(sinew_update *u, uint32_t index) {
 }
 
 void sn_step_shows(sinew_update *u) {
-    sn_send_waiting(u->instance);
+    if (sn_stage_of(u->instance)->waiting) sn_send_waiting(u->instance);
     for (uint32_t i = 0; i < sn_show_count(u->instance); i++) step_show(u, i);
 }
 

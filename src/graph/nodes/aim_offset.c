@@ -41,7 +41,7 @@ static void update(sinew_update *u, const void *definition, void *state) {
     sn_flow outer;
     sn_point point = sn_space_follow(u, &node->space, state);
     if (!sn_begin_over(u, &op, &outer)) return;
-    sn_space_play(u, &node->space, state, point, (sinew_playing){.rate = 1, .time = -1});
+    sn_space_play(u, &node->space, state, point, &(sinew_playing){.rate = 1, .time = -1});
     sn_end_over(u, &op, &outer);
 }
 

@@ -1,4 +1,5 @@
 #include "graph/nodes/nodes.h"
+#include "graph/run/values.h"
 #include "graph/space.h"
 
 typedef struct blend_space_node {
@@ -44,12 +45,12 @@ static void update(sinew_update *u, const void *definition, void *state) {
     const blend_space_node *node = definition;
     sn_point point = sn_space_follow(u, &node->space, state);
     sn_space_play(u, &node->space, state, point,
-                  (sinew_playing){.rate = sinew_update_read(u, &node->rate),
-                                  .loop = node->looping,
-                                  .time = node->start,
-                                  .sync_group = node->sync.group,
-                                  .role = node->sync.role,
-                                  .notifying = node->notifies});
+                  &(sinew_playing){.rate = sn_read(u, &node->rate),
+                                   .loop = node->looping,
+                                   .time = node->start,
+                                   .sync_group = node->sync.group,
+                                   .role = node->sync.role,
+                                   .notifying = node->notifies});
 }
 
 static void describe(const void *definition, const void *state, char *text, size_t size) {

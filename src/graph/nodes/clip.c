@@ -1,4 +1,6 @@
 #include "graph/nodes/nodes.h"
+#include "graph/run/players.h"
+#include "graph/run/values.h"
 
 typedef struct clip_node {
     sinew_graph_clip clip;
@@ -27,10 +29,9 @@ static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
 
 static void update(sinew_update *u, const void *definition, void *state) {
     const clip_node *node = definition;
-    sinew_update_play(u, &(sinew_playing){&(sinew_weighted_clip){node->clip, 1}, state, 1, 1,
-                                          sinew_update_read(u, &node->rate), node->looping,
-                                          .time = node->start, .sync_group = node->sync.group,
-                                          .role = node->sync.role});
+    sn_play_one(u, &(sinew_playing){&(sinew_weighted_clip){node->clip, 1}, state, 1, 1,
+                                    sn_read(u, &node->rate), node->looping, .time = node->start,
+                                    .sync_group = node->sync.group, .role = node->sync.role});
 }
 
 const sinew_node_type sn_clip_node = {.name = "clip",

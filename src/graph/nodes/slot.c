@@ -69,8 +69,8 @@ static bool enter(sinew_update *u, sn_mix *mix, const guest *guests, uint32_t co
     return sn_mix_enter(u, mix, share_of(u, guests, count, which, SINEW_NONE), classes);
 }
 
-static void blend(sinew_update *u, const slot_node *node, const guest *guests, uint32_t count,
-                  bool by_bone) {
+SN_RARE void blend(sinew_update *u, const slot_node *node, const guest *guests, uint32_t count,
+                   bool by_bone) {
     sn_mix mix;
     sn_mix_begin(u, &mix, by_bone);
     if (enter(u, &mix, guests, count, count) || node->always_update) sn_run_node(u, node->input);
@@ -108,7 +108,10 @@ static void update(sinew_update *u, const void *definition, void *state) {
         by_bone |= g->take->kind == SN_FULL_POSE && has_profile(u->graph, show);
         if (g->take->kind != SN_FULL_POSE && g->weight > 0) sn_own_sum(u);
     }
-    if (count) {
+    if (count == 1 && guests->weight == 1 && !by_bone && !node->always_update &&
+        guests->take->kind == SN_FULL_POSE) {
+        sn_emit(u, sinew_op_clip(sn_posed_clip(u, guests->take), guests->time, u->flow.share));
+    } else if (count) {
         blend(u, node, guests, count, by_bone);
     } else {
         sn_run_node(u, node->input);

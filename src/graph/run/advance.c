@@ -4,7 +4,7 @@
 #include "graph/run/players.h"
 #include "graph/run/sync.h"
 
-static void step(sn_voice *voice, double seconds) {
+SN_RARE void step_near_an_end(sn_voice *voice, double seconds) {
     sinew_player *player = voice->player;
     bool was_finished = player->flags & SN_PLAYER_FINISHED;
     sinew_playhead head = {player->time, player->laps, was_finished};
@@ -19,7 +19,21 @@ static void step(sn_voice *voice, double seconds) {
     sn_set_player_flag(player, SN_PLAYER_FINISHED, head.finished);
 }
 
-static void step_lead(const sinew_update *u, const sn_play *play) {
+SN_INLINE void step(sn_voice *voice, double seconds) {
+    sinew_player *player = voice->player;
+    if (!sn_is_plain_step(player->time + seconds, voice->take->length, seconds)) {
+        step_near_an_end(voice, seconds);
+        return;
+    }
+    voice->from = player->time;
+    voice->laps = 0;
+    voice->share = 1;
+    voice->finishes = false;
+    player->time += seconds;
+    player->flags &= (uint16_t)~SN_PLAYER_FINISHED;
+}
+
+SN_INLINE void step_lead(const sinew_update *u, const sn_play *play) {
     sn_voice *lead = play->lead;
     if (play->clock == SINEW_CLOCK_RUN) {
         lead->player->rate = (float)sn_clamp(play->amount, -FLT_MAX, FLT_MAX);
@@ -34,7 +48,7 @@ static void step_lead(const sinew_update *u, const sn_play *play) {
     step(lead, way);
 }
 
-static sn_beat beat_of(const sn_voice *lead) {
+SN_INLINE sn_beat beat_of(const sn_voice *lead) {
     sn_beat beat = sn_beat_at(lead->take, lead->player, lead->loop);
     beat.from = lead->from;
     beat.laps = lead->laps;
@@ -42,7 +56,7 @@ static sn_beat beat_of(const sn_voice *lead) {
     return beat;
 }
 
-static void lead_play(const sinew_update *u, const sn_play *play, uint64_t names) {
+SN_INLINE void lead_play(const sinew_update *u, const sn_play *play, uint64_t names) {
     step_lead(u, play);
     if (play->count == 1) return;
     sn_beat beat = beat_of(play->lead);
@@ -149,7 +163,7 @@ static void join_last_phase(const sinew_update *u, const sn_sync_group *state, c
               names & (montage ? montage->marks.marker_names : sn_usable_markers(take)));
 }
 
-static void advance_group(sinew_update *u, uint32_t group) {
+SN_RARE void advance_group(sinew_update *u, uint32_t group) {
     sn_sync_group *state = (sn_sync_group *)sn_part(u->state, u->graph->layout.groups) + group - 1;
     bool ran = state->stamp && state->stamp == u->previous_stamp;
     uint64_t names = UINT64_MAX;

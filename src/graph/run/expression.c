@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-static float finite(double value) {
+static float or_zero(double value) {
     return fabs(value) <= FLT_MAX ? (float)value : 0;
 }
 
@@ -27,13 +27,13 @@ static float binary(const sn_code *code, double a, double b) {
     case SN_GREATER:
         return a > b;
     case SN_PLUS:
-        return finite(a + b);
+        return or_zero(a + b);
     case SN_MINUS:
-        return finite(a - b);
+        return or_zero(a - b);
     case SN_PRODUCT:
-        return finite(a * b);
+        return or_zero(a * b);
     case SN_QUOTIENT:
-        return b == 0 ? 0 : finite(a / b);
+        return b == 0 ? 0 : or_zero(a / b);
     case SN_MIN:
         return (float)sn_min(a, b);
     default:
@@ -47,7 +47,7 @@ static float call(const sinew_update *u, const sn_code *code) {
         *next++ = sn_run_code(u, argument);
     if (code->op == SN_CLAMP) return (float)sn_clamp(arguments[0], arguments[1], arguments[2]);
     const sinew_function *function = &u->graph->source.functions[code->index];
-    return finite(function->call(arguments, u->instance->user, function->user));
+    return or_zero(function->call(arguments, u->instance->user, function->user));
 }
 
 static float ask_machine(const sinew_update *u, const sn_code *code, const uint8_t *frame) {
@@ -67,9 +67,9 @@ static float ask_node(const sinew_update *u, const sn_code *code) {
     sinew_player_info info = sn_describe_players(u, node, frame);
     switch (code->op) {
     case SN_PLAYER_TIME:
-        return finite(info.time);
+        return or_zero(info.time);
     case SN_PLAYER_PROGRESS:
-        return finite(info.progress);
+        return or_zero(info.progress);
     case SN_PLAYER_LAPS:
         return (float)info.laps;
     case SN_PLAYER_REMAINING:
@@ -116,15 +116,15 @@ float sn_run_code(const sinew_update *u, const sn_code *code) {
     case SN_FUNCTION:
         return call(u, code);
     case SN_LENGTH:
-        return finite(
+        return or_zero(
             sn_length(params[code->index], params[code->index + 1], params[code->index + 2]));
     case SN_CURVE:
-        return finite(((const float *)sn_part(u->state, u->graph->layout.curves))[code->index]);
+        return or_zero(((const float *)sn_part(u->state, u->graph->layout.curves))[code->index]);
     case SN_IN_WINDOW:
         return is_in_window(u->instance, code->name);
     case SN_STATE_TIME:
-        return u->tested            ? finite(u->tested->time)
-               : u->flow.activation ? finite(u->flow.activation->time)
+        return u->tested            ? or_zero(u->tested->time)
+               : u->flow.activation ? or_zero(u->flow.activation->time)
                                     : 0;
     case SN_AT_END:
         return sn_is_at_end(u->tested, u->tested_duration);

@@ -9,7 +9,8 @@
 #include <string.h>
 
 size_t sn_update_scratch_size(const sinew_graph *graph, uint32_t max_events) {
-    return graph->room.voices * (sizeof(sn_voice) + sizeof(sn_play)) +
+    return graph->room.ops * sizeof(sinew_op) +
+           graph->room.voices * (sizeof(sn_voice) + sizeof(sn_play)) +
            graph->room.reads * sizeof(sn_cache_read) + graph->layout.slot_count * sizeof(sn_watch) +
            sn_round_up(sn_notify_scratch_size(graph, max_events), 8) +
            graph->max_montages * sizeof(sn_stretch[SN_MOST_STRETCHES]);
@@ -27,13 +28,21 @@ void sn_instance_init(sn_instance *instance, uint64_t seed) {
         memcpy(state->params, graph->defaults, graph->float_count * sizeof(float));
 }
 
+SN_INLINE void start_at_rest(sinew_update *u, const sn_instance *instance) {
+    sn_state *state = instance->state;
+    *u = (sinew_update){instance->graph,
+                        (sn_instance *)instance,
+                        state,
+                        0,
+                        state->stamp,
+                        state->stamp,
+                        .flow = {1, 1, 1, -1, 1, sn_part(state, instance->graph->layout.frame),
+                                 .sink = SN_NO_SINK}};
+}
+
 sinew_update sn_update_at_rest(const sn_instance *instance) {
-    sinew_update u = {.graph = instance->graph,
-                      .instance = (sn_instance *)instance,
-                      .state = instance->state,
-                      .stamp = instance->state->stamp,
-                      .previous_stamp = instance->state->stamp};
-    u.flow = (sn_flow){1, 1, 1, -1, 1, sn_root_frame(&u), .sink = SN_NO_SINK};
+    sinew_update u;
+    start_at_rest(&u, instance);
     return u;
 }
 
@@ -82,18 +91,29 @@ static uint32_t update_caches(sinew_update *u, uint32_t *ends) {
     return parts;
 }
 
-static void reverse(sinew_op *ops, uint32_t from, uint32_t to) {
-    for (; from + 1 < to; from++, to--) {
-        sinew_op op = ops[from];
-        ops[from] = ops[to - 1];
-        ops[to - 1] = op;
+static bool is_only_read_first(const sinew_op *ops, const uint32_t *ends) {
+    uint16_t cache = ops[ends[1] - 1].flags;
+    if (!ends[0] || ops[0].kind != SINEW_OP_LOAD || ops[0].flags != cache || ops[0].weight != 1)
+        return false;
+    for (uint32_t i = 1; i < ends[0]; i++) {
+        if (ops[i].kind == SINEW_OP_LOAD && ops[i].flags == cache) return false;
     }
+    return true;
 }
 
-/* A cached pose is updated after its readers, but has to be computed before them. */
-static void put_last_part_first(sinew_op *ops, const uint32_t *ends, uint32_t parts) {
-    for (uint32_t i = 0; i < parts; i++) reverse(ops, i ? ends[i - 1] : 0, ends[i]);
-    reverse(ops, 0, ends[parts - 1]);
+/* A cached pose is updated after its readers, but has to be computed before them. One that is only
+ * the start of the whole pose is computed in its place. */
+static void put_last_part_first(sinew_update *u, const uint32_t *ends, uint32_t parts) {
+    sinew_op *ops = u->instance->ops, *to = ops;
+    uint32_t in_place = is_only_read_first(ops, ends);
+    memcpy(u->spare_ops, ops, ends[parts - 1] * sizeof *ops);
+    for (uint32_t i = parts; i-- > 0;) {
+        uint32_t first = (i ? ends[i - 1] : 0) + (i < 2 ? in_place : 0),
+                 end = ends[i] - (i == 1 ? in_place : 0);
+        memcpy(to, u->spare_ops + first, (end - first) * sizeof *ops);
+        to += end - first;
+    }
+    u->instance->op_count = (uint32_t)(to - ops);
 }
 
 static void vet_plan(const sinew_update *u) {
@@ -120,13 +140,14 @@ static void weigh_slots(const sinew_update *u) {
 }
 
 /* Gives the scratch memory that is left, for the notifies. */
-static void *begin(sinew_update *u, sn_instance *instance, double dt, void *scratch) {
+SN_INLINE void *begin(sinew_update *u, sn_instance *instance, double dt, void *scratch) {
     const sinew_graph *graph = instance->graph;
     sn_state *state = instance->state;
-    *u = sn_update_at_rest(instance);
+    start_at_rest(u, instance);
     u->dt = state->paused ? 0 : dt;
 
-    u->voices = scratch;
+    u->spare_ops = scratch;
+    u->voices = (sn_voice *)(u->spare_ops + graph->room.ops);
     u->plays = (sn_play *)(u->voices + graph->room.voices);
     u->reads = (sn_cache_read *)(u->plays + graph->room.voices);
     u->watches = (sn_watch *)(u->reads + graph->room.reads);
@@ -142,7 +163,7 @@ static void walk(sinew_update *u) {
         parts = u->graph->cache_count ? update_caches(u, ends) : 0;
     if (u->graph->max_montages) weigh_slots(u);
     sn_advance_players(u);
-    if (parts > 1) put_last_part_first(u->instance->ops, ends, parts);
+    if (parts > 1 && !u->broken) put_last_part_first(u, ends, parts);
     vet_plan(u);
 }
 
@@ -158,7 +179,8 @@ void sn_instance_update(sn_instance *instance, double dt, bool walks, void *scra
         instance->hooks->on_worker(&u, instance->user);
     if (walks) walk(&u);
     if (graph->has_notifies) sn_collect_notifies(&u, scratch);
-    if (graph->has_motion || u.stretch_count) sn_collect_motion(&u);
+    state->view.montages_stay = !u.stretch_count || !sn_montage_moves(instance);
+    if (graph->has_motion || !state->view.montages_stay) sn_collect_motion(&u);
     if (u.stretch_count) sn_remove_ended_shows(&u);
 
     if (walks) state->view.teleported = false;

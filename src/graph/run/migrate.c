@@ -217,6 +217,7 @@ static void move_snapshots(const sn_instance *to, const sn_instance *from) {
 void sn_instance_migrate(sn_instance *to, sn_instance *from) {
     sn_instance_init(to, 0);
     memcpy(to->state, from->state, sizeof(sn_state));
+    to->state->view.montages_stay = false;
     to->state->spare_used = to->state->slots_in_use = 0;
     to->state->view.lod = (uint8_t)sn_min_u32(from->state->view.lod, to->graph->lods.count - 1);
     migration m = {sn_update_at_rest(to), sn_update_at_rest(from)};

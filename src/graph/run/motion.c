@@ -125,16 +125,17 @@ static mover mover_for(const sinew_update *u) {
 }
 
 /* Laps with a warp settle at once, so after two each gives the same step. */
-static sn_rigid step_of_voice(const sinew_update *u, const sn_voice *voice) {
+static bool is_warped(const sinew_update *u, const sn_voice *voice) {
+    const sn_marks *marks = &voice->take->marks;
+    const sn_warp_target *targets = sn_part(u->state, u->graph->layout.targets);
+    bool any = false;
+    for (uint32_t i = 0; i < marks->warp_count; i++) any |= targets[marks->warps[i].index].set;
+    return any && voice->laps >= 0;
+}
+
+SN_RARE sn_rigid warped_step(const sinew_update *u, const sn_voice *voice) {
     const sn_take *take = voice->take;
     mover m = mover_for(u);
-    bool warps = false;
-    for (uint32_t i = 0; i < take->marks.warp_count; i++)
-        warps |= voice->laps >= 0 && target_of(&m, &take->marks.warps[i]);
-    if (!warps)
-        return take->travel
-                   ? sn_travel_step(take->travel, voice->from, voice->player->time, voice->laps)
-                   : m.step;
     path p = {take, NULL, &take->marks};
     int laps = (int)sn_min(voice->laps, 3);
     for (int lap = 0; lap <= laps; lap++) {
@@ -164,7 +165,7 @@ typedef struct blender {
     double weight;
 } blender;
 
-static void add_step(blender *b, const sn_rigid *step, double weight) {
+SN_INLINE void add_step(blender *b, const sn_rigid *step, double weight) {
     double dot = 0;
     for (int i = 0; i < 4; i++) dot += b->sum.q[i] * step->q[i];
     for (int i = 0; i < 3; i++) b->sum.t[i] += step->t[i] * weight;
@@ -172,14 +173,11 @@ static void add_step(blender *b, const sn_rigid *step, double weight) {
     b->weight += weight;
 }
 
-static bool has_motion(const sinew_graph *graph, const sn_instance *instance,
-                       const sn_montage *montage, const sn_track *track) {
+static bool has_motion(const sn_instance *instance, const sn_montage *montage,
+                       const sn_track *track) {
     for (const sn_segment *segment = track->segments; segment < track->segments + track->count;
          segment++) {
-        uint32_t number = segment->clip.index;
-        const sn_take *take = !instance                 ? &graph->takes[number]
-                              : number < SN_FIRST_GUEST ? sn_take_for(instance, number)
-                                                        : sn_take_numbered(instance, number);
+        const sn_take *take = sn_take_of_segment(instance, segment);
         if (take->travel || take->marks.warp_count) return true;
     }
     return montage->marks.warp_count && track == montage->tracks;
@@ -192,7 +190,7 @@ bool sn_montage_moves(const sn_instance *instance) {
         sn_montage_room room;
         const sn_montage *montage = sn_montage_of(instance, sn_show_at(instance, i), &room);
         for (uint32_t k = 0; k < montage->track_count; k++) {
-            if (has_motion(instance->graph, instance, montage, &montage->tracks[k])) return true;
+            if (has_motion(instance, montage, &montage->tracks[k])) return true;
         }
     }
     return false;
@@ -224,7 +222,7 @@ static float weight_in_step(const sinew_update *u, uint32_t index) {
 }
 
 /* With `alone`, the newest that is not interrupted gives all of its motion. */
-static void add_montages(const sinew_update *u, blender *b, bool alone) {
+SN_RARE void add_montages(const sinew_update *u, blender *b, bool alone) {
     for (uint32_t i = sn_show_count(u->instance); i-- > 0;) {
         sn_montage_room room;
         const sn_show *show = sn_show_at(u->instance, i);
@@ -233,7 +231,7 @@ static void add_montages(const sinew_update *u, blender *b, bool alone) {
              track < montage->tracks + montage->track_count; track++) {
             double weight = alone ? !first_stretch(u, i)->silent
                                   : sn_slot_uses(u->instance)[track->slot].motion;
-            if (weight == 0 || !has_motion(u->graph, u->instance, montage, track)) continue;
+            if (weight == 0 || !has_motion(u->instance, montage, track)) continue;
             if (!alone) weight *= weight_in_step(u, i) / sn_max(1, total_in_slot(u, track->slot));
             mover m = step_of_track(u, i, montage, track, alone);
             if (m.moves) add_step(b, &m.step, weight);
@@ -246,7 +244,8 @@ void sn_collect_motion(sinew_update *u) {
     sn_state *state = u->state;
     if (state->motion_mode > SINEW_MOTION_MONTAGES) return;
     blender b = {{{0}, {0}}, 0};
-    add_montages(u, &b, state->motion_mode == SINEW_MOTION_MONTAGES);
+    if (!state->view.montages_stay)
+        add_montages(u, &b, state->motion_mode == SINEW_MOTION_MONTAGES);
     for (const sn_voice *voice = u->voices;
          state->motion_mode == SINEW_MOTION_EVERYTHING && voice < u->voices + u->voice_count;
          voice++) {
@@ -256,12 +255,21 @@ void sn_collect_motion(sinew_update *u) {
         if (voice->take->length <= SN_TIME_EPSILON ||
             (voice->from == voice->player->time && voice->laps == 0))
             continue;
-        sn_rigid step = step_of_voice(u, voice);
+        sn_rigid step;
+        if (is_warped(u, voice)) {
+            step = warped_step(u, voice);
+        } else if (voice->take->travel) {
+            sn_travel_step(voice->take->travel, voice->from, voice->player->time, voice->laps,
+                           &step);
+        } else {
+            step = SN_NO_MOTION;
+        }
         add_step(&b, &step, voice->motion);
     }
     if (b.weight == 0) return;
     if (b.weight < 1 - SN_WEIGHT_EPSILON) add_step(&b, &SN_NO_MOTION, 1 - b.weight);
-    for (int i = 0; i < 3; i++) b.sum.t[i] = sn_clamp(b.sum.t[i] / b.weight, -1e18, 1e18);
+    double scale = 1 / b.weight;
+    for (int i = 0; i < 3; i++) b.sum.t[i] = sn_clamp(b.sum.t[i] * scale, -1e18, 1e18);
     sn_rigid_normalize(&b.sum);
     state->motion = sn_rigid_then(&state->motion, &b.sum);
 }
@@ -270,8 +278,10 @@ static sn_rigid step_of_clip(const sn_take *take, double from, double to) {
     if (!take->travel || take->length <= SN_TIME_EPSILON) return SN_NO_MOTION;
     double first = take->loop ? floor(from / take->length) : 0,
            last = take->loop ? floor(to / take->length) : 0;
-    return sn_travel_step(take->travel, from - first * take->length, to - last * take->length,
-                          last - first);
+    sn_rigid step;
+    sn_travel_step(take->travel, from - first * take->length, to - last * take->length,
+                   last - first, &step);
+    return step;
 }
 
 sinew_result sinew_graph_get_motion(const sinew_graph *graph, const char *name, double from,

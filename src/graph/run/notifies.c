@@ -125,6 +125,34 @@ static void run_sweep(sn_collector *c, const sn_sweep *sweep) {
     if (sweep->marks->notify_count > sweep->marks->instant_count) sn_sight_windows(c, sweep);
 }
 
+/* Most steps pass nothing. */
+static bool may_meet_any(const sn_marks *marks, double from, double to) {
+    bool any = marks->notify_count > marks->instant_count;
+    double low = sn_min(from, to) - 3 * SN_TIME_EPSILON,
+           high = sn_max(from, to) + 3 * SN_TIME_EPSILON;
+    for (uint32_t i = 0; i < marks->instant_count && marks->notifies[i].time <= high; i++)
+        any |= marks->notifies[i].time >= low;
+    return any;
+}
+
+static bool may_fire(const sn_voice *voice) {
+    const sn_take *take = voice->take;
+    return take->marks.notify_count && !voice->silent &&
+           (voice->laps != 0 || voice->from <= SN_TIME_EPSILON ||
+            voice->from >= take->length - SN_TIME_EPSILON ||
+            may_meet_any(&take->marks, voice->from, voice->player->time));
+}
+
+static bool has_notifies(const sn_instance *instance, const sn_montage *montage) {
+    bool any = montage->marks.notify_count;
+    for (const sn_track *track = montage->tracks;
+         !any && track < montage->tracks + montage->track_count; track++) {
+        for (uint32_t i = 0; i < track->count; i++)
+            any |= sn_take_of_segment(instance, &track->segments[i])->marks.notify_count > 0;
+    }
+    return any;
+}
+
 static void sweep_voice(sn_collector *c, const sn_play *play, const sn_voice *voice) {
     double distance = fabs(sn_distance_of(voice));
     sn_sweep sweep = {
@@ -224,7 +252,7 @@ static void send_instants(sn_collector *c) {
     }
 }
 
-void sn_collect_notifies(sinew_update *u, void *scratch) {
+SN_RARE void collect(sinew_update *u, void *scratch) {
     const sn_instance *instance = u->instance;
     sn_collector c = {u,
                       {scratch, 0, KEPT_FOR_EACH * instance->max_events},
@@ -246,9 +274,20 @@ void sn_collect_notifies(sinew_update *u, void *scratch) {
     }
     for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
         for (const sn_voice *voice = play->voices; voice < play->voices + play->count; voice++) {
-            if (voice->take->marks.notify_count && !voice->silent) sweep_voice(&c, play, voice);
+            if (may_fire(voice)) sweep_voice(&c, play, voice);
         }
     }
     send_instants(&c);
     if (u->graph->max_windows) sn_settle_windows(&c);
+}
+
+void sn_collect_notifies(sinew_update *u, void *scratch) {
+    const sn_instance *instance = u->instance;
+    bool any = sn_windows_on_record(instance);
+    for (uint32_t i = 0; i < u->voice_count; i++) any |= may_fire(&u->voices[i]);
+    for (uint32_t i = 0; i < sn_show_count(instance) && !any; i++) {
+        sn_montage_room room;
+        any = has_notifies(instance, sn_montage_of(instance, sn_show_at(instance, i), &room));
+    }
+    if (any) collect(u, scratch);
 }

@@ -4,6 +4,10 @@
 
 #include "graph/run/update.h"
 
+/* As sinew_update_play, for built-in nodes, which need no checking. */
+void sn_play_one(sinew_update *u, const sinew_playing *playing);
+void sn_play_several(sinew_update *u, const sinew_playing *playing);
+
 void sn_advance_players(sinew_update *u);
 
 sinew_player_info sn_describe_player(const sn_instance *instance, const sinew_player *player);

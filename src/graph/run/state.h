@@ -16,7 +16,9 @@ typedef struct sn_view {
     bool hidden, interpolate, evaluation_only, skip_in_montages, never_skip, no_post_process;
     bool started, dark; /* It has had a frame; the last one was hidden and gave no pose. */
     bool teleported, was_hidden;
- uint8_t unused[3];
+    bool
+        montages_stay; /* None had root motion in its last update, and nothing has changed since. */
+    uint8_t unused[2];
 } sn_view;
 
 typedef struct sn_state {

@@ -116,7 +116,7 @@ static double settle(const knots *k, double *time) {
     return laps;
 }
 
-static bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+SN_RARE bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     sinew_player *player = voice->player;
     knots own, lead;
     find_knots(&own, &voice->take->marks, voice->take->length, voice->loop, names);
@@ -147,6 +147,40 @@ static bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names)
     return true;
 }
 
+/* The span between a loop's two markers around `time`, and their names as one number. */
+SN_INLINE uint32_t span_around(const sn_marks *marks, double length, double time, double *start,
+                               double *end) {
+    const sn_marker *first = marks->markers, *last = first + marks->marker_count - 1, *next = first;
+    while (next <= last && next->time <= time) next++;
+    const sn_marker *before = next == first ? last : next - 1, *after = next > last ? first : next;
+    *start = next == first ? before->time - length : before->time;
+    *end = next > last ? after->time + length : after->time;
+    return before->name << 8 | after->name;
+}
+
+/* Most steps: two loops that are in step already, and neither passes a marker or its end. */
+static bool stay_between_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+    const sn_take *take = voice->take;
+    sinew_player *player = voice->player;
+    if (!voice->loop || !beat->loop || beat->laps != 0 || names != take->marks.marker_names ||
+        names != beat->marks->marker_names)
+        return false;
+    double start, end, own_start, own_end;
+    if (span_around(beat->marks, beat->length, beat->from, &start, &end) !=
+            span_around(&take->marks, take->length, player->time, &own_start, &own_end) ||
+        !(beat->to >= start && beat->to < end))
+        return false;
+    double pace = (own_end - own_start) / (end - start),
+           from = own_start + (beat->from - start) * pace,
+           to = own_start + (beat->to - start) * pace;
+    if (fabs(from - player->time) > 1e-9 || !(to >= 0 && to < take->length - SN_TIME_EPSILON))
+        return false;
+    voice->from = beat->from == beat->to ? to : player->time;
+    player->time = to;
+    player->flags &= (uint16_t)~SN_PLAYER_FINISHED;
+    return true;
+}
+
 static double matching_time(const sn_voice *voice, const sn_beat *beat, double time) {
     if (voice->take->length <= SN_TIME_EPSILON) return 0;
     double progress = beat->length > SN_TIME_EPSILON ? time / beat->length : 0;
@@ -173,7 +207,8 @@ void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     double sign = (voice->take->rate < 0) != beat->reversed ? -1 : 1;
     bool was_finished = player->flags & SN_PLAYER_FINISHED;
     voice->laps = 0;
-    if (!names || !follow_markers(voice, beat, names)) follow_progress(voice, beat, sign);
+    if (!names || !(stay_between_markers(voice, beat, names) || follow_markers(voice, beat, names)))
+        follow_progress(voice, beat, sign);
     double ratio = beat->length > SN_TIME_EPSILON ? voice->take->length / beat->length : 1;
     player->rate = (float)sn_clamp(sign * beat->rate * ratio, -FLT_MAX, FLT_MAX);
     voice->share = beat->share;
@@ -194,18 +229,4 @@ void sn_join(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     player->flags = (uint16_t)((player->flags & ~SN_PLAYER_FINISHED) | SN_PLAYER_PLACED);
     sn_follow(voice, &still, names);
     voice->loop = loop;
-}
-
-sn_beat sn_beat_at(const sn_take *take, const sinew_player *player, bool loop) {
-    return (sn_beat){&take->marks,
-                     take->length,
-                     player->time,
-                     player->time,
-                     0,
-                     1,
-                     player->laps,
-                     player->rate,
-                     loop,
-                     take->rate < 0,
-                     player->flags & SN_PLAYER_FINISHED};
 }

@@ -16,7 +16,19 @@ typedef struct sn_beat {
 } sn_beat;
 
 /* A leader that stands still. */
-sn_beat sn_beat_at(const sn_take *take, const sinew_player *player, bool loop);
+static inline sn_beat sn_beat_at(const sn_take *take, const sinew_player *player, bool loop) {
+    return (sn_beat){&take->marks,
+                     take->length,
+                     player->time,
+                     player->time,
+                     0,
+                     1,
+                     player->laps,
+                     player->rate,
+                     loop,
+                     take->rate < 0,
+                     player->flags & SN_PLAYER_FINISHED};
+}
 
 /* A clip with a negative rate of its own keeps in step by playing backwards, without markers. */
 static inline uint64_t sn_usable_markers(const sn_take *take) {

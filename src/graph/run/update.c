@@ -13,7 +13,7 @@ static void call_host(const sinew_update *u, int32_t index) {
     function->call(arguments, u->instance->user, function->user);
 }
 
-static void run_hooks(sinew_update *u, const sinew_node *node, void *state) {
+SN_RARE void run_hooks(sinew_update *u, const sinew_node *node, void *state) {
     if (node->type->history_size) u->running.history = sn_claim_history(u, node);
     if (u->running.first && node->type->initialize)
         node->type->initialize(u, node->definition, state);
@@ -86,9 +86,22 @@ bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
     return true;
 }
 
+/* A slot with nothing playing layers a cached pose over itself. */
+static bool is_over_itself(const sinew_update *u, const sinew_op *op) {
+    const sinew_op *last = u->instance->ops + u->instance->op_count - 1;
+    return op->kind == SINEW_OP_LAYER && u->instance->op_count >= 3 &&
+           !(u->flow.flags & SN_FLOW_MUTED) && last->kind == SINEW_OP_LOAD &&
+           last[-1].kind == SINEW_OP_BEGIN && last[-2].kind == SINEW_OP_LOAD &&
+           last[-2].flags == last->flags && last[-2].weight == 1;
+}
+
 void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
     u->flow = *outer;
-    sn_emit(u, *op);
+    if (is_over_itself(u, op)) {
+        u->instance->op_count -= 2;
+    } else {
+        sn_emit(u, *op);
+    }
 }
 
 void sinew_update_over(sinew_update *u, const sinew_node *child, sinew_op op) {
@@ -111,8 +124,8 @@ const sinew_call *sinew_update_call(sinew_update *u, const sinew_operation *oper
     size_t size = u->running.node->needs.argument_size;
     sinew_call *call = sn_arguments(u, sizeof *call + size);
     u->broken |= arguments && !size;
- if (!call) return NULL;
- *call = (sinew_call){operation, call + 1};
+    if (!call) return NULL;
+    *call = (sinew_call){operation, call + 1};
     if (arguments) memcpy(call + 1, arguments, size);
     return call;
 }
@@ -142,11 +155,6 @@ void sinew_update_reset_idle(sinew_update *u, const sinew_node *child) {
     if (!child) return;
     const sn_node_header *header = sn_header_of(child, u->flow.frame);
     if (header->stamp && !sn_is_live(u, header)) sn_reset_node(u, child, u->flow.frame);
-}
-
-void sn_note_read(sinew_update *u, uint32_t cache) {
-    u->broken |= u->read_count == u->graph->room.reads;
-    if (!u->broken) u->reads[u->read_count++] = (sn_cache_read){u->flow, cache, u->running.first};
 }
 
 void sn_send(sinew_update *u, sn_event event) {

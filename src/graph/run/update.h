@@ -107,6 +107,7 @@ struct sinew_update {
 
     uint32_t argument_bytes, voice_count, play_count, read_count, watch_count, stretch_count,
         section_events;
+    sinew_op *spare_ops;
     sn_stretch *stretches;
     sn_voice *voices;
     sn_play *plays;
@@ -158,7 +159,10 @@ void sn_own_sum(sinew_update *u);
 bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer);
 void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer);
 
-void sn_note_read(sinew_update *u, uint32_t cache);
+static inline void sn_note_read(sinew_update *u, uint32_t cache) {
+    u->broken |= u->read_count == u->graph->room.reads;
+    if (!u->broken) u->reads[u->read_count++] = (sn_cache_read){u->flow, cache, u->running.first};
+}
 
 /* The clip that goes into the plan: with root motion, the one that stays on the spot. */
 static inline const sinew_clip *sn_posed_clip(const sinew_update *u, const sn_take *take) {

@@ -58,8 +58,7 @@ double sinew_update_random(sinew_update *u) {
     return (double)((z ^ z >> 31) >> 11) * 0x1p-53;
 }
 
-float sn_smooth(const sinew_update *u, float target, double half_life, float *value) {
-    if (half_life == 0 || u->running.first) return *value = target;
+float sn_ease_towards(const sinew_update *u, float target, double half_life, float *value) {
     double gap = ((double)*value - target) * sn_decay(u->dt, half_life);
     return *value = fabs(gap) < 1e-20 ? target : (float)(target + gap);
 }
@@ -94,7 +93,7 @@ static double map_range(const sinew_alpha *alpha, double value) {
     return to[0] + share * (to[1] - to[0]);
 }
 
-float sinew_update_alpha(const sinew_update *u, const sinew_alpha *alpha, float *memory) {
+SN_RARE float shape_alpha(const sinew_update *u, const sinew_alpha *alpha, float *memory) {
     double value = sn_read(u, &alpha->value);
     if (alpha->blend_in > 0 || alpha->blend_out > 0)
         return sn_snap_weight(blend_bool(u, alpha, value != 0, memory));
@@ -103,6 +102,11 @@ float sinew_update_alpha(const sinew_update *u, const sinew_alpha *alpha, float 
     value = sn_clamp(value * alpha->scale + alpha->bias, range ? range[0] : -SN_LARGEST_INPUT,
                      range ? range[1] : SN_LARGEST_INPUT);
     return sn_snap_weight(sn_smooth(u, (float)value, alpha->smooth, memory));
+}
+
+float sinew_update_alpha(const sinew_update *u, const sinew_alpha *alpha, float *memory) {
+    if (!alpha->is_plain) return shape_alpha(u, alpha, memory);
+    return sn_snap_weight(*memory = sn_read(u, &alpha->value));
 }
 
 float sinew_shape_at(const sinew_shape *shape, double x) {
@@ -163,6 +167,11 @@ bool sinew_update_set_param(sinew_update *u, sinew_id param, const float *values
 sinew_result sn_store_param(sn_state *state, const sn_param *param, const void *values,
                             sinew_error *error) {
     float own[10];
+    memcpy(own, values, sizeof(float));
+    if (param->type == SINEW_PARAM_FLOAT && isfinite(own[0])) {
+        state->params[param->offset] = own[0];
+        return SINEW_OK;
+    }
     memcpy(own, values, param->size * sizeof(float));
     TRY_AT(sn_complete_value(param, own, error), error, "parameter \"%s\"", param->name);
     memcpy(state->params + param->offset, own, param->size * sizeof(float));
