@@ -155,58 +155,44 @@ typedef struct opener {
     uint32_t unclaimed;
 } opener;
 
-static sinew_result claim(opener *o, uint32_t offset, uint32_t count, size_t size, const void *out,
-                          sinew_error *error) {
+/* NULL if it is out of range. */
+static const void *claim(opener *o, uint32_t offset, uint32_t count, size_t size) {
     const void *array = sn_blob_array(o->blob, SECTION_ARRAYS, offset, count, size);
-    if (!array || count * size > o->unclaimed)
-        return FAIL(error, BAD_DATA, "one of the avatar's arrays is out of range");
+    if (!array || count * size > o->unclaimed) return NULL;
     o->unclaimed -= (uint32_t)(count * size);
-    memcpy((void *)out, (const void *)&array, sizeof array);
-    return SINEW_OK;
+    return array;
 }
 
 static sinew_result open_expression(opener *o, const expression_record *record,
                                     sinew_expression *out, sinew_error *error) {
-    const material_record *stored;
+    const material_record *stored = claim(o, record->materials, record->material_count, sizeof *stored);
+    const sinew_morph_bind *morphs = claim(o, record->morphs, record->morph_count, sizeof *morphs);
+    if (!stored || !morphs) return FAIL(error, BAD_DATA, "an expression's array is out of range");
     sinew_material_bind *materials = NULL;
-    TRY(claim(o, record->materials, record->material_count, sizeof *stored, (void *)&stored,
-              error));
     if (record->material_count) ALLOCATE(materials, o->arena, record->material_count, error);
     for (uint32_t i = 0; i < record->material_count; i++) {
         materials[i].property = sn_blob_string(o->blob, stored[i].property);
         materials[i].material = stored[i].material;
         memcpy(materials[i].target, stored[i].target, sizeof stored->target);
     }
-    *out = (sinew_expression){sn_blob_string(o->blob, record->name),
-                              NULL,
-                              materials,
-                              record->morph_count,
-                              record->material_count,
-                              record->mouth,
-                              record->blink,
-                              record->look,
-                              record->preset != 0,
-                              .binary = record->binary != 0};
-    return claim(o, record->morphs, record->morph_count, sizeof *out->morphs, (void *)&out->morphs,
-                 error);
+    *out = (sinew_expression){sn_blob_string(o->blob, record->name), morphs, materials, record->morph_count,
+                              record->material_count, record->mouth, record->blink, record->look,
+                              record->preset != 0, .binary = record->binary != 0};
+    return SINEW_OK;
 }
 
 static sinew_result open_spring(opener *o, const spring_record *record, sinew_spring *out,
                                 sinew_error *error) {
-    const uint8_t *stored;
+    const uint8_t *stored = claim(o, record->joints, record->joint_count, JOINT_SIZE);
+    const uint32_t *colliders = claim(o, record->colliders, record->collider_count, sizeof *colliders);
+    if (!stored || !colliders) return FAIL(error, BAD_DATA, "a spring's array is out of range");
     sinew_spring_joint *joints;
-    TRY(claim(o, record->joints, record->joint_count, JOINT_SIZE, (void *)&stored, error));
     ALLOCATE(joints, o->arena, record->joint_count, error);
     for (size_t i = 0; i < record->joint_count; i++)
         memcpy(&joints[i], stored + i * JOINT_SIZE, JOINT_SIZE);
-    *out = (sinew_spring){sn_blob_string(o->blob, record->name),
-                          joints,
-                          NULL,
-                          record->joint_count,
-                          record->collider_count,
-                          record->center,
-                          .has_center = record->center.index != SINEW_NONE};
-    return claim(o, record->colliders, record->collider_count, 4, (void *)&out->colliders, error);
+    *out = (sinew_spring){sn_blob_string(o->blob, record->name), joints, colliders, record->joint_count,
+                          record->collider_count, record->center, .has_center = record->center.index != SINEW_NONE};
+    return SINEW_OK;
 }
 
 static sinew_result open_lists(opener *o, sinew_avatar *avatar, sinew_error *error) {

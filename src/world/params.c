@@ -7,7 +7,11 @@
 static sinew_result store(sn_character *character, const sn_param *param, const void *values,
                           sinew_error *error) {
     float *own = character->instance.state->params + param->offset;
-    if (memcmp((const void *)own, values, param->size * sizeof(float)) == 0) return SINEW_OK;
+    sn_expect_next(sn_handle_at(sn_world_of(&character->instance), character->instance.seat),
+                   offsetof(sn_state, params) + param->offset * sizeof(float), 1);
+    if (character->settings.recording &&
+        memcmp((const void *)own, values, param->size * sizeof(float)) == 0)
+        return SINEW_OK;
     TRY(sn_store_param(character->instance.state, param, values, error));
     RECORD(character, "set", "sf", param->name, own, param->size);
     return SINEW_OK;
@@ -104,7 +108,7 @@ sinew_result sinew_character_place(sinew_character character, sinew_transform wo
     TRY(sn_transform_check(&world, error));
     own->instance.state->world = world;
     own->instance.state->view.teleported |= teleport;
-    own->settings.cut |= teleport;
+    own->settings.teleports += teleport;
     RECORD(own, "place", "nf", (double)teleport, (const float *)&world, 10u);
     return SINEW_OK;
 }

@@ -46,15 +46,11 @@ sinew_result sn_save_prepare(sinew_save *save, const sinew_graph *graph, uint32_
                              size_t pose_size, sinew_error *error) {
     TRY(grow(save, &save->state, &save->state_capacity, graph->layout.size, error));
     TRY(grow(save, &save->poses, &save->pose_capacity, pose_size, error));
-    if (guest_count) {
-        /* Montages played from code come and go, and a steady game must not allocate. */
-        size_t most = guest_count + 2 * (size_t)graph->max_montages;
-        if (guest_count * sizeof(sn_saved_guest) > save->guest_capacity)
-            TRY(grow(save, &save->guests, &save->guest_capacity, most * sizeof(sn_saved_guest),
-                     error));
-        if (guest_count * sizeof(void *) > save->clip_capacity)
-            TRY(grow(save, (void *)&save->clips, &save->clip_capacity, most * sizeof(void *),
-                     error));
+    /* Montages played from code come and go, and a steady game must not allocate. */
+    size_t most = guest_count + 2 * (size_t)graph->max_montages;
+    if (save->graph != graph || guest_count * sizeof(void *) > save->clip_capacity) {
+        TRY(grow(save, &save->guests, &save->guest_capacity, most * sizeof(sn_saved_guest), error));
+        TRY(grow(save, (void *)&save->clips, &save->clip_capacity, most * sizeof(void *), error));
     }
     release_clips(save);
     save->pose_size = pose_size;
@@ -96,6 +92,12 @@ static void renumber_guest(uint16_t *number, void *context) {
     n->save->clips[n->save->guest_count++] = sinew_clip_retain(take->clip);
 }
 
+static void expect_next(sinew_character character, const sinew_graph *graph) {
+    sn_expect_next(character, 0, sn_min_u32(graph->layout.slots + graph->layout.slot_size, 1024));
+    if (graph->max_montages)
+        sn_expect_next(character, graph->layout.shows, graph->layout.show_size);
+}
+
 sinew_result sinew_character_save(sinew_character character, sinew_save *save, uint32_t flags,
                                   sinew_error *error) {
     CHARACTER(own, character, error);
@@ -104,6 +106,7 @@ sinew_result sinew_character_save(sinew_character character, sinew_save *save, u
         return FAIL(error, INVALID_ARGUMENT, "the only flag for saving is SINEW_WITHOUT_POSES");
     const sinew_graph *graph = own->instance.graph;
     numbering n = {character.world, save, 0, 0};
+    expect_next(character, graph);
     if (character.world->guest_count) sn_each_guest(graph, own->instance.state, count_guest, &n);
     TRY(sn_save_prepare(save, graph, n.count, flags ? 0 : sn_saved_pose_size(own), error));
     sn_copy_state(graph, save->state, own->instance.state);
@@ -195,6 +198,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
         return FAIL(error, INVALID_ARGUMENT, "the only flag for restoring is SINEW_RECONCILE");
     if (!save->graph) return FAIL(error, INVALID_ARGUMENT, "the save is empty");
     sinew_world *world = character.world;
+    expect_next(character, own->instance.graph);
     sn_character *target = own;
     bool same_graph =
         save->graph == own->instance.graph || sn_graphs_equal(save->graph, own->instance.graph);
@@ -223,6 +227,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     if ((view->interpolate || view->granted_interpolation) &&
         !(target->extras && target->extras->poses[SN_TARGET]))
         sn_mark_stale(target);
+    if (save->pose_size) sn_replan(target);
     target->settings.touched = true;
     if (target->settings.recording) sn_record_save(target, save);
     if (flags) sn_world_deliver(world);

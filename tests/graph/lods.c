@@ -112,6 +112,17 @@ static void pins_outlast_a_reset_a_reload_and_a_change_of_mesh(void **state) {
     expect_bone_x(hero, COAT_TAIL, 6);
 }
 
+static void the_pose_of_a_reset_or_a_new_mesh_has_the_pinned_bones(void **state) {
+    (void)state;
+    start(LODS "root: @x1");
+    set_lod(2);
+    pin(hero, "tail", true);
+    expect_ok(sinew_character_reset(hero, &last_error));
+    expect_bone_x(hero, TAIL, 2);
+    reload(graph_on(coat, "lods: [{bones: [hip]}], root: @x3"));
+    expect_bone_x(hero, COAT_TAIL, 6);
+}
+
 static void the_screen_size_chooses_the_coarsest_level_that_is_above_it(void **state) {
     (void)state;
     start("lods: [{}, {screen_size: 0.5}, {}, {screen_size: 0.125}], root: @x1");
@@ -286,6 +297,21 @@ static void a_sampled_pose_has_the_bones_of_a_new_pin(void **state) {
     expect_near(local(HAND).translation.x, 1, 1e-6);
 }
 
+static void a_graph_lists_its_levels(void **state) {
+    (void)state;
+    const sinew_graph *graph = graph_of(
+        "lods: [{}, {screen_size: 0.25, rate: 3, interpolate: true}, {rate: 5}], root: @x0");
+    static const double sizes[] = {1, 0.25, 0.1};
+    for (uint32_t i = 0; i < COUNT(sizes); i++) {
+        sinew_lod_info info = sinew_graph_get_lod(graph, i);
+        assert_int_equal(info.rate, 1 + 2 * i);
+        assert_int_equal(info.interpolate, i == 1);
+        expect_near(info.screen_size, sizes[i], 1e-7);
+    }
+    assert_int_equal(sinew_graph_get_lod(graph, 3).rate, 0);
+    assert_int_equal(sinew_graph_get_lod(graph_of("root: @x0"), 3).rate, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIGURE_TEST(a_level_keeps_its_bones_those_with_bodies_and_their_ancestors),
@@ -296,6 +322,7 @@ int main(void) {
         FIGURE_TEST(a_change_shows_in_an_evaluation_and_disturbs_no_clock_or_window),
         FIGURE_TEST(a_pin_keeps_a_bone_on_that_character_alone),
         FIGURE_TEST(pins_outlast_a_reset_a_reload_and_a_change_of_mesh),
+        FIGURE_TEST(the_pose_of_a_reset_or_a_new_mesh_has_the_pinned_bones),
         FIGURE_TEST(the_screen_size_chooses_the_coarsest_level_that_is_above_it),
         FIGURE_TEST(suggested_levels_drop_the_shortest_reaches_first),
         FIGURE_TEST(a_curve_is_dropped_past_its_level_or_with_its_last_bone),
@@ -307,6 +334,7 @@ int main(void) {
         FIGURE_TEST(a_bone_that_comes_back_during_a_blend_takes_no_part_in_it),
         FIGURE_TEST(a_snapshot_is_cut_to_the_level_that_shows_it),
         FIGURE_TEST(a_sampled_pose_has_the_bones_of_a_new_pin),
+        GRAPH_TEST(a_graph_lists_its_levels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

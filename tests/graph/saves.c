@@ -127,6 +127,38 @@ static void orders_and_motion_that_wait_are_saved(void **state) {
     expect_state("idle");
 }
 
+static void a_snapshot_after_a_restore_has_the_pose_of_the_last_update(void **state) {
+    (void)state;
+    start(PARAMS
+          "root: {type: blend, alpha: w, inputs: [{type: blend, alpha: v, inputs: [@x0, @x10]}, "
+          "{type: snapshot, pose: held}]}");
+    set("v", 0.25f);
+    step(0.1);
+    set("v", 0.5f);
+    const sinew_save *save = save_hero(0);
+    step(0.1);
+    restore(save, 0);
+    expect_ok(sinew_character_snapshot(hero, "held", NULL, &last_error));
+    set("w", 1);
+    step(0.1);
+    expect_x(2.5);
+}
+
+static void morph_overrides_are_saved(void **state) {
+    (void)state;
+    start("root: @ramp");
+    const sinew_save *before = save_hero(0);
+    expect_ok(sinew_character_override_morph(hero, "smile", 0.5f, &last_error));
+    const sinew_save *after = save_hero(0);
+    restore(before, 0);
+    step(0.1);
+    expect_near(sinew_character_morph_weights(hero)[0], 0, 0);
+    start("root: @ramp");
+    restore(after, 0);
+    step(0.1);
+    expect_near(sinew_character_morph_weights(hero)[0], 0.5, 0);
+}
+
 #define WINDOWS                                                                            \
     "clips: {ramp: {notifies: [{name: a, time: 0.1, duration: 0.3}, {name: b, time: 0.5, " \
     "duration: 0.3}, {name: both, time: 0, duration: 0.9}]}}, root: @ramp"
@@ -313,6 +345,29 @@ static void misuse_is_refused(void **state) {
     sinew_save_destroy(NULL);
 }
 
+static void a_tie_between_its_own_montages_goes_with_a_save(void **state) {
+    (void)state;
+    start("root: {type: slot, name: face, input: " SLOT("@x0") "}");
+    sinew_montage leader = perform("ramp", OPTIONS(.slot = "body", .start = 0.5));
+    expect_ok(sinew_montage_follow(perform("fast", OPTIONS(.slot = "face")), leader, &last_error));
+    static saved_bytes bytes;
+    write_bytes(save_hero(0), &bytes);
+    sinew_character_desc desc = {.graph = sinew_character_graph(hero)};
+
+    /* Another seat, in the same world and in another. */
+    sinew_world *worlds[] = {stage.world, new_world()};
+    character_in(worlds[1], desc);
+    for (uint32_t i = 0; i < COUNT(worlds); i++) {
+        hero = character_in(worlds[i], desc);
+        sinew_save *save = new_save();
+        expect_ok(sinew_save_read(save, worlds[i], bytes.bytes, bytes.size, &last_error));
+        restore(save, 0);
+        expect_ok(sinew_montage_seek(sinew_montage_find(hero, "ramp"), 0.2, &last_error));
+        expect_ok(sinew_character_step(hero, 0.1, &last_error));
+        expect_position(sinew_montage_find(hero, "fast"), 0.3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         REWIND_TEST(a_fresh_character_goes_on_from_a_fade_a_montage_and_a_window),
@@ -323,6 +378,8 @@ int main(void) {
         REWIND_TEST(without_poses_it_is_smaller_and_all_else_is_exact),
         REWIND_TEST(without_poses_the_next_evaluation_shows_the_saved_time),
         REWIND_TEST(orders_and_motion_that_wait_are_saved),
+        REWIND_TEST(a_snapshot_after_a_restore_has_the_pose_of_the_last_update),
+        REWIND_TEST(morph_overrides_are_saved),
         REWIND_TEST(a_restore_sends_no_events),
         REWIND_TEST(reconciling_ends_and_begins_the_windows_that_differ),
         REWIND_TEST(reconciling_works_across_graphs),
@@ -333,6 +390,7 @@ int main(void) {
         REWIND_TEST(a_character_with_no_graph_is_saved_too),
         REWIND_TEST(a_save_in_an_open_frame_is_of_that_frame),
         REWIND_TEST(misuse_is_refused),
+        REWIND_TEST(a_tie_between_its_own_montages_goes_with_a_save),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
