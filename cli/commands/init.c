@@ -90,7 +90,7 @@ const cli_command cli_init = {
         "Writes a graph that works as it is, for you to edit. Clips that sound like idle, walk "
         "and run are blended by \"speed\", a jump plays on the trigger \"jump\", and any other "
         "clip plays by its name in the slot \"body\". Clips that travel get root motion. "
-"An avatar gets its constraints and springs, and one with no clips follows live capture.",
+        "An avatar gets its constraints and springs, and one with no clips follows live capture.",
     .examples = "  sinew init hero.glb -o hero.graph.json\n",
     .operand = "MODEL",
     .groups = {{"Options", options, 0}, {"Loading", cli_reading_options, FIELD(load)}},

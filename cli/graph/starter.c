@@ -336,7 +336,8 @@ static void put_root(starter *s, const sinew_mesh *mesh) {
     } else if (wrapped && is_humanoid(mesh)) {
         open_block(s, 2, key, '{');
         put_line(s, 2, "\"type\": \"live_morphs\"");
-        put_line(s, 2, "\"input\": {\"type\": \"live_bones\", \"input\": {\"type\": \"reference\"}}");
+        put_line(s, 2,
+                 "\"input\": {\"type\": \"live_bones\", \"input\": {\"type\": \"reference\"}}");
         close_block(s, 2, '}');
     } else {
         cli_warn("the model has no clips to play, so the graph shows its rest pose", NULL);
@@ -363,7 +364,7 @@ sinew_result cli_write_starter(const sinew_model *model, const char *model_path,
         put_params(&s);
         put_clips(&s);
         put_montages(&s);
-        } else {
+    } else {
         put(&s, ",\n  \"clips\": {}");
     }
     put_root(&s, sinew_model_mesh(model));

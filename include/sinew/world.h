@@ -44,8 +44,8 @@ SINEW_API sinew_result sinew_world_finish(sinew_world *world, sinew_error *error
 /* The same around work of your own: the workers run from one call to the other. Meanwhile poses
  * read as the last frame left them. Any other call on a character first lets that character's share
  * of the work end, which takes microseconds, and then acts as it would after the frame, so results
- * never depend on timing; only that character's events may come earlier in the list. Creating or editing a character waits for all the work, and destroying
- * one waits for the end. */
+ * never depend on timing; only that character's events may come earlier in the list. Creating or
+ * editing a character waits for all the work, and destroying one waits for the end. */
 SINEW_API sinew_result sinew_world_begin(sinew_world *world, double dt, sinew_error *error);
 SINEW_API sinew_result sinew_world_end(sinew_world *world, sinew_error *error);
 

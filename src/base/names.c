@@ -84,7 +84,8 @@ static size_t edit_distance(const char *a, const char *b) {
         for (size_t j = 1; j <= b_length; j++) {
             size_t replace = above[j - 1] + (folded(a[i - 1]) != folded(b[j - 1]));
             row[j] = smaller(replace, smaller(above[j], row[j - 1]) + 1);
-            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) && folded(a[i - 2]) == folded(b[j - 1]))
+            if (i > 1 && j > 1 && folded(a[i - 1]) == folded(b[j - 2]) &&
+                folded(a[i - 2]) == folded(b[j - 1]))
                 row[j] = smaller(row[j], rows[(i - 2) % 3][j - 2] + 1);
         }
     }
@@ -108,7 +109,8 @@ static const char *nearest_name(const sn_names *names, const char *name) {
     for (uint32_t i = 0; i < names->count; i++) {
         const char *other = name_at(names, i);
         size_t cost = edit_distance(name, other) * SLIP;
-        if (compared_length(name) > 2 && contains(other, name)) cost = smaller(cost, SLIP + compared_length(other));
+        if (compared_length(name) > 2 && contains(other, name))
+            cost = smaller(cost, SLIP + compared_length(other));
         if (cost >= best) continue;
         best = cost;
         nearest = other;

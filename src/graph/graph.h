@@ -204,7 +204,8 @@ sinew_result sn_graph_missing_node(const sinew_graph *graph, const char *name, s
 sinew_result sn_missing_playable(const sinew_graph *graph, const char *name, bool of_model,
                                  sinew_error *error);
 
-/* By its key, or else the first that plays the model's clip of that name as it is; or SINEW_NONE. */
+/* By its key, or else the first that plays the model's clip of that name as it is; or SINEW_NONE.
+ */
 int32_t sn_find_take(const sinew_graph *graph, const char *name);
 
 /* Where a name of one set is in another, or SINEW_NONE. */

@@ -165,7 +165,8 @@ static const void *claim(opener *o, uint32_t offset, uint32_t count, size_t size
 
 static sinew_result open_expression(opener *o, const expression_record *record,
                                     sinew_expression *out, sinew_error *error) {
-    const material_record *stored = claim(o, record->materials, record->material_count, sizeof *stored);
+    const material_record *stored =
+        claim(o, record->materials, record->material_count, sizeof *stored);
     const sinew_morph_bind *morphs = claim(o, record->morphs, record->morph_count, sizeof *morphs);
     if (!stored || !morphs) return FAIL(error, BAD_DATA, "an expression's array is out of range");
     sinew_material_bind *materials = NULL;
@@ -175,23 +176,36 @@ static sinew_result open_expression(opener *o, const expression_record *record,
         materials[i].material = stored[i].material;
         memcpy(materials[i].target, stored[i].target, sizeof stored->target);
     }
-    *out = (sinew_expression){sn_blob_string(o->blob, record->name), morphs, materials, record->morph_count,
-                              record->material_count, record->mouth, record->blink, record->look,
-                              record->preset != 0, .binary = record->binary != 0};
+    *out = (sinew_expression){sn_blob_string(o->blob, record->name),
+                              morphs,
+                              materials,
+                              record->morph_count,
+                              record->material_count,
+                              record->mouth,
+                              record->blink,
+                              record->look,
+                              record->preset != 0,
+                              .binary = record->binary != 0};
     return SINEW_OK;
 }
 
 static sinew_result open_spring(opener *o, const spring_record *record, sinew_spring *out,
                                 sinew_error *error) {
     const uint8_t *stored = claim(o, record->joints, record->joint_count, JOINT_SIZE);
-    const uint32_t *colliders = claim(o, record->colliders, record->collider_count, sizeof *colliders);
+    const uint32_t *colliders =
+        claim(o, record->colliders, record->collider_count, sizeof *colliders);
     if (!stored || !colliders) return FAIL(error, BAD_DATA, "a spring's array is out of range");
     sinew_spring_joint *joints;
     ALLOCATE(joints, o->arena, record->joint_count, error);
     for (size_t i = 0; i < record->joint_count; i++)
         memcpy(&joints[i], stored + i * JOINT_SIZE, JOINT_SIZE);
-    *out = (sinew_spring){sn_blob_string(o->blob, record->name), joints, colliders, record->joint_count,
-                          record->collider_count, record->center, .has_center = record->center.index != SINEW_NONE};
+    *out = (sinew_spring){sn_blob_string(o->blob, record->name),
+                          joints,
+                          colliders,
+                          record->joint_count,
+                          record->collider_count,
+                          record->center,
+                          .has_center = record->center.index != SINEW_NONE};
     return SINEW_OK;
 }
 

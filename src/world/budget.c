@@ -74,8 +74,8 @@ static void grant_rates(sinew_world *world, sn_ranked *order) {
         if (!seat->character) continue;
         float cost = seat->cost > 0 ? seat->cost : 0;
         seat->granted = 1;
- if (seat->follows) continue;
- if (seat->never_skip) {
+        if (seat->follows) continue;
+        if (seat->never_skip) {
             room -= cost;
         } else {
             world->claims[count++] = (sn_claim){seat, seat->significance, cost, 1, most, 1};
@@ -95,7 +95,9 @@ static void grant_interpolation(sinew_world *world, sn_ranked *best) {
     for (uint32_t i = 0; i < world->seat_count; i++) {
         sn_seat *seat = &world->seats[i];
         seat->interpolates = false;
-        if (!seat->character || seat->granted == 1 || !most || (seat->hidden && !seat->character->seen)) continue;
+        if (!seat->character || seat->granted == 1 || !most ||
+            (seat->hidden && !seat->character->seen))
+            continue;
         uint64_t key = sn_key_from_double(seat->significance);
         if (count == most && key <= best[count - 1].key) continue;
         uint32_t at = count < most ? count++ : count - 1;

@@ -39,7 +39,7 @@ void sn_succeed(sn_character *successor, sn_character *old) {
         successor->wants_pose = old->wants_pose;
         successor->settled = old->settled;
         successor->snaps = old->snaps;
- successor->jumps = old->jumps;
+        successor->jumps = old->jumps;
         successor->evaluated = old->evaluated;
         successor->skin_is_stale = old->skin_is_stale;
     } else {
@@ -95,7 +95,8 @@ sinew_result sn_move_one(sinew_character handle, const sinew_graph *graph, bool 
     return SINEW_OK;
 }
 
-sinew_result sn_move_through(sinew_character handle, const sinew_graph *between, const sinew_graph *graph, sinew_error *error) {
+sinew_result sn_move_through(sinew_character handle, const sinew_graph *between,
+                             const sinew_graph *graph, sinew_error *error) {
     TRY(sn_world_get(handle.world, error));
     sn_character *first, *second;
     TRY(sn_prepare_successor(sn_character_of(handle), between, &first, error));

@@ -134,18 +134,20 @@ void sn_queue_event(sinew_world *world, sinew_event event) {
 /* A host that has not polled yet may never do so, and its queue must not grow for nothing. */
 bool sn_forget_events(sinew_world *world, uint64_t updates) {
     sn_queue *queue = &world->queue;
-    bool keeps = !world->on_event && queue->polled < queue->forgettable &&
-                 (queue->is_polled || queue->count <= SN_LEAST_QUEUE / 2) &&
-                 queue->waited < (uint64_t)SINEW_EVENT_PATIENCE * sn_max_u32(world->character_count, 1);
+    bool keeps =
+        !world->on_event && queue->polled < queue->forgettable &&
+        (queue->is_polled || queue->count <= SN_LEAST_QUEUE / 2) &&
+        queue->waited < (uint64_t)SINEW_EVENT_PATIENCE * sn_max_u32(world->character_count, 1);
     queue->waited = keeps ? queue->waited + updates : 0;
-    uint32_t gone = sn_max_u32(sn_min_u32(queue->polled, world->on_event ? queue->delivered : queue->count),
+    uint32_t gone =
+        sn_max_u32(sn_min_u32(queue->polled, world->on_event ? queue->delivered : queue->count),
                    keeps ? 0 : queue->forgettable);
     queue->count -= gone;
     if (gone) memmove(queue->events, queue->events + gone, queue->count * sizeof(sinew_event));
     queue->delivered -= sn_min_u32(gone, queue->delivered);
     queue->polled -= sn_min_u32(gone, queue->polled);
     queue->forgettable = keeps ? queue->forgettable - gone : 0;
- return keeps;
+    return keeps;
 }
 
 bool sinew_world_poll(sinew_world *world, sinew_event *event) {

@@ -28,7 +28,9 @@ sinew_result sn_need_pose(sn_character *character, uint32_t which, sinew_error *
     if (which != SN_SHOWN) {
         sn_pose_copy(pose, extras->poses[SN_SHOWN]);
     } else if (character->evaluated && !sn_is_follower(character)) {
-        sn_peek(character, (sinew_evaluation){.local = pose, .bones = sn_bones_at(character, character->front->lod)});
+        sn_peek(character,
+                (sinew_evaluation){.local = pose,
+                                   .bones = sn_bones_at(character, character->front->lod)});
     } else if (character->front->revision && !sn_is_follower(character)) {
         /* Its plan has moved on from what it shows. */
         sn_pose_from_output(character, pose);
@@ -46,7 +48,8 @@ static sinew_result remake_lods(sinew_world *world, sn_character *character, sin
     for (uint32_t seat = character->first_follower; seat;
          seat = world->seats[seat - 1].character->next_follower) {
         const sn_character *follower = world->seats[seat - 1].character;
-        uint64_t words[] = {follower->kit->mesh->hash, follower->settings.pin_changes, follower->settings.pin_changes ? world->seats[seat - 1].born : 0};
+        uint64_t words[] = {follower->kit->mesh->hash, follower->settings.pin_changes,
+                            follower->settings.pin_changes ? world->seats[seat - 1].born : 0};
         wanted += sn_hash(follower->kit->graph->hash, words, sizeof words);
     }
     if (wanted) wanted = sn_hash(character->instance.graph->hash, &wanted, sizeof wanted) | 1;
@@ -59,7 +62,7 @@ static sinew_result remake_lods(sinew_world *world, sn_character *character, sin
     sn_lods_release(&character->extras->lods);
     character->extras->lods = lods;
     character->extras->lods_made_for = wanted;
-    
+
     return SINEW_OK;
 }
 

@@ -44,8 +44,10 @@ static void call_before_update(sinew_character handle, const sn_character *chara
                                const sn_job *job) {
     const sinew_hooks *hooks = character->instance.hooks;
     if (hooks && hooks->before_update && sn_plan_turn(character, job->forced).updates)
-        hooks->before_update(handle, character->instance.state->paused ? 0 : character->instance.state->owed + job->amount,
-                             character->instance.user);
+        hooks->before_update(
+            handle,
+            character->instance.state->paused ? 0 : character->instance.state->owed + job->amount,
+            character->instance.user);
 }
 
 static void call_before_evaluate(sinew_character handle, const sn_character *character,

@@ -50,7 +50,8 @@ static void drop_unlinked_graphs(sinew_item *top) {
 }
 
 /* With no `graph`, it unlinks. */
-static sinew_result relinked(const sinew_graph *own, const char *name, const sinew_graph *graph, double fade, sinew_graph **out, sinew_error *error) {
+static sinew_result relinked(const sinew_graph *own, const char *name, const sinew_graph *graph,
+                             double fade, sinew_graph **out, sinew_error *error) {
     const sinew_item *layers = graph ? sn_item_given(graph->source.tree.top, "layers") : NULL;
     if (graph && !layers) return FAIL(error, NOT_FOUND, "the graph has no \"layers\"");
     sinew_builder *builder;
@@ -77,11 +78,15 @@ static sinew_result swap_layers(sinew_character character, const char *name,
     const sinew_graph *present = own->instance.graph;
     sinew_graph *joined = NULL, *bare = NULL;
     TRY(relinked(present, name, graph, fade, &joined, error));
-    const sinew_item *was = sinew_item_get(sinew_item_get(present->source.tree.top, "graphs"), name),
+    const sinew_item *was =
+                         sinew_item_get(sinew_item_get(present->source.tree.top, "graphs"), name),
                      *is = sinew_item_get(sinew_item_get(joined->source.tree.top, "graphs"), name);
     sinew_result result = SINEW_OK;
-    if (was && is && sn_item_hash(0, was) != sn_item_hash(0, is)) result = relinked(present, name, NULL, fade, &bare, error);
-    if (!result) result = bare ? sn_move_through(character, bare, joined, error) : sn_move_one(character, joined, true, error);
+    if (was && is && sn_item_hash(0, was) != sn_item_hash(0, is))
+        result = relinked(present, name, NULL, fade, &bare, error);
+    if (!result)
+        result = bare ? sn_move_through(character, bare, joined, error)
+                      : sn_move_one(character, joined, true, error);
     sinew_graph_release(bare);
     sinew_graph_release(joined);
     return result;
@@ -104,7 +109,8 @@ static sinew_result join(const sinew_graph *graph, const sinew_graph *post, sine
                          sinew_error *error) {
     const sinew_item *own = sn_item_given(graph->source.tree.top, POST_PROCESS);
     if (post && own && !says(own, "graph", POST_PROCESS))
-        return FAIL(error, MISMATCH, "the graph has a \"post_process\" of its own, so its mesh cannot have one");
+        return FAIL(error, MISMATCH,
+                    "the graph has a \"post_process\" of its own, so its mesh cannot have one");
     sinew_builder *builder;
     TRY(sinew_builder_from_graph(graph, &builder, error));
     sinew_item *top = sinew_builder_top(builder);

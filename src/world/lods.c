@@ -38,7 +38,8 @@ static void add_followers_bones(const sn_character *leader, uint32_t lod, bool *
             follower->kit->lods.sets[sn_min_u32(lod, follower->instance.graph->lods.count - 1)];
         for (int32_t i = 0; i < (int32_t)follower->instance.mesh->bones.count; i++) {
             int32_t bone = follower->extras->leader_bones[i];
-            if (bone != SINEW_NONE && (has_bone(own, i) || sn_pins_of(follower)[i])) required[bone] = true;
+            if (bone != SINEW_NONE && (has_bone(own, i) || sn_pins_of(follower)[i]))
+                required[bone] = true;
         }
     }
 }
@@ -106,7 +107,7 @@ sinew_result sinew_character_pin_bone(sinew_character character, const char *bon
     if (sn_pins_of(own)[index] == pinned) return SINEW_OK;
     sn_pins_of(own)[index] = pinned;
     own->settings.pin_changes++;
- character.world->links_are_stale |= sn_is_follower(own);
+    character.world->links_are_stale |= sn_is_follower(own);
     sn_mark_stale(own);
     RECORD(own, "pin", "sn", bone, (double)pinned);
     return SINEW_OK;

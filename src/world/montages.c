@@ -32,7 +32,7 @@ static void begin(order *o, sn_character *character) {
 static sinew_result end(order *o, sinew_character handle) {
     sinew_float_mode_leave(o->float_mode);
     if (o->u.instance->event_count) sn_gather_events(handle.world, handle.index, o->u.instance);
- return SINEW_OK;
+    return SINEW_OK;
 }
 
 static sinew_result find(sinew_montage handle, order *o, sn_character **character,
@@ -91,7 +91,7 @@ static sinew_result find_source(sinew_world *world, const sn_instance *instance,
                    : SINEW_OK;
     }
     index = sn_find_take(graph, name);
-const sinew_clip *clip =
+    const sinew_clip *clip =
         name ? sinew_model_find_clip(graph->source.model, name, NULL) : options->clip;
     if (index == SINEW_NONE && !clip) return sn_missing_playable(graph, name, true, error);
     if (!graph->max_montages)
@@ -101,10 +101,12 @@ const sinew_clip *clip =
     sn_take take = index == SINEW_NONE ? sn_plain_take(clip) : graph->takes[index];
     if (index != SINEW_NONE && (!options->root_motion || take.travel)) return SINEW_OK;
     if (options->root_motion && take.kind != SN_FULL_POSE)
-        return FAIL(error, MISMATCH, "clip \"%s\" is additive, so it has no root motion", take.name);
+        return FAIL(error, MISMATCH, "clip \"%s\" is additive, so it has no root motion",
+                    take.name);
     /* A clip from outside the graph has no marks, and these would be lost. */
     if (take.marks.notify_count || take.marks.marker_count || take.marks.warp_count)
-        return FAIL(error, MISMATCH, "clip \"%s\" has an entry in the graph; give that \"root_motion\"", take.name);
+        return FAIL(error, MISMATCH,
+                    "clip \"%s\" has an entry in the graph; give that \"root_motion\"", take.name);
     take.motion = (sn_travel_settings){graph->motion_bone, SN_LOCK_REFERENCE, true};
     uint32_t number;
     TRY(sn_guest_acquire(world, instance->mesh, &take, options->root_motion, &number, error));
@@ -176,17 +178,19 @@ sinew_result sinew_montage_play(sinew_character character, const char *name,
     uint64_t mode = sinew_float_mode_enter();
     sinew_result result = prepare(&own->instance, options, &show, error);
     if (!result && !sn_has_room_for(&own->instance, &show))
-        result = FAIL(error, LIMIT, "%u montages are playing in other groups; raise \"max_montages\"", own->instance.graph->max_montages);
+        result =
+            FAIL(error, LIMIT, "%u montages are playing in other groups; raise \"max_montages\"",
+                 own->instance.graph->max_montages);
     sinew_float_mode_leave(mode);
     TRY(result);
     order o;
     begin(&o, own);
     sn_start_show(&o.u, &show, options->loop);
-    RECORD(own, "play_montage", "ssssnnnnnnnnn", name ? name : options->clip->name,
-               options->slot, options->section, options->sync, (double)options->rate,
-               options->start, options->blend_in, options->blend_out, (double)options->easing,
-               (double)options->inertial, (double)options->hold, (double)options->loop,
-               (double)options->root_motion);
+    RECORD(own, "play_montage", "ssssnnnnnnnnn", name ? name : options->clip->name, options->slot,
+           options->section, options->sync, (double)options->rate, options->start,
+           options->blend_in, options->blend_out, (double)options->easing,
+           (double)options->inertial, (double)options->hold, (double)options->loop,
+           (double)options->root_motion);
     if (out)
         *out = (sinew_montage){character,
                                sn_show_at(&own->instance, sn_show_count(&own->instance) - 1)->id};
@@ -288,7 +292,9 @@ static bool waits_for(sinew_world *world, const sn_character *character, const s
 }
 
 static bool leads_back(const sn_character *character, const sn_show *leader, const sn_show *show) {
-    for (; leader; leader = leader->leader_generation ? NULL : sn_find_show(&character->instance, leader->leader_id)) {
+    for (; leader; leader = leader->leader_generation
+                                ? NULL
+                                : sn_find_show(&character->instance, leader->leader_id)) {
         if (leader == show) return true;
     }
     return false;
@@ -316,8 +322,10 @@ sinew_result sinew_montage_follow(sinew_montage montage, sinew_montage leader, s
     o.show->leader_id = leader.id;
     o.show->leader_seat = other == character ? 0 : leader.character.index;
     o.show->leader_generation = other == character ? 0 : leader.character.generation;
-    if (other == character) RECORD(character, "follow_montage", "nn", (double)montage.id, (double)leader.id);
-    if (other != character) world->seats[montage.character.index].on_caller = world->any_on_caller = true;
+    if (other == character)
+        RECORD(character, "follow_montage", "nn", (double)montage.id, (double)leader.id);
+    if (other != character)
+        world->seats[montage.character.index].on_caller = world->any_on_caller = true;
     return SINEW_OK;
 }
 

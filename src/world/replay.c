@@ -162,7 +162,8 @@ static sinew_result do_wind_down(const call *c) {
     X(link_montage, 3, sinew_montage_link(montage_of(c), c->texts[1], c->texts[2], c->error))     \
     X(montage_rate, 2, sinew_montage_set_rate(montage_of(c), c->floats[1], c->error))             \
     X(pause_montage, 2, sinew_montage_pause(montage_of(c), c->wholes[1], c->error))               \
-    X(follow_montage, 2, sinew_montage_follow(montage_of(c), (sinew_montage){c->character, c->wholes[1]}, c->error)) \
+    X(follow_montage, 2,                                                                          \
+      sinew_montage_follow(montage_of(c), (sinew_montage){c->character, c->wholes[1]}, c->error)) \
     X(motion_mode, 1, sinew_character_set_motion_mode(c->character, c->wholes[0], c->error))      \
     X(take_motion, 0,                                                                             \
       sinew_character_take_motion(c->character, &(sinew_transform){.scale.x = 0}, c->error))      \
@@ -186,7 +187,7 @@ static sinew_result do_wind_down(const call *c) {
           : sinew_character_clear_morph(c->character, c->texts[0], c->error))                     \
     X(refresh, 1, sinew_character_refresh(c->character, c->numbers[0], c->error))                 \
     X(evaluate, 0, sinew_character_evaluate(c->character, c->error))                              \
-    X(seed, 1, do_seed(c))         \
+    X(seed, 1, do_seed(c))                                                                        \
     X(restore, 1, do_restore(c))
 
 #define DEFINE(name, least, ...)                     \

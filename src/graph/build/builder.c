@@ -16,11 +16,14 @@ void sn_source_bind(sn_source *source, const char *key, const sinew_clip *clip) 
     sinew_clip_release(before);
 }
 
-static sinew_result check_fields(const sinew_field *field, uint32_t size, uint32_t depth, sinew_error *error) {
+static sinew_result check_fields(const sinew_field *field, uint32_t size, uint32_t depth,
+                                 sinew_error *error) {
     for (; field && field->name && depth < 8; field++) {
         if (field->offset >= size)
-            return FAIL(error, INVALID_ARGUMENT, "field \"%s\" lies outside its struct; set %s", field->name, depth ? "its object's `size`" : "`definition_size`");
-        if (field->kind == SINEW_FIELD_OBJECT) TRY(check_fields(field->fields, field->size, depth + 1, error));
+            return FAIL(error, INVALID_ARGUMENT, "field \"%s\" lies outside its struct; set %s",
+                        field->name, depth ? "its object's `size`" : "`definition_size`");
+        if (field->kind == SINEW_FIELD_OBJECT)
+            TRY(check_fields(field->fields, field->size, depth + 1, error));
     }
     return SINEW_OK;
 }
@@ -39,7 +42,8 @@ static sinew_result copy_extensions(sn_source *source, const sinew_extensions *e
         REQUIRE_DESC(node_type, error);
         REQUIRE(node_type->name, error);
         REQUIRE(node_type->update, error);
-        TRY_AT(check_fields(node_type->fields, node_type->definition_size, 0, error), error, "node type \"%s\"", node_type->name);
+        TRY_AT(check_fields(node_type->fields, node_type->definition_size, 0, error), error,
+               "node type \"%s\"", node_type->name);
         source->node_types[source->node_type_count++] = node_type;
     }
     for (uint32_t i = 0; i < extensions->function_count; i++) {

@@ -145,7 +145,9 @@ static void read_cache(sinew_update *u, int32_t cache) {
 static void update(sinew_update *u, const void *definition, void *state) {
     const link_node *node = definition;
     uint64_t *identity = state;
-    bool is_new = *identity != node->body_identity || (node->body && !sn_header_of(node->body, u->flow.frame)->stamp && !sn_is_beyond_lod(u));
+    bool is_new =
+        *identity != node->body_identity ||
+        (node->body && !sn_header_of(node->body, u->flow.frame)->stamp && !sn_is_beyond_lod(u));
     if (is_new && !u->running.first && node->duration > 0)
         sn_request_inertia(u, node->duration, SINEW_NONE);
     *identity = node->body_identity;
