@@ -167,7 +167,7 @@ static sinew_result claim(opener *o, uint32_t offset, uint32_t count, size_t siz
 
 static sinew_result open_expression(opener *o, const expression_record *record,
                                     sinew_expression *out, sinew_error *error) {
-    const material_record *stored;
+    const material_record *stored = NULL;
     sinew_material_bind *materials = NULL;
     TRY(claim(o, record->materials, record->material_count, sizeof *stored, (void *)&stored,
               error));
@@ -193,7 +193,7 @@ static sinew_result open_expression(opener *o, const expression_record *record,
 
 static sinew_result open_spring(opener *o, const spring_record *record, sinew_spring *out,
                                 sinew_error *error) {
-    const uint8_t *stored;
+    const uint8_t *stored = NULL;
     sinew_spring_joint *joints;
     TRY(claim(o, record->joints, record->joint_count, JOINT_SIZE, (void *)&stored, error));
     ALLOCATE(joints, o->arena, record->joint_count, error);
