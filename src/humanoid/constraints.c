@@ -2,17 +2,29 @@
 #include "humanoid/secondary.h"
 #include "pose/pose.h"
 
+/* It works in the frame of the nearest bone above both, as those further up change nothing. */
 static sinew_quat aimed(const sinew_posing *posing, const sinew_constraint *constraint,
                         sinew_quat rest) {
     const sinew_mesh *mesh = posing->blender->mesh;
-    sinew_transform parent = sn_model_of(
-        mesh, posing->pose, (sinew_mesh_bone){mesh->bones.items[constraint->bone.index].parent});
-    sinew_vec3 own = sn_point_in(&parent,
-                                 sn_local_of(mesh, posing->pose, constraint->bone).translation),
-               way = sn_subtract(sn_model_of(mesh, posing->pose, constraint->source).translation,
-                                 own);
+    sinew_quat parent = {0, 0, 0, 1};
+    sinew_vec3 own = sn_local_of(mesh, posing->pose, constraint->bone).translation,
+               source = {0, 0, 0};
+    int32_t mine = mesh->bones.items[constraint->bone.index].parent,
+            theirs = constraint->source.index;
+    while (mine != theirs) {
+        sinew_transform local =
+            sn_local_of(mesh, posing->pose, (sinew_mesh_bone){mine > theirs ? mine : theirs});
+        if (mine > theirs) {
+            own = sn_point_in(&local, own);
+            parent = sn_product(local.rotation, parent);
+            mine = mesh->bones.items[mine].parent;
+        } else {
+            source = sn_point_in(&local, source);
+            theirs = mesh->bones.items[theirs].parent;
+        }
+    }
     return sn_product(sn_arc(sn_unit(sn_rotate(rest, constraint->axis)),
-                             sn_unit(sn_rotate(sn_inverse(parent.rotation), way))),
+                             sn_unit(sn_rotate(sn_inverse(parent), sn_subtract(source, own)))),
                       rest);
 }
 

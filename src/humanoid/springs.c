@@ -8,8 +8,10 @@
 #include "pose/pose.h"
 #include "rig/groups.h"
 
+#include <float.h>
+
 #define STEP (1.0 / 60)
-enum { MOST_STEPS = 30 };
+enum { MOST_STEPS = 30, BATCH = 16 };
 
 typedef struct header {
     double pending, phase; /* Seconds that the next run will cover, and since the last step. */
@@ -25,6 +27,8 @@ typedef struct tail {
 typedef struct shape {
     sinew_vec3 start, along;
     float radius, inverse_length; /* Of the length's square; 0 for a sphere. */
+    sinew_vec3 middle;
+    float reach; /* It leaves alone what is further than this from the middle. */
 } shape;
 
 typedef struct swinging {
@@ -125,13 +129,23 @@ static void move_origin(const swinging *s, sinew_vec3 shift) {
     }
 }
 
+/* As sn_nlerp, in floats. */
+static inline sinew_quat turned_towards(sinew_quat a, sinew_quat b, float share) {
+    float rest = 1 - share;
+    if ((a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w) < 0) share = -share;
+    sinew_quat q = {a.x * rest + b.x * share, a.y * rest + b.y * share, a.z * rest + b.z * share,
+                    a.w * rest + b.w * share};
+    float scale = 1 / sqrtf((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
+    return (sinew_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+}
+
 static const sinew_transform *anchors_at(const swinging *s, double share) {
     if (share >= 1 - 1e-4) return s->latest;
     for (uint32_t i = 0; i < s->avatar->anchor_count; i++) {
         const sinew_transform *from = &s->earlier[i], *to = &s->latest[i];
-        s->between[i] =
-            (sinew_transform){sn_lerp(from->translation, to->translation, share),
-                              sn_nlerp(from->rotation, to->rotation, (float)share), to->scale};
+        s->between[i] = (sinew_transform){
+            moved(from->translation, sn_subtract(to->translation, from->translation), (float)share),
+            turned_towards(from->rotation, to->rotation, (float)share), to->scale};
     }
     return s->between;
 }
@@ -140,13 +154,17 @@ static void place_shapes(const swinging *s, const sinew_transform *anchors) {
     for (uint32_t i = 0; i < s->avatar->own.collider_count; i++) {
         const sinew_collider *collider = &s->avatar->own.colliders[i];
         const sinew_transform *frame = &anchors[s->avatar->collider_anchors[i]];
-        shape own = {
-            sn_point_in(frame, collider->offset), {0, 0, 0}, collider->radius * s->scale, 0};
+        shape own = {sn_point_in(frame, collider->offset), .radius = collider->radius * s->scale};
         if (collider->shape == SINEW_COLLIDER_PLANE)
             own.along = sn_unit(sn_rotate(frame->rotation, collider->tail));
         if (collider->shape == SINEW_COLLIDER_CAPSULE)
             own.along = sn_subtract(sn_point_in(frame, collider->tail), own.start);
-        if (dot(own.along, own.along) > 1e-20f) own.inverse_length = 1 / dot(own.along, own.along);
+        float square = dot(own.along, own.along);
+        if (square > 1e-20f) own.inverse_length = 1 / square;
+        own.middle = moved(own.start, own.along, 0.5f);
+        own.reach = collider->inside || collider->shape == SINEW_COLLIDER_PLANE
+                        ? FLT_MAX
+                        : own.radius + 0.5f * sqrtf(square);
         s->shapes[i] = own;
     }
 }
@@ -169,66 +187,110 @@ static inline bool push_out(const sinew_collider *collider, const shape *own, fl
     return square > 0;
 }
 
-/* `center` may be NULL. */
-static sinew_vec3 next_tail(const swinging *s, const sn_swing *swing, const tail *own,
-                            const sinew_transform *center, sinew_vec3 head, sinew_vec3 way,
-                            float length) {
-    const sinew_spring_joint *joint = swing->joint;
+/* A joint in one pass. */
+typedef struct swinger {
+    const sn_swing *swing;
+    const sinew_transform *parent, *center; /* The second may be NULL. */
+    sinew_transform *place;
+    tail *tail;
+    sinew_vec3 way, next; /* To its tail before it swings, and its tail after a step. */
+    float length;
+} swinger;
+
+static inline void fly(const swinging *s, swinger *own) {
+    const sinew_spring_joint *joint = own->swing->joint;
     float step = (float)STEP * s->scale;
-    sinew_vec3 next = moved(own->now, sn_subtract(own->now, own->before), 1 - joint->drag);
-    if (center) next = sn_point_in(center, next);
-    next = moved(moved(next, way, joint->stiffness * step / length),
+    sinew_vec3 next =
+        moved(own->tail->now, sn_subtract(own->tail->now, own->tail->before), 1 - joint->drag);
+    if (own->center) next = sn_point_in(own->center, next);
+    next = moved(moved(next, own->way, joint->stiffness * step / own->length),
                  sn_add(joint->gravity, s->wind), step);
-    next = at_length(head, next, length);
-    for (uint32_t i = 0; i < swing->spring->collider_count; i++) {
-        uint32_t index = swing->spring->colliders[i];
-        if (push_out(&s->avatar->own.colliders[index], &s->shapes[index], joint->radius * s->scale,
-                     &next))
-            next = at_length(head, next, length);
+    own->next = at_length(own->place->translation, next, own->length);
+}
+
+static inline void collide(const swinging *s, swinger *own) {
+    const sinew_spring *spring = own->swing->spring;
+    float radius = own->swing->joint->radius * s->scale;
+    sinew_vec3 next = own->next;
+    for (uint32_t i = 0; i < spring->collider_count; i++) {
+        uint32_t index = spring->colliders[i];
+        sinew_vec3 away = sn_subtract(next, s->shapes[index].middle);
+        float reach = s->shapes[index].reach + radius;
+        if (dot(away, away) < reach * reach &&
+            push_out(&s->avatar->own.colliders[index], &s->shapes[index], radius, &next))
+            next = at_length(own->place->translation, next, own->length);
     }
-    return next;
+    own->next = next;
 }
 
 /* As sn_arc, for two vectors of any length. */
 static inline sinew_quat arc_between(sinew_vec3 from, sinew_vec3 to) {
     sinew_vec3 axis = sn_cross(from, to);
     float lengths = sqrtf(dot(from, from) * dot(to, to)), w = lengths + dot(from, to);
-    if (!(w > 1e-4f * lengths) || lengths < 1e-15f) return sn_arc(sn_unit(from), sn_unit(to));
+    if (!(w > 1e-4f * lengths) || lengths < 1e-15f || lengths > 1e18f)
+        return sn_arc(sn_unit(from), sn_unit(to));
     float scale = 1 / sqrtf(dot(axis, axis) + w * w);
     return (sinew_quat){axis.x * scale, axis.y * scale, axis.z * scale, w * scale};
 }
 
-/* A share of 1 is a step. Any less leaves the tails as they are, and shows them that far on. */
+/* For one that is off by rounding alone. */
+static inline sinew_quat renormalized(sinew_quat q) {
+    float scale = 1.5f - 0.5f * ((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
+    return (sinew_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+}
+
+static inline void turn(swinger *own, float share) {
+    const sinew_transform *center = own->center;
+    if (share == 1)
+        *own->tail = (tail){center ? into_frame(center, own->next) : own->next, own->tail->now};
+    sinew_vec3 end = center ? sn_point_in(center, own->tail->now) : own->tail->now;
+    if (share > 0 && share < 1) end = moved(end, sn_subtract(own->next, end), share);
+    own->place->rotation = sn_product(
+        arc_between(own->way, sn_subtract(end, own->place->translation)), own->place->rotation);
+}
+
+static inline void show(const swinging *s, const swinger *own) {
+    sinew_mesh_bone bone = {own->swing->bone};
+    if (sn_is_animated(s->posing, bone))
+        sn_set_rotation(
+            s->posing, bone,
+            renormalized(sn_product(sn_inverse(own->parent->rotation), own->place->rotation)));
+}
+
+/* Places a bone under its parent, and gives whether it has a tail to swing. */
+static inline bool hang(const swinging *s, const sinew_transform *anchors, uint32_t i,
+                        swinger *own) {
+    const sn_swing *swing = own->swing = &s->avatar->swings[i];
+    if (!swing->moves) return false;
+    own->parent = swing->anchor != SINEW_NONE ? &anchors[swing->anchor]
+                  : i                         ? &s->places[swing->parent]
+                                              : &s->world;
+    own->place = &s->places[i];
+    *own->place = sn_compose(own->parent, &s->locals[i]);
+    if (!swing->joint) return false;
+    own->center = swing->center == SINEW_NONE ? NULL : &anchors[swing->center];
+    own->tail = &s->tails[i];
+    own->way = sn_rotate(own->place->rotation, sn_times(own->place->scale, swing->joint->tail));
+    float square = dot(own->way, own->way);
+    own->length = sqrtf(square);
+    return square > 1e-18f;
+}
+
+/* A share of 1 is a step. Any less leaves the tails as they are, and shows them that far on.
+ * Joints that do not hang from each other take each stage together, so that their square roots
+ * overlap. */
 static void swing_all(const swinging *s, const sinew_transform *anchors, float share, bool shows) {
     if (share > 0) place_shapes(s, anchors);
-    for (uint32_t i = 0; i < s->avatar->swing_count; i++) {
-        const sn_swing *swing = &s->avatar->swings[i];
-        if (!swing->moves) continue;
-        const sinew_transform *parent = swing->anchor != SINEW_NONE ? &anchors[swing->anchor]
-                                        : i                         ? &s->places[swing->parent]
-                                                                    : &s->world;
-        sinew_transform *place = &s->places[i];
-        *place = sn_compose(parent, &s->locals[i]);
-        if (!swing->joint) continue;
-        const sinew_transform *center =
-            swing->center == SINEW_NONE ? NULL : &anchors[swing->center];
-        sinew_vec3 way = sn_rotate(place->rotation, sn_times(place->scale, swing->joint->tail));
-        float length = sqrtf(dot(way, way));
-        if (!(length > 1e-9f)) continue;
-        tail *own = &s->tails[i];
-        sinew_vec3 end = own->now;
-        if (center && share < 1) end = sn_point_in(center, end);
-        if (share > 0) {
-            sinew_vec3 next = next_tail(s, swing, own, center, place->translation, way, length);
-            if (share == 1) *own = (tail){center ? into_frame(center, next) : next, own->now};
-            end = share == 1 ? next : moved(end, sn_subtract(next, end), share);
-        }
-        place->rotation =
-            sn_product(arc_between(way, sn_subtract(end, place->translation)), place->rotation);
-        if (shows && sn_is_animated(s->posing, (sinew_mesh_bone){swing->bone}))
-            sn_set_rotation(
-                s->posing, (sinew_mesh_bone){swing->bone},
-                sinew_quat_normalize(sn_product(sn_inverse(parent->rotation), place->rotation)));
+    for (uint32_t i = 0; i < s->avatar->swing_count;) {
+        swinger batch[BATCH], *end = batch, *own;
+        for (int32_t first = (int32_t)i; i < s->avatar->swing_count && end < batch + BATCH &&
+                                         s->avatar->swings[i].parent < first;
+             i++)
+            end += hang(s, anchors, i, end);
+        for (own = batch; share > 0 && own < end; own++) fly(s, own);
+        for (own = batch; share > 0 && own < end; own++) collide(s, own);
+        for (own = batch; own < end; own++) turn(own, share);
+        for (own = batch; shows && own < end; own++) show(s, own);
     }
 }
 
@@ -247,8 +309,13 @@ void sn_run_springs(sinew_posing *posing, void *history, const sinew_transform *
         move_origin(&s, sn_subtract(h->origin, world->translation));
     }
     double span = sn_min(h->pending, MOST_STEPS * STEP), due = STEP - h->phase;
-    for (; due <= span + SN_TIME_EPSILON && span > 0; due += STEP)
-        swing_all(&s, anchors_at(&s, due / span), 1, false);
+    bool shown = false;
+    for (; due <= span + SN_TIME_EPSILON && span > 0; due += STEP) {
+        /* A step that falls on the frame gives the pose as well. */
+        const sinew_transform *anchors = anchors_at(&s, due / span);
+        shown = anchors == s.latest && span - due <= SN_TIME_EPSILON / 2;
+        swing_all(&s, anchors, 1, shown);
+    }
     *h =
         (header){0, span > 0 ? sn_max(0, span - (due - STEP)) : h->phase, world->translation, true};
     memcpy(s.earlier, s.latest, s.avatar->anchor_count * sizeof *s.earlier);
@@ -257,8 +324,8 @@ void sn_run_springs(sinew_posing *posing, void *history, const sinew_transform *
         memset(history, 0, sn_springs_size(posing->blender->mesh));
         return;
     }
-    swing_all(&s, s.latest, h->phase > SN_TIME_EPSILON ? (float)sn_min(h->phase / STEP, 0.9999) : 0,
-              true);
+    float share = h->phase > SN_TIME_EPSILON ? (float)sn_min(h->phase / STEP, 0.9999) : 0;
+    if (!shown) swing_all(&s, s.latest, share, true);
 }
 
 struct sinew_springs {

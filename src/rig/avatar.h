@@ -25,7 +25,7 @@ typedef struct sn_avatar {
     const sinew_constraint **ordered_constraints;
 
     /* An anchor is one of the swings whose posed place the springs read. */
-    sn_swing *swings; /* Parents first. */
+    sn_swing *swings; /* By depth. */
     int32_t *anchors, *collider_anchors;
     uint32_t swing_count, anchor_count;
 } sn_avatar;

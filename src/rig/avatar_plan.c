@@ -66,6 +66,7 @@ typedef struct role {
     const sinew_spring_joint *joint;
     const sinew_spring *spring;
     bool moves, needed, is_anchor, is_posed;
+    uint32_t depth;
     int32_t swing, anchor;
 } role;
 
@@ -84,8 +85,10 @@ static void find_roles(const sinew_mesh *mesh, const sinew_avatar *avatar, role 
     }
     for (uint32_t i = 0; i < avatar->collider_count; i++)
         roles[avatar->colliders[i].bone.index].is_anchor = true;
-    for (uint32_t i = 1; i < mesh->bones.count; i++)
+    for (uint32_t i = 1; i < mesh->bones.count; i++) {
         roles[i].moves |= roles[mesh->bones.items[i].parent].moves;
+        roles[i].depth = roles[mesh->bones.items[i].parent].depth + 1;
+    }
     for (uint32_t i = mesh->bones.count; i-- > 0;) {
         role *own = &roles[i], *parent = i ? &roles[mesh->bones.items[i].parent] : NULL;
         own->moves &= own->needed;
@@ -97,16 +100,30 @@ static void find_roles(const sinew_mesh *mesh, const sinew_avatar *avatar, role 
     }
 }
 
+/* By depth, so that neighbours do not wait for each other and the processor can overlap them.
+ * `next` has a zero for each bone. */
+static void number_roles(uint32_t count, role *roles, uint32_t *next, sn_avatar *avatar) {
+    for (const role *own = roles; own < roles + count; own++)
+        next[own->depth] += own->moves || own->is_posed;
+    for (uint32_t depth = 0; depth < count; depth++) {
+        avatar->swing_count += next[depth];
+        next[depth] = avatar->swing_count - next[depth];
+    }
+    for (role *own = roles; own < roles + count; own++) {
+        if (own->moves || own->is_posed) own->swing = (int32_t)++next[own->depth];
+        if (own->is_anchor) own->anchor = (int32_t)++avatar->anchor_count;
+    }
+}
+
 static sinew_result plan_springs(sinew_mesh *mesh, sn_avatar *avatar, sn_arena *scratch,
                                  sinew_error *error) {
     sn_arena *arena = &mesh->asset.arena;
     role *roles;
+    uint32_t *next;
     ALLOCATE(roles, scratch, mesh->bones.count, error);
+    ALLOCATE(next, scratch, mesh->bones.count, error);
     find_roles(mesh, &avatar->own, roles);
-    for (role *own = roles; own < roles + mesh->bones.count; own++) {
-        if (own->moves || own->is_posed) own->swing = (int32_t)++avatar->swing_count;
-        if (own->is_anchor) own->anchor = (int32_t)++avatar->anchor_count;
-    }
+    number_roles(mesh->bones.count, roles, next, avatar);
     ALLOCATE(avatar->swings, arena, avatar->swing_count, error);
     ALLOCATE(avatar->anchors, arena, avatar->anchor_count, error);
     ALLOCATE(avatar->collider_anchors, arena, avatar->own.collider_count, error);

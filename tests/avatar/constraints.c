@@ -40,6 +40,7 @@ static void every_kind_follows_the_specification_at_any_weight(void **state) {
         new_doll(round & 1);
         for (int i = 0; i < 3; i++) {
             doll.constraints[i].weight = round < 2 ? (float)round : rng_between(&r, 0, 1);
+            doll.constraints[i].source.index = (int32_t)rng_below(&r, P_TWIST);
             doll.constraints[i].axis = rng_vec3(&r, 2);
         }
         sinew_pose *pose = pose_of(doll_mesh());

@@ -237,6 +237,41 @@ static void they_recover_from_a_collapsed_or_overflowing_body(void **state) {
     close_springs();
 }
 
+static void each_of_many_strands_swings_as_it_would_alone(void **state) {
+    (void)state;
+    enum { STRANDS = 40, LINKS = 3, JOINTS = STRANDS * LINKS };
+    sinew_bone bones[1 + JOINTS] = {bone_at("root", SINEW_NONE, 0, 0, 0)};
+    sinew_spring_joint joints[JOINTS];
+    char names[JOINTS][4];
+    rng r = {1};
+    for (int32_t i = 0; i < JOINTS; i++) {
+        snprintf(names[i], sizeof names[i], "%d", i);
+        bones[1 + i] = bone_at(names[i], i % LINKS ? i : 0, 0, -0.1f, 0);
+        joints[i] = (sinew_spring_joint){{1 + i}, {0, -0.1f, 0}, rng_vec3(&r, 1), 1, .drag = 0.3f};
+    }
+    sinew_pose *together = NULL;
+    for (int32_t strand = -1; strand < STRANDS; strand++) {
+        int32_t first = strand < 0 ? 0 : strand * LINKS;
+        sinew_spring spring = {.joints = joints + first,
+                               .joint_count = strand < 0 ? JOINTS : LINKS};
+        sinew_avatar avatar = {.springs = &spring, .spring_count = 1};
+        pose = pose_of(mesh_from(
+            (sinew_mesh_desc){.bones = bones, .bone_count = COUNT(bones), .avatar = &avatar}));
+        expect_ok(sinew_springs_create(sinew_pose_mesh(pose), &springs, &last_error));
+        for (int i = 0; i < 10; i++) {
+            sinew_pose_reset(pose);
+            expect_ok(
+                sinew_springs_step(springs, pose, world_at(weaving(i * 0.02)), 0.02, &last_error));
+        }
+        close_springs();
+        if (strand < 0) together = pose;
+        sinew_mesh_bone last = {first + LINKS};
+        sinew_vec3 alone = sinew_pose_get_model(pose, last).translation;
+        assert_true(hypotf(alone.x, alone.z) > 0.01f);
+        expect_vec3(sinew_pose_get_model(together, last).translation, alone.x, alone.y, alone.z, 0);
+    }
+}
+
 static void bad_calls_are_refused(void **state) {
     (void)state;
     open_springs();
@@ -266,6 +301,7 @@ int main(void) {
         AVATAR_TEST(no_time_changes_nothing_and_a_reset_starts_at_rest),
         AVATAR_TEST(a_long_pause_takes_thirty_steps),
         AVATAR_TEST(they_recover_from_a_collapsed_or_overflowing_body),
+        AVATAR_TEST(each_of_many_strands_swings_as_it_would_alone),
         AVATAR_TEST(bad_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
