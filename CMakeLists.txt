@@ -33,7 +33,8 @@ endif()
 
 # The one test that needs no cmocka, so that every cross build can run it.
 add_executable(sinew-golden EXCLUDE_FROM_ALL
-  tests/core/golden.c tests/core/crowd.c tests/core/digest.c tests/core/scene.c tests/core/shows.c)
+  tests/core/golden.c tests/core/crowd.c tests/core/digest.c tests/core/puppet.c tests/core/scene.c
+  tests/core/shows.c tests/core/troupe.c)
 target_link_libraries(sinew-golden PRIVATE sinew)
 sinew_settings(sinew-golden)
 

@@ -2,7 +2,7 @@
  * every instruction set and thread count, and in a hostile floating-point mode. A second hash does
  * the same for a world of characters whose graph has every kind of node, and a third for one with
  * notifies, montages, markers, root motion and warping. A fourth is the crowd's, however its frames
- * are run. They change only when results are meant to.
+ * are run, and a fifth is of avatars. They change only when results are meant to.
  *
  *     sinew-golden                  checks them all
  *     sinew-golden save FILE        runs half of the crowd's frames, and saves every character
@@ -11,6 +11,7 @@
  */
 #include "crowd.h"
 #include "digest.h"
+#include "troupe.h"
 
 #include <fenv.h>
 #include <inttypes.h>
@@ -192,6 +193,16 @@ static uint64_t run_events(const scene *s, sinew_isa isa, uint32_t threads, bool
                      (sinew_world_desc){.threads = threads, .isa = isa}, hostile);
 }
 
+static uint64_t run_avatars(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    (void)s;
+    fenv_t usual;
+    fegetenv(&usual);
+    uint64_t hash = run_troupe((sinew_world_desc){.threads = threads, .isa = isa},
+                               hostile ? enter_hostile_mode : NULL);
+    fesetenv(&usual);
+    return hash;
+}
+
 static int passed, failed;
 
 static void judge(const char *part, sinew_isa isa, uint32_t threads, const char *how, uint64_t hash,
@@ -212,7 +223,8 @@ static void check_parts(const scene *s, sinew_isa isa) {
         uint64_t golden;
     } parts[] = {{"plans", run_plans, GOLDEN},
                  {"graphs", run_graphs, GOLDEN_GRAPHS},
-                 {"events", run_events, GOLDEN_EVENTS}};
+                 {"events", run_events, GOLDEN_EVENTS},
+                 {"avatar", run_avatars, GOLDEN_AVATARS}};
     for (size_t part = 0; part < sizeof parts / sizeof parts[0]; part++) {
         for (int i = 0; i < 6; i++) {
             uint32_t threads = thread_counts[i % 3];
