@@ -1,5 +1,7 @@
 /* sinew-bench: the standard workloads, timed in turns with a peer and checked. */
+#include "avatar_rows.h"
 #include "rows.h"
+#include "with_three_vrm.h"
 
 #include <sinew/io.h>
 
@@ -10,17 +12,19 @@
 enum { DEFAULT_ROUNDS = 21, MAX_ROUNDS = 100000 };
 
 typedef struct options {
-    const char *model, *only;
+    const char *model, *motion, *only;
     sinew_isa isa;
     uint32_t rounds;
     bool json;
 } options;
 
 static void print_help(void) {
-    puts("Usage: sinew-bench MODEL [--only WORKLOAD] [--isa NAME] [--rounds N] [--json]\n"
+    puts("Usage: sinew-bench MODEL [--motion FILE] [--only WORKLOAD] [--isa NAME] [--rounds N] "
+         "[--json]\n"
          "\n"
          "Times sinew on a glTF, GLB, BVH or pack, beside ozz or three.js, and checks the output.\n"
          "\n"
+         "  --motion FILE    time a VRM that plays this VRMA instead, beside three-vrm\n"
          "  --only WORKLOAD  one workload, or all whose names start with this\n"
          "  --isa NAME       scalar, sse2, avx2 or neon (default: the best there is)\n"
          "  --rounds N       turns that each library takes (default: 21)\n"
@@ -28,6 +32,8 @@ static void print_help(void) {
          "\n"
          "Workloads:");
     for (const row *r = rows; r->name; r++) printf("  %s\n", r->name);
+    puts("\nWith --motion:");
+    for (const avatar_row *r = avatar_rows; r->name; r++) printf("  %s\n", r->name);
 }
 
 static _Noreturn void wrong_usage(const char *problem, const char *argument) {
@@ -67,6 +73,8 @@ static options parse_options(char **argument) {
         }
         if (strcmp(*argument, "--json") == 0)
             o.json = true;
+        else if (strcmp(*argument, "--motion") == 0)
+            o.motion = value_after(&argument);
         else if (strcmp(*argument, "--only") == 0)
             o.only = value_after(&argument);
         else if (strcmp(*argument, "--isa") == 0)
@@ -105,8 +113,48 @@ static subject load_subject(const char *path) {
     return s;
 }
 
+static bool starts_with(const char *name, const char *start) {
+    return strncmp(name, start, strlen(start)) == 0;
+}
+
+static bool selects_avatar_rows(const char *only) {
+    for (const avatar_row *r = avatar_rows; r->name; r++)
+        if (starts_with(r->name, only)) return true;
+    return false;
+}
+
+static sinew_model *load_avatar(const options *o) {
+    sinew_load_options load = {.allocator = &counting_allocator};
+    sinew_model *avatar, *model;
+    sinew_error error;
+    require(sinew_load(o->model, &load, &avatar, &error), &error);
+    load.retarget = true;
+    require(sinew_load_clips(avatar, o->motion, &load, &model, &error), &error);
+    sinew_model_release(avatar);
+    return model;
+}
+
+static bool measure_avatar(const options *o) {
+    if (!selects_avatar_rows(o->only))
+        wrong_usage("with --motion, no workload's name starts with", o->only);
+    sinew_model *model = load_avatar(o);
+    note("%s: %u joints, %s, %u rounds", o->model, sinew_mesh_bone_count(sinew_model_mesh(model)),
+         sinew_isa_name(o->isa == SINEW_ISA_BEST ? sinew_isa_best() : o->isa), o->rounds);
+    bool has_peer = three_vrm_open(o->model, o->motion), right = true;
+    avatar_bench b = {model, o->isa, o->rounds, {o->json, has_peer ? "three_vrm" : NULL, ""}};
+    report_heading(&b.report);
+    for (const avatar_row *r = avatar_rows; r->name; r++)
+        if (starts_with(r->name, o->only)) right &= r->measure(&b, r->name);
+    if (has_peer) three_vrm_close();
+    sinew_model_release(model);
+    return right;
+}
+
 int main(int count, char **arguments) {
     options o = parse_options(arguments + (count > 0));
+    if (o.motion) return measure_avatar(&o) ? 0 : 1;
+    if (!selects_any(o.only) && selects_avatar_rows(o.only))
+        wrong_usage("--motion is needed for", o.only);
     if (!selects_any(o.only)) wrong_usage("no workload's name starts with", o.only);
 
     subject s = load_subject(o.model);
