@@ -282,15 +282,17 @@ static inline bool hang(const swinging *s, const sinew_transform *anchors, uint3
 static void swing_all(const swinging *s, const sinew_transform *anchors, float share, bool shows) {
     if (share > 0) place_shapes(s, anchors);
     for (uint32_t i = 0; i < s->avatar->swing_count;) {
-        swinger batch[BATCH], *end = batch, *own;
-        for (int32_t first = (int32_t)i; i < s->avatar->swing_count && end < batch + BATCH &&
-                                         s->avatar->swings[i].parent < first;
-             i++)
-            end += hang(s, anchors, i, end);
-        for (own = batch; share > 0 && own < end; own++) fly(s, own);
-        for (own = batch; share > 0 && own < end; own++) collide(s, own);
-        for (own = batch; own < end; own++) turn(own, share);
-        for (own = batch; shows && own < end; own++) show(s, own);
+        swinger batch[BATCH];
+        uint32_t count = 0;
+        for (int32_t first = (int32_t)i;
+             i < s->avatar->swing_count && count < BATCH && s->avatar->swings[i].parent < first;
+             i++) {
+            if (hang(s, anchors, i, &batch[count])) count++;
+        }
+        for (uint32_t k = 0; share > 0 && k < count; k++) fly(s, &batch[k]);
+        for (uint32_t k = 0; share > 0 && k < count; k++) collide(s, &batch[k]);
+        for (uint32_t k = 0; k < count; k++) turn(&batch[k], share);
+        for (uint32_t k = 0; shows && k < count; k++) show(s, &batch[k]);
     }
 }
 

@@ -130,7 +130,7 @@ static void they_start_at_rest_after_being_switched_off(void **state) {
         start_doll("lods: [{}, {}], root: {type: avatar, %s, input: " DANCE "}", switches[i]);
         for (uint32_t phase = 0; phase < 3; phase++) {
             expect_ok(sinew_character_set_lod(hero, phase == 1, &last_error));
-            set("v", phase == 1);
+            set("v", (float)(phase == 1));
             steps(phase < 2 ? 15 : 1, TICK);
             plain_pose off = plain_of(dancing(0.5));
             if (phase == 1) expect_hero(&off, 1e-4);
