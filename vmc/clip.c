@@ -17,10 +17,6 @@ typedef struct conversion {
     uint32_t count, room;
     double start;
 
-    /* For `as_morphs`. */
-    sinew_pose *with_expressions;
-    float *weights;
-
     uint32_t found;
     sinew_capture ahead[AHEAD];
 } conversion;
@@ -81,35 +77,16 @@ static sinew_result read_one(conversion *c, sinew_error *error) {
     return SINEW_OK;
 }
 
-static sinew_result copy_as_morphs(const conversion *c, sinew_pose *pose, sinew_error *error) {
-    const sinew_mesh *mesh = sinew_pose_mesh(pose);
-    for (sinew_mesh_bone bone = {0}; bone.index < (int32_t)sinew_mesh_bone_count(mesh);
-         bone.index++)
-        TRY(sinew_pose_set_local(pose, bone, sinew_pose_get_local(c->with_expressions, bone),
-                                 error));
-    sinew_pose_morph_weights(c->with_expressions, c->weights);
-    for (int32_t i = 0; i < (int32_t)sinew_mesh_morph_count(mesh); i++) {
-        int32_t curve = sinew_mesh_find_curve(mesh, sinew_mesh_get_morph(mesh, i).name);
-        float before;
-        sinew_pose_get_curve(pose, curve, &before);
-
-        /* Morphs of one name share a curve, and an expression may move just one of them. */
-        if (c->weights[i] > before) TRY(sinew_pose_set_curve(pose, curve, c->weights[i], error));
-    }
-    return SINEW_OK;
-}
-
 static sinew_result pose_key(sinew_pose *pose, uint32_t key, void *user, sinew_error *error) {
     conversion *c = user;
     while (c->found <= key && !c->ended) TRY(read_one(c, error));
     if (c->found <= key)
         return FAIL(error, IO, "%s: it changed while it was read",
                     svmc_reader_path(c->desc->reader));
-    sinew_pose *own = c->with_expressions ? c->with_expressions : pose;
-    TRY(sinew_humanoid_write(c->desc->humanoid, &c->ahead[key % AHEAD], c->desc->options, own,
+    TRY(sinew_humanoid_write(c->desc->humanoid, &c->ahead[key % AHEAD], c->desc->options, pose,
                              error));
-    sinew_pose_apply_constraints(own);
-    return own == pose ? SINEW_OK : copy_as_morphs(c, pose, error);
+    sinew_pose_apply_constraints(pose);
+    return SINEW_OK;
 }
 
 static sinew_result convert(conversion *c, sinew_clip **out, sinew_error *error) {
@@ -121,13 +98,7 @@ static sinew_result convert(conversion *c, sinew_clip **out, sinew_error *error)
                     svmc_reader_path(c->desc->reader),
                     (unsigned long long)sinew_vmc_decoder_status(c->decoder)->packets);
     TRY(begin_pass(c, keep_key, error));
-    const sinew_mesh *mesh = sinew_humanoid_mesh(c->desc->humanoid);
-    if (c->desc->as_morphs) {
-        TRY(sinew_pose_create(mesh, &c->with_expressions, error));
-        c->weights = sinew_allocate(c->allocator, sinew_mesh_morph_count(mesh) + 1, sizeof(float));
-        if (!c->weights) return FAIL(error, OUT_OF_MEMORY, "out of memory");
-    }
-    sinew_poses_desc poses = {.mesh = mesh,
+    sinew_poses_desc poses = {.mesh = sinew_humanoid_mesh(c->desc->humanoid),
                               .name = c->desc->name ? c->desc->name : "capture",
                               .times = c->times,
                               .key_count = c->count,
@@ -151,8 +122,6 @@ sinew_result sinew_vmc_clip_create(const sinew_vmc_clip_desc *desc, sinew_clip *
     sinew_result result = convert(c, out, error);
     sinew_vmc_decoder_destroy(c->decoder);
     sinew_free(c->allocator, c->frames);
-    sinew_pose_destroy(c->with_expressions);
-    sinew_free(allocator, c->weights);
     sinew_free(allocator, c);
     return result;
 }

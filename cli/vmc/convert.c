@@ -61,7 +61,6 @@ static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew
                                 .name = arguments->name     ? arguments->name
                                         : cli_is_utf8(stem) ? stem
                                                             : NULL};
-    desc.as_morphs = arguments->avatar && cli_has_extension(arguments->output, ".glb");
     if (!result) result = sinew_vmc_clip_create(&desc, out, error);
     sinew_humanoid_release(humanoid);
     free(stem);

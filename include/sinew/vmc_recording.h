@@ -57,8 +57,6 @@ typedef struct sinew_vmc_clip_desc {
     const sinew_humanoid *humanoid;       /* Required. */
     const sinew_capture_options *options; /* Optional. */
     const char *name;                     /* NULL: "capture". */
-    bool as_morphs; /* Keep the weights of morphs in place of expressions, which a GLB cannot hold.
-                     */
     uint64_t reserved[8];
 } sinew_vmc_clip_desc;
 
