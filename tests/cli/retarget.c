@@ -3,7 +3,8 @@
 
 #include <stdio.h>
 
-static void put_chain(FILE *file, const char *side, const char *const *names, const double *steps, double size) {
+static void put_chain(FILE *file, const char *side, const char *const *names, const double *steps,
+                      double size) {
     double sign = *side == 'R' ? -1 : 1;
     for (size_t i = 0; i < 3; i++)
         fprintf(file, "JOINT %s%s\n{ OFFSET %g %g 0 CHANNELS 1 Zrotation\n", side, names[i],
@@ -11,27 +12,37 @@ static void put_chain(FILE *file, const char *side, const char *const *names, co
     fputs("} } }\n", file);
 }
 
-/* The hips are `size` high and each half of an arm 0.25 of that. In 1 s it walks twice its size, and
- * raises the left arm from level to upright. `names` are the trunk's, an arm's and a leg's. */
+/* The hips are `size` high and each half of an arm 0.25 of that. In 1 s it walks twice its size,
+ * and raises the left arm from level to upright. `names` are the trunk's, an arm's and a leg's. */
 static void write_person(const char *path, const char *const names[9], double size) {
     static const double arm[] = {0.2, 0.4, 0.25, 0, 0.25, 0}, leg[] = {0.1, 0, 0, -0.5, 0, -0.5};
     FILE *file = fopen(path, "w");
     assert_non_null(file);
     fprintf(file, "HIERARCHY\nROOT %s\n{ OFFSET 0 %g 0 CHANNELS 1 Zposition\n", names[0], size);
-    fprintf(file, "JOINT %s\n{ OFFSET 0 %g 0\nJOINT %s\n{ OFFSET 0 %g 0 }\n", names[1], 0.1 * size, names[2], 0.6 * size);
+    fprintf(file, "JOINT %s\n{ OFFSET 0 %g 0\nJOINT %s\n{ OFFSET 0 %g 0 }\n", names[1], 0.1 * size,
+            names[2], 0.6 * size);
     put_chain(file, "Left", names + 3, arm, size);
     put_chain(file, "Right", names + 3, arm, size);
     fputs("}\n", file);
     put_chain(file, "Left", names + 6, leg, size);
     put_chain(file, "Right", names + 6, leg, size);
-    fprintf(file, "}\nMOTION\nFrames: 2\nFrame Time: 1\n0 0 0 0 0 0 0 0 0 0 0 0 0\n%g 90 0 0 0 0 0 0 0 0 0 0 0\n", 2 * size);
+    fprintf(file,
+            "}\nMOTION\nFrames: 2\nFrame Time: 1\n0 0 0 0 0 0 0 0 0 0 0 0 0\n%g 90 0 0 0 0 0 0 0 0 "
+            "0 0 0\n",
+            2 * size);
     assert_int_equal(fclose(file), 0);
 }
 
 static int set_up(void **state) {
     if (enter_workspace(state)) return 1;
-    write_person("hero.bvh", (const char *[]){"Hips", "Spine", "Head", "Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"}, 1);
-    write_person("wave.bvh", (const char *[]){"pelvis", "back", "skull", "Humerus", "Elbow", "Wrist", "Thigh", "Shin", "Ankle"}, 90);
+    write_person(
+        "hero.bvh",
+        (const char *[]){"Hips", "Spine", "Head", "Arm", "ForeArm", "Hand", "UpLeg", "Leg", "Foot"},
+        1);
+    write_person("wave.bvh",
+                 (const char *[]){"pelvis", "back", "skull", "Humerus", "Elbow", "Wrist", "Thigh",
+                                  "Shin", "Ankle"},
+                 90);
     return 0;
 }
 
@@ -91,7 +102,8 @@ static void what_is_no_humanoid_is_named_with_its_missing_bones(void **state) {
 static void added_clips_are_retargeted_on_request(void **state) {
     (void)state;
     refused(1, "info hero.bvh --clips wave.bvh", "--retarget");
-    expect_wave("pose hero.bvh --clips wave.bvh --retarget --clip wave --time 1 --json", "LeftHand", 2);
+    expect_wave("pose hero.bvh --clips wave.bvh --retarget --clip wave --time 1 --json", "LeftHand",
+                2);
 }
 
 static void each_rig_takes_its_own_mapping(void **state) {
@@ -100,7 +112,8 @@ static void each_rig_takes_its_own_mapping(void **state) {
     run(0, "retarget hero.bvh wave.bvh --motion-map wave.json -o out.glb");
     refused(1, "retarget hero.bvh wave.bvh --map wave.json -o out.glb",
             "hero.bvh: wave.json: bones.hips: no bone named \"pelvis\"");
-    write_json("more.json", "{'bones': {'neck': 'Head', 'head': 'LeftHand', 'leftHand': 'RightHand'}}");
+    write_json("more.json",
+               "{'bones': {'neck': 'Head', 'head': 'LeftHand', 'leftHand': 'RightHand'}}");
     refused(1, "map hero.bvh --map more.json", "also needs rightHand");
 
     write_json("stance.json", "{'t_pose': true}");
