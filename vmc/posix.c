@@ -45,8 +45,9 @@ static int family_of(const svmc_peer *peer) {
 
 /* The port lies at the same place in both families. */
 static uint16_t port_of(const svmc_peer *peer) {
-    return (uint16_t)svmc_load(
-        (const uint8_t *)peer->address + offsetof(struct sockaddr_in, sin_port), 2);
+    struct sockaddr_in address;
+    memcpy(&address, peer->address, sizeof address);
+    return ntohs(address.sin_port);
 }
 
 void svmc_spell_peer(const svmc_peer *peer, char *text, size_t size) {
@@ -67,8 +68,8 @@ static sinew_result resolve(const char *host, uint16_t port, int flags, svmc_pee
         return FAIL(error, INVALID_ARGUMENT, "\"%s\" is no IPv4 or IPv6 address", host);
     if (problem) return FAIL(error, NOT_FOUND, "host \"%s\": %s", host, gai_strerror(problem));
     const struct addrinfo *best = found;
-    while (best && best->ai_family != AF_INET) best = best->ai_next;
-    if (!best) best = found;
+    while (best->ai_family != AF_INET && best->ai_next) best = best->ai_next;
+    if (best->ai_family != AF_INET) best = found;
     *peer = (svmc_peer){.size = best->ai_addrlen};
     memcpy(peer->address, best->ai_addr, best->ai_addrlen);
     freeaddrinfo(found);

@@ -63,7 +63,10 @@ static const kept_frame *dequeue(sinew_vmc_receiver *r) {
 
 static void enqueue(sinew_vmc_receiver *r, const kept_frame *frame) {
     if (r->queued == r->desc.queue_size) r->ports[dequeue(r)->arrival.index].status.lost_frames++;
-    r->queue[(r->first + r->queued++) % r->desc.queue_size] = *frame;
+    kept_frame *place = &r->queue[(r->first + r->queued++) % r->desc.queue_size];
+    svmc_copy_capture(&place->capture, &frame->capture);
+    place->arrival = frame->arrival;
+    place->completed = frame->completed;
     svmc_wake(r->worker);
 }
 
@@ -73,7 +76,7 @@ static void on_frame(const sinew_capture *capture, double time, void *user) {
     sinew_vmc_arrival arrival = p->arrival;
     arrival.time = time;
     svmc_lock(r->worker);
-    p->latest.capture = *capture;
+    svmc_copy_capture(&p->latest.capture, capture);
     p->latest.arrival = arrival;
     p->latest.completed = p->clock - capture->age;
     publish_status(p);
@@ -225,7 +228,7 @@ uint16_t sinew_vmc_receiver_port(const sinew_vmc_receiver *receiver, uint32_t in
 
 static void hand_over(const sinew_vmc_receiver *r, const kept_frame *frame,
                       sinew_capture *capture) {
-    *capture = frame->capture;
+    svmc_copy_capture(capture, &frame->capture);
     if (capture->frame) capture->age = fmax(now_of(r) - frame->completed, 0);
 }
 

@@ -75,8 +75,8 @@ void sinew_vmc_recorder_destroy(sinew_vmc_recorder *recorder) {
 static sinew_result put_record(sinew_vmc_recorder *r, uint64_t time, const void *bytes, size_t size,
                                sinew_error *error) {
     tape *t = &r->tape;
-    svmc_store(t->bytes, 4, time);
-    svmc_store(t->bytes + 4, 4, size);
+    svmc_store(t->bytes, (uint32_t)time);
+    svmc_store(t->bytes + 4, (uint32_t)size);
     memcpy(t->bytes + HEAD, bytes, size);
     if (!r->problem && fwrite(t->bytes, 1, HEAD + size, t->file) != HEAD + size)
         r->problem = errno ? errno : EIO;
@@ -144,7 +144,7 @@ sinew_result sinew_vmc_reader_next(sinew_vmc_reader *reader, sinew_vmc_record *r
     for (tape *t = &reader->tape;;) {
         size_t got = fread(t->bytes, 1, HEAD, t->file);
         if (got < HEAD) return end_reading(t, got > 0, record, error);
-        uint64_t time = t->laps + svmc_load(t->bytes, 4), size = svmc_load(t->bytes + 4, 4);
+        uint64_t time = t->laps + svmc_load(t->bytes), size = svmc_load(t->bytes + 4);
 
         /* After a power cut, some file systems leave zeros at the end. */
         if (size == 0 && time < t->latest) return end_reading(t, true, record, error);

@@ -57,7 +57,8 @@ SINEW_API void sinew_vmc_receiver_destroy(sinew_vmc_receiver *receiver);
 /* The port at that place among its ports; 0 past the last. */
 SINEW_API uint16_t sinew_vmc_receiver_port(const sinew_vmc_receiver *receiver, uint32_t index);
 
-/* Copies a port's latest frame, whole. False, with an empty capture, if there is none. */
+/* Copies a port's latest frame, whole, but leaves the unused expressions as they were. False, with
+ * an empty capture, if there is none. */
 SINEW_API bool sinew_vmc_receiver_latest(sinew_vmc_receiver *receiver, uint32_t index,
                                          sinew_capture *capture);
 

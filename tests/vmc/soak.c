@@ -55,7 +55,7 @@ static void *perform(void *user) {
     for (uint32_t frame = 1; frame <= frame_count && !p->result && !finished; frame++) {
         nap(start + (double)frame / RATE - seconds());
         p->waits += frame > p->taken + MOST_AHEAD;
-        while (frame > p->taken + MOST_AHEAD && !finished) nap(0.001);
+        while (frame > p->taken + MOST_AHEAD && !finished) nap(1.0 / RATE);
         capture.root_position.z = (float)frame;
         for (int i = 0; i < SINEW_HUMAN_BONES; i++) {
             capture.positions[i] = (sinew_vec3){(float)p->index, (float)i, (float)frame};
@@ -82,7 +82,7 @@ static bool is_whole(const sinew_capture *c, uint32_t index) {
 static uint64_t looks, torn;
 
 static void *watch(void *unused) {
-    for (; !finished; nap(0.002)) {
+    for (; !finished; nap(1.0 / 144)) {
         for (uint32_t i = 0; i < SENDERS; i++) {
             sinew_capture capture;
             if (!sinew_vmc_receiver_latest(receiver, i, &capture)) continue;

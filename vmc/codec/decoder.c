@@ -19,7 +19,8 @@ struct sinew_vmc_decoder {
     uint64_t had, frame;
     double now, packet_time, part_time, frame_time;
     double mean_gap, jitter;
-    bool marked, new_thumbs;
+    svmc_dialect dialect;
+    bool marked;
 };
 
 sinew_result sinew_vmc_decoder_create(const sinew_vmc_decoder_desc *desc, sinew_vmc_decoder **out,
@@ -52,7 +53,7 @@ void sinew_vmc_decoder_reset(sinew_vmc_decoder *decoder) {
     d->had = 0;
     d->now = -INFINITY;
     d->mean_gap = d->jitter = 0;
-    d->new_thumbs = false;
+    d->dialect = (svmc_dialect){0};
 }
 
 /* Running means of the gap between frames and of its deviation. A pause says nothing of either. */
@@ -71,7 +72,7 @@ static void complete(sinew_vmc_decoder *d, double time) {
     d->open.frame = ++d->frame;
     d->open.age = d->now - time;
     d->open.interval = d->mean_gap + 2 * d->jitter;
-    d->latest = d->open;
+    svmc_copy_capture(&d->latest, &d->open);
     if (d->desc.on_frame) d->desc.on_frame(&d->latest, d->part_time, d->desc.user);
 }
 
@@ -90,7 +91,7 @@ static void take_root(sinew_vmc_decoder *d, const sinew_vmc_message *message) {
 }
 
 static void take_bone(sinew_vmc_decoder *d, const sinew_vmc_pose *pose) {
-    int32_t bone = svmc_find_bone(pose->name, &d->new_thumbs);
+    int32_t bone = svmc_find_bone(&d->dialect, pose->name);
     if (bone != SINEW_NONE) {
         begin_part(d, UINT64_C(1) << bone);
         d->open.bones |= UINT64_C(1) << bone;

@@ -5,9 +5,6 @@
 
 #include <math.h>
 
-/* The core refuses a capture that reaches further. */
-#define FARTHEST 1e9
-
 enum { MOST_PARTS = 8, MOST_ARGUMENTS = 14 };
 
 /* A part is `count` values in a row. Beside OSC's i, f and s, there are x, the three floats of a
@@ -110,7 +107,8 @@ static void mirror(const part *p, float *values) {
 
 static bool are_sound(const part *p, const float *values) {
     for (int i = 0; i < p->count; i++) {
-        if (!isfinite(values[i]) || (p->type == 'x' && fabsf(values[i]) > FARTHEST)) return false;
+        if (!isfinite(values[i]) || (p->type == 'x' && fabsf(values[i]) > SVMC_FARTHEST))
+            return false;
     }
     return true;
 }

@@ -15,14 +15,22 @@ bool svmc_same_in_any_case(const char *a, const char *b) {
 static const char *const old_thumbs[2][2] = {{"LeftThumbProximal", "LeftThumbIntermediate"},
                                              {"RightThumbProximal", "RightThumbIntermediate"}};
 
-int32_t svmc_find_bone(const char *name, bool *new_thumbs) {
-    int32_t bone = sinew_find_human_bone(name);
+static int32_t find_by_new_name(svmc_dialect *dialect, const char *name) {
+    int32_t bone = dialect->next[dialect->last];
+    if (!svmc_same_in_any_case(name, sinew_human_bone_name((sinew_human_bone)bone)))
+        bone = sinew_find_human_bone(name);
+    if (bone != SINEW_NONE) dialect->last = dialect->next[dialect->last] = (uint8_t)bone;
+    return bone;
+}
+
+int32_t svmc_find_bone(svmc_dialect *dialect, const char *name) {
+    int32_t bone = find_by_new_name(dialect, name);
     for (int32_t side = 0; side < 2; side++) {
         int32_t thumb = SINEW_THUMB + side * SINEW_RIGHT;
-        if (bone == thumb) *new_thumbs = true;
-        if (bone == thumb + 1 && !*new_thumbs) return thumb;
+        if (bone == thumb) dialect->new_thumbs = true;
+        if (bone == thumb + 1 && !dialect->new_thumbs) return thumb;
         if (bone == SINEW_NONE && svmc_same_in_any_case(name, old_thumbs[side][1])) {
-            *new_thumbs = false;
+            dialect->new_thumbs = false;
             return thumb + 1;
         }
     }

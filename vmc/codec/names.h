@@ -8,9 +8,14 @@ enum { SVMC_NAME_SIZE = sizeof((sinew_captured_expression *)0)->name };
 
 bool svmc_same_in_any_case(const char *a, const char *b);
 
-/* The human bone, or SINEW_NONE. "ThumbProximal" means one bone in VRM 0.x and the next in 1.0, so
- * *new_thumbs remembers which of the two the sender last showed itself to speak. */
-int32_t svmc_find_bone(const char *name, bool *new_thumbs);
+/* What a sender has shown of its habits. Zero is a new one. */
+typedef struct svmc_dialect {
+    bool new_thumbs; /* "ThumbProximal" means one bone in VRM 0.x, and the next in 1.0. */
+    uint8_t last, next[SINEW_HUMAN_BONES]; /* Its order of bones, which saves searching. */
+} svmc_dialect;
+
+/* The human bone, or SINEW_NONE. */
+int32_t svmc_find_bone(svmc_dialect *dialect, const char *name);
 
 void svmc_spell_bone(sinew_human_bone bone, bool new_thumbs, char name[SVMC_NAME_SIZE]);
 

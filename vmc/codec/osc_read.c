@@ -15,7 +15,7 @@ static size_t first_size(const sinew_osc_message *message) {
         return size ? size : SIZE_MAX;
     }
     if (message->size < 4) return SIZE_MAX;
-    uint64_t size = svmc_load(message->data, 4);
+    uint64_t size = svmc_load(message->data);
     return size > message->size - 4 ? SIZE_MAX : 4 + svmc_padded((size_t)size);
 }
 
@@ -35,7 +35,7 @@ bool sinew_osc_next(sinew_osc_message *rest, sinew_osc_argument *argument) {
     if (!skip_first(rest)) return false;
     *argument = (sinew_osc_argument){.type = type, .integer = type == 'T'};
     int size = svmc_type_size(type);
-    uint64_t bits = size > 0 ? svmc_load(bytes, (size_t)size) : 0;
+    uint64_t bits = size == 4 ? svmc_load(bytes) : size == 8 ? svmc_load_64(bytes) : 0;
     if (type == 'f') {
         float number;
         memcpy(&number, &(uint32_t){(uint32_t)bits}, sizeof number);
@@ -44,7 +44,7 @@ bool sinew_osc_next(sinew_osc_message *rest, sinew_osc_argument *argument) {
         memcpy(&argument->number, &bits, sizeof bits);
     } else if (type == 'b') {
         argument->bytes = bytes + 4;
-        argument->size = (size_t)svmc_load(bytes, 4);
+        argument->size = svmc_load(bytes);
     } else if (size == VARIES) {
         argument->text = (const char *)bytes;
     } else if (size > 0) {
@@ -96,9 +96,9 @@ static sinew_result walk_packet(const walk *w, const uint8_t *bytes, size_t size
         return refuse(w, bytes, "this is neither an OSC message nor a bundle");
     if (depth == SINEW_OSC_MAX_DEPTH) return refuse(w, bytes, "bundles nest too deeply");
     for (size_t at = BUNDLE_HEAD; at < size;) {
-        uint64_t part = svmc_load(bytes + at, 4);
+        uint64_t part = svmc_load(bytes + at);
         if (part > size - at - 4) return refuse(w, bytes + at, "a part overruns its bundle");
-        TRY(walk_packet(w, bytes + at + 4, (size_t)part, svmc_load(bytes + 8, 8), depth + 1));
+        TRY(walk_packet(w, bytes + at + 4, (size_t)part, svmc_load_64(bytes + 8), depth + 1));
         at += 4 + (size_t)part;
     }
     return SINEW_OK;

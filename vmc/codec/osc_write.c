@@ -7,14 +7,22 @@ typedef struct pen {
 } pen;
 
 static void put_number(pen *p, size_t size, uint64_t value) {
-    if (p->bytes) svmc_store(p->bytes + p->size, size, value);
+    if (p->bytes && size == 8) svmc_store(p->bytes + p->size, (uint32_t)(value >> 32));
+    if (p->bytes && size > 0) svmc_store(p->bytes + p->size + size - 4, (uint32_t)value);
     p->size += size;
 }
 
+/* Makes room for that many bytes, with zeros for padding. NULL while measuring. */
+static uint8_t *make_room(pen *p, size_t size) {
+    uint8_t *room = p->bytes && size ? p->bytes + p->size : NULL;
+    if (room) svmc_store(room + svmc_padded(size) - 4, 0);
+    p->size += svmc_padded(size);
+    return room;
+}
+
 static void put_padded(pen *p, const void *bytes, size_t size) {
-    if (p->bytes && size) memcpy(p->bytes + p->size, bytes, size);
-    p->size += size;
-    put_number(p, svmc_padded(size) - size, 0);
+    uint8_t *room = make_room(p, size);
+    if (room) memcpy(room, bytes, size);
 }
 
 static void put_argument(pen *p, const sinew_osc_argument *argument) {
@@ -41,9 +49,9 @@ static void put_argument(pen *p, const sinew_osc_argument *argument) {
 static void put_message(pen *p, const char *address, const sinew_osc_argument *arguments,
                         uint32_t count) {
     put_padded(p, address, strlen(address) + 1);
-    put_number(p, 1, ',');
-    for (uint32_t i = 0; i < count; i++) put_number(p, 1, (uint8_t)arguments[i].type);
-    put_number(p, 4 - p->size % 4, 0);
+    uint8_t *types = make_room(p, (size_t)count + 2);
+    if (types) types[0] = ',';
+    for (uint32_t i = 0; types && i < count; i++) types[i + 1] = (uint8_t)arguments[i].type;
     for (uint32_t i = 0; i < count; i++) put_argument(p, &arguments[i]);
 }
 

@@ -2,7 +2,7 @@
 #ifndef SVMC_SUPPORT_H
 #define SVMC_SUPPORT_H
 
-#include <sinew/base.h>
+#include <sinew/humanoid.h>
 
 #include <string.h>
 
@@ -28,6 +28,9 @@
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof *(array))
 
+/* The core refuses a capture that reaches further. */
+#define SVMC_FARTHEST 1e9
+
 /* Of a UDP datagram. */
 #define SVMC_MOST_BYTES 65535
 
@@ -52,14 +55,29 @@ static inline void svmc_free(sinew_allocator allocator, void *memory) {
 }
 
 /* Numbers are big-endian, in packets and in recordings. */
-static inline uint64_t svmc_load(const uint8_t *bytes, size_t size) {
-    uint64_t value = 0;
-    for (size_t i = 0; i < size; i++) value = value << 8 | bytes[i];
-    return value;
+static inline uint32_t svmc_load(const void *bytes) {
+    uint8_t b[4];
+    memcpy(b, bytes, 4);
+    return (uint32_t)b[0] << 24 | (uint32_t)b[1] << 16 | (uint32_t)b[2] << 8 | b[3];
 }
 
-static inline void svmc_store(uint8_t *bytes, size_t size, uint64_t value) {
-    for (; size--; value >>= 8) bytes[size] = (uint8_t)value;
+static inline uint64_t svmc_load_64(const uint8_t *bytes) {
+    return (uint64_t)svmc_load(bytes) << 32 | svmc_load(bytes + 4);
+}
+
+static inline void svmc_store(void *bytes, uint32_t value) {
+    const uint8_t b[] = {(uint8_t)(value >> 24), (uint8_t)(value >> 16), (uint8_t)(value >> 8),
+                         (uint8_t)value};
+    memcpy(bytes, b, 4);
+}
+
+/* Most of a capture is room for expressions, which this skips. */
+static inline void svmc_copy_capture(sinew_capture *to, const sinew_capture *from) {
+    size_t tail = offsetof(sinew_capture, frame);
+    memcpy(to, from,
+           offsetof(sinew_capture, expressions) +
+               from->expression_count * sizeof *from->expressions);
+    memcpy((char *)to + tail, (const char *)from + tail, sizeof *to - tail);
 }
 
 #endif
