@@ -172,7 +172,8 @@ SINEW_API sinew_result sinew_character_snapshot(sinew_character character, const
 SINEW_API sinew_result sinew_character_set_graph(sinew_character character,
                                                  const sinew_graph *graph, sinew_error *error);
 
-/* The same for every character that has `old_graph`: all move, or none. */
+/* The same for every character that has `old_graph`: all move, or none. One that has been edited,
+ * or has layers linked, has a graph of its own and stays. */
 SINEW_API sinew_result sinew_world_replace_graph(sinew_world *world, const sinew_graph *old_graph,
                                                  const sinew_graph *graph, sinew_error *error);
 

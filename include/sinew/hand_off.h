@@ -65,6 +65,7 @@ typedef struct sinew_packet_frame {
     sinew_transform world;
     const sinew_matrix *skin_matrices; /* Of all the mesh's skins. */
     const float *morph_weights;
+    uint64_t reserved[4];
 } sinew_packet_frame;
 
 /* It stays as it is, for any thread to read, until it is released: even past its character and

@@ -62,7 +62,7 @@ SINEW_API const sinew_item *sinew_item_first(const sinew_item *parent);
 SINEW_API const sinew_item *sinew_item_next(const sinew_item *item);
 
 /* Writes its place, such as "root.states.run.clip", cut to fit. */
-SINEW_API void sinew_item_path(const sinew_item *item, char *text, size_t size);
+SINEW_API void sinew_item_path(const sinew_item *item, char *buffer, size_t size);
 
 #ifdef __cplusplus
 }

@@ -25,7 +25,11 @@ enum {
 
     /* For restoring: send an End for each window that is open now but not in the save, and a Begin
      * for the reverse. Otherwise a restore sends nothing. */
-    SINEW_RECONCILE = 1 << 1
+    SINEW_RECONCILE = 1 << 1,
+
+    /* For restoring: keep the character's own visibility, level of detail and pacing, as a client
+       does with its server's saves. */
+    SINEW_KEEP_DETAIL = 1 << 2
 };
 
 /* Saving over an earlier save of the same graph allocates only if the character has since come to
@@ -33,20 +37,22 @@ enum {
 SINEW_API sinew_result sinew_character_save(sinew_character character, sinew_save *save,
                                             uint32_t flags, sinew_error *error);
 
-/* The character moves to the save's graph, if that is another. Until its next update, its plan is
- * worked out again from the restored state and parameters. */
+/* The character moves to the save's graph, if that is another, and so to its mesh unless it was
+ * created with one. Until its next update, its plan is worked out again from the restored state and
+ * parameters. */
 SINEW_API sinew_result sinew_character_restore(sinew_character character, const sinew_save *save,
                                                uint32_t flags, sinew_error *error);
 
-/* Of the graph and the logic's state. Poses, visibility and level of detail are left out, so a
- * server and its clients can compare, as long as both update the character in every frame. A save's
- * is that of its character when it was made. */
+/* Of the graph and the logic's state. Poses and the settings of detail are left out, so a server
+ * and its clients can compare, as long as those settings stop no clock: see docs/rollback.md. A
+ * save's is that of its character when it was made. */
 SINEW_API uint64_t sinew_character_hash(sinew_character character);
 SINEW_API uint64_t sinew_save_hash(const sinew_save *save);
 
 /* Writes a line for each parameter, node, montage or other part that differs; nothing if the hashes
  * are equal. Like snprintf, it returns the length that the whole would have. */
-SINEW_API size_t sinew_save_diff(const sinew_save *a, const sinew_save *b, char *text, size_t size);
+SINEW_API size_t sinew_save_diff(const sinew_save *a, const sinew_save *b, char *buffer,
+                                 size_t size);
 
 /* As bytes for a file or the network, which the same release of sinew reads on any platform. */
 SINEW_API size_t sinew_save_size(const sinew_save *save);
@@ -73,10 +79,10 @@ SINEW_API sinew_result sinew_character_record(sinew_character character, bool on
 
 /* The script so far, as JSON, with a length as snprintf gives. 0 if there is none or memory ran
  * out. */
-SINEW_API size_t sinew_character_recording(sinew_character character, char *text, size_t size);
+SINEW_API size_t sinew_character_recording(sinew_character character, char *buffer, size_t size);
 
 /* Makes one of the calls that a recording holds under "call". */
-SINEW_API sinew_result sinew_character_perform(sinew_character character, const sinew_item *call,
+SINEW_API sinew_result sinew_character_perform(sinew_character character, const sinew_item *item,
                                                sinew_error *error);
 
 #ifdef __cplusplus

@@ -24,7 +24,7 @@ struct sinew_item {
 };
 
 #define EACH_ITEM(child, parent) \
-    for (const sinew_item *child = sinew_item_first(parent); (child); (child) = (child)->next)
+    for (const sinew_item *(child) = sinew_item_first(parent); (child); (child) = (child)->next)
 
 /* Starts with a copy of `top`, or if that is NULL, an empty object. */
 sinew_result sn_tree_init(sn_tree *tree, sn_arena *arena, const sinew_item *top,

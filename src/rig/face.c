@@ -47,13 +47,14 @@ static void match_preset(sn_face_entry *entry) {
 }
 
 sinew_result sn_face_open(sinew_mesh *mesh, sinew_error *error) {
-    const sn_avatar *avatar = mesh->avatar;
+    const sn_avatar *avatar =
+        mesh->avatar && mesh->avatar->own.expression_count ? mesh->avatar : NULL;
     sn_face *face = &mesh->face;
-    face->of_expressions = avatar && avatar->own.expression_count;
-    face->count = face->of_expressions ? avatar->own.expression_count : mesh->curve_count;
+    face->of_expressions = avatar;
+    face->count = avatar ? avatar->own.expression_count : mesh->curve_count;
     if (face->count) ALLOCATE(face->entries, &mesh->asset.arena, face->count, error);
     for (uint32_t i = 0; i < face->count; i++) {
-        const sinew_expression *own = face->of_expressions ? &avatar->own.expressions[i] : NULL;
+        const sinew_expression *own = avatar ? &avatar->own.expressions[i] : NULL;
         const char *name = own ? own->name : mesh->curves[i].name;
         bool preset = own && own->preset;
         uint64_t folded = sn_folded_id(name);

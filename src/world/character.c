@@ -81,6 +81,8 @@ void sn_character_start(sinew_character handle, bool plan, bool evaluate) {
     if (evaluate && !sn_is_follower(character)) {
         character->snaps = character->jumps = true;
         sn_pose_now(character);
+        if (handle.world->phase != SN_OPEN && !handle.world->links_are_stale)
+            sn_update_followers_of(character);
     }
     if (hooks) call_hook(handle, hooks->on_ready);
 }

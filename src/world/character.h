@@ -165,7 +165,7 @@ sinew_result sn_character_allocate(sinew_world *world, const sinew_graph *graph,
                                    const sinew_mesh *mesh, uint32_t max_events, sn_character **out,
                                    sinew_error *error);
 /* Brings its seat up to date with it. */
-void sn_seat_character(sinew_world *world, uint32_t seat, sn_character *character);
+void sn_seat_character(sinew_world *world, uint32_t index, sn_character *character);
 void sn_character_free(sinew_world *world, sn_character *character);
 /* Gives it its first pose, between its hooks. */
 void sn_character_start(sinew_character handle, bool plan, bool evaluate);
@@ -241,7 +241,7 @@ void sn_packets_release(sn_packet *first);
  */
 void sn_record_call(sn_character *character, const char *name, const char *kinds, ...);
 void sn_record_graph(sn_character *character);
-void sn_record_save(sn_character *character, const sinew_save *save);
+void sn_record_save(sn_character *character, const sinew_save *save, bool keeps_detail);
 void sn_record_frame(sn_character *character, double dt, bool forced);
 void sn_recording_free(sinew_world *world, sn_recording *recording);
 

@@ -49,6 +49,18 @@ static void drop_unlinked_graphs(sinew_item *top) {
     if (graphs && !graphs->first) sinew_item_remove(top, graphs);
 }
 
+static sinew_result no_such_layer(const sinew_graph *own, const sinew_item *layers,
+                                  sinew_error *error) {
+    enum { MOST_OFFERED = 64 };
+    const char *names[MOST_OFFERED];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < own->node_count && count < MOST_OFFERED; i++) {
+        if (says(own->nodes[i]->item, "type", "linked_layer")) names[count++] = own->nodes[i]->name;
+    }
+    return sn_names_missing(&SN_NAMES(names, count), "linked_layer node",
+                            layers->first ? layers->first->key : "", error);
+}
+
 /* With no `graph`, it unlinks. */
 static sinew_result relinked(const sinew_graph *own, const char *name, const sinew_graph *graph,
                              double fade, sinew_graph **out, sinew_error *error) {
@@ -59,8 +71,7 @@ static sinew_result relinked(const sinew_graph *own, const char *name, const sin
     sinew_item *top = sinew_builder_top(builder);
     sinew_result result = SINEW_OK;
     if (!relink(top, name, layers, fade))
-        result = graph ? FAIL(error, NOT_FOUND,
-                              "no linked_layer node is named as any of the graph's layers")
+        result = graph ? no_such_layer(own, layers, error)
                        : FAIL(error, NOT_FOUND, "no layers are linked as \"%s\"", name);
     if (graph) sinew_builder_add_graph(builder, name, graph);
     drop_unlinked_graphs(top);

@@ -8,7 +8,7 @@ static int32_t bone_in(const sinew_mesh *mesh, const sinew_list *bones, uint32_t
 }
 
 static void set_bones(bool *flags, const sinew_mesh *mesh, const sinew_list *bones) {
-    for (uint32_t i = 0; i < bones->count; i++) {
+    for (uint32_t i = 0; bones->items && i < bones->count; i++) {
         if (bone_in(mesh, bones, i) != SINEW_NONE) flags[bone_in(mesh, bones, i)] = true;
     }
 }

@@ -46,7 +46,7 @@ static sinew_result find(sinew_montage handle, order *o, sn_character **characte
 
 #define ORDER(name, character, handle, error) \
     order name;                               \
-    sn_character *character;                  \
+    sn_character *(character);                \
     TRY(find(handle, &(name), &(character), error))
 
 static sinew_result find_section(const sn_montage *montage, const char *name, uint32_t *section,
@@ -173,7 +173,7 @@ sinew_result sinew_montage_play(sinew_character character, const char *name,
     if (world->overflows > MOST_OVERFLOWS + world->character_count)
         return FAIL(error, LIMIT,
                     "handlers keep playing montages in answer to the ends that this causes");
-    sn_show show;
+    sn_show show = {0};
     TRY(find_source(character.world, &own->instance, name, options, &show, error));
     uint64_t mode = sinew_float_mode_enter();
     sinew_result result = prepare(&own->instance, options, &show, error);

@@ -52,7 +52,9 @@ void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch
     view->teleported |= view->dark && turn.poses;
     character->jumps |= view->dark && turn.poses;
     character->snaps |= view->teleported || !view->started;
-    character->wants_pose = turn.poses;
+    /* A run that was not evaluated is still owed its pose. */
+    character->wants_pose = turn.poses || (character->wants_pose && !character->evaluated &&
+                                           turn.mode == SINEW_HIDDEN_EVALUATE);
     character->settled = false;
     character->share = !turn.eases ? 0
                        : forced    ? 1

@@ -123,12 +123,13 @@ static void record_bytes(sn_recording *r, const char *name, const uint8_t *bytes
     put(r, "\"]}");
 }
 
-void sn_record_save(sn_character *character, const sinew_save *save) {
+void sn_record_save(sn_character *character, const sinew_save *save, bool keeps_detail) {
     sn_recording *r = character->settings.recording;
     size_t size = sinew_save_size(save);
     uint8_t *bytes = sinew_allocate(&r->world->allocator, size, 1);
     r->failed |= !bytes || sinew_save_write(save, bytes, size, NULL);
-    if (!r->failed) record_bytes(r, "restore", bytes, size);
+    if (!r->failed)
+        record_bytes(r, keeps_detail ? "restore_keeping_detail" : "restore", bytes, size);
     sinew_free(&r->world->allocator, bytes);
 }
 
@@ -178,7 +179,7 @@ static void record_start(sinew_character handle, sn_character *character) {
         sinew_character_save(handle, save, 0, NULL)) {
         character->settings.recording->failed = true;
     } else {
-        sn_record_save(character, save);
+        sn_record_save(character, save, false);
     }
     sinew_save_destroy(save);
 }

@@ -94,7 +94,7 @@ static sinew_result read_hex(const call *c, uint8_t *bytes, size_t size) {
     return SINEW_OK;
 }
 
-static sinew_result do_restore(const call *c) {
+static sinew_result do_restore(const call *c, uint32_t flags) {
     sinew_world *world = c->character.world;
     size_t size = c->texts[0] ? strlen(c->texts[0]) / 2 : 0;
     uint8_t *bytes = sinew_allocate(&world->allocator, size, 1);
@@ -102,7 +102,7 @@ static sinew_result do_restore(const call *c) {
     sinew_result result = bytes ? read_hex(c, bytes, size) : FAIL_MEMORY(c->error);
     if (!result) result = sinew_save_create(&world->allocator, &save, c->error);
     if (!result) result = sinew_save_read(save, world, bytes, size, c->error);
-    if (!result) result = sinew_character_restore(c->character, save, 0, c->error);
+    if (!result) result = sinew_character_restore(c->character, save, flags, c->error);
     sinew_save_destroy(save);
     sinew_free(&world->allocator, bytes);
     return result;
@@ -188,7 +188,8 @@ static sinew_result do_wind_down(const call *c) {
     X(refresh, 1, sinew_character_refresh(c->character, c->numbers[0], c->error))                 \
     X(evaluate, 0, sinew_character_evaluate(c->character, c->error))                              \
     X(seed, 1, do_seed(c))                                                                        \
-    X(restore, 1, do_restore(c))
+    X(restore, 1, do_restore(c, 0))                                                               \
+    X(restore_keeping_detail, 1, do_restore(c, SINEW_KEEP_DETAIL))
 
 #define DEFINE(name, least, ...)                     \
     static sinew_result call_##name(const call *c) { \

@@ -190,12 +190,34 @@ static sinew_result prepare_other_graph(const sn_character *own, const sinew_sav
     return result;
 }
 
+static void keep_detail(const sn_instance *instance, const sn_view *own) {
+    sn_view *view = &instance->state->view, saved = *view;
+    *view = *own;
+    view->lod = (uint8_t)sn_min_u32(own->lod, instance->graph->lods.count - 1);
+    view->turn = saved.turn;
+    view->started = saved.started;
+    view->teleported = saved.teleported;
+    view->montages_stay = false;
+}
+
+/* As after a frame. In the middle of one, its end does this. */
+static void show_restored_pose(sn_character *character) {
+    sinew_world *world = sn_world_of(&character->instance);
+    sn_replan(character);
+    uint64_t mode = sinew_float_mode_enter();
+    sn_refresh_skin(character, sn_callers_hands(world).worker->kernels);
+    sinew_float_mode_leave(mode);
+    if (world->phase != SN_OPEN && !world->links_are_stale && character->first_follower)
+        sn_update_followers_of(character);
+}
+
 sinew_result sinew_character_restore(sinew_character character, const sinew_save *save,
                                      uint32_t flags, sinew_error *error) {
     CHARACTER(own, character, error);
     REQUIRE(save, error);
-    if (flags & ~(uint32_t)SINEW_RECONCILE)
-        return FAIL(error, INVALID_ARGUMENT, "the only flag for restoring is SINEW_RECONCILE");
+    if (flags & ~(uint32_t)(SINEW_RECONCILE | SINEW_KEEP_DETAIL))
+        return FAIL(error, INVALID_ARGUMENT,
+                    "the flags for restoring are SINEW_RECONCILE and SINEW_KEEP_DETAIL");
     if (!save->graph) return FAIL(error, INVALID_ARGUMENT, "the save is empty");
     sinew_world *world = character.world;
     expect_next(character, own->instance.graph);
@@ -204,7 +226,8 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
         save->graph == own->instance.graph || sn_graphs_equal(save->graph, own->instance.graph);
     TRY(same_graph ? make_room(own, save, error) : prepare_other_graph(own, save, &target, error));
     if (own->instance.event_count) sn_gather_events(world, character.index, &own->instance);
-    if (flags) {
+    const sn_view detail = own->instance.state->view;
+    if (flags & SINEW_RECONCILE) {
         sn_instance saved = target->instance;
         saved.state = save->state;
         send_differences(&own->instance, &saved, SINEW_EVENT_END);
@@ -213,6 +236,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     sn_copy_state(save->graph, target->instance.state, save->state);
     if (save->guest_count)
         sn_each_guest(save->graph, target->instance.state, find_guest, &(admitting){target, save});
+    if (flags & SINEW_KEEP_DETAIL) keep_detail(&target->instance, &detail);
     target->plan_is_stale = true;
     if (!same_graph) {
         bool same_mesh = target->instance.mesh->hash == own->instance.mesh->hash;
@@ -227,10 +251,10 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     if ((view->interpolate || view->granted_interpolation) &&
         !(target->extras && target->extras->poses[SN_TARGET]))
         sn_mark_stale(target);
-    if (save->pose_size) sn_replan(target);
+    if (save->pose_size) show_restored_pose(target);
     target->settings.touched = true;
-    if (target->settings.recording) sn_record_save(target, save);
-    if (flags) sn_world_deliver(world);
+    if (target->settings.recording) sn_record_save(target, save, flags & SINEW_KEEP_DETAIL);
+    if (flags & SINEW_RECONCILE) sn_world_deliver(world);
     return SINEW_OK;
 }
 

@@ -110,10 +110,11 @@ sinew_result sinew_save_read(sinew_save *save, sinew_world *world, const void *b
     TRY(check_header(bytes, size, &own, error));
     const sinew_graph *graph = find_graph(world, own.graph_hash);
     if (!graph) {
-        return FAIL(error, NOT_FOUND,
-                    "the world has no graph with the hash %016llx, which covers its mesh and clips "
-                    "too; add it with sinew_world_add_graph",
-                    (unsigned long long)own.graph_hash);
+        return FAIL(
+            error, NOT_FOUND,
+            "the world has no graph with the hash %016llx, which covers its mesh and clips "
+            "too, and any edits, layers and post-process graph; add it with sinew_world_add_graph",
+            (unsigned long long)own.graph_hash);
     }
     if (own.state_size != graph->layout.size)
         return FAIL(

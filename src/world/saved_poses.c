@@ -9,8 +9,8 @@ enum { SAVED_POSES = SN_BLENDED };
 typedef struct pose_header {
     float share;
     uint8_t kept; /* A bit for each of the extras' poses. */
-    uint8_t lod, has_target, wants_pose, settled, snaps, blended;
-    uint8_t unused[5];
+    uint8_t lod, has_target, wants_pose, settled, snaps, blended, evaluated;
+    uint8_t unused[4];
 } pose_header;
 
 /* With no bytes, it only adds up the sizes. */
@@ -21,7 +21,7 @@ typedef struct ferry {
 } ferry;
 
 static void carry(ferry *f, void *own, size_t size) {
-    if (f->bytes)
+    if (f->bytes && own)
         memcpy(f->restores ? own : f->bytes + f->size, f->restores ? f->bytes + f->size : own,
                size);
     f->size += size;
@@ -83,6 +83,7 @@ void sn_save_poses(sn_character *character, uint8_t *bytes) {
         character->settled,
         character->snaps,
         extras && extras->blended,
+        character->evaluated,
         {0}};
     memcpy(bytes, &header, sizeof header);
     if (character->instance.graph->snapshots.count) sn_hold_pose(character);
@@ -133,7 +134,7 @@ void sn_restore_poses(sn_character *character, const sinew_save *save) {
     character->wants_pose = header.wants_pose;
     character->settled = header.settled;
     character->snaps = header.snaps;
-    character->evaluated = header.wants_pose;
+    character->evaluated = header.evaluated;
     character->skin_is_stale = character->settings.skin_buffer != NULL;
     if (!extras) return;
     extras->has_target = header.has_target;

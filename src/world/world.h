@@ -198,7 +198,7 @@ sinew_result sn_check_seconds(double seconds, const char *what, sinew_error *err
 void sn_world_deliver(sinew_world *world);
 
 /* work.c */
-void sn_job_start(sinew_world *world, sn_job job);
+void sn_job_start(sinew_world *world, sn_job started);
 void sn_job_await(sinew_world *world, uint32_t seat);
 void sn_job_join(sinew_world *world);
 /* Updates those that cannot be left to the workers. */

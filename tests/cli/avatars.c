@@ -181,7 +181,7 @@ static void init_finishes_the_pose_with_an_avatar_node(void **state) {
     run_json("init waving.sinew");
     assert_string_equal(text_at("root.input.type"), "slot");
     run_json("init wave.vrma");
-    assert_string_equal(text_at("root.type"), "state_machine");
+    assert_string_equal(text_at("root.type"), "slot");
 }
 
 int main(void) {

@@ -144,6 +144,63 @@ static void a_snapshot_after_a_restore_has_the_pose_of_the_last_update(void **st
     expect_x(2.5);
 }
 
+static void a_run_between_evaluations_is_shown_by_the_next_one(void **state) {
+    (void)state;
+    for (uint32_t flags = 0; flags <= SINEW_WITHOUT_POSES; flags++) {
+        start("root: @ramp");
+        expect_ok(sinew_character_set_pacing(hero, &(sinew_pacing){.rate = 4}, &last_error));
+        expect_ok(sinew_character_set_turn(hero, 0, &last_error));
+        step(0.1);
+        const sinew_save *save = save_hero(flags);
+        steps(6, 0.1);
+        double undisturbed = sinew_character_matrices(hero)[HIP].rows[0][3];
+        restore(save, 0);
+        for (int i = 0; i < 6; i++) {
+            expect_ok(sinew_world_update(stage.world, 0.1, &last_error));
+            expect_ok(sinew_world_finish(stage.world, &last_error));
+        }
+        expect_ok(sinew_world_evaluate(stage.world, &last_error));
+        expect_near(sinew_character_matrices(hero)[HIP].rows[0][3], undisturbed, 0);
+        sinew_character_destroy(hero);
+    }
+}
+
+static void a_restore_can_keep_the_characters_own_detail(void **state) {
+    (void)state;
+    start("root: @ramp");
+    expect_ok(sinew_character_set_visible(hero, false, &last_error));
+    expect_ok(sinew_character_set_pacing(hero, &(sinew_pacing){.when_hidden = SINEW_HIDDEN_UPDATE},
+                                         &last_error));
+    step(0.25);
+    const sinew_save *save = save_hero(SINEW_WITHOUT_POSES);
+    start("root: @ramp");
+    expect_ok(sinew_character_set_lod(hero, 1, &last_error));
+    restore(save, SINEW_KEEP_DETAIL);
+    step(0.25);
+    sinew_activity kept = sinew_character_activity(hero);
+    assert_true(kept.visible && kept.evaluated && kept.lod == 1);
+    sinew_player_info player;
+    expect_ok(sinew_character_get_player(hero, NULL, &player, &last_error));
+    expect_near(player.time, 0.5, 1e-9);
+    restore(save, 0);
+    assert_false(sinew_character_activity(hero).visible);
+}
+
+static void followers_show_a_restored_or_reset_leader_at_once(void **state) {
+    (void)state;
+    start("root: @ramp");
+    sinew_character coat = character_of(sinew_character_graph(hero));
+    expect_ok(sinew_character_follow(coat, hero, &last_error));
+    step(0.25);
+    const sinew_save *save = save_hero(0);
+    double saved = sinew_character_matrices(coat)[HIP].rows[0][3];
+    step(0.25);
+    restore(save, 0);
+    expect_near(sinew_character_matrices(coat)[HIP].rows[0][3], saved, 0);
+    expect_ok(sinew_character_reset(hero, &last_error));
+    expect_near(sinew_character_matrices(coat)[HIP].rows[0][3], saved - 0.25, 1e-6);
+}
+
 static void morph_overrides_are_saved(void **state) {
     (void)state;
     start("root: @ramp");
@@ -379,6 +436,9 @@ int main(void) {
         REWIND_TEST(without_poses_the_next_evaluation_shows_the_saved_time),
         REWIND_TEST(orders_and_motion_that_wait_are_saved),
         REWIND_TEST(a_snapshot_after_a_restore_has_the_pose_of_the_last_update),
+        REWIND_TEST(a_run_between_evaluations_is_shown_by_the_next_one),
+        REWIND_TEST(a_restore_can_keep_the_characters_own_detail),
+        REWIND_TEST(followers_show_a_restored_or_reset_leader_at_once),
         REWIND_TEST(morph_overrides_are_saved),
         REWIND_TEST(a_restore_sends_no_events),
         REWIND_TEST(reconciling_ends_and_begins_the_windows_that_differ),

@@ -258,7 +258,7 @@ static sn_code *parse_word(parser *p) {
     bool condition = p->flags & SN_FIELD_CONDITION;
     if (!code) return NULL;
     if (strcmp(name, "true") == 0 || strcmp(name, "false") == 0) {
-        *code = (sn_code){.op = SN_NUMBER, .number = name[0] == 't'};
+        *code = (sn_code){.op = SN_NUMBER, .number = (float)(name[0] == 't')};
     } else if (strcmp(name, "state_time") == 0) {
         *code = (sn_code){.op = SN_STATE_TIME, .timed = true};
         if (!condition && !p->b->at.owner)

@@ -15,17 +15,17 @@ static float binary(const sn_code *code, double a, double b) {
     if (code->timed && code->op <= SN_GREATER && fabs(a - b) <= SN_TIME_EPSILON) b = a;
     switch (code->op) {
     case SN_EQUAL:
-        return a == b;
+        return (float)(a == b);
     case SN_UNEQUAL:
-        return a != b;
+        return (float)(a != b);
     case SN_AT_MOST:
-        return a <= b;
+        return (float)(a <= b);
     case SN_AT_LEAST:
-        return a >= b;
+        return (float)(a >= b);
     case SN_LESS:
-        return a < b;
+        return (float)(a < b);
     case SN_GREATER:
-        return a > b;
+        return (float)(a > b);
     case SN_PLUS:
         return or_zero(a + b);
     case SN_MINUS:
@@ -56,8 +56,8 @@ static float ask_machine(const sinew_update *u, const sn_code *code, const uint8
     const sn_activation *current = sn_current_activation(u, state);
     if (!current || !sn_is_live(u, sn_header_of(code->node, frame))) return 0;
     if (code->op == SN_STATE_WEIGHT) return sn_state_weight(u, state, code->index);
-    return code->op == SN_IN_STATE ? current->state == code->index
-                                   : machine->states[current->state].final;
+    return (float)(code->op == SN_IN_STATE ? current->state == code->index
+                                           : machine->states[current->state].final);
 }
 
 static float ask_node(const sinew_update *u, const sn_code *code) {
@@ -99,11 +99,11 @@ float sn_run_code(const sinew_update *u, const sn_code *code) {
     case SN_PARAM:
         return params[code->index];
     case SN_OR:
-        return sn_run_code(u, first) != 0 || sn_run_code(u, first->next) != 0;
+        return (float)(sn_run_code(u, first) != 0 || sn_run_code(u, first->next) != 0);
     case SN_AND:
-        return sn_run_code(u, first) != 0 && sn_run_code(u, first->next) != 0;
+        return (float)(sn_run_code(u, first) != 0 && sn_run_code(u, first->next) != 0);
     case SN_NOT:
-        return sn_run_code(u, first) == 0;
+        return (float)(sn_run_code(u, first) == 0);
     case SN_NEGATE:
         return -sn_run_code(u, first);
     case SN_ABS:

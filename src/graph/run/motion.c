@@ -229,7 +229,7 @@ SN_RARE void add_montages(const sinew_update *u, blender *b, bool alone) {
         const sn_montage *montage = sn_montage_of(u->instance, show, &room);
         for (const sn_track *track = montage->tracks;
              track < montage->tracks + montage->track_count; track++) {
-            double weight = alone ? !first_stretch(u, i)->silent
+            double weight = alone ? (float)!first_stretch(u, i)->silent
                                   : sn_slot_uses(u->instance)[track->slot].motion;
             if (weight == 0 || !has_motion(u->instance, montage, track)) continue;
             if (!alone) weight *= weight_in_step(u, i) / sn_max(1, total_in_slot(u, track->slot));

@@ -18,6 +18,7 @@ typedef struct place {
 } place;
 
 static void find_knots(knots *k, const sn_marks *marks, double length, bool loop, uint64_t names) {
+    k->at[1] = (sn_marker){length, AN_END};
     k->count = 0;
     k->length = length;
     k->loop = loop;

@@ -128,7 +128,7 @@ sinew_result sn_complete_value(const sn_param *param, float *values, sinew_error
     if (!sn_all_finite(values, param->size))
         return FAIL(error, INVALID_ARGUMENT, "the value is not finite");
     if (param->type == SINEW_PARAM_BOOL || param->type == SINEW_PARAM_TRIGGER) {
-        values[0] = values[0] != 0;
+        values[0] = (float)(values[0] != 0);
     } else if (param->type == SINEW_PARAM_INT) {
         if (values[0] != floorf(values[0]) || fabsf(values[0]) > 1 << 24)
             return FAIL(error, INVALID_ARGUMENT, "%g is not a whole number within 16777216 of 0",
