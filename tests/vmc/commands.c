@@ -39,8 +39,12 @@ static char *await_text(const char *path, const char *text) {
         char *whole = read_file(path, NULL);
         if (strstr(whole, text)) return whole;
         free(whole);
+        whole = read_file("stderr", NULL);
+        bool failed = strstr(whole, "Sanitizer") || strstr(whole, "sinew: ");
+        free(whole);
+        if (failed) break;
     }
-    fail_msg("no \"%s\" in %s", text, path);
+    fail_msg("no \"%s\" in %s\n%s", text, path, read_file("stderr", NULL));
     abort();
 }
 
