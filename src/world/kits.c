@@ -67,8 +67,10 @@ static sinew_result check_fit(const sinew_graph *graph, const sinew_mesh *mesh,
 
 static uint64_t clip_bytes_of(const sinew_graph *graph) {
     uint64_t bytes = 0;
-    for (const sn_take *take = graph->takes; take < graph->takes + graph->take_count; take++)
+    for (uint32_t i = 0; i < graph->take_count; i++) {
+        const sn_take *take = &graph->takes[i];
         bytes += (take->travel ? take->travel->locked : take->clip)->asset.blob.size;
+    }
     return bytes;
 }
 
