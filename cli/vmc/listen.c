@@ -35,16 +35,16 @@ static const cli_option avatar_options[] = {
      .help = "step it this often, as a game would (default: once for each frame that comes)"},
     {0}};
 
-typedef struct session {
+typedef struct watch {
     const listen_arguments *arguments;
     const cli_puppet *puppet; /* NULL with no avatar. */
     cli_monitor monitor;
     uint64_t frames;
     double time;
-} session;
+} watch;
 
 /* With a rate there is no arrival, and no one capture. */
-static sinew_result print_frame(const session *s, const sinew_capture *capture,
+static sinew_result print_frame(const watch *s, const sinew_capture *capture,
                                 const sinew_vmc_arrival *arrival, sinew_error *error) {
     cli_json json = {0};
     cli_json_object(&json, NULL);
@@ -66,7 +66,7 @@ static sinew_result print_frame(const session *s, const sinew_capture *capture,
     return SINEW_OK;
 }
 
-static sinew_result step_on_arrival(session *s, sinew_error *error) {
+static sinew_result step_on_arrival(watch *s, sinew_error *error) {
     sinew_capture capture;
     sinew_vmc_arrival arrival;
     if (!sinew_vmc_receiver_next(s->monitor.receiver, NAP, &capture, &arrival)) return SINEW_OK;
@@ -83,7 +83,7 @@ static sinew_result step_on_arrival(session *s, sinew_error *error) {
     return s->arguments->json ? print_frame(s, &capture, &arrival, error) : SINEW_OK;
 }
 
-static sinew_result step_on_time(session *s, sinew_error *error) {
+static sinew_result step_on_time(watch *s, sinew_error *error) {
     double due = (double)(s->frames + 1) / s->arguments->rate;
     cli_sleep_until(s->monitor.start + due);
     for (uint32_t i = 0; i < s->monitor.port_count; i++) {
@@ -96,7 +96,7 @@ static sinew_result step_on_time(session *s, sinew_error *error) {
     return s->arguments->json ? print_frame(s, NULL, NULL, error) : SINEW_OK;
 }
 
-static sinew_result follow(session *s, sinew_error *error) {
+static sinew_result follow(watch *s, sinew_error *error) {
     const listen_arguments *arguments = s->arguments;
     if (s->puppet) {
         s->monitor.humanoid = s->puppet->humanoid;
@@ -115,7 +115,7 @@ static sinew_result follow(session *s, sinew_error *error) {
 
 static sinew_result listen_with(const listen_arguments *arguments, const cli_puppet *puppet,
                                 sinew_error *error) {
-    session s = {.arguments = arguments, .puppet = puppet};
+    watch s = {.arguments = arguments, .puppet = puppet};
     sinew_vmc_receiver_desc desc = {.queue_size = arguments->rate > 0 ? 0 : QUEUE_SIZE,
                                     .on_osc = arguments->messages ? cli_print_osc : NULL};
     sinew_result result = cli_monitor_open(&s.monitor, &arguments->monitor, desc, error);
