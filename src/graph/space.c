@@ -81,7 +81,7 @@ void sn_space_build(sinew_build *b, sn_space *space, const char *second_axis,
 static double read_axis(const sinew_update *u, const sn_space *space, uint32_t axis,
                         float *position) {
     double target = sn_read(u, &space->axes[axis]), period = axis ? 0 : space->wrap;
-    if (period > 0 && !u->running.first)
+    if (period > 0 && !u->running->first)
         *position = (float)(*position - period * floor((*position - target) / period + 0.5));
     double place =
         (sn_smooth(u, (float)target, space->half_lives[axis], position) - space->origin[axis]) *

@@ -105,7 +105,7 @@ SN_RARE void run_activations(sinew_update *u, const sn_machine *m, const sn_mach
 void sn_machine_update(sinew_update *u, const void *definition, void *state) {
     const sn_machine *m = definition;
     sn_machine_state *s = state;
-    if (u->running.became_relevant && !m->keep_state) sn_machine_clear(u, m, s);
+    if (u->running->became_relevant && !m->keep_state) sn_machine_clear(u, m, s);
     while (s->count && (s->entries[0].flags & SN_ENTRY_SPENT)) sn_machine_remove(u, m, s, 0);
     sn_machine_choose(u, m, s);
     if (!s->count) {

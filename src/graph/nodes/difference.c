@@ -15,7 +15,7 @@ static const sinew_field fields[] = {
 static void update(sinew_update *u, const void *definition, void *state) {
     const difference_node *node = definition;
     sinew_op op = sinew_op_subtract();
-    if (u->running.node->kind == SN_MODEL_ADDITIVE) op.flags = SINEW_OP_MODEL_SPACE;
+    if (u->running->node->kind == SN_MODEL_ADDITIVE) op.flags = SINEW_OP_MODEL_SPACE;
     sinew_update_base(u, node->input);
     sinew_update_over(u, node->base, op);
     (void)state;

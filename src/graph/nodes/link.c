@@ -148,7 +148,7 @@ static void update(sinew_update *u, const void *definition, void *state) {
     bool is_new =
         *identity != node->body_identity ||
         (node->body && !sn_header_of(node->body, u->flow.frame)->stamp && !sn_is_beyond_lod(u));
-    if (is_new && !u->running.first && node->duration > 0)
+    if (is_new && !u->running->first && node->duration > 0)
         sn_request_inertia(u, node->duration, SINEW_NONE);
     *identity = node->body_identity;
     if (!node->body || sn_is_beyond_lod(u) ||

@@ -74,7 +74,7 @@ static float follow(sinew_update *u, const live_node *node, live_state *state, f
         sn_min(node->latency, live->interval > 0 ? live->interval : node->latency) - live->age;
     *share = state->presence == 0 || left <= u->dt ? 1 : (float)(u->dt / left);
     bool present = live->frames && (node->timeout == 0 || live->age < node->timeout);
-    double change = u->running.first || node->fade == 0 ? 1 : u->dt / node->fade;
+    double change = u->running->first || node->fade == 0 ? 1 : u->dt / node->fade;
     state->presence = (float)sn_clamp(state->presence + (present ? change : -change), 0, 1);
     float eased = state->presence * state->presence * (3 - 2 * state->presence);
     return eased * sinew_update_alpha(u, &node->alpha, &state->alpha);

@@ -80,7 +80,7 @@ static void move_on_if_ending(sinew_update *u, const random_node *node, random_s
 static void update(sinew_update *u, const void *definition, void *state) {
     const random_node *node = definition;
     random_state *s = state;
-    if (u->running.first) s->options[1] = pick(u, node, UINT32_MAX);
+    if (u->running->first) s->options[1] = pick(u, node, UINT32_MAX);
     move_on_if_ending(u, node, s);
     sn_fade fade = {.duration = s->duration, .curve = node->fade.curve};
     s->elapsed = sn_min(s->elapsed + u->dt, s->duration);

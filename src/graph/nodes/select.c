@@ -47,7 +47,7 @@ static float weight_of(const sinew_update *u, const select_node *node, const sel
 }
 
 static void choose(sinew_update *u, const select_node *node, select_state *s, uint32_t chosen) {
-    bool at_once = u->running.first || node->fade.inertial;
+    bool at_once = u->running->first || node->fade.inertial;
     for (uint32_t row = 0; row <= node->classes; row++) {
         for (uint32_t i = 0; i < node->inputs.count; i++)
             s->from[row * node->inputs.count + i] =
@@ -55,7 +55,7 @@ static void choose(sinew_update *u, const select_node *node, select_state *s, ui
     }
     s->chosen = chosen;
     s->elapsed = at_once ? node->fade.duration : 0;
-    if (node->fade.inertial && node->fade.duration > 0 && !u->running.first)
+    if (node->fade.inertial && node->fade.duration > 0 && !u->running->first)
         sn_request_inertia(u, node->fade.duration, node->fade.profile);
 }
 
@@ -64,7 +64,7 @@ static void update(sinew_update *u, const void *definition, void *state) {
     select_state *s = state;
     uint32_t chosen = (uint32_t)sn_clamp(floor(sinew_update_read(u, &node->index) + 0.5), 0,
                                          node->inputs.count - 1);
-    if (u->running.first || chosen != s->chosen) choose(u, node, s, chosen);
+    if (u->running->first || chosen != s->chosen) choose(u, node, s, chosen);
     s->elapsed += u->dt;
     if (sn_fade_is_over(s->elapsed, node->fade.duration)) {
         /* So that an edit to a longer duration does not bring the fade back. */

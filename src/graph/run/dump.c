@@ -84,7 +84,7 @@ static void dump_machine(dumper *d, const sn_machine *m, uint8_t *frame, uint32_
                                    activation->time, .name = state->name});
         dump_node(d, state->node, sn_frame_in(activation), depth + 1);
     }
-    d->u.running.node = m->node;
+    d->u.running->node = m->node;
     d->u.flow.frame = frame;
     if (!current) {
         dump_transitions(d, m, s, m->states[m->entry].ways_out, depth);

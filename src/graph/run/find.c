@@ -3,7 +3,7 @@
 #include "graph/machine/machine.h"
 
 uint8_t *sn_frame_of(const sinew_update *u, const sinew_node *node) {
-    const sinew_node *running = u->running.node;
+    const sinew_node *running = u->running->node;
     if (!node->owner) return sn_root_frame(u);
     if (running && running->owner == node->owner && running->state == node->state)
         return u->flow.frame;

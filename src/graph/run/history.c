@@ -45,14 +45,14 @@ void *sn_claim_history(const sinew_update *u, const sinew_node *node) {
     if (place->serial != serial && (other->serial == serial || is_sooner_free(u, other, place)))
         place = other;
     if (place->serial != serial && place->stamp == u->stamp && !u->preview) return NULL;
-    bool lapsed = u->running.became_relevant || (place->stamp != u->previous_stamp && !u->preview);
+    bool lapsed = u->running->became_relevant || (place->stamp != u->previous_stamp && !u->preview);
     if (place->serial != serial || lapsed || u->state->view.teleported) memset(place, 0, size);
     *place = (tenant){serial, u->preview ? place->stamp : u->stamp};
     return (uint8_t *)place + SN_CACHE_LINE;
 }
 
 void *sinew_update_history(sinew_update *u) {
-    return u->running.history;
+    return u->running->history;
 }
 
 void sn_migrate_history(const sn_instance *to, const sn_instance *from) {

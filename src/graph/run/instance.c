@@ -30,15 +30,17 @@ void sn_instance_init(sn_instance *instance, uint64_t seed) {
 }
 
 SN_INLINE void start_at_rest(sinew_update *u, const sn_instance *instance) {
+    static const sn_running none;
     sn_state *state = instance->state;
-    *u = (sinew_update){instance->graph,
-                        (sn_instance *)instance,
-                        state,
-                        0,
-                        state->stamp,
-                        state->stamp,
-                        .flow = {1, 1, 1, -1, 1, sn_part(state, instance->graph->layout.frame),
-                                 .sink = SN_NO_SINK}};
+    *u = (sinew_update){
+        instance->graph,
+        (sn_instance *)instance,
+        state,
+        0,
+        state->stamp,
+        state->stamp,
+        .flow = {1, 1, 1, -1, 1, sn_part(state, instance->graph->layout.frame), .sink = SN_NO_SINK},
+        .running = (sn_running *)&none};
 }
 
 sinew_update sn_update_at_rest(const sn_instance *instance) {

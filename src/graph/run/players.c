@@ -79,7 +79,7 @@ SN_RARE void match_players(sinew_update *u, const sinew_playing *playing, sn_pla
         if (!players[k].id) continue;
         const sn_take *take = sn_take_for(u->instance, players[k].clip);
         fit(&players[k], take);
-        if (u->running.became_relevant) players[k].weight = 0;
+        if (u->running->became_relevant) players[k].weight = 0;
         if (!anchor_take || (players[k].flags & SN_PLAYER_LEADS)) {
             anchor = players[k];
             anchor_take = take;
@@ -107,14 +107,14 @@ SN_RARE void match_players(sinew_update *u, const sinew_playing *playing, sn_pla
                     : play->markers & sn_usable_markers(anchor_take));
     }
 
-    join_group(play, anchor.flags & SN_PLAYER_GROUPED, u->running.became_relevant);
+    join_group(play, anchor.flags & SN_PLAYER_GROUPED, u->running->became_relevant);
 }
 
 /* Most updates play what the last one did, in the same order or with two swapped. */
 SN_INLINE bool keep_players(const sinew_update *u, const sinew_playing *playing, sn_play *play,
                             uint32_t count) {
     sinew_player *players = playing->players;
-    if (u->running.became_relevant || playing->player_count != count) return false;
+    if (u->running->became_relevant || playing->player_count != count) return false;
     uint32_t swap = count == 2 && players[0].clip != playing->clips[0].clip.index, anchor = 0;
     for (uint32_t i = 0; i < count; i++) {
         const sinew_player *player = &players[i ^ swap];

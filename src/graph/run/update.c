@@ -14,29 +14,33 @@ static void call_host(const sinew_update *u, int32_t index) {
 }
 
 SN_RARE void run_hooks(sinew_update *u, const sinew_node *node, void *state) {
-    if (node->type->history_size) u->running.history = sn_claim_history(u, node);
-    if (u->running.first && node->type->initialize)
+    if (node->type->history_size) u->running->history = sn_claim_history(u, node);
+    if (u->running->first && node->type->initialize)
         node->type->initialize(u, node->definition, state);
-    if (u->running.became_relevant) call_host(u, node->on_relevant);
+    if (u->running->became_relevant) call_host(u, node->on_relevant);
     call_host(u, node->on_update);
 }
 
+SN_RARE void emit_reference(sinew_update *u) {
+    sn_emit(u, sinew_op_reference(u->flow.share));
+}
+
 void sn_run_node(sinew_update *u, const sinew_node *node) {
-    float share = u->flow.share;
     if (!node) {
-        sn_emit(u, sinew_op_reference(share));
+        emit_reference(u);
         return;
     }
     sn_node_header *header = sn_header_of(node, u->flow.frame);
-    sn_running outer = u->running;
-    u->running = (sn_running){
-        node, NULL, u->voice_count, u->read_count, !header->stamp, !sn_is_live(u, header), false};
+    sn_running running = {node,          NULL,          u->running,     u->voice_count,
+                          u->read_count, u->flow.share, !header->stamp, !sn_is_live(u, header),
+                          false};
+    u->running = &running;
     *header = (sn_node_header){u->stamp, u->flow.weight};
     if (node->has_hooks) run_hooks(u, node, header + 1);
     node->update(u, node->definition, header + 1);
-    if (u->running.own_sum) sn_emit(u, sinew_op_end(share));
-    u->flow.share = share;
-    u->running = outer;
+    if (running.own_sum) sn_emit(u, sinew_op_end(running.share));
+    u->flow.share = running.share;
+    u->running = running.outer;
 }
 
 void sinew_update_child(sinew_update *u, const sinew_node *child, float weight) {
@@ -50,7 +54,7 @@ void sinew_update_child(sinew_update *u, const sinew_node *child, float weight) 
 void sn_own_sum(sinew_update *u) {
     if (u->flow.share == 1) return;
     sn_emit(u, sinew_op_begin());
-    u->running.own_sum = true;
+    u->running->own_sum = true;
     u->flow.share = 1;
 }
 
@@ -66,14 +70,14 @@ static float share_motion(sinew_update *u, const sinew_op *op) {
     float share = op->weight * (op->kind == SINEW_OP_LAYER && op->source
                                     ? sinew_mask_weight(op->source, (sinew_skeleton_bone){bone})
                                     : 1);
-    for (uint32_t i = u->running.first_voice; share > 0 && i < u->voice_count; i++)
+    for (uint32_t i = u->running->first_voice; share > 0 && i < u->voice_count; i++)
         u->voices[i].motion *= 1 - share;
-    for (uint32_t i = u->running.first_read; share > 0 && i < u->read_count; i++)
+    for (uint32_t i = u->running->first_read; share > 0 && i < u->read_count; i++)
         u->reads[i].flow.motion *= 1 - share;
     return share;
 }
 
-bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
+SN_INLINE bool begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
     float weight = op->kind == SINEW_OP_SUBTRACT ? 1 : op->weight;
     if (!(weight > SN_WEIGHT_EPSILON) || sn_is_beyond_lod(u)) return false;
     op->weight = sn_snap_weight(weight);
@@ -95,7 +99,7 @@ static bool is_over_itself(const sinew_update *u, const sinew_op *op) {
            last[-2].flags == last->flags && last[-2].weight == 1;
 }
 
-void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
+SN_INLINE void end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
     u->flow = *outer;
     if (is_over_itself(u, op)) {
         u->instance->op_count -= 2;
@@ -106,9 +110,17 @@ void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
 
 void sinew_update_over(sinew_update *u, const sinew_node *child, sinew_op op) {
     sn_flow outer;
-    if (!sn_begin_over(u, &op, &outer)) return;
+    if (!begin_over(u, &op, &outer)) return;
     sn_run_node(u, child);
-    sn_end_over(u, &op, &outer);
+    end_over(u, &op, &outer);
+}
+
+bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
+    return begin_over(u, op, outer);
+}
+
+void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
+    end_over(u, op, outer);
 }
 
 void *sn_arguments(sinew_update *u, size_t size) {
@@ -121,7 +133,7 @@ void *sn_arguments(sinew_update *u, size_t size) {
 
 const sinew_call *sinew_update_call(sinew_update *u, const sinew_operation *operation,
                                     const void *arguments) {
-    size_t size = u->running.node->needs.argument_size;
+    size_t size = u->running->node->needs.argument_size;
     sinew_call *call = sn_arguments(u, sizeof *call + size);
     u->broken |= arguments && !size;
     if (!call) return NULL;

@@ -36,7 +36,9 @@ typedef struct sn_flow {
 typedef struct sn_running {
     const sinew_node *node;
     void *history;
+    struct sn_running *outer;
     uint32_t first_voice, first_read; /* Those from here on are under it. */
+    float share;                      /* That it came with. */
     bool first, became_relevant;
     bool own_sum; /* It opened one, which has to end with it. */
 } sn_running;
@@ -99,7 +101,7 @@ struct sinew_update {
     bool broken;       /* A node took more room than it declared. */
 
     sn_flow flow;
-    sn_running running;
+    sn_running *running; /* Outside any node, one that is all zeros and is never written. */
 
     /* For a condition: the state that it would leave, and the duration of its fade. */
     const sn_activation *tested;
@@ -131,7 +133,7 @@ static inline void sn_narrow(sn_flow *flow, float weight) {
 }
 
 static inline bool sn_is_beyond_lod(const sinew_update *u) {
-    return u->state->view.lod > u->running.node->max_lod;
+    return u->state->view.lod > u->running->node->max_lod;
 }
 
 /* NULL if the flow is muted. */
@@ -146,7 +148,7 @@ static inline sinew_op *sn_emit(sinew_update *u, sinew_op op) {
 
 /* For a call that the running node adds. */
 static inline uint16_t sn_call_flags(const sinew_update *u) {
-    return u->running.node->kind == SN_FULL_POSE ? 0 : SINEW_OP_ON_ADDITIVES;
+    return u->running->node->kind == SN_FULL_POSE ? 0 : SINEW_OP_ON_ADDITIVES;
 }
 
 /* Memory that lasts as long as the plan, or NULL. */
@@ -161,7 +163,7 @@ void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer);
 
 static inline void sn_note_read(sinew_update *u, uint32_t cache) {
     u->broken |= u->read_count == u->graph->room.reads;
-    if (!u->broken) u->reads[u->read_count++] = (sn_cache_read){u->flow, cache, u->running.first};
+    if (!u->broken) u->reads[u->read_count++] = (sn_cache_read){u->flow, cache, u->running->first};
 }
 
 /* The clip that goes into the plan: with root motion, the one that stays on the spot. */

@@ -14,11 +14,11 @@ float sinew_update_weight(const sinew_update *u) {
 }
 
 bool sinew_update_is_first(const sinew_update *u) {
-    return u->running.first;
+    return u->running->first;
 }
 
 bool sinew_update_became_relevant(const sinew_update *u) {
-    return u->running.became_relevant;
+    return u->running->became_relevant;
 }
 
 sinew_transform sinew_update_world(const sinew_update *u) {
@@ -26,7 +26,7 @@ sinew_transform sinew_update_world(const sinew_update *u) {
 }
 
 const void *sinew_update_latched(const sinew_update *u) {
-    return sn_part(u->state, u->graph->layout.latched + u->running.node->latched);
+    return sn_part(u->state, u->graph->layout.latched + u->running->node->latched);
 }
 
 float sinew_update_read(const sinew_update *u, const sinew_input *input) {
@@ -80,7 +80,7 @@ const sinew_field sinew_alpha_fields[] = {
 
 static float blend_bool(const sinew_update *u, const sinew_alpha *alpha, bool on, float *memory) {
     double time = on ? alpha->blend_in : alpha->blend_out;
-    double step = u->running.first || u->dt >= time ? 1 : u->dt / time;
+    double step = u->running->first || u->dt >= time ? 1 : u->dt / time;
     return *memory = (float)sn_clamp(*memory + (on ? step : -step), 0, 1);
 }
 

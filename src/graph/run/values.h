@@ -20,8 +20,8 @@ static inline float sn_read(const sinew_update *u, const sinew_input *input) {
 /* Moves `*value` towards `target`, halving the gap every `half_life`. A first update jumps. */
 float sn_ease_towards(const sinew_update *u, float target, double half_life, float *value);
 static inline float sn_smooth(const sinew_update *u, float target, double half_life, float *value) {
-    return half_life == 0 || u->running.first ? *value = target
-                                              : sn_ease_towards(u, target, half_life, value);
+    return half_life == 0 || u->running->first ? *value = target
+                                               : sn_ease_towards(u, target, half_life, value);
 }
 
 sinew_result sn_store_param(sn_state *state, const sn_param *param, const void *values,
