@@ -6,6 +6,7 @@
 
 typedef struct dumper {
     sinew_update u;
+    sn_running machine; /* Whose conditions are being read. */
     sinew_dump_fn write;
     void *user;
     char buffer[1024];
@@ -84,7 +85,7 @@ static void dump_machine(dumper *d, const sn_machine *m, uint8_t *frame, uint32_
                                    activation->time, .name = state->name});
         dump_node(d, state->node, sn_frame_in(activation), depth + 1);
     }
-    d->u.running->node = m->node;
+    d->machine.node = m->node;
     d->u.flow.frame = frame;
     if (!current) {
         dump_transitions(d, m, s, m->states[m->entry].ways_out, depth);
@@ -197,6 +198,7 @@ static void dump_warning(dumper *d, const char *name, uint32_t count, const char
 
 void sn_instance_dump(const sn_instance *instance, sinew_dump_fn write, void *user) {
     dumper d = {.u = sn_update_at_rest(instance), .write = write, .user = user};
+    d.u.running = &d.machine;
     d.text = sn_text_in(d.buffer, sizeof d.buffer);
     const sinew_graph *graph = instance->graph;
     const sn_state *state = instance->state;
