@@ -22,6 +22,13 @@ bool cli_is_regular_file(const char *path);
 /* Whether both exist and are one file, by whatever links. */
 bool cli_same_file(const char *a, const char *b);
 
+/* Refuses to replace a file that may hold the user's own work, unless forced. */
+sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error);
+
+/* Gives the file that `path` leads to, and a name beside it under which to write its successor.
+ * Both are NULL for a pipe or a device. The caller frees them, even on failure. */
+sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew_error *error);
+
 /* Reads a UTF-8 file or pipe whole. The caller frees *text, even on failure. */
 sinew_result cli_read_text(const char *path, char **text, sinew_error *error);
 

@@ -1,11 +1,16 @@
-/* All that the library needs beyond standard C: sockets, a thread and a clock. */
+/* All that the library needs beyond standard C: sockets, a thread, a clock and emptying a file. */
 #ifndef SVMC_PLATFORM_H
 #define SVMC_PLATFORM_H
 
 #include "codec/support.h"
 
+#include <stdio.h>
+
 /* From an arbitrary start; never goes back. */
 double svmc_seconds(void);
+
+/* Gives 0 or an errno. A pipe or a device is left alone. */
+int svmc_empty_file(FILE *file);
 
 typedef intptr_t svmc_socket;
 #define SVMC_NO_SOCKET (-1)

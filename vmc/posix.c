@@ -16,6 +16,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <time.h>
 #include <unistd.h>
@@ -33,6 +34,12 @@ static double seconds_of(clockid_t clock) {
 
 double svmc_seconds(void) {
     return seconds_of(CLOCK_MONOTONIC);
+}
+
+int svmc_empty_file(FILE *file) {
+    struct stat status;
+    if (fstat(fileno(file), &status)) return errno;
+    return S_ISREG(status.st_mode) && ftruncate(fileno(file), 0) ? errno : 0;
 }
 
 static struct sockaddr *address_of(const svmc_peer *peer) {

@@ -2,6 +2,8 @@
  * minutes, so an empty record at the last of them says that the count starts again. */
 #include "recording.h"
 
+#include "platform.h"
+
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
@@ -61,7 +63,7 @@ sinew_result sinew_vmc_recorder_create(const sinew_vmc_recorder_desc *desc,
     *out = NULL;
     REQUIRE_DESC(desc, error);
     void *made;
-    TRY(open_tape(desc->path, desc->replace ? "wb" : "wbx", desc->allocator, sizeof **out, &made,
+    TRY(open_tape(desc->path, desc->replace ? "ab" : "wbx", desc->allocator, sizeof **out, &made,
                   error));
     *out = made;
     setvbuf((*out)->tape.file, NULL, _IONBF, 0);
@@ -97,6 +99,8 @@ sinew_result sinew_vmc_recorder_write(sinew_vmc_recorder *recorder, const void *
         return FAIL(error, INVALID_ARGUMENT,
                     "%s: the time is not finite, or over %g s from the start", t->path,
                     LONGEST_SECONDS);
+    /* An older take stays until there is something to put in its place. */
+    if (!recorder->started) recorder->problem = svmc_empty_file(t->file);
     recorder->start = start;
     recorder->started = true;
     t->latest = (uint64_t)fmax(round((time - start) * 1e6), (double)t->latest);

@@ -76,10 +76,7 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     const init_arguments *arguments = data;
     const char *output = arguments->output;
     if (output) CLI_TRY(cli_check_output(path, &arguments->load, output, error));
-    if (output && !arguments->force && cli_is_regular_file(output)) {
-        return sinew_error_set(error, SINEW_ERROR_IO,
-                               "%s: the file exists; choose another name, or give --force", output);
-    }
+    if (output) CLI_TRY(cli_check_new_file(output, arguments->force, error));
     return cli_with_asset(path, &arguments->load, init, data, error);
 }
 

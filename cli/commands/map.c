@@ -1,10 +1,12 @@
 #include "asset.h"
+#include "platform.h"
 #include "text.h"
 
 #include <string.h>
 
 typedef struct map_arguments {
     const char *output;
+    bool force;
     cli_load_arguments load;
 } map_arguments;
 
@@ -13,6 +15,7 @@ typedef struct map_arguments {
 static const cli_option options[] = {
     {"output", "OUT.json", CLI_TEXT, FIELD(output), .letter = 'o',
      .help = "the file to write (default: standard output)"},
+    {"force", NULL, CLI_SWITCH, FIELD(force), .help = "replace that file if it exists"},
     {"map", "MAP.json", CLI_TEXT, FIELD(load.map), .help = "apply this mapping first"},
     {0}};
 
@@ -35,8 +38,9 @@ static sinew_result print_mapping(cli_asset *asset, const void *data, sinew_erro
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const map_arguments *arguments = data;
-    if (arguments->output)
-        CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    const char *output = arguments->output;
+    if (output) CLI_TRY(cli_check_output(path, &arguments->load, output, error));
+    if (output) CLI_TRY(cli_check_new_file(output, arguments->force, error));
     return cli_with_asset(path, &arguments->load, print_mapping, data, error);
 }
 

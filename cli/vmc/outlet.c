@@ -4,6 +4,8 @@
 #include "platform.h"
 #include "text.h"
 
+#include <errno.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define FIELD(name) offsetof(cli_outlet_arguments, name)
@@ -17,15 +19,19 @@ const cli_option cli_outlet_options[] = {
      .help = "its UDP port (default 39539)"},
     {0}};
 
-sinew_result cli_create_recorder(const char *path, bool force, sinew_vmc_recorder **out,
-                                 sinew_error *error) {
+sinew_result cli_check_recording_output(const char *path, bool force, sinew_error *error) {
     if (!cli_has_extension(path, ".vmcrec"))
         return sinew_error_set(error, CLI_WRONG_USAGE, "%s: the output must end in .vmcrec", path);
-    if (!force && cli_is_regular_file(path))
-        return sinew_error_set(error, SINEW_ERROR_IO,
-                               "%s: the file exists; choose another name, or give --force", path);
-    return sinew_vmc_recorder_create(&(sinew_vmc_recorder_desc){.path = path, .replace = force},
-                                     out, error);
+    return cli_check_new_file(path, force, error);
+}
+
+static sinew_result open_recording(cli_outlet *outlet, const cli_outlet_arguments *arguments,
+                                   sinew_error *error) {
+    CLI_TRY(cli_check_recording_output(arguments->output, arguments->force, error));
+    CLI_TRY(cli_name_draft(arguments->output, &outlet->target, &outlet->draft, error));
+    sinew_vmc_recorder_desc desc = {outlet->draft ? outlet->draft : arguments->output,
+                                    .replace = true};
+    return sinew_vmc_recorder_create(&desc, &outlet->recorder, error);
 }
 
 sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arguments,
@@ -33,7 +39,7 @@ sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arg
     *outlet = (cli_outlet){0};
     if (arguments->output) {
         snprintf(outlet->name, sizeof outlet->name, "%s", arguments->output);
-        CLI_TRY(cli_create_recorder(arguments->output, arguments->force, &outlet->recorder, error));
+        CLI_TRY(open_recording(outlet, arguments, error));
     } else {
         sinew_vmc_sender_desc desc = {.host = arguments->host ? arguments->host : "127.0.0.1",
                                       .port = arguments->port ? (uint16_t)arguments->port
@@ -50,9 +56,18 @@ sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arg
     return SINEW_OK;
 }
 
+sinew_result cli_outlet_finish(cli_outlet *outlet, sinew_error *error) {
+    if (!outlet->draft || rename(outlet->draft, outlet->target) == 0) return SINEW_OK;
+    return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot replace it: %s", outlet->name,
+                           strerror(errno));
+}
+
 void cli_outlet_close(cli_outlet *outlet) {
     sinew_vmc_sender_destroy(outlet->sender);
     sinew_vmc_recorder_destroy(outlet->recorder);
+    if (outlet->draft) remove(outlet->draft);
+    free(outlet->draft);
+    free(outlet->target);
 }
 
 bool cli_outlet_wait(cli_outlet *outlet, double time) {

@@ -19,6 +19,8 @@ extern const cli_option cli_outlet_options[];
 typedef struct cli_outlet {
     sinew_vmc_sender *sender;
     sinew_vmc_recorder *recorder;
+    char *draft,
+        *target; /* The recording grows in the one, and takes the other's place when whole. */
     char name[1024];
     double start, time;
     uint64_t packets;
@@ -27,6 +29,8 @@ typedef struct cli_outlet {
 /* Close it even if opening fails. */
 sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arguments,
                              sinew_error *error);
+/* Puts a recording in place. Without this, closing leaves none. */
+sinew_result cli_outlet_finish(cli_outlet *outlet, sinew_error *error);
 void cli_outlet_close(cli_outlet *outlet);
 
 /* Moves on to that many seconds after opening. False if the user has interrupted. */
@@ -35,8 +39,7 @@ bool cli_outlet_wait(cli_outlet *outlet, double time);
 /* A sinew_vmc_datagram_fn. */
 sinew_result cli_outlet_write(const void *bytes, size_t size, void *outlet, sinew_error *error);
 
-sinew_result cli_create_recorder(const char *path, bool force, sinew_vmc_recorder **out,
-                                 sinew_error *error);
+sinew_result cli_check_recording_output(const char *path, bool force, sinew_error *error);
 
 /* A line on standard output for what went to a file or a port. */
 void cli_print_traffic(const char *name, uint64_t packets, double seconds, bool json);

@@ -16,7 +16,7 @@ typedef struct record_arguments {
 static const cli_option options[] = {
     {"output", "OUT.vmcrec", CLI_TEXT, FIELD(output), .letter = 'o', .required = true,
      .help = "the file to write"},
-    {"force", NULL, CLI_SWITCH, FIELD(force), .help = "replace that file if it exists"},
+    {"force", NULL, CLI_SWITCH, FIELD(force), .help = "replace that file, once something arrives"},
     {"json", NULL, CLI_SWITCH, FIELD(json), .help = "print the port, and at the end the totals"},
     {0}};
 
@@ -45,12 +45,12 @@ static void on_frame(const sinew_capture *capture, const sinew_vmc_arrival *arri
     if (t->recording && ++t->frames == t->most_frames) t->recording = false;
 }
 
-/* The port is opened first, so that one in use costs no earlier take. */
 static sinew_result record(take *t, cli_monitor *monitor, const record_arguments *arguments,
                            sinew_error *error) {
     sinew_vmc_receiver_desc desc = {.on_frame = on_frame, .on_packet = on_packet, .user = t};
     CLI_TRY(cli_monitor_open(monitor, &arguments->monitor, desc, error));
-    CLI_TRY(cli_create_recorder(arguments->output, arguments->force, &t->recorder, error));
+    sinew_vmc_recorder_desc file = {.path = arguments->output, .replace = arguments->force};
+    CLI_TRY(sinew_vmc_recorder_create(&file, &t->recorder, error));
     t->recording = true;
     cli_monitor_begin(monitor, arguments->json);
     while (t->recording && cli_monitor_tick(monitor)) cli_sleep_until(cli_seconds() + 0.02);
@@ -64,7 +64,9 @@ static sinew_result run(const char *none, const void *data, sinew_error *error) 
     if (arguments->monitor.ports.count > 1)
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "a recording holds one port; run the command once for each");
+    CLI_TRY(cli_check_recording_output(arguments->output, arguments->force, error));
     take t = {.most_frames = arguments->monitor.frames};
+    bool is_new = !cli_is_regular_file(arguments->output);
     cli_monitor monitor;
     sinew_result result = record(&t, &monitor, arguments, error);
     cli_monitor_close(&monitor);
@@ -72,9 +74,9 @@ static sinew_result run(const char *none, const void *data, sinew_error *error) 
     if (result) return result;
     if (t.error.code) return (*error = t.error).code;
     if (t.packets == 0) {
-        if (cli_is_regular_file(arguments->output)) remove(arguments->output);
-        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: there was nothing to record",
-                               arguments->output);
+        if (is_new && cli_is_regular_file(arguments->output)) remove(arguments->output);
+        return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: there was nothing to record%s",
+                               arguments->output, is_new ? "" : ", so the old take stays");
     }
     cli_print_traffic(arguments->output, t.packets, t.last - t.first, arguments->json);
     return SINEW_OK;

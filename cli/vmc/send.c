@@ -133,6 +133,7 @@ static sinew_result perform(performer *p, cli_asset *asset, sinew_error *error) 
 static sinew_result send_asset(cli_asset *asset, const void *data, sinew_error *error) {
     performer p = {.arguments = data};
     sinew_result result = perform(&p, asset, error);
+    if (!result) result = cli_outlet_finish(&p.outlet, error);
     if (!result) cli_print_traffic(p.outlet.name, p.outlet.packets, p.outlet.time, false);
     cli_outlet_close(&p.outlet);
     sinew_pose_destroy(p.pose);

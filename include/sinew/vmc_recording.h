@@ -13,7 +13,9 @@ typedef struct sinew_vmc_recorder sinew_vmc_recorder;
 
 typedef struct sinew_vmc_recorder_desc {
     const char *path; /* Required. */
-    bool replace;     /* Otherwise a file that is there already is an error. */
+
+    /* A file that is there already makes way at the first datagram. Otherwise it is an error. */
+    bool replace;
     const sinew_allocator *allocator;
     uint64_t reserved[6];
 } sinew_vmc_recorder_desc;

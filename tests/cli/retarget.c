@@ -108,7 +108,9 @@ static void added_clips_are_retargeted_on_request(void **state) {
 
 static void each_rig_takes_its_own_mapping(void **state) {
     (void)state;
-    run(0, "map wave.bvh -o wave.json");
+    write_json("wave.json", "{}");
+    refused(1, "map wave.bvh -o wave.json", "--force");
+    run(0, "map wave.bvh -o wave.json --force");
     run(0, "retarget hero.bvh wave.bvh --motion-map wave.json -o out.glb");
     refused(1, "retarget hero.bvh wave.bvh --map wave.json -o out.glb",
             "hero.bvh: wave.json: bones.hips: no bone named \"pelvis\"");

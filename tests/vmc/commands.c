@@ -8,12 +8,14 @@
 #include <sinew/io.h>
 #include <sinew/vmc_udp.h>
 
+#include <glob.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
+#include <unistd.h>
 
 #define PATIENCE 60
 #define LISTEN "vmc listen --duration 60 --json "
@@ -175,6 +177,33 @@ static void silence_gets_advice_and_mistakes_get_errors(void **state) {
     refused(2, "vmc convert old.vmcrec -o new.fbx", ".vrma");
 }
 
+static void whatever_fails_an_old_take_stays_whole(void **state) {
+    (void)state;
+    write_file("kept.vmcrec", "kept", 4);
+    assert_int_equal(symlink("kept.vmcrec", "link.vmcrec"), 0);
+    write_json("late.json", "{'do': [{'frame': 3, 'play': 'nothing'}]}");
+    const char *failures[][2] = {{"record --port 0 --duration 0.01", "the old take stays"},
+                                 {"record --port 0 --bind here", "address"},
+                                 {"send arm.gltf", "no humanoid"},
+                                 {"send man.glb --clip nothing", "nothing"},
+                                 {"send man.glb --exact --script late.json", "do[0].play"}};
+    for (uint32_t i = 0; i < 2 * COUNT(failures); i++) {
+        refused(i / 2 == 1 ? 2 : 1,
+                WORDS("vmc %s --force -o %s.vmcrec", failures[i / 2][0], i % 2 ? "link" : "kept"),
+                failures[i / 2][1]);
+        char *bytes = read_file("link.vmcrec", NULL);
+        assert_string_equal(bytes, "kept");
+        free(bytes);
+    }
+    refused(1, "vmc send man.glb --exact --script late.json -o stump.vmcrec", "do[0].play");
+    assert_false(file_exists("stump.vmcrec"));
+    run(0, "vmc send man.glb --frames 2 --force -o link.vmcrec");
+    run(0, "vmc convert kept.vmcrec -o kept.bvh");
+    glob_t drafts;
+    assert_int_equal(glob("*.tmp", 0, NULL, &drafts), GLOB_NOMATCH);
+    globfree(&drafts);
+}
+
 static void send_scales_any_performer_to_human_size(void **state) {
     (void)state;
     write_json("move.json", "{'sinew': 1, 'model': 'man.glb', 'clips': {'lunge': {'root_motion': "
@@ -197,6 +226,7 @@ static void a_killed_recording_replays(void **state) {
     (void)state;
     const int signals[] = {SIGKILL, SIGINT};
     for (uint32_t i = 0; i < COUNT(signals); i++) {
+        write_file("take.vmcrec", "old", 3);
         int child =
             start_listening("vmc record -o take.vmcrec --force --port 0 --duration 60 --json");
         packet p = BUNDLE(bone("Head", 10), message(EXT "T", "f", 100.));
@@ -264,6 +294,7 @@ int main(void) {
         cmocka_unit_test(at_a_rate_the_avatar_steps_whether_or_not_frames_come),
         cmocka_unit_test(without_an_avatar_text_from_the_network_stays_text),
         cmocka_unit_test(silence_gets_advice_and_mistakes_get_errors),
+        cmocka_unit_test(whatever_fails_an_old_take_stays_whole),
         cmocka_unit_test(send_scales_any_performer_to_human_size),
         cmocka_unit_test(a_killed_recording_replays),
         cmocka_unit_test(a_recording_converts_to_the_motion_that_was_sent),

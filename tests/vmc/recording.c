@@ -5,6 +5,7 @@
 #include <sinew/io.h>
 #include <sinew/vmc_recording.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -68,6 +69,23 @@ static void records_reach_the_file_before_it_is_closed(void **state) {
         sinew_vmc_recorder_create(&(sinew_vmc_recorder_desc){.path = path}, &second, &last_error),
         SINEW_ERROR_IO, "there already");
     expect_file(two_records, sizeof two_records - 1);
+    sinew_vmc_recorder_destroy(recorder);
+}
+
+static void an_old_take_makes_way_only_for_a_datagram(void **state) {
+    (void)state;
+    sinew_vmc_recorder *recorder = open_recorder();
+    put(recorder, 0, (packet){3, "abc"});
+    put(recorder, 1.000001, (packet){2, "de"});
+    sinew_vmc_recorder_destroy(recorder);
+    sinew_vmc_recorder_destroy(open_recorder());
+    recorder = open_recorder();
+    put(recorder, 0, (packet){0});
+    expect_error(sinew_vmc_recorder_write(recorder, "x", 1, NAN, &last_error),
+                 SINEW_ERROR_INVALID_ARGUMENT, "not finite");
+    expect_file(two_records, sizeof two_records - 1);
+    put(recorder, 7, (packet){1, "z"});
+    expect_file("\0\0\0\0\0\0\0\1z", 9);
     sinew_vmc_recorder_destroy(recorder);
 }
 
@@ -166,6 +184,7 @@ static void a_clip_has_each_frame_at_the_time_it_came(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_reach_the_file_before_it_is_closed),
+        cmocka_unit_test(an_old_take_makes_way_only_for_a_datagram),
         cmocka_unit_test(a_file_cut_anywhere_gives_its_whole_records),
         cmocka_unit_test(time_goes_on_past_32_bits_of_microseconds),
         cmocka_unit_test(damage_is_an_error_with_its_place),
