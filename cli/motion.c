@@ -1,5 +1,6 @@
 #include "motion.h"
 
+#include "bones.h"
 #include "text.h"
 
 #include <math.h>
@@ -99,9 +100,10 @@ static sinew_result read_branch(const sinew_mesh *mesh, const char *text, sinew_
         }
         end = equals;
     }
-    char *name = calloc((size_t)(end - text) + 1, 1);
+    char *typed = cli_join(text, (size_t)(end - text), "");
+    char *name = typed ? cli_join("", 0, cli_bone_name(mesh, typed)) : NULL;
+    free(typed);
     if (!name) return cli_out_of_memory(error);
-    memcpy(name, text, (size_t)(end - text));
     *branch = (sinew_mask_branch){.bone = name, .weight = (float)weight};
     return SINEW_OK;
 }

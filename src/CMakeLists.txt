@@ -32,6 +32,7 @@ add_library(sinew STATIC
   clip/track.c
   clip/trim.c
   graph/build/advice.c
+  graph/build/bones.c
   graph/build/branches.c
   graph/build/builder.c
   graph/build/caches.c

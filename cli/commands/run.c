@@ -1,3 +1,4 @@
+#include "bones.h"
 #include "graph/trace.h"
 #include "motion.h"
 #include "text.h"
@@ -37,7 +38,8 @@ static sinew_result check_requests(const cli_stage *stage, const run_arguments *
     }
     for (uint32_t i = 0; i < arguments->bones.count; i++) {
         sinew_matrix matrix;
-        if (sinew_character_locate(stage->character, arguments->bones.items[i], &matrix, error)) {
+        const char *name = cli_bone_name(stage->asset->mesh, arguments->bones.items[i]);
+        if (sinew_character_locate(stage->character, name, &matrix, error)) {
             sinew_error_prefix(error, "%s: --bone", stage->asset->path);
             return error->code;
         }

@@ -1,5 +1,6 @@
 #include "timelines.h"
 
+#include "bones.h"
 #include "text.h"
 
 #include <string.h>
@@ -34,12 +35,12 @@ static void put_mark(listing *list, const char *name, double time, double durati
 
 static void put_contacts(listing *list, const sinew_graph *graph, const sinew_item *owner,
                          const sinew_graph_clip_info *clip) {
+    const sinew_mesh *mesh = sinew_model_mesh(sinew_graph_model(graph));
     CLI_EACH(foot, sinew_item_get(owner, "contacts")) {
         double times[MOST_CONTACTS];
         uint32_t count = 0;
-        sinew_clip_find_contacts(clip->clip, sinew_model_mesh(sinew_graph_model(graph)),
-                                 sinew_item_text(foot), clip->loop, times, MOST_CONTACTS, &count,
-                                 NULL);
+        sinew_clip_find_contacts(clip->clip, mesh, cli_bone_name(mesh, sinew_item_text(foot)),
+                                 clip->loop, times, MOST_CONTACTS, &count, NULL);
         for (uint32_t i = 0; i < count && i < MOST_CONTACTS; i++) {
             put_mark(list, sinew_item_key(foot), times[i], 0);
         }

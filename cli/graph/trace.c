@@ -1,5 +1,6 @@
 #include "trace.h"
 
+#include "bones.h"
 #include "sample.h"
 #include "text.h"
 
@@ -225,7 +226,9 @@ sinew_result cli_print_frame(const cli_trace *trace, bool dump, sinew_error *err
     for (uint32_t i = 0; i < stage->happening_count; i++) print_happening(&stage->happenings[i]);
     for (uint32_t i = 0; i < trace->bones.count; i++) {
         sinew_matrix matrix;
-        CLI_TRY(sinew_character_locate(stage->character, trace->bones.items[i], &matrix, error));
+        const char *name =
+            cli_bone_name(sinew_character_mesh(stage->character), trace->bones.items[i]);
+        CLI_TRY(sinew_character_locate(stage->character, name, &matrix, error));
         sinew_vec3 at = sinew_matrix_translation(&matrix);
         printf("%*s@ ", INDENT, "");
         cli_put(stdout, trace->bones.items[i], 0);

@@ -1,6 +1,9 @@
 /* retarget and map, the options that go with them, and the export of one clip. */
 #include "harness.h"
 
+#include <mannequin.h>
+#include <sinew/io.h>
+
 #include <stdio.h>
 
 static void put_chain(FILE *file, const char *side, const char *const *names, const double *steps,
@@ -125,6 +128,30 @@ static void each_rig_takes_its_own_mapping(void **state) {
     refused(2, "map hero.bvh --map stance.json -o stance.json", "replace an input");
 }
 
+static void options_take_the_names_of_human_bones(void **state) {
+    (void)state;
+    run_json("pose wave.bvh --layer 0 --layer-mask leftUpperArm=1 --time 1 --exact --json");
+    expect_vec3(joint_position(0, "LeftWrist"), 18, 180, 0, 1e-3);
+    run(0, "run wave.bvh --frames 1 --bone leftHand");
+    expect_text(out, "63.000");
+    refused(1, "run wave.bvh --bone jaw", "no bone named \"jaw\"");
+    refused(1, "run arm.gltf --bone hips", "no bone named \"hips\"");
+}
+
+static void contacts_take_the_names_of_human_bones(void **state) {
+    (void)state;
+    sinew_model *model;
+    expect_ok(mannequin_create(&model, &last_error));
+    expect_ok(sinew_save_glb(model, "man.glb", NULL, &last_error));
+    sinew_model_release(model);
+    write_json("feet.json",
+               "{'sinew': 1, 'model': 'man.glb', 'root': {'type': 'reference'}, 'clips': {"
+               "'walk': {'loop': true, 'contacts': {'own': 'LeftFoot', 'human': 'leftFoot'}}}}");
+    run_json("check feet.json --json");
+    assert_int_equal(json_array_size(at("clips.0.markers")), 2);
+    expect_near(number_at("clips.0.markers.0.time"), number_at("clips.0.markers.1.time"), 0);
+}
+
 static void export_writes_one_clip_as_bvh(void **state) {
     (void)state;
     run(0, "export arm.gltf --clip Lift -o lift.bvh");
@@ -141,6 +168,8 @@ int main(void) {
         cmocka_unit_test(what_is_no_humanoid_is_named_with_its_missing_bones),
         cmocka_unit_test(added_clips_are_retargeted_on_request),
         cmocka_unit_test(each_rig_takes_its_own_mapping),
+        cmocka_unit_test(options_take_the_names_of_human_bones),
+        cmocka_unit_test(contacts_take_the_names_of_human_bones),
         cmocka_unit_test(export_writes_one_clip_as_bvh)};
     return cmocka_run_group_tests(tests, set_up, leave_workspace);
 }

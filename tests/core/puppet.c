@@ -174,7 +174,8 @@ static sinew_result make_dance(const puppet *p, const sinew_mesh *mesh, sinew_cl
     float times[KEYS], smiles[KEYS];
     sinew_vec3 places[KEYS];
     sinew_quat turns[P_TWIST][KEYS];
-    sinew_track tracks[P_TWIST + 1] = {{"hips", SINEW_CHANNEL_TRANSLATION, .values = &places[0].x}};
+    sinew_track tracks[P_TWIST + 1] = {
+        {p->bones[P_HIPS].name, SINEW_CHANNEL_TRANSLATION, .values = &places[0].x}};
     rng r = {7};
     for (int key = 0; key < KEYS; key++) {
         times[key] = (float)key / 4;
@@ -185,7 +186,8 @@ static sinew_result make_dance(const puppet *p, const sinew_mesh *mesh, sinew_cl
             turns[i][key] = sinew_quat_multiply(p->bones[i].reference.rotation, rng_turn(&r, 0.5f));
     }
     for (int i = P_HIPS; i < P_TWIST; i++)
-        tracks[i] = (sinew_track){parts[i].name, SINEW_CHANNEL_ROTATION, .values = &turns[i][0].x};
+        tracks[i] =
+            (sinew_track){p->bones[i].name, SINEW_CHANNEL_ROTATION, .values = &turns[i][0].x};
     tracks[P_TWIST] = (sinew_track){"expression.happy", SINEW_CHANNEL_CURVE, .values = smiles};
     for (int i = 0; i <= P_TWIST; i++) {
         tracks[i].key_count = KEYS;
@@ -196,10 +198,11 @@ static sinew_result make_dance(const puppet *p, const sinew_mesh *mesh, sinew_cl
     return sinew_clip_create(&desc, out, error);
 }
 
-static sinew_result make_wave(const sinew_mesh *mesh, sinew_clip **out, sinew_error *error) {
+static sinew_result make_wave(const puppet *p, const sinew_mesh *mesh, sinew_clip **out,
+                              sinew_error *error) {
     static const float times[] = {0, 2}, values[] = {0, 0, 0, 1, 0, 0, 0, 1};
-    sinew_track track = {"rightUpperArm", SINEW_CHANNEL_ROTATION, .key_count = 2, .times = times,
-                         .values = values};
+    sinew_track track = {p->bones[P_RIGHT_ARM].name, SINEW_CHANNEL_ROTATION, .key_count = 2,
+                         .times = times, .values = values};
     sinew_clip_desc desc = {.mesh = mesh, .name = "wave", .tracks = &track, .track_count = 1};
     return sinew_clip_create(&desc, out, error);
 }
@@ -219,7 +222,7 @@ sinew_result puppet_model(const puppet *p, const sinew_allocator *allocator, sin
     *out = NULL;
     sinew_result result = sinew_mesh_create(&desc, &mesh, error);
     if (!result) result = make_dance(p, mesh, &clips[0], error);
-    if (!result) result = make_wave(mesh, &clips[1], error);
+    if (!result) result = make_wave(p, mesh, &clips[1], error);
     sinew_model_desc whole = {mesh, (const sinew_clip *const *)clips, .clip_count = 2};
     if (!result) result = sinew_model_create(&whole, out, error);
     sinew_clip_release(clips[0]);

@@ -28,30 +28,20 @@ const sinew_field sn_profile_fields[] = {
           .flags = SINEW_FIELD_MAP | REQUIRED, .min = 0, .max = 1000),
     {0}};
 
-/* The members of `object` that name bones, parents first, so that deeper ones override. */
-static sn_ranked *rank_bones(sinew_build *b, const sinew_item *object, uint32_t *count) {
-    sn_ranked *order = SN_PILE_NEW(&b->scratch, sn_ranked, object->count);
-    *count = 0;
-    EACH_ITEM(member, order ? object : NULL) {
-        int32_t bone =
-            sn_look_up(b, member, &sinew_build_skeleton(b)->bones.names, "bone", member->key);
-        if (bone != SINEW_NONE) order[(*count)++] = (sn_ranked){(uint64_t)bone, member->index};
-    }
-    sn_sort(order, *count);
-    return order;
-}
-
 static const sinew_mask *make_mask(sinew_build *b, const sinew_item *item) {
     sinew_list list = {0};
     sn_read_value(b, item, &mask_field, &list);
-    sinew_mask_branch *branches = SN_PILE_NEW(&b->scratch, sinew_mask_branch, list.count);
-    if (!list.items || !branches) return NULL;
-    sinew_mask_desc desc = {.skeleton = sinew_build_skeleton(b), .branches = branches};
-    const sn_ranked *order = rank_bones(b, item, &desc.branch_count);
-    for (uint32_t i = 0; i < desc.branch_count; i++) {
+    if (!list.items) return NULL;
+    uint32_t count;
+    const sn_ranked *order = sn_find_branches(b, item, &count);
+    sinew_mask_branch *branches = SN_PILE_NEW(&b->scratch, sinew_mask_branch, count);
+    if (!branches) return NULL;
+    sinew_mask_desc desc = {
+        .skeleton = sinew_build_skeleton(b), .branches = branches, .branch_count = count};
+    for (uint32_t i = 0; i < count; i++) {
         const branch_keys *keys = (const branch_keys *)list.items + order[i].index;
-        branches[i] =
-            (sinew_mask_branch){list.names[order[i].index], (float)keys->weight, keys->depth};
+        branches[i] = (sinew_mask_branch){desc.skeleton->bones.items[order[i].key].name,
+                                          (float)keys->weight, keys->depth};
     }
     sinew_mask *mask;
     sinew_error cause;
@@ -79,11 +69,11 @@ static const float *spread_factors(sinew_build *b, const sinew_item *bones,
                       keys->mode ? "weight" : "time", keys->mode ? "above 0" : "from 0 to 1");
     }
     uint32_t count, next = 0;
-    const sn_ranked *order = rank_bones(b, bones, &count);
+    const sn_ranked *order = sn_find_branches(b, bones, &count);
     for (uint32_t i = 0; i < skeleton->bones.count; i++) {
         float *own = &factors[skeleton->slots[i]];
         *own = i ? factors[skeleton->slots[skeleton->bones.items[i].parent]] : 1;
-        if (next < count && order[next].key == i)
+        while (next < count && order[next].key == i)
             *own = (float)((const double *)keys->bones.items)[order[next++].index];
     }
     return factors;

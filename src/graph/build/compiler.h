@@ -143,6 +143,12 @@ int32_t sn_read_cache(sinew_build *b, const sinew_item *name);
 /* The graph's mesh as one, or NULL after refusing the present node. */
 const sinew_humanoid *sn_build_humanoid(sinew_build *b);
 
+/* A bone of the skeleton, by its own name or its human one. Reports one that is missing. */
+int32_t sn_find_bone(sinew_build *b, const sinew_item *item, const char *name);
+/* The bones at which an object's keys start branches, each with its member's index, in the order in
+ * which they override each other. A human bone that is lacking gives the nearest below it. */
+sn_ranked *sn_find_branches(sinew_build *b, const sinew_item *object, uint32_t *count);
+
 /* Gives the name's place in the set, adding it if it is new. */
 uint32_t sn_intern(sinew_build *b, sn_interned *set, const char *name);
 

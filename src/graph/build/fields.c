@@ -112,9 +112,9 @@ static sn_kind kind_for(const sinew_build *b, const sinew_field *field) {
 }
 
 static int32_t read_name(sinew_build *b, const sinew_item *item, const sn_names *names,
-                         const char *what, bool scoped) {
+                         const char *what) {
     if (!item || !sn_expect(b, item, SINEW_ITEM_TEXT, "a name")) return SINEW_NONE;
-    return sn_look_up(b, item, names, what, scoped ? sn_scoped(b, item->text) : item->text);
+    return sn_look_up(b, item, names, what, sn_scoped(b, item->text));
 }
 
 static void read_one(sinew_build *b, const sinew_item *item, const sinew_field *field, void *value);
@@ -180,15 +180,17 @@ static void read_one(sinew_build *b, const sinew_item *item, const sinew_field *
         break;
     case SINEW_FIELD_BONE:
         ((sinew_skeleton_bone *)value)->index =
-            read_name(b, item, &sinew_build_skeleton(b)->bones.names, "bone", false);
+            item && sn_expect(b, item, SINEW_ITEM_TEXT, "a name")
+                ? sn_find_bone(b, item, item->text)
+                : SINEW_NONE;
         break;
     case SINEW_FIELD_MASK:
-        mask = read_name(b, item, &SN_NAMES(graph->masks, graph->mask_count), "mask", true);
+        mask = read_name(b, item, &SN_NAMES(graph->masks, graph->mask_count), "mask");
         if (mask != SINEW_NONE) *(const sinew_mask **)value = graph->masks[mask].mask;
         break;
     case SINEW_FIELD_PROFILE:
         *(int32_t *)value =
-            read_name(b, item, &SN_NAMES(graph->profiles, graph->profile_count), "profile", true);
+            read_name(b, item, &SN_NAMES(graph->profiles, graph->profile_count), "profile");
         break;
     case SINEW_FIELD_NODE:
         if (field->flags & SN_FIELD_LATER) {

@@ -151,8 +151,11 @@ void sn_detect_markers(sinew_build *b, const sinew_item *contacts, sn_take *take
         double times[SN_MOST_MARKERS + 1];
         uint32_t count;
         sinew_error cause;
+        int32_t bone = sn_find_bone(b, foot, foot->text);
+        if (bone == SINEW_NONE) continue;
+        const char *name = sinew_build_skeleton(b)->bones.items[bone].name;
         if (!sn_passes(b, foot,
-                       sinew_clip_find_contacts(take->clip, sn_graph_mesh(b->graph), foot->text,
+                       sinew_clip_find_contacts(take->clip, sn_graph_mesh(b->graph), name,
                                                 take->loop, times, SN_MOST_MARKERS + 1, &count,
                                                 &cause),
                        &cause))
