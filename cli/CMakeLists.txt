@@ -4,7 +4,7 @@ add_executable(sinew_cli
   commands/map.c commands/retarget.c commands/schema.c
   commands/vmc.c
   vmc/convert.c vmc/listen.c vmc/monitor.c vmc/outlet.c vmc/print.c vmc/puppet.c vmc/record.c
-  vmc/replay.c vmc/send.c
+  vmc/fit.c vmc/replay.c vmc/send.c
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c

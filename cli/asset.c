@@ -32,6 +32,15 @@
             .help = "the same for the rig of the motion that is retargeted" \
     }
 
+#define HIPS_MODE_OPTION                                                                           \
+    {                                                                                              \
+        "hips-mode", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips_mode),                               \
+            .min = SINEW_HIPS_AUTO,                                                                \
+            .help = "where retargeted hips go: as in the motion, scaled by height, with the feet " \
+                    "on the "                                                                      \
+                    "ground, or nowhere (auto: scaled from a VRMA to a VRM, else grounded)"        \
+    }
+
 const cli_option cli_load_options[] = {
     {"scale", "METRES", CLI_NUMBER, FIELD(scale), .min = 1e-9, .max = 1e9,
      .help = "metres per file unit, such as 0.01 for centimetres"},
@@ -45,6 +54,7 @@ const cli_option cli_load_options[] = {
      .help = "retarget those clips from their humanoid instead, as a VRMA's always are"},
     MAP_OPTION,
     MOTION_MAP_OPTION,
+    HIPS_MODE_OPTION,
     {"hips", "BONE", CLI_TEXT, FIELD(hips),
      .help = "keep the model's proportions below this bone, and scale its motion to fit"},
     {"trim", "NAME=CLIP:START:END", CLI_TEXTS, FIELD(trims),
@@ -58,7 +68,7 @@ const cli_option cli_reading_options[] = {OUTSIDE_OPTION, MEMORY_OPTION, {0}};
 
 const cli_option cli_avatar_options[] = {MAP_OPTION, OUTSIDE_OPTION, MEMORY_OPTION, {0}};
 
-const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, {0}};
+const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, HIPS_MODE_OPTION, {0}};
 
 const cli_option cli_tolerance_options[] = {
     {"tolerance", "METRES", CLI_NUMBER, FIELD(tolerance), .min = 1e-12, .max = 1e9,
@@ -247,10 +257,19 @@ static sinew_result apply_trims(cli_asset *asset, const cli_texts *trims, sinew_
     return SINEW_OK;
 }
 
+static bool is_hips_mode(const char *word) {
+    char barred[16];
+    snprintf(barred, sizeof barred, "|%s|", word);
+    return strstr("|" CLI_HIPS_CHOICES "|", barred) && !strchr(word, '|');
+}
+
 static sinew_result keep_proportions(cli_asset *asset, const char *hips, sinew_error *error) {
     CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
     sinew_mesh *fitted;
     if (sinew_mesh_derive(asset->mesh, &(sinew_mesh_changes){.hips = hips}, &fitted, error)) {
+        if (is_hips_mode(hips))
+            sinew_error_set(error, error->code,
+                            "no bone named \"%s\". Did you mean --hips-mode %s?", hips, hips);
         sinew_error_prefix(error, "%s: --hips", asset->path);
         return error->code;
     }
@@ -289,6 +308,7 @@ sinew_load_options cli_load_options_of(const cli_load_arguments *load) {
                                 .allow_outside_files = load->allow_outside_files,
                                 .memory_limit = (uint64_t)load->memory_limit << 20,
                                 .mapping = load->map,
+                                .hips = load->hips_mode,
                                 .warning = cli_warn};
 }
 

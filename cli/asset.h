@@ -5,12 +5,16 @@
 
 #include "command.h"
 
+/* In the order of sinew_hips_mode. */
+#define CLI_HIPS_CHOICES "auto|sent|scaled|grounded|rest"
+
 typedef struct cli_load_arguments {
     bool exact, allow_outside_files, retarget;
     uint32_t memory_limit; /* MiB. */
     double tolerance, scale;
     sinew_axis up, forward;
     cli_texts clip_files, trims;
+    sinew_hips_mode hips_mode;
     const char *hips, *map, *motion_map;
 } cli_load_arguments;
 
@@ -18,7 +22,7 @@ extern const cli_option cli_load_options[];
 extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
 extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
 extern const cli_option cli_avatar_options[];    /* Those, and the model's mapping. */
-extern const cli_option cli_mapping_options[];   /* Just the mapping files. */
+extern const cli_option cli_mapping_options[];   /* Just those of retargeting. */
 
 /* For loading exact clips, with warnings on standard error. */
 sinew_load_options cli_load_options_of(const cli_load_arguments *load);

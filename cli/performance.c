@@ -37,7 +37,8 @@ static bool moves_hips(const cli_performance *p, const sinew_mesh *mesh) {
     return false;
 }
 
-static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_error *error) {
+static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_hips_mode hips,
+                         sinew_error *error) {
     const sinew_avatar *avatar = sinew_mesh_avatar(motion->mesh);
     CLI_TRY(sinew_pose_create(motion->mesh, &p->source, error));
     if (avatar && avatar->motion_only && !avatar->human_bones) return SINEW_OK;
@@ -49,13 +50,15 @@ static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_erro
                                result == SINEW_ERROR_MISMATCH
                                    ? "; if it is one, name its bones with --motion-map"
                                    : "");
-    sinew_retargeter_desc desc = {.source = p->performer, .target = p->body};
+    sinew_retargeter_desc desc = {.source = p->performer, .target = p->body, .hips = hips};
     /* With no soles and no declared stance, as in a BVH, only the motion shows the ground. */
     if (!sinew_mesh_surface_count(motion->mesh) && !(avatar && avatar->t_pose))
         desc.ground_from = p->clip;
-    /* Between a VRMA and a VRM, hips with no track stay where the avatar has them. */
+    /* A VRMA's hips that have no track are not scaled, but stay where the avatar has them. */
     const sinew_avatar *target = sinew_mesh_avatar(sinew_humanoid_mesh(p->body));
-    if (avatar && avatar->motion_only && target && target->t_pose && !moves_hips(p, motion->mesh))
+    bool scaled =
+        hips == SINEW_HIPS_SCALED || (hips == SINEW_HIPS_AUTO && target && target->t_pose);
+    if (avatar && avatar->motion_only && scaled && !moves_hips(p, motion->mesh))
         desc.hips = SINEW_HIPS_REST;
     return sinew_retargeter_create(&desc, &p->retargeter, error);
 }
@@ -76,7 +79,7 @@ sinew_result cli_performance_open(cli_performance *p, const cli_asset *asset, co
     CLI_TRY(sinew_load(path, &options, &motion.model, error));
     motion.mesh = sinew_model_mesh(motion.model);
     sinew_result result = choose_clip(p, &motion, clip, error);
-    if (!result) result = join(p, &motion, error);
+    if (!result) result = join(p, &motion, options.hips, error);
     sinew_model_release(motion.model);
     return result;
 }

@@ -5,6 +5,7 @@
 #include "scene.h"
 
 #include <math.h>
+#include <string.h>
 
 static bool check_call(sio_job *job, bool arguments_given, sinew_model **out) {
     if (out) *out = NULL;
@@ -38,6 +39,12 @@ static bool refuse_format(sio_job *job, sio_bytes text) {
         if (sio_starts_with(text, known[i].start))
             return sio_fail(job, SINEW_ERROR_UNSUPPORTED, "%s", known[i].message);
     }
+    /* A recording has no header, so only its name tells. */
+    const char *ending = job->name ? strrchr(job->name, '.') : NULL;
+    if (ending && strcmp(ending, ".vmcrec") == 0)
+        return sio_fail(job, SINEW_ERROR_UNSUPPORTED,
+                        "this is a recording of live capture; make a clip of it with 'sinew vmc "
+                        "convert', or send it with 'sinew vmc replay'");
     return sio_fail(
         job, SINEW_ERROR_BAD_DATA,
         "byte 0: unknown format; sinew reads glTF, GLB, VRM, VRMA, BVH and .sinew files");

@@ -131,6 +131,7 @@ static sinew_result explain(const svmc_peer *peer, const char *doing, int proble
 
 sinew_result svmc_listen(const char *address, uint16_t *port,
                          svmc_socket sockets[SVMC_PORT_SOCKETS], sinew_error *error) {
+    if (address && strcmp(address, "localhost") == 0) address = NULL;
     for (int tries = *port ? 1 : 16;;) {
         svmc_peer first, second;
         TRY(resolve(address ? address : "127.0.0.1", *port, AI_NUMERICHOST, &first, error));

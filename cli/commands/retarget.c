@@ -5,7 +5,6 @@
 typedef struct retarget_arguments {
     const char *output;
     cli_texts motions, clips;
-    sinew_hips_mode hips;
     bool keep;
     cli_load_arguments load;
 } retarget_arguments;
@@ -18,9 +17,6 @@ static const cli_option options[] = {
     {"clip", "CLIP", CLI_TEXTS, FIELD(clips),
      .help = "take this one of the motions' clips, by index or name; repeatable (default: all)"},
     {"keep", NULL, CLI_SWITCH, FIELD(keep), .help = "also write the target's own clips"},
-    {"hips", "auto|sent|scaled|grounded|rest", CLI_CHOICE, FIELD(hips), .min = SINEW_HIPS_AUTO,
-     .help = "where the hips go: as in the motion, scaled by height, scaled by the legs with the "
-             "feet on the ground, or nowhere (auto: scaled from a VRMA to a VRM, else grounded)"},
     {"exact", NULL, CLI_SWITCH, FIELD(load.exact), .help = "do not compress the clips of a pack"},
     {0}};
 
@@ -33,7 +29,6 @@ static sinew_result add_motions(cli_asset *asset, const retarget_arguments *argu
     sinew_load_options load = cli_load_options_of(&arguments->load);
     load.mapping = arguments->load.motion_map;
     load.retarget = true;
-    load.hips = arguments->hips;
     for (uint32_t i = 0; i < arguments->motions.count; i++)
         CLI_TRY(cli_asset_add_clips(asset, arguments->motions.items[i], &load, error));
     CLI_TRY(cli_asset_drop_first(asset, kept, error));

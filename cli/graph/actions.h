@@ -27,6 +27,8 @@ sinew_easing cli_easing_of(const sinew_item *value);
 
 /* In params.c. */
 cli_action_fn cli_do_set, cli_do_trigger;
+sinew_result cli_set_params(sinew_character character, const sinew_item *values,
+                            sinew_error *error);
 
 /* In montages.c. */
 cli_action_fn cli_do_play_montage, cli_do_stop_montage, cli_do_jump_to_section, cli_do_link_section,

@@ -89,11 +89,16 @@ static sinew_result set_param(sinew_character character, const sinew_item *value
     }
 }
 
+sinew_result cli_set_params(sinew_character character, const sinew_item *values,
+                            sinew_error *error) {
+    CLI_EACH(param, values) CLI_TRY(set_param(character, param, error));
+    return SINEW_OK;
+}
+
 sinew_result cli_do_set(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
                         sinew_error *error) {
     (void)entry;
-    CLI_EACH(param, value) CLI_TRY(set_param(stage->character, param, error));
-    return SINEW_OK;
+    return cli_set_params(stage->character, value, error);
 }
 
 sinew_result cli_do_trigger(cli_stage *stage, const sinew_item *value, const sinew_item *entry,

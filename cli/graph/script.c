@@ -73,7 +73,7 @@ static sinew_result read_file(cli_script *script, sinew_error *error) {
 }
 
 /* The value is JSON, but the brackets of a list may be left out. */
-static sinew_result read_setting(sinew_item *set, const char *setting, sinew_error *error) {
+sinew_result cli_read_setting(sinew_item *set, const char *setting, sinew_error *error) {
     size_t length = strcspn(setting, "="), size = strlen(setting) + 4;
     const char *value = setting + length + (setting[length] == '=');
     char *name = malloc(size);
@@ -94,7 +94,7 @@ static sinew_result read_options(sinew_item *entry, const cli_script_arguments *
                                  sinew_error *error) {
     sinew_item_set_number(entry, "frame", 1);
     for (uint32_t i = 0; i < arguments->sets.count; i++) {
-        CLI_TRY(read_setting(sinew_item_object(entry, "set"), arguments->sets.items[i], error));
+        CLI_TRY(cli_read_setting(sinew_item_object(entry, "set"), arguments->sets.items[i], error));
     }
     if (arguments->play) sinew_item_set_text(entry, "play", arguments->play);
     if (arguments->montage) sinew_item_set_text(entry, "play_montage", arguments->montage);

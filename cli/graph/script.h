@@ -14,6 +14,9 @@ typedef struct cli_script_arguments {
 extern const cli_option cli_script_options[];
 bool cli_script_given(const cli_script_arguments *arguments);
 
+/* Adds the NAME=VALUE of --set to an object. */
+sinew_result cli_read_setting(sinew_item *set, const char *setting, sinew_error *error);
+
 /* An entry of "do". */
 typedef struct cli_cue {
     const sinew_item *item;

@@ -1,3 +1,4 @@
+#include "fit.h"
 #include "outlet.h"
 #include "puppet.h"
 #include "save.h"
@@ -23,7 +24,7 @@ static const cli_option options[] = {
     {"name", "NAME", CLI_TEXT, FIELD(name), .help = "of the clip (default: the recording's)"},
     {"bones", CLI_BONES_CHOICES, CLI_CHOICE, FIELD(bones), .min = CLI_BONES_NORMALISED,
      .help = "raw is for a tracker that had the same VRM 1.0 loaded"},
-    {"hips", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips), .min = SINEW_HIPS_AUTO,
+    {"hips-mode", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips), .min = SINEW_HIPS_AUTO,
      .help = "where the hips go (auto: as sent on a VRM, otherwise scaled to the avatar)"},
     {0}};
 
@@ -79,8 +80,26 @@ static sinew_result save_on(const conversion *c, const sinew_mesh *mesh, sinew_e
     return result;
 }
 
+static void warn_of(const conversion *c, sinew_error *note) {
+    sinew_error_prefix(note, "%s", c->arguments->avatar);
+    cli_warn(note->message, NULL);
+}
+
+static void warn_of_misfit(const conversion *c, const sinew_mesh *mesh) {
+    const sinew_capture *last = sinew_vmc_decoder_capture(c->decoder);
+    sinew_humanoid *humanoid = NULL;
+    sinew_error note;
+    if (cli_face_misfit(mesh, last, &note)) warn_of(c, &note);
+    if (c->arguments->hips == SINEW_HIPS_AUTO && c->arguments->bones != CLI_BONES_RAW &&
+        !sinew_humanoid_create(mesh, NULL, &humanoid, NULL) &&
+        cli_hips_misfit(humanoid, last, &note))
+        warn_of(c, &note);
+    sinew_humanoid_release(humanoid);
+}
+
 static sinew_result save_on_avatar(cli_asset *asset, const void *data, sinew_error *error) {
     CLI_TRY(cli_asset_check_humanoid(asset, error));
+    warn_of_misfit(data, asset->mesh);
     return save_on(data, asset->mesh, error);
 }
 

@@ -100,6 +100,7 @@ static sinew_result follow(watch *s, sinew_error *error) {
     const listen_arguments *arguments = s->arguments;
     if (s->puppet) {
         s->monitor.humanoid = s->puppet->humanoid;
+        s->monitor.judges_height = s->puppet->has_default_hips;
         s->monitor.mesh = sinew_character_mesh(s->puppet->character);
     }
     s->monitor.redraws &= !arguments->json && !arguments->messages;
@@ -143,10 +144,11 @@ static sinew_result run(const char *none, const void *data, sinew_error *error) 
     if (arguments->avatar)
         return cli_with_asset_or_graph(arguments->avatar, &arguments->load, listen_with_avatar,
                                        data, error);
-    if (arguments->rate > 0 || puppet->sources.count || puppet->bones || puppet->hips ||
-        arguments->load.map)
-        return sinew_error_set(error, CLI_WRONG_USAGE,
-                               "--rate, --source, --bones, --hips and --map need --avatar");
+    if (arguments->rate > 0 || puppet->sources.count || puppet->sets.count || puppet->bones ||
+        puppet->hips || arguments->load.map)
+        return sinew_error_set(
+            error, CLI_WRONG_USAGE,
+            "--rate, --source, --set, --bones, --hips-mode and --map need --avatar");
     return listen_with(arguments, NULL, error);
 }
 

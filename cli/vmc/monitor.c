@@ -1,11 +1,13 @@
 #include "monitor.h"
 
+#include "fit.h"
 #include "json.h"
 #include "platform.h"
 #include "text.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define FIELD(name) offsetof(cli_monitor_arguments, name)
 #define PATIENCE 3.0 /* Seconds before advice is given. */
@@ -31,7 +33,7 @@ struct cli_watch {
     uint64_t lacking_told; /* A bit for each human bone. */
     sinew_id expressions_told[SINEW_MAX_CAPTURED_EXPRESSIONS];
     uint32_t expression_count;
-    bool told[TROUBLES];
+    bool told[TROUBLES], height_told;
 };
 
 uint32_t cli_port_count(const cli_monitor_arguments *arguments) {
@@ -146,10 +148,25 @@ static void tell_lacking(const cli_monitor *monitor, uint32_t index, const sinew
     end_listing(&line);
 }
 
+static void tell_height(const cli_monitor *monitor, uint32_t index, const sinew_capture *capture) {
+    cli_watch *watch = &monitor->watches[index];
+    sinew_error note;
+    if (!monitor->judges_height || watch->height_told ||
+        !cli_hips_misfit(monitor->humanoid, capture, &note))
+        return;
+    watch->height_told = true;
+    fprintf(stderr, "port %u: %s\n", port_of(monitor, index), note.message);
+}
+
 static void advise(const cli_monitor *monitor, unsigned port) {
+    const char *bind = monitor->arguments->bind;
+    bool loopback =
+        !bind || !strcmp(bind, "localhost") || !strcmp(bind, "127.0.0.1") || !strcmp(bind, "::1");
     fprintf(stderr, "  - Turn on the tracker's VMC sender, and aim it at port %u of %s.\n", port,
-            monitor->arguments->bind ? "this machine" : "127.0.0.1");
-    if (!monitor->arguments->bind)
+            !loopback ? "this machine"
+            : bind    ? bind
+                      : "127.0.0.1");
+    if (loopback)
         fputs("  - For a phone or another computer, add --bind 0.0.0.0 here, and give the tracker\n"
               "    this machine's LAN address.\n",
               stderr);
@@ -206,6 +223,7 @@ static void tell_news(cli_monitor *monitor, bool overdue) {
         tell_names((listing){port_of(monitor, i), "addresses that are not VMC's", 0},
                    &status.decoder.unknown_addresses, &watch->addresses_told);
         tell_lacking(monitor, i, &capture);
+        tell_height(monitor, i, &capture);
         tell_troubles(monitor, i, &status, &capture, overdue);
     }
 }

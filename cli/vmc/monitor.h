@@ -29,6 +29,7 @@ typedef struct cli_monitor {
     uint32_t port_count;
     const sinew_humanoid *humanoid; /* To say what the avatar lacks. Optional. */
     const sinew_mesh *mesh;         /* Likewise. */
+    bool judges_height;             /* Whether to say if that humanoid floats or sinks. */
     bool redraws;                   /* Whether the status may stay in place on a terminal. */
 
     double start, reported;

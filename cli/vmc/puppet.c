@@ -1,6 +1,6 @@
 #include "puppet.h"
 
-#include "graph/items.h"
+#include "graph/actions.h"
 #include "text.h"
 
 #include <string.h>
@@ -8,11 +8,13 @@
 #define FIELD(name) offsetof(cli_puppet_arguments, name)
 
 const cli_option cli_puppet_options[] = {
-    {"source", "NAME", CLI_TEXTS, FIELD(sources),
+    {"source", "A,B,...", CLI_TEXTS, FIELD(sources),
      .help = "the graph's live source for each port in turn; needed if it has several"},
+    {"set", "NAME=VALUE", CLI_TEXTS, FIELD(sets),
+     .help = "set one of the graph's parameters; repeatable"},
     {"bones", CLI_BONES_CHOICES, CLI_CHOICE, FIELD(bones), .min = CLI_BONES_NORMALISED,
      .help = "raw is for a tracker that has the same VRM 1.0 loaded; try it if the limbs twist"},
-    {"hips", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips), .min = 1,
+    {"hips-mode", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips), .min = 1,
      .help = "where the hips go (auto: as sent on a VRM, otherwise scaled to the avatar)"},
     {"no-springs", NULL, CLI_SWITCH, FIELD(no_springs), .help = "keep hair and clothes still"},
     {"no-smoothing", NULL, CLI_SWITCH, FIELD(no_smoothing),
@@ -72,10 +74,10 @@ static sinew_result make_graph(cli_puppet *puppet, const cli_asset *asset,
     return result;
 }
 
-static const char *find_source(const sinew_graph *graph, const char *name) {
+static const char *find_source(const sinew_graph *graph, const char *name, size_t length) {
     const char *source;
     for (uint32_t i = 0; (source = sinew_graph_get_live_source(graph, i)); i++) {
-        if (strcmp(source, name) == 0) break;
+        if (strncmp(source, name, length) == 0 && !source[length]) break;
     }
     return source;
 }
@@ -92,6 +94,24 @@ static sinew_result refuse_sources(const cli_puppet *puppet, const char *path, s
     return CLI_WRONG_USAGE;
 }
 
+/* False unless each port gets a source of its own. A comma parts names, unless it is in one. */
+static bool take_sources(cli_puppet *puppet, const cli_texts *names, uint32_t port_count) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < names->count; i++) {
+        for (const char *at = names->items[i]; at;) {
+            size_t length =
+                find_source(puppet->graph, at, strlen(at)) ? strlen(at) : strcspn(at, ",");
+            const char *source = find_source(puppet->graph, at, length);
+            for (uint32_t k = 0; k < count; k++)
+                source = puppet->sources[k] == source ? NULL : source;
+            if (!source || count == port_count) return false;
+            puppet->sources[count++] = source;
+            at = at[length] ? at + length + 1 : NULL;
+        }
+    }
+    return count == port_count;
+}
+
 static sinew_result choose_sources(cli_puppet *puppet, const cli_asset *asset,
                                    const cli_texts *names, uint32_t port_count,
                                    sinew_error *error) {
@@ -101,19 +121,33 @@ static sinew_result choose_sources(cli_puppet *puppet, const cli_asset *asset,
                                "%s: the graph has no live_bones or live_morphs node", asset->path);
     if (!asset->graph && names->count)
         return sinew_error_set(error, CLI_WRONG_USAGE, "%s: --source is for a graph", asset->path);
-    bool alone = !names->count && port_count == 1 && !sinew_graph_get_live_source(puppet->graph, 1);
-    if (asset->graph && !alone && names->count != port_count)
-        return refuse_sources(puppet, asset->path, error);
+    if (asset->graph && (names->count || sinew_graph_get_live_source(puppet->graph, 1)))
+        return take_sources(puppet, names, port_count) ? SINEW_OK
+                                                       : refuse_sources(puppet, asset->path, error);
+    if (asset->graph && port_count > 1) return refuse_sources(puppet, asset->path, error);
     for (uint32_t i = 0; i < port_count; i++) {
         char number[16];
         snprintf(number, sizeof number, "%u", i);
-        const char *source =
-            alone ? first : find_source(puppet->graph, names->count ? names->items[i] : number);
-        for (uint32_t k = 0; k < i; k++) source = puppet->sources[k] == source ? NULL : source;
-        if (!source) return refuse_sources(puppet, asset->path, error);
-        puppet->sources[i] = source;
+        puppet->sources[i] =
+            asset->graph ? first : find_source(puppet->graph, number, strlen(number));
     }
     return SINEW_OK;
+}
+
+static sinew_result set_params(const cli_puppet *puppet, const cli_asset *asset,
+                               const cli_texts *sets, sinew_error *error) {
+    sinew_builder *store;
+    CLI_TRY(sinew_builder_create(&(sinew_builder_desc){.model = asset->model}, &store, error));
+    sinew_item *values = sinew_item_object(sinew_builder_top(store), "set");
+    sinew_result result = SINEW_OK;
+    for (uint32_t i = 0; i < sets->count && !result; i++)
+        result = cli_read_setting(values, sets->items[i], error);
+    if (!result) {
+        result = cli_set_params(puppet->character, values, error);
+        if (result) sinew_error_prefix(error, "%s: --set", asset->path);
+    }
+    sinew_builder_destroy(store);
+    return result;
 }
 
 sinew_result cli_puppet_open(cli_puppet *puppet, cli_asset *asset,
@@ -127,9 +161,12 @@ sinew_result cli_puppet_open(cli_puppet *puppet, cli_asset *asset,
     CLI_TRY(make_graph(puppet, asset, arguments, port_count, error));
     CLI_TRY(choose_sources(puppet, asset, &arguments->sources, port_count, error));
     sinew_humanoid_create(asset->mesh, NULL, &puppet->humanoid, NULL);
+    puppet->has_default_hips =
+        puppet->humanoid && !asset->graph && !arguments->hips && arguments->bones != CLI_BONES_RAW;
     CLI_TRY(sinew_world_create(NULL, &puppet->world, error));
-    return sinew_character_create(puppet->world, &(sinew_character_desc){.graph = puppet->graph},
-                                  &puppet->character, error);
+    CLI_TRY(sinew_character_create(puppet->world, &(sinew_character_desc){.graph = puppet->graph},
+                                   &puppet->character, error));
+    return set_params(puppet, asset, &arguments->sets, error);
 }
 
 void cli_puppet_close(cli_puppet *puppet) {

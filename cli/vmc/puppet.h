@@ -9,10 +9,9 @@
 /* For a CLI_CHOICE whose `min` is CLI_BONES_NORMALISED. */
 enum { CLI_BONES_UNSAID, CLI_BONES_NORMALISED, CLI_BONES_RAW };
 #define CLI_BONES_CHOICES "normalised|raw"
-#define CLI_HIPS_CHOICES "auto|sent|scaled|grounded|rest"
 
 typedef struct cli_puppet_arguments {
-    cli_texts sources;
+    cli_texts sources, sets;
     bool no_springs, no_smoothing;
     uint32_t bones;
     uint32_t hips; /* A sinew_hips_mode plus 1; 0 if it was not given. */
@@ -23,6 +22,7 @@ extern const cli_option cli_puppet_options[];
 typedef struct cli_puppet {
     sinew_graph *graph;
     sinew_humanoid *humanoid; /* NULL for a graph whose mesh is none. */
+    bool has_default_hips;    /* Neither a graph nor an option says where they go. */
     sinew_world *world;
     sinew_character character;
     const char *sources[SINEW_VMC_MAX_PORTS]; /* Of each port. */

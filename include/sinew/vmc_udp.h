@@ -33,7 +33,7 @@ typedef struct sinew_vmc_receiver_desc {
     uint32_t queue_size;
 
     /* One of this machine's, "0.0.0.0" for all with IPv4, or "::" for all with IPv6 too. NULL: the
-     * loopback addresses of both. */
+     * loopback addresses of both, as with "localhost". */
     const char *address;
 
     /* As a decoder's, and one for every datagram. They run on the receiver's thread, which reads

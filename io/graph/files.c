@@ -104,12 +104,23 @@ static bool is_retargeted(const sinew_item *entry) {
     return sinew_item_number(sinew_item_get(entry, "retarget")) != 0;
 }
 
+/* The compiler refuses a word that is none of these. */
+static sinew_hips_mode hips_mode(const sio_job *job, const sinew_item *entry) {
+    static const char *const words[] = {"auto", "sent", "scaled", "grounded", "rest"};
+    const char *word = sinew_item_text(sinew_item_get(entry, "hips"));
+    for (sinew_hips_mode mode = 0; word && mode < SIO_COUNT(words); mode++) {
+        if (strcmp(word, words[mode]) == 0) return mode;
+    }
+    return job->options.hips;
+}
+
 sinew_result sio_graph_read_file(graph_loader *loader, const char *name, const sinew_model *bare,
                                  const sinew_item *entry, sinew_model **out, sinew_error *error) {
     sio_job *job = &loader->job;
     sinew_load_options options = job->options;
     options.mapping = NULL;
     options.retarget = is_retargeted(entry);
+    options.hips = hips_mode(job, entry);
     if (bare) {
         options.exact = true;
         options.progress = NULL;
@@ -160,8 +171,8 @@ static clip_file *open_file(clip_files *all, const sinew_item *entry) {
     const char *path = sinew_item_text(item),
                *mapping = sinew_item_text(sinew_item_get(entry, "humanoid"));
     sio_job *job = &all->loader->job;
-    const char *key = sio_format(job, "%d %zu %s%s", mapping || is_retargeted(entry), strlen(path),
-                                 path, mapping ? mapping : "");
+    const char *key = sio_format(job, "%d %u %zu %s%s", mapping || is_retargeted(entry),
+                                 hips_mode(job, entry), strlen(path), path, mapping ? mapping : "");
     sio_name *name = key ? sio_names_add(job, &all->names, key) : NULL;
     if (!name) return NULL;
     if (name->value) return (clip_file *)all->files.items + name->value - 1;

@@ -234,6 +234,8 @@ sinew_result sinew_retarget_clip(const sinew_retargeter *retargeter, const sinew
                             .straight = retargeter->straight,
                             .found_ground = retargeter->found_ground,
                             .ground = retargeter->ground};
+    const sinew_skeleton *skeleton = own.source->mesh->skeleton;
+    if (!sn_skeletons_fit(clip->skeleton, skeleton)) return sn_clip_mismatch(clip, skeleton, error);
     transfer t = {.retargeter = &own, .clip = clip};
     sinew_clip *keys = NULL;
     sn_work work = sn_work_begin(sn_asset_allocator(retargeter));

@@ -69,7 +69,7 @@ static void retarget_writes_each_format(void **state) {
     assert_true(json_is_true(at("clips.0.compressed")));
     run(0, "retarget hero.bvh wave.bvh -o out.vrma");
     expect_wave("pose hero.bvh --clips out.vrma --clip wave --time 1 --json", "LeftHand", 2);
-    run(0, "retarget hero.bvh wave.bvh --hips rest -o out.glb");
+    run(0, "retarget hero.bvh wave.bvh --hips-mode rest -o out.glb");
     expect_wave("pose out.glb --clip wave --time 1 --json", "LeftHand", 0);
 }
 
@@ -107,6 +107,38 @@ static void added_clips_are_retargeted_on_request(void **state) {
     refused(1, "info hero.bvh --clips wave.bvh", "--retarget");
     expect_wave("pose hero.bvh --clips wave.bvh --retarget --clip wave --time 1 --json", "LeftHand",
                 2);
+}
+
+static void the_hips_mode_applies_however_a_clip_is_retargeted(void **state) {
+    (void)state;
+    static const struct {
+        const char *mode;
+        double height, travel;
+    } modes[] = {{"rest", 1, 0}, {"scaled", 1, 2}, {"sent", 90, 180}};
+    static const char *const commands[] = {
+        "pose hero.bvh --motion wave.bvh --time 1",
+        "pose hero.bvh --clips wave.bvh --retarget --clip wave --time 1",
+        "run plain.json --frames 1 --dt 1", "run keyed.json --frames 1 --dt 1"};
+    const char *graph =
+        "{'sinew': 1, 'model': 'hero.bvh', 'root': {'type': 'clip', 'clip': 'wave'}, "
+        "'clips': {'other': {'file': 'wave.bvh', 'name': 'wave', 'retarget': true}, "
+        "'wave': {'file': 'wave.bvh', 'retarget': true";
+    char text[320];
+    snprintf(text, sizeof text, "%s}}}", graph);
+    write_json("plain.json", text);
+    for (uint32_t i = 0; i < COUNT(modes); i++) {
+        snprintf(text, sizeof text, "%s, 'hips': '%s'}}}", graph, modes[i].mode);
+        write_json("keyed.json", text);
+        for (uint32_t k = 0; k < COUNT(commands); k++) {
+            snprintf(text, sizeof text, "%s --exact --json --hips-mode %s", commands[k],
+                     k == 3 ? "grounded" : modes[i].mode);
+            if (k < 2) run_json(text);
+            if (k >= 2) run_lines(0, text);
+            expect_vec3(joint_position(0, "Hips"), 0, modes[i].height, modes[i].travel, 1e-3);
+        }
+    }
+    refused(1, "pose hero.bvh --motion wave.bvh --hips rest", "Did you mean --hips-mode rest?");
+    refused(2, "retarget hero.bvh wave.bvh --hips rest -o out.glb", "Did you mean --hips-mode?");
 }
 
 static void each_rig_takes_its_own_mapping(void **state) {
@@ -167,6 +199,7 @@ int main(void) {
         cmocka_unit_test(clips_are_chosen_among_the_motions),
         cmocka_unit_test(what_is_no_humanoid_is_named_with_its_missing_bones),
         cmocka_unit_test(added_clips_are_retargeted_on_request),
+        cmocka_unit_test(the_hips_mode_applies_however_a_clip_is_retargeted),
         cmocka_unit_test(each_rig_takes_its_own_mapping),
         cmocka_unit_test(options_take_the_names_of_human_bones),
         cmocka_unit_test(contacts_take_the_names_of_human_bones),

@@ -2,6 +2,7 @@
 #include "rigs.h"
 
 #include <math.h>
+#include <string.h>
 
 static sinew_retargeter *join(const rig *from, const rig *to, sinew_retargeter_desc desc) {
     sinew_humanoid *source, *target;
@@ -216,9 +217,11 @@ static void a_pose_of_another_mesh_is_refused(void **state) {
     expect_error(sinew_retarget_pose(retargeter, pose_of(b.mesh), pose_of(b.mesh), &last_error),
                  SINEW_ERROR_MISMATCH, "source");
     sinew_clip *clip;
-    expect_error(
-        sinew_retarget_clip(retargeter, sinew_model_clip(dancing(&b, 2), 0), &clip, &last_error),
-        SINEW_ERROR_MISMATCH, "dance");
+    sinew_error error;
+    assert_int_equal(
+        sinew_retarget_clip(retargeter, sinew_model_clip(dancing(&b, 2), 0), &clip, &error),
+        SINEW_ERROR_MISMATCH);
+    assert_ptr_equal(strstr(error.message, "clip \"dance\": the clip is for"), error.message);
     sinew_retargeter_destroy(retargeter);
 }
 

@@ -6,6 +6,7 @@
 
 #include <mannequin.h>
 #include <sinew/io.h>
+#include <sinew/vmc_recording.h>
 #include <sinew/vmc_udp.h>
 
 #include <glob.h>
@@ -69,6 +70,19 @@ static void send_to(uint32_t index, packet p) {
     sinew_vmc_sender_destroy(sender);
 }
 
+static void send_recording(const char *path) {
+    sinew_vmc_reader *reader;
+    sinew_vmc_record record;
+    expect_ok(
+        sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = path}, &reader, &last_error));
+    while (!sinew_vmc_reader_next(reader, &record, NULL) && record.bytes) {
+        packet p = {.size = record.size};
+        memcpy(p.bytes, record.bytes, record.size);
+        send_to(0, p);
+    }
+    sinew_vmc_reader_destroy(reader);
+}
+
 static sinew_vmc_receiver *open_receiver(void) {
     sinew_vmc_receiver *receiver;
     sinew_vmc_receiver_desc desc = {&(uint16_t){0}, 1, .queue_size = 64};
@@ -79,8 +93,8 @@ static sinew_vmc_receiver *open_receiver(void) {
 
 static void listen_poses_a_plain_humanoid_and_names_what_matches_nothing(void **state) {
     (void)state;
-    int child =
-        start_listening(LISTEN "--port 0 --avatar man.glb --no-smoothing --hips sent --frames 2");
+    int child = start_listening(
+        LISTEN "--port 0 --avatar man.glb --no-smoothing --hips-mode sent --frames 2");
     packet arm = message(EXT "Bone/Pos", "sfffffff", "LeftUpperArm", 0., 0., 0., 0., 0., 1., 1.);
     send_to(0, BUNDLE(hips_at(1, 2, 3), arm, bone("Jaw", 0), bone("Tail\x1b[2J", 0),
                       message(EXT "VRM", "ss", "arm.gltf", "title"), OK));
@@ -101,10 +115,12 @@ static void listen_merges_ports_by_itself_or_as_a_graph_says(void **state) {
     (void)state;
     write_json("two.json", "{'sinew': 1, 'model': 'man.glb', 'root': {'type': 'live_morphs', "
                            "'source': 'face', 'input': {'type': 'live_bones', 'source': 'body'}}}");
-    const char *avatars[] = {"man.glb", "two.json --source body --source face"};
+    const char *avatars[] = {"man.glb", "two.json --source body --source face",
+                             "two.json --source body,face"};
     for (uint32_t i = 0; i < COUNT(avatars); i++) {
-        int child = start_listening(WORDS(
-            LISTEN "--port 0,0 --no-smoothing --hips sent --frames 2 --avatar %s", avatars[i]));
+        int child = start_listening(
+            WORDS(LISTEN "--port 0,0 --no-smoothing --hips-mode sent --frames 2 --avatar %s",
+                  avatars[i]));
         send_to(0, BUNDLE(hips_at(0, 2, 0), OK));
         send_to(1, BUNDLE(weight("smile", .25), APPLY, OK));
         finish_lines(0, child);
@@ -113,12 +129,56 @@ static void listen_merges_ports_by_itself_or_as_a_graph_says(void **state) {
     }
     refused(2, LISTEN "--port 0 --avatar two.json", "--source of its own");
     refused(2, LISTEN "--port 0,0 --avatar two.json --source body --source body", "\"face\"");
+    refused(2, LISTEN "--port 0 --avatar two.json --source body,face", "--source of its own");
+    refused(2, LISTEN "--port 0,0 --avatar two.json --source body,", "--source of its own");
+}
+
+static void listen_sets_a_graphs_parameters(void **state) {
+    (void)state;
+    write_json("dial.json", "{'sinew': 1, 'model': 'man.glb', 'params': {'share': 1}, 'root': "
+                            "{'type': 'live_morphs', 'alpha': 'share'}}");
+    int child = start_listening(
+        LISTEN
+        "--port 0 --bind localhost --no-smoothing --frames 1 --avatar dial.json --set share=0.5");
+    send_to(0, BUNDLE(weight("smile", .5), APPLY, OK));
+    finish_lines(0, child);
+    expect_near(number_at("samples.1.morphs.0.weights.0"), .25, 1e-6);
+    refused(1, LISTEN "--port 0 --avatar dial.json --set shar=1", "dial.json: --set: no parameter");
+    refused(2, LISTEN "--port 0 --avatar dial.json --set share", "NAME=VALUE");
+    refused(2, LISTEN "--port 0 --set share=1", "need --avatar");
+}
+
+static void an_avatar_that_would_float_or_sink_gets_advice(void **state) {
+    (void)state;
+    write_json("stance.json", "{'t_pose': true}");
+    const char *cases[][3] = {{"1.24", "--map stance.json", "floats by 0.30 m"},
+                              {"0.64", "--map stance.json", "sinks by 0.30 m"},
+                              {"0.94", "--map stance.json", NULL},
+                              {"1.24", "--map stance.json --hips-mode sent", NULL},
+                              {"1.24", "", NULL}};
+    for (uint32_t i = 0; i < COUNT(cases); i++) {
+        run(0, WORDS("vmc send man.glb --clip idle --frames 1 --height %s --force -o tall.vmcrec",
+                     cases[i][0]));
+        for (int live = 0; live < 2; live++) {
+            if (live) {
+                int child = start_listening(
+                    WORDS(LISTEN "--port 0 --frames 1 --avatar man.glb %s", cases[i][1]));
+                send_recording("tall.vmcrec");
+                finish_lines(0, child);
+            } else {
+                run(0,
+                    WORDS("vmc convert tall.vmcrec -o tall.bvh --avatar man.glb %s", cases[i][1]));
+            }
+            assert_int_equal(strstr(err, "--hips-mode scaled") != NULL, cases[i][2] != NULL);
+            if (cases[i][2]) expect_text(err, cases[i][2]);
+        }
+    }
 }
 
 static void at_a_rate_the_avatar_steps_whether_or_not_frames_come(void **state) {
     (void)state;
-    int child =
-        start_listening(LISTEN "--port 0 --avatar man.glb --no-smoothing --hips sent --rate 20");
+    int child = start_listening(
+        LISTEN "--port 0 --avatar man.glb --no-smoothing --hips-mode sent --rate 20");
     free(await_text("stdout", "\"time\": 0.1,"));
     send_to(0, BUNDLE(hips_at(0, 123.5, 0), OK));
     free(await_text("stdout", ", 123.5"));
@@ -151,6 +211,8 @@ static void silence_gets_advice_and_mistakes_get_errors(void **state) {
     run(0, "vmc listen --port 0 --duration 0.01");
     expect_text(err, "nothing has arrived");
     expect_text(err, "--bind 0.0.0.0");
+    run(0, "vmc listen --port 0 --duration 0.01 --bind 127.0.0.1");
+    expect_text(err, "--bind 0.0.0.0");
     run(0, "help vmc record");
     expect_text(out, "LAN");
     run(0, "vmc --help");
@@ -169,6 +231,8 @@ static void silence_gets_advice_and_mistakes_get_errors(void **state) {
     assert_false(file_exists("none.vmcrec"));
     refused(1, "vmc listen --port 0 --avatar arm.gltf", "leftUpperArm");
     refused(1, "vmc send arm.gltf -o new.vmcrec", "leftUpperArm");
+    refused(1, "vmc send old.vmcrec -o new.vmcrec", "sinew vmc replay");
+    refused(1, "pose man.glb --motion old.vmcrec", "sinew vmc convert");
     refused(2, "vmc", "COMMAND is missing");
     refused(2, "vmc lisen", "Did you mean listen?");
     refused(2, "vmc listen --port 0.5", "whole number");
@@ -261,8 +325,8 @@ static void a_recording_converts_to_the_motion_that_was_sent(void **state) {
     run_json("pose man.glb --clip wave --time 1 --exact --json");
     sinew_vec3 want = joint_position(0, "RightHand"), hips = joint_position(0, "Hips");
     run(0, "vmc send man.glb --clip wave --height 0.94 -o wave.vmcrec");
-    const char *cases[][2] = {{"new.glb --avatar man.glb --hips sent", "RightHand"},
-                              {"new.bvh --avatar man.glb --hips sent", "RightHand"},
+    const char *cases[][2] = {{"new.glb --avatar man.glb --hips-mode sent", "RightHand"},
+                              {"new.bvh --avatar man.glb --hips-mode sent", "RightHand"},
                               {"new.vrma", "rightHand"},
                               {"new.glb", "rightHand"},
                               {"new.bvh", "rightHand"}};
@@ -285,12 +349,16 @@ static void a_glb_gets_expressions_as_morphs_even_from_a_cut_recording(void **st
     expect_text(err, "breaks off");
     run_json("pose joy.glb --clip joy --exact --json");
     expect_near(number_at("samples.0.morphs.0.weights.0"), .25, 1e-6);
+    run(0, "vmc convert joy.vmcrec --avatar man.glb -o joy.glb");
+    expect_text(err, "man.glb: the avatar lacks 1 of the 1 expression, such as \"Joy\"");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listen_poses_a_plain_humanoid_and_names_what_matches_nothing),
         cmocka_unit_test(listen_merges_ports_by_itself_or_as_a_graph_says),
+        cmocka_unit_test(listen_sets_a_graphs_parameters),
+        cmocka_unit_test(an_avatar_that_would_float_or_sink_gets_advice),
         cmocka_unit_test(at_a_rate_the_avatar_steps_whether_or_not_frames_come),
         cmocka_unit_test(without_an_avatar_text_from_the_network_stays_text),
         cmocka_unit_test(silence_gets_advice_and_mistakes_get_errors),

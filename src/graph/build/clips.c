@@ -38,6 +38,8 @@ const sinew_field sn_clip_fields[] = {
           "Carry it from its file's humanoid to the model's, rather than bind it by bone names. A "
           "VRMA always is."),
     FIELD(humanoid, TEXT, "A mapping file for the rig of its file. It implies \"retarget\"."),
+    FIELD(hips, CHOICE, "Where the hips go if it is retargeted.",
+          .choices = "auto|sent|scaled|grounded|rest"),
     FIELD(loop, FLAG, "Whether it repeats."),
     FIELD(rate, NUMBER, "Multiplies the rate of whatever plays it.", .fallback = 1, .min = -1000,
           .max = 1000),
@@ -98,7 +100,7 @@ static const sinew_clip *authored(sinew_build *b, const sinew_item *item,
     const sn_source *source = &b->graph->source;
     int32_t bound =
         sn_names_find(&SN_NAMES(source->clips, source->clip_count), sn_scoped(b, item->key));
-    if (!keys->file && (keys->retarget || keys->humanoid))
+    if (!keys->file && (keys->retarget || keys->humanoid || keys->hips))
         sn_refuse(b, item, SINEW_ERROR_BAD_DATA, "only a clip with a \"file\" can be retargeted");
     if (bound == SINEW_NONE && !keys->file)
         return model_clip(b, item, keys->name ? keys->name : item->key);

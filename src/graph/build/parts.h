@@ -47,6 +47,7 @@ typedef struct sn_clip_keys {
     const char *name, *file, *humanoid;
     double rate;
     bool loop, retarget;
+    uint32_t hips;
     sn_additive_keys additive;
     sn_motion_keys root_motion;
     sinew_list curves, contacts;
