@@ -63,21 +63,6 @@ sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error
                            "%s: the file exists; choose another name, or give --force", path);
 }
 
-sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew_error *error) {
-    *target = *draft = NULL;
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) return SINEW_OK;
-    *target = exists ? realpath(path, NULL) : cli_join(path, strlen(path), "");
-    if (!*target || (exists && access(path, W_OK)))
-        return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot write it: %s", path,
-                               strerror(errno));
-    char ending[32];
-    snprintf(ending, sizeof ending, ".%ld.tmp", (long)getpid());
-    *draft = cli_join(*target, strlen(*target), ending);
-    return *draft ? SINEW_OK : cli_out_of_memory(error);
-}
-
 static sinew_result read_all(FILE *file, char **text, sinew_error *error) {
     enum { MOST_BYTES = 1 << 28 };
     for (size_t size = 0, room = 1 << 16; room <= MOST_BYTES; room *= 2) {
@@ -138,6 +123,23 @@ sinew_result cli_relative_path(const char *path, const char *from, char **out, s
     const char *slash = strrchr(path, '/');
     *out = cli_join(way, length, slash ? slash + 1 : path);
     return *out ? SINEW_OK : cli_out_of_memory(error);
+}
+
+sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew_error *error) {
+    *target = *draft = NULL;
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && !S_ISREG(status.st_mode)) return SINEW_OK;
+    char folder[PATH_MAX + 1];
+    CLI_TRY(real_folder(path, folder, error));
+    *target = exists ? realpath(path, NULL) : cli_join(path, strlen(path), "");
+    if (!*target || (exists && access(path, W_OK)))
+        return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot write it: %s", path,
+                               strerror(errno));
+    char ending[32];
+    snprintf(ending, sizeof ending, ".%ld.tmp", (long)getpid());
+    *draft = cli_join(*target, strlen(*target), ending);
+    return *draft ? SINEW_OK : cli_out_of_memory(error);
 }
 
 void cli_survive_closed_pipes(void) {

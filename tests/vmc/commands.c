@@ -261,6 +261,7 @@ static void whatever_fails_an_old_take_stays_whole(void **state) {
     }
     refused(1, "vmc send man.glb --exact --script late.json -o stump.vmcrec", "do[0].play");
     assert_false(file_exists("stump.vmcrec"));
+    refused(1, "vmc send man.glb -o no/new.vmcrec", "no/new.vmcrec: its folder");
     run(0, "vmc send man.glb --frames 2 --force -o link.vmcrec");
     run(0, "vmc convert kept.vmcrec -o kept.bvh");
     glob_t drafts;
