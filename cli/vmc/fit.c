@@ -24,7 +24,7 @@ bool cli_hips_misfit(const sinew_humanoid *humanoid, const sinew_capture *captur
            scaled = hips_height(humanoid, capture, SINEW_HIPS_SCALED, pose) - standing;
     sinew_pose_destroy(pose);
     double least = NOTICEABLE * sinew_humanoid_height(humanoid);
-    if (fabs(sent) - fabs(scaled) < least || fabs(scaled) > least) return false;
+    if (fabs(sent) - fabs(scaled) < least || fabs(scaled) > fabs(sent) / 2) return false;
     sinew_error_set(note, SINEW_OK,
                     "the avatar %s by %.2f m, as the performer is %s; add --hips-mode scaled",
                     sent > 0 ? "floats" : "sinks", fabs(sent), sent > 0 ? "taller" : "shorter");
