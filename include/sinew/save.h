@@ -81,6 +81,11 @@ SINEW_API sinew_result sinew_character_record(sinew_character character, bool on
  * out. */
 SINEW_API size_t sinew_character_recording(sinew_character character, char *buffer, size_t size);
 
+/* The same with the calls made since its last frame too, as those of the frame after. If it fits,
+ * the recording goes on from empty, with no save: so a game can keep just its last seconds. */
+SINEW_API size_t sinew_character_take_recording(sinew_character character, char *buffer,
+                                                size_t size);
+
 /* Makes one of the calls that a recording holds under "call". */
 SINEW_API sinew_result sinew_character_perform(sinew_character character, const sinew_item *item,
                                                sinew_error *error);

@@ -202,15 +202,35 @@ sinew_result sinew_character_record(sinew_character character, bool on, sinew_er
     return failed ? FAIL_MEMORY(error) : SINEW_OK;
 }
 
-size_t sinew_character_recording(sinew_character character, char *buffer, size_t size) {
-    sn_text text = sn_text_in(buffer, size);
+static sn_recording *recording_of(sinew_character character) {
     const sn_character *own = sn_character_of(character);
-    const sn_recording *r = own ? own->settings.recording : NULL;
-    if (!r || r->failed) return 0;
+    sn_recording *r = own ? own->settings.recording : NULL;
+    return r && !r->failed ? r : NULL;
+}
+
+/* With the first `length` bytes of its entries. */
+static size_t write_script(const sn_recording *r, uint32_t length, char *buffer, size_t size) {
+    sn_text text = sn_text_in(buffer, size);
+    if (!r) return 0;
     sn_write(&text, "{\"recording\": 1, ");
     if (r->from_start)
         sn_write(&text, "\"graph_hash\": \"%016llx\", ", (unsigned long long)r->graph_hash);
     sn_write(&text, "\"dt\": %s, \"frames\": %u, \"do\": [%.*s\n]}\n", numeral_of(r->dt, 17).text,
-             r->frames, (int)(r->played ? r->played - 1 : 0), r->played ? r->entries + 1 : "");
+             r->frames, (int)(length ? length - 1 : 0), length ? r->entries + 1 : "");
     return text.length;
+}
+
+size_t sinew_character_recording(sinew_character character, char *buffer, size_t size) {
+    const sn_recording *r = recording_of(character);
+    return write_script(r, r ? r->played : 0, buffer, size);
+}
+
+size_t sinew_character_take_recording(sinew_character character, char *buffer, size_t size) {
+    sn_recording *r = recording_of(character);
+    size_t length = write_script(r, r ? r->length : 0, buffer, size);
+    if (r && buffer && length < size) {
+        r->length = r->played = r->frames = 0;
+        r->from_start = false;
+    }
+    return length;
 }

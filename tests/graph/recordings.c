@@ -101,6 +101,31 @@ static void a_recording_from_the_middle_begins_with_a_save(void **state) {
     expect_duel_replays(55);
 }
 
+static void a_piece_that_is_taken_replays_from_a_save_made_with_it(void **state) {
+    (void)state;
+    start("%s", duel);
+    record(true);
+    run_duel(0, 95, first);
+    expect_ok(sinew_character_set_rate(hero, 0.75f, &last_error));
+    size_t length = sinew_character_take_recording(hero, NULL, 0);
+    assert_int_equal(sinew_character_take_recording(hero, script, length), length);
+    assert_int_equal(sinew_character_take_recording(hero, script, length + 1), length);
+    expect_text(script, "{\"frame\": 96, \"call\": [\"rate\", 0.75]}");
+
+    sinew_save *save;
+    expect_ok(sinew_save_create(NULL, &save, &last_error));
+    expect_ok(sinew_character_save(hero, save, 0, &last_error));
+    run_duel(95, 150, first);
+    assert_null(strstr(recording(), "restore"));
+    assert_null(strstr(script, "graph_hash"));
+    record(false);
+    assert_int_equal(sinew_character_take_recording(hero, NULL, 0), 0);
+    expect_ok(sinew_character_restore(hero, save, 0, &last_error));
+    sinew_save_destroy(save);
+    assert_int_equal(replay(), 55);
+    expect_digests(again, first, 55);
+}
+
 static void edit_duel(void) {
     sinew_builder *builder = edit_of_hero();
     sinew_item *machine = sinew_builder_find_node(builder, "main");
@@ -358,6 +383,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         REWIND_TEST(a_recording_from_the_start_holds_no_save),
         REWIND_TEST(a_recording_from_the_middle_begins_with_a_save),
+        REWIND_TEST(a_piece_that_is_taken_replays_from_a_save_made_with_it),
         REWIND_TEST(edits_replay_from_before_the_recording_and_from_within),
         REWIND_TEST(a_rollback_is_recorded_too),
         REWIND_TEST(a_character_with_no_graph_replays),
