@@ -4,6 +4,7 @@
 
 all:
 	@scripts/setup build
+	@scripts/setup view || echo "Carrying on without the viewer." >&2
 	@scripts/build build -DSINEW_TESTS=OFF -DSINEW_BENCH=OFF sinew_cli
 
 demo: all
@@ -12,6 +13,7 @@ demo: all
 
 test:
 	@scripts/setup build test
+	@scripts/setup view || echo "Carrying on without the viewer." >&2
 	@scripts/build build -DSINEW_TESTS=ON -DSINEW_BENCH=OFF
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel 2
 

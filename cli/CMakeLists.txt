@@ -2,7 +2,7 @@ add_executable(sinew_cli
   commands/bench.c commands/check.c commands/export.c commands/graph.c commands/info.c
   commands/init.c commands/pack.c commands/pose.c commands/render.c commands/run.c
   commands/map.c commands/retarget.c commands/schema.c
-  commands/vmc.c
+  commands/view.c commands/vmc.c
   vmc/convert.c vmc/listen.c vmc/monitor.c vmc/outlet.c vmc/print.c vmc/puppet.c vmc/record.c
   vmc/fit.c vmc/replay.c vmc/send.c
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
@@ -15,3 +15,15 @@ set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew)
 sinew_settings(sinew_cli)
+
+if(TARGET sinew_view)
+  set(examples ${PROJECT_SOURCE_DIR}/examples)
+  sinew_embed(sinew_cli_demo cli_ ${examples}/locomotion.json ${examples}/combo.json)
+  target_sources(sinew_cli PRIVATE
+    view/browser.c view/crowd.c view/demo.c view/files.c view/reloader.c view/session.c view/show.c)
+  find_package(Threads REQUIRED)
+  target_link_libraries(sinew_cli PRIVATE sinew_cli_demo sinew_mannequin sinew_view Threads::Threads)
+else()
+  set_source_files_properties(commands/view.c PROPERTIES
+    COMPILE_DEFINITIONS "CLI_VIEW_MISSING=\"${SINEW_VIEW_MISSING}\"")
+endif()

@@ -300,6 +300,14 @@ static bool is_pack(const char *path) {
     return sinew_pack_detect(start, size);
 }
 
+void cli_load_warn(const char *message, void *load) {
+    const cli_load_arguments *arguments = load;
+    sinew_error note;
+    cli_warn(message, NULL);
+    sinew_error_set(&note, SINEW_OK, "%s", message);
+    if (arguments->report) arguments->report(&note, arguments->user);
+}
+
 sinew_load_options cli_load_options_of(const cli_load_arguments *load) {
     return (sinew_load_options){.exact = true,
                                 .scale = (float)load->scale,
@@ -333,6 +341,8 @@ static sinew_result load_files(cli_asset *asset, bool takes_graphs, sinew_error 
     const cli_load_arguments *load = asset->arguments;
     CLI_TRY(check_arguments(load, error));
     sinew_load_options options = cli_load_options_of(load);
+    options.warning = cli_load_warn;
+    options.user = (void *)load;
     sinew_model *model;
     sinew_result result = sinew_load(asset->path, &options, &model, error);
     if (result == SINEW_ERROR_MISMATCH && !is_pack(asset->path)) {

@@ -16,6 +16,10 @@ typedef struct cli_load_arguments {
     cli_texts clip_files, trims;
     sinew_hips_mode hips_mode;
     const char *hips, *map, *motion_map;
+
+    /* Optional: also told of warnings, and of every error in a graph. */
+    sinew_problem_fn report;
+    void *user;
 } cli_load_arguments;
 
 extern const cli_option cli_load_options[];
@@ -23,6 +27,9 @@ extern const cli_option cli_tolerance_options[]; /* More of them, for commands t
 extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
 extern const cli_option cli_avatar_options[];    /* Those, and the model's mapping. */
 extern const cli_option cli_mapping_options[];   /* Just those of retargeting. */
+
+/* Prints a warning and reports it. It fits sinew_warning_fn, with the arguments as `load`. */
+void cli_load_warn(const char *message, void *load);
 
 /* For loading exact clips, with warnings on standard error. */
 sinew_load_options cli_load_options_of(const cli_load_arguments *load);

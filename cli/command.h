@@ -61,6 +61,7 @@ enum { CLI_MAX_GROUPS = 8 };
 typedef struct cli_command {
     const char *name, *summary, *about, *examples;
     const char *operand; /* What the help calls the one file. NULL: it takes none. */
+    bool operand_is_optional;
     const char *further; /* The same for one or more files after it, which go to a cli_texts. */
     size_t further_offset;
     cli_group groups[CLI_MAX_GROUPS];
@@ -73,7 +74,7 @@ typedef struct cli_command {
 } cli_command;
 
 extern const cli_command cli_bench, cli_check, cli_export, cli_graph, cli_info, cli_init, cli_map,
-    cli_pack, cli_pose, cli_render, cli_retarget, cli_run_graph, cli_schema;
+    cli_pack, cli_pose, cli_render, cli_retarget, cli_run_graph, cli_schema, cli_view;
 extern const cli_command cli_vmc, cli_vmc_convert, cli_vmc_listen, cli_vmc_record, cli_vmc_replay,
     cli_vmc_send;
 

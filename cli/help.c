@@ -51,7 +51,7 @@ void cli_print_help(const cli_command *command) {
         return;
     }
     printf("Usage: sinew %s", command->name);
-    if (command->operand) printf(" %s", command->operand);
+    if (command->operand) printf(command->operand_is_optional ? " [%s]" : " %s", command->operand);
     if (command->further) printf(" %s...", command->further);
     for (const cli_option *option = command->groups[0].options; option->name; option++) {
         if (option->required) printf(" --%s %s", option->name, option->value);

@@ -6,9 +6,9 @@
 #include <string.h>
 
 static const cli_command *const commands[] = {
-    &cli_info,      &cli_pose,  &cli_render, &cli_pack, &cli_export,
-    &cli_retarget,  &cli_map,   &cli_bench,  &cli_init, &cli_check,
-    &cli_run_graph, &cli_graph, &cli_schema, &cli_vmc,  NULL};
+    &cli_view,     &cli_info,   &cli_pose,  &cli_render, &cli_pack,  &cli_export,
+    &cli_retarget, &cli_map,    &cli_bench, &cli_init,   &cli_check, &cli_run_graph,
+    &cli_graph,    &cli_schema, &cli_vmc,   NULL};
 
 static void print_overview(FILE *file) {
     fputs("Usage: sinew COMMAND FILE [options]\n\n"
@@ -19,6 +19,7 @@ static void print_overview(FILE *file) {
         fprintf(file, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }
     fputs("\nExamples:\n"
+          "  sinew view hero.glb\n"
           "  sinew info hero.glb\n"
           "  sinew render hero.glb --clip Walk -o walk.gif\n"
           "  sinew pack hero.glb -o hero.sinew\n"

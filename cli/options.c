@@ -199,7 +199,7 @@ static sinew_result read_words(parser *state, const cli_command *command, int co
                                    command->operand, state->operand, words[at]);
         }
     }
-    if (command->operand && !state->operand) {
+    if (command->operand && !state->operand && !command->operand_is_optional) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "%s is missing", command->operand);
     }
     if (state->further && !state->further->count) {

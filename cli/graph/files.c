@@ -11,6 +11,7 @@
 
 typedef struct loading {
     cli_progress progress;
+    const cli_load_arguments *load;
     uint32_t errors;
 } loading;
 
@@ -20,7 +21,13 @@ static bool report_progress(float done, void *user) {
 }
 
 static void count_error(const sinew_error *problem, void *user) {
-    ((loading *)user)->errors += problem->code != SINEW_OK;
+    loading *work = user;
+    work->errors += problem->code != SINEW_OK;
+    if (problem->code && work->load->report) work->load->report(problem, work->load->user);
+}
+
+static void warn(const char *message, void *user) {
+    cli_load_warn(message, (void *)((loading *)user)->load);
 }
 
 static sinew_result refuse_changes(const char *path, const cli_load_arguments *load,
@@ -36,11 +43,12 @@ sinew_result cli_load_graph(const char *path, const cli_load_arguments *load, si
                             sinew_error *error) {
     *out = NULL;
     CLI_TRY(refuse_changes(path, load, error));
-    loading work = {.progress = cli_progress_begin("compressing")};
+    loading work = {.progress = cli_progress_begin("compressing"), .load = load};
     sinew_load_options options = cli_load_options_of(load);
     options.exact = load->exact;
     options.tolerance = (float)load->tolerance;
     options.progress = report_progress;
+    options.warning = warn;
     options.user = &work;
     sinew_result result = sinew_load_graph(
         path, &(sinew_graph_options){.load = &options, .report = count_error, .user = &work}, out,

@@ -1,3 +1,5 @@
+#include "convert.h"
+
 #include "fit.h"
 #include "outlet.h"
 #include "puppet.h"
@@ -7,14 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct convert_arguments {
-    const char *output, *avatar, *name;
-    uint32_t bones;
-    sinew_hips_mode hips;
-    cli_load_arguments load;
-} convert_arguments;
-
-#define FIELD(name) offsetof(convert_arguments, name)
+#define FIELD(name) offsetof(cli_convert_arguments, name)
 
 static const cli_option options[] = {
     {"output", "OUT", CLI_TEXT, FIELD(output), .letter = 'o', .required = true,
@@ -29,8 +24,9 @@ static const cli_option options[] = {
     {0}};
 
 typedef struct conversion {
-    const convert_arguments *arguments;
+    const cli_convert_arguments *arguments;
     const char *path;
+    sinew_model **out;
     sinew_vmc_reader *reader;
     sinew_vmc_decoder *decoder; /* It has read the whole recording. */
 } conversion;
@@ -50,7 +46,7 @@ static sinew_result survey(const conversion *c, sinew_error *error) {
 
 static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew_clip **out,
                               sinew_error *error) {
-    const convert_arguments *arguments = c->arguments;
+    const cli_convert_arguments *arguments = c->arguments;
     const char *slash = strrchr(c->path, '/'), *file = slash ? slash + 1 : c->path;
     const char *dot = strrchr(file, '.');
     char *stem = cli_join(file, dot && dot > file ? (size_t)(dot - file) : strlen(file), "");
@@ -68,14 +64,11 @@ static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew
     return result;
 }
 
-static sinew_result save_on(const conversion *c, const sinew_mesh *mesh, sinew_error *error) {
+static sinew_result put_on(const conversion *c, const sinew_mesh *mesh, sinew_error *error) {
     sinew_clip *clip;
     CLI_TRY(make_clip(c, mesh, &clip, error));
-    sinew_model *model;
     sinew_model_desc desc = {mesh, (const sinew_clip *[]){clip}, .clip_count = 1};
-    sinew_result result = sinew_model_create(&desc, &model, error);
-    if (!result) result = cli_save_model(model, c->arguments->output, error);
-    sinew_model_release(model);
+    sinew_result result = sinew_model_create(&desc, c->out, error);
     sinew_clip_release(clip);
     return result;
 }
@@ -97,13 +90,13 @@ static void warn_of_misfit(const conversion *c, const sinew_mesh *mesh) {
     sinew_humanoid_release(humanoid);
 }
 
-static sinew_result save_on_avatar(cli_asset *asset, const void *data, sinew_error *error) {
+static sinew_result put_on_avatar(cli_asset *asset, const void *data, sinew_error *error) {
     CLI_TRY(cli_asset_check_humanoid(asset, error));
     warn_of_misfit(data, asset->mesh);
-    return save_on(data, asset->mesh, error);
+    return put_on(data, asset->mesh, error);
 }
 
-static sinew_result save_on_skeleton(const conversion *c, sinew_error *error) {
+static sinew_result put_on_skeleton(const conversion *c, sinew_error *error) {
     const sinew_capture *last = sinew_vmc_decoder_capture(c->decoder);
     const char *names[SINEW_MAX_CAPTURED_EXPRESSIONS];
     sinew_standard_desc desc = {.proportions = last, .expressions = names};
@@ -114,31 +107,42 @@ static sinew_result save_on_skeleton(const conversion *c, sinew_error *error) {
     sinew_mesh *mesh;
     sinew_result result = sinew_standard_humanoid(&desc, &mesh, error);
     if (result) sinew_error_prefix(error, "%s", c->path);
-    if (!result) result = save_on(c, mesh, error);
+    if (!result) result = put_on(c, mesh, error);
     sinew_mesh_release(mesh);
     return result;
 }
 
 static sinew_result convert(conversion *c, sinew_error *error) {
-    const convert_arguments *arguments = c->arguments;
+    const cli_convert_arguments *arguments = c->arguments;
     CLI_TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = c->path}, &c->reader, error));
     CLI_TRY(sinew_vmc_decoder_create(NULL, &c->decoder, error));
     CLI_TRY(survey(c, error));
-    if (!arguments->avatar) return save_on_skeleton(c, error);
-    CLI_TRY(cli_check_output(arguments->avatar, &arguments->load, arguments->output, error));
-    return cli_with_asset(arguments->avatar, &arguments->load, save_on_avatar, c, error);
+    if (!arguments->avatar) return put_on_skeleton(c, error);
+    return cli_with_asset(arguments->avatar, &arguments->load, put_on_avatar, c, error);
 }
 
-static sinew_result run(const char *path, const void *data, sinew_error *error) {
-    const convert_arguments *arguments = data;
-    CLI_TRY(cli_check_model_output(arguments->output, error));
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+sinew_result cli_convert_take(const char *path, const cli_convert_arguments *arguments,
+                              sinew_model **out, sinew_error *error) {
+    *out = NULL;
     if (!arguments->avatar && (arguments->bones == CLI_BONES_RAW || arguments->load.map))
         return sinew_error_set(error, CLI_WRONG_USAGE, "--bones raw and --map need --avatar");
-    conversion c = {.arguments = arguments, .path = path};
+    conversion c = {.arguments = arguments, .path = path, .out = out};
     sinew_result result = convert(&c, error);
     sinew_vmc_decoder_destroy(c.decoder);
     sinew_vmc_reader_destroy(c.reader);
+    return result;
+}
+
+static sinew_result run(const char *path, const void *data, sinew_error *error) {
+    const cli_convert_arguments *arguments = data;
+    CLI_TRY(cli_check_model_output(arguments->output, error));
+    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    if (arguments->avatar)
+        CLI_TRY(cli_check_output(arguments->avatar, &arguments->load, arguments->output, error));
+    sinew_model *model;
+    CLI_TRY(cli_convert_take(path, arguments, &model, error));
+    sinew_result result = cli_save_model(model, arguments->output, error);
+    sinew_model_release(model);
     return result;
 }
 
@@ -151,5 +155,5 @@ const cli_command cli_vmc_convert = {
                 "  sinew vmc convert take.vmcrec --avatar hero.glb -o hero-take.glb\n",
     .operand = "RECORDING",
     .groups = {{"Options", options, 0}, {"Loading", cli_avatar_options, FIELD(load)}},
-    .arguments_size = sizeof(convert_arguments),
+    .arguments_size = sizeof(cli_convert_arguments),
     .run = run};

@@ -67,6 +67,8 @@ export interface Scene {
     size: number;
     /** The reference pose's box. */
     bounds: Box;
+    /** The way that it faces: +Z, unless it is a humanoid that faces elsewhere. */
+    forward: Vec3;
     /** Parents come first, and the root's is -1. `node` is the glTF node, or -1. */
     bones: { name: string; parent: number; node: number }[];
     sockets: { name: string; bone: number }[];
@@ -374,7 +376,10 @@ export interface Mark {
 
 // ---- Commands ----
 
-/** Those that act on the character go to the world's, whatever is shown. */
+/**
+ * Those that act on the character go to the world's. But in the past, if the host can rewind, they
+ * go to the frame that is shown: `resume` keeps them, and scrubbing drops them.
+ */
 export type Command =
     /** Asks for another frame. Send one after drawing or dropping each. */
     | { type: "next" }

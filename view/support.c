@@ -1,0 +1,62 @@
+#define _POSIX_C_SOURCE 200809L
+
+#include "support.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+char *sv_copy(const char *text) {
+    return strdup(text ? text : "");
+}
+
+double sv_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+void *sv_enter_plain_locale(void) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    return plain ? uselocale(plain) : NULL;
+}
+
+void sv_leave_plain_locale(void *previous) {
+    if (previous) freelocale(uselocale(previous));
+}
+
+json_t *sv_text_part(const char *text, size_t length) {
+    json_t *string = json_stringn(text, length);
+    char *plain = string ? NULL : strndup(text, length);
+    if (!plain) return string;
+    for (char *at = plain; *at; at++) {
+        if (*at & 0x80) *at = '?';
+    }
+    string = json_string(plain);
+    free(plain);
+    return string;
+}
+
+json_t *sv_text(const char *text) {
+    return text ? sv_text_part(text, strlen(text)) : json_null();
+}
+
+json_t *sv_number(double number) {
+    return json_real(isfinite(number) ? number : 0);
+}
+
+json_t *sv_floats(const float *values, size_t count) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < count; i++) sv_append(list, sv_number(values[i]));
+    return list;
+}
+
+json_t *sv_vector(sinew_vec3 vector) {
+    return sv_floats((float[]){vector.x, vector.y, vector.z}, 3);
+}
+
+json_t *sv_box(sinew_box box) {
+    return json_pack("{so so}", "min", sv_vector(box.min), "max", sv_vector(box.max));
+}

@@ -1,0 +1,54 @@
+/* Small things that all of the view uses. JSON helpers take over the references that they are
+ * given, and accept the NULL that a lack of memory leaves. */
+#ifndef SINEW_VIEW_SUPPORT_H
+#define SINEW_VIEW_SUPPORT_H
+
+#include <sinew/sinew.h>
+
+#include <jansson.h>
+
+#define SV_TRY(call)                         \
+    do {                                     \
+        sinew_result tried = (call);         \
+        if (tried != SINEW_OK) return tried; \
+    } while (0)
+
+#define SV_COUNT(array) (sizeof(array) / sizeof *(array))
+
+#define EACH_ITEM(child, parent)                                      \
+    for (const sinew_item *(child) = sinew_item_first(parent); child; \
+         (child) = sinew_item_next(child))
+
+static inline sinew_result sv_out_of_memory(sinew_error *error) {
+    sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+    return SINEW_ERROR_OUT_OF_MEMORY;
+}
+
+/* For the caller to free. NULL counts as "". */
+char *sv_copy(const char *text);
+
+/* From an arbitrary start; never goes back. */
+double sv_seconds(void);
+
+/* jansson and scanf follow the locale's decimal point. This sets the calling thread's alone. */
+void *sv_enter_plain_locale(void);
+void sv_leave_plain_locale(void *previous);
+
+/* NULL is null. If it is not UTF-8, bytes outside ASCII become "?". */
+json_t *sv_text(const char *text);
+json_t *sv_text_part(const char *text, size_t length);
+/* What is not finite is 0. */
+json_t *sv_number(double number);
+json_t *sv_floats(const float *values, size_t count);
+json_t *sv_vector(sinew_vec3 vector);
+json_t *sv_box(sinew_box box);
+
+static inline void sv_append(json_t *list, json_t *value) {
+    json_array_append_new(list, value);
+}
+
+static inline bool sv_same_character(sinew_character a, sinew_character b) {
+    return a.world == b.world && a.index == b.index && a.generation == b.generation;
+}
+
+#endif
