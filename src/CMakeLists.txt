@@ -99,10 +99,12 @@ add_library(sinew STATIC
   graph/run/migrate.c
   graph/run/motion.c
   graph/run/notifies.c
+  graph/run/over.c
   graph/run/players.c
   graph/run/sync.c
   graph/run/update.c
   graph/run/values.c
+  graph/run/walk.c
   graph/run/windows.c
   graph/space.c
   graph/triangulate.c

@@ -84,10 +84,10 @@ typedef struct sn_machine sn_machine;
 typedef struct sn_montage sn_montage;
 
 struct sinew_node {
-    void (*update)(sinew_update *update, const void *definition, void *state);
+    void (*run)(sinew_update *update, const sinew_node *node);
     const void *definition;
     uint32_t offset; /* Of its header in its frame. The state follows. */
-    bool has_hooks;  /* Any of the rarer things that come before `update`. */
+    bool has_hooks;  /* Any of the rarer things that come before its type's update. */
     uint8_t kind, max_lod;
     bool resume, final;
 

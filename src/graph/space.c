@@ -49,6 +49,27 @@ static void fit_unit_square(sinew_build *b, sn_space *space, sn_point *points, u
                                (points[i].y - low.y) * space->scale[1]};
 }
 
+static void list_spans(sinew_build *b, sn_space *space) {
+    const sn_sample_keys *samples = space->samples.items;
+    const sn_triangulation *t = &space->mesh;
+    sn_span *spans = SN_PILE_NEW(b->pile, sn_span, t->edge_count);
+    for (uint32_t i = 0; spans && i < t->edge_count; i++) {
+        const uint16_t *ends = t->edges[i];
+        uint32_t first = space->samples_of[ends[0]], second = space->samples_of[ends[1]];
+        if (first == second) continue;
+        double from = t->points[ends[first > second]].x, to = t->points[ends[first < second]].x;
+        sn_span span = {
+            sn_min(from, to),
+            from,
+            1 / (to - from),
+            {samples[sn_min_u32(first, second)].clip, samples[sn_max_u32(first, second)].clip}};
+        uint32_t at = space->span_count++;
+        for (; at > 0 && spans[at - 1].low > span.low; at--) spans[at] = spans[at - 1];
+        spans[at] = span;
+    }
+    space->spans = spans;
+}
+
 void sn_space_build(sinew_build *b, sn_space *space, const char *second_axis,
                     sinew_node_needs *needs) {
     uint32_t sample_count = space->samples.count, count = sample_count;
@@ -75,7 +96,9 @@ void sn_space_build(sinew_build *b, sn_space *space, const char *second_axis,
         points[count] = again;
         space->samples_of[count++] = (uint16_t)i;
     }
-    if (!b->at.own_errors) sn_triangulate(&space->mesh, points, count, b->pile, &b->scratch);
+    if (!b->at.own_errors && sn_triangulate(&space->mesh, points, count, b->pile, &b->scratch) &&
+        space->dimensions == 1)
+        list_spans(b, space);
 }
 
 static double read_axis(const sinew_update *u, const sn_space *space, uint32_t axis,
@@ -118,28 +141,11 @@ static uint32_t list_clips(const sn_space *space, sn_corners corners, sinew_weig
     return count;
 }
 
-/* Between two samples of one axis, and clear of both. Otherwise it lists none. */
-static uint32_t list_pair(const sn_space *space, double x, sinew_weighted_clip *clips) {
-    const sn_sample_keys *samples = space->samples.items;
-    const sn_triangulation *t = &space->mesh;
-    for (uint32_t i = 0; i < t->edge_count; i++) {
-        const uint16_t *ends = t->edges[i];
-        double from = t->points[ends[0]].x, to = t->points[ends[1]].x;
-        if ((x - from) * (x - to) >= 0) continue;
-        double along = (x - from) / (to - from);
-        uint32_t a = space->samples_of[ends[0]], b = space->samples_of[ends[1]];
-        if (a == b || along < 2 * SN_WEIGHT_EPSILON || along > 1 - 2 * SN_WEIGHT_EPSILON) break;
-        clips[a > b] = (sinew_weighted_clip){samples[a].clip, (float)(1 - along)};
-        clips[a < b] = (sinew_weighted_clip){samples[b].clip, (float)along};
-        return 2;
-    }
-    return 0;
-}
-
 void sn_space_play(sinew_update *u, const sn_space *space, void *state, sn_point point,
                    sinew_playing *playing) {
     sinew_weighted_clip clips[3];
-    playing->clip_count = space->dimensions == 1 ? list_pair(space, point.x, clips) : 0;
+    playing->clip_count =
+        space->dimensions == 1 && sn_space_find_pair(space, point.x, clips) ? 2 : 0;
     if (!playing->clip_count)
         playing->clip_count = list_clips(space, sn_weigh_point(&space->mesh, point), clips);
     playing->clips = clips;

@@ -142,6 +142,7 @@ static void write_path(const splitter *s, sn_travel *travel) {
     travel->key_count = s->time_count;
     travel->length = s->probe.exact->header.duration;
     travel->bucket_count = SN_BUCKETS_A_KEY * s->time_count;
+    travel->last_bucket = travel->bucket_count - 1;
     travel->buckets_a_second =
         travel->length > SN_TIME_EPSILON ? travel->bucket_count / travel->length : 0;
     for (uint32_t i = 1, key = 0; i <= travel->bucket_count; i++) {

@@ -7,7 +7,7 @@ static const sn_lod *lod_of(const sn_instance *instance) {
     return (const sn_lod *)instance->graph->lods.items + instance->state->view.lod;
 }
 
-sn_turn sn_plan_turn(const sn_character *character, bool forced) {
+SN_INLINE sn_turn plan_turn(const sn_character *character, bool forced) {
     const sn_instance *instance = &character->instance;
     const sn_view *view = &instance->state->view;
     bool hidden = view->hidden && !character->seen;
@@ -32,12 +32,16 @@ sn_turn sn_plan_turn(const sn_character *character, bool forced) {
     return turn;
 }
 
+sn_turn sn_plan_turn(const sn_character *character, bool forced) {
+    return plan_turn(character, forced);
+}
+
 void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch) {
     sn_instance *instance = &character->instance;
     sn_state *state = instance->state;
     sn_view *view = &state->view;
     sn_seat *seat = sn_seat_of(character);
-    sn_turn turn = sn_plan_turn(character, forced);
+    sn_turn turn = plan_turn(character, forced);
 
     /* A budget's rate changes only when the character runs, so that it never waits twice. */
     if ((view->granted | seat->granted) &&

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "graph/build/compiler.h"
 #include "graph/build/tables.h"
-#include "graph/run/state.h"
+#include "graph/run/update.h"
 
 #include <string.h>
 
@@ -145,6 +145,7 @@ static void reserve(sinew_build *b, sinew_node *node) {
     b->latched_size = sn_sum_of(b->latched_size, (needs->latched_size + UINT64_C(7)) / 8 * 8);
     node->has_hooks = node->type->history_size || node->type->initialize ||
                       node->on_relevant != SINEW_NONE || node->on_update != SINEW_NONE;
+    if (node->has_hooks) node->run = sn_run_in_full;
 }
 
 static void compile_definition(sinew_build *b, sinew_node *node, const common_keys *keys) {
@@ -195,7 +196,7 @@ static const sinew_node *compile_node(sinew_build *b, const sinew_item *item,
                **listed = NULL;
     if (node) SN_APPEND(listed, b->pile, graph->nodes, graph->node_count);
     if (!listed) return NULL;
-    *node = (sinew_node){.update = type->update,
+    *node = (sinew_node){.run = sn_run_in_full,
                          .kind = (uint8_t)b->at.kind,
                          .resume = keys.resume,
                          .final = keys.final,

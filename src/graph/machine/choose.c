@@ -205,7 +205,7 @@ static bool fire_one(chooser *c, sn_machine_state *s, bool instant) {
     return false;
 }
 
-SN_RARE void choose(sinew_update *u, const sn_machine *m, sn_machine_state *s) {
+void sn_machine_choose(sinew_update *u, const sn_machine *m, sn_machine_state *s) {
     /* A nested machine that is fading out leaves a command to the one that replaces it. */
     bool leaving = (u->flow.flags & SN_FLOW_LEAVING) && m->node->owner;
     chooser c = {.u = u, .m = m, .s = s, .spends = true};
@@ -221,23 +221,4 @@ SN_RARE void choose(sinew_update *u, const sn_machine *m, sn_machine_state *s) {
     while (s->count && !u->preview && c.entered_count < (uint32_t)m->max_transitions &&
            fire_one(&c, s, instant)) {
     }
-}
-
-/* True only if each has a plain parameter, or its negation, for a condition, and that is false. */
-static bool are_all_false(const sinew_update *u, const sn_machine *m, sn_range range) {
-    for (uint32_t i = range.first; i < range.end; i++) {
-        const sn_transition *t = &m->transitions[i];
-        const sn_code *code = t->when.code;
-        bool negated = code && code->op == SN_NOT && code->first->op == SN_PARAM;
-        if (!negated && !t->when.param) return false;
-        if ((u->state->params[negated ? code->first->index : t->when.param - 1] != 0) != negated)
-            return false;
-    }
-    return true;
-}
-
-void sn_machine_choose(sinew_update *u, const sn_machine *m, sn_machine_state *s) {
-    if (s->count != 1 || sn_command_for(u, m)->given || !are_all_false(u, m, m->from_any) ||
-        !are_all_false(u, m, m->states[sn_current_activation(u, s)->state].ways_out))
-        choose(u, m, s);
 }

@@ -22,6 +22,8 @@ typedef struct sn_transition {
     uint16_t source, target; /* The source is SN_NO_INDEX for any state. */
     bool at_end, reenter, relative, ordered;
     bool waits_for_clip;
+    bool negated;
+    uint32_t flag; /* If `when` is just a parameter or its negation: the offset of that, plus 1. */
     sn_fade fade;
     double offset; /* Negative: none. */
     uint32_t interruption;
@@ -150,6 +152,8 @@ void sn_machine_choose(sinew_update *u, const sn_machine *m, sn_machine_state *s
 
 /* update.c */
 void sn_machine_update(sinew_update *u, const void *definition, void *state);
+/* For one state, from which no transition can fire. */
+void sn_machine_shortcut(sinew_update *u, const sinew_node *node);
 
 /* explain.c: why a transition does not fire now. */
 void sn_explain_transition(sinew_update *u, const sn_machine *m, const sn_machine_state *s,

@@ -37,19 +37,18 @@ static bool has_profile(const sinew_update *u, const sn_machine *m, const sn_mac
 
 /* Has the heaviest voice since `first` watched, and makes their weights relative to the outer
  * state. */
-static void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t first,
-                           float outer_weight) {
-    const sn_voice *heaviest = NULL;
+SN_INLINE void watch_heaviest(sinew_update *u, sn_activation *activation, uint32_t first,
+                              float outer_weight) {
+    uint32_t heaviest = first;
     float most = -1;
-    for (sn_voice *voice = u->voices + first; voice < u->voices + u->voice_count; voice++) {
-        if (voice->relative > most) {
-            most = voice->relative;
-            heaviest = voice;
-        }
-        voice->relative *= outer_weight;
+    for (uint32_t i = first; i < u->voice_count; i++) {
+        float weight = u->voices[i].relative;
+        heaviest += (i - heaviest) * (weight > most);
+        most = weight > most ? weight : most;
+        u->voices[i].relative = weight * outer_weight;
     }
-    if (heaviest && u->watch_count < u->graph->layout.slot_count)
-        u->watches[u->watch_count++] = (sn_watch){activation, heaviest};
+    if (first < u->voice_count && u->watch_count < u->graph->layout.slot_count)
+        u->watches[u->watch_count++] = (sn_watch){activation, &u->voices[heaviest]};
 }
 
 SN_INLINE void run_activation(sinew_update *u, const sn_machine *m, sn_activation *activation) {
@@ -102,6 +101,20 @@ SN_RARE void run_activations(sinew_update *u, const sn_machine *m, const sn_mach
     }
 }
 
+SN_INLINE void run_alone(sinew_update *u, const sn_machine *m, sn_activation *activation) {
+    sn_flow *flow = &u->flow;
+    const sn_flow outer = *flow;
+    activation->weight = 1;
+    if (outer.share <= SN_WEIGHT_EPSILON) flow->flags |= SN_FLOW_MUTED;
+    run_activation(u, m, activation);
+    flow->relative = outer.relative;
+    flow->start = outer.start;
+    flow->frame = outer.frame;
+    flow->activation = outer.activation;
+    flow->flags = outer.flags;
+    flow->loop = outer.loop;
+}
+
 void sn_machine_update(sinew_update *u, const void *definition, void *state) {
     const sn_machine *m = definition;
     sn_machine_state *s = state;
@@ -113,12 +126,7 @@ void sn_machine_update(sinew_update *u, const void *definition, void *state) {
         return;
     }
     if (s->count == 1) {
-        sn_flow outer = u->flow;
-        sn_activation *activation = sn_activation_at(u, s, 0);
-        activation->weight = 1;
-        if (outer.share <= SN_WEIGHT_EPSILON) u->flow.flags |= SN_FLOW_MUTED;
-        run_activation(u, m, activation);
-        u->flow = outer;
+        run_alone(u, m, sn_activation_at(u, s, 0));
         return;
     }
     for (uint32_t i = 1; i < s->count; i++) {
@@ -126,4 +134,28 @@ void sn_machine_update(sinew_update *u, const void *definition, void *state) {
     }
     sn_machine_settle(u, m, s);
     run_activations(u, m, s);
+}
+
+/* True only if each has a plain parameter, or its negation, for a condition, and that is false. */
+SN_INLINE bool are_all_false(const sinew_update *u, const sn_machine *m, sn_range range) {
+    for (uint32_t i = range.first; i < range.end; i++) {
+        const sn_transition *t = &m->transitions[i];
+        if (!t->flag || (u->state->params[t->flag - 1] != 0) != t->negated) return false;
+    }
+    return true;
+}
+
+void sn_machine_shortcut(sinew_update *u, const sinew_node *node) {
+    const sn_machine *m = node->definition;
+    sn_node_header *header = sn_header_of(node, u->flow.frame);
+    const sn_machine_state *s = (const sn_machine_state *)(header + 1);
+    sn_activation *activation = s->count == 1 ? sn_activation_at(u, s, 0) : NULL;
+    if (!activation || !sn_is_live(u, header) || (s->entries[0].flags & SN_ENTRY_SPENT) ||
+        sn_command_for(u, m)->given || !are_all_false(u, m, m->from_any) ||
+        !are_all_false(u, m, m->states[activation->state].ways_out)) {
+        sn_run_in_full(u, node);
+        return;
+    }
+    sn_stamp(u, header);
+    run_alone(u, m, activation);
 }

@@ -100,7 +100,7 @@ struct sn_stretch {
     uint16_t show, section;
     bool reaches_edge; /* Of its section. */
     bool forward, silent;
-    float weight; /* At its start. */
+    float weight; /* At its start, if the step may end the play with a cut. */
 };
 
 /* A lone clip is played as a montage that is made on the spot. */
@@ -131,6 +131,11 @@ static inline sn_slot_use *sn_slot_uses(const sn_instance *instance) {
 static inline uint32_t sn_next_section(const sn_montage *montage, const sn_show *show,
                                        uint32_t section) {
     return show->links[section] ? show->links[section] - 1u : montage->sections[section].next;
+}
+
+/* An inertial fade is a cut. */
+static inline double sn_length_of_fade(const sn_fade_use *use) {
+    return use->flags & SN_FADE_INERTIAL ? 0 : use->duration;
 }
 
 static inline uint32_t sn_most_waiting(const sinew_graph *graph) {
@@ -196,13 +201,13 @@ typedef void (*sn_piece_fn)(const sn_piece *piece, void *context);
 
 /* `instance` may be NULL, for no overrides. False in a gap. */
 bool sn_piece_at(const sinew_graph *graph, const sn_instance *instance, const sn_track *track,
-                 double time, bool from_before, sn_piece *piece);
+                 double time, sn_piece *piece);
 void sn_each_piece(const sinew_graph *graph, const sn_instance *instance, const sn_track *track,
                    double from, double to, sn_piece_fn visit, void *context);
 
-/* The clip that a play has in a slot now. */
-bool sn_piece_in_slot(const sn_instance *instance, const sn_show *show, uint32_t slot,
-                      sn_piece *piece);
+/* The clip that a play has in a slot now, and its time; or NULL. */
+const sn_take *sn_take_in_slot(const sn_instance *instance, const sn_show *show, uint32_t slot,
+                               double *time);
 
 /* migrate.c */
 void sn_migrate_shows(sinew_update *to, sinew_update *from);

@@ -2,13 +2,13 @@
 #include "graph/montage/montage.h"
 
 /* `offset` is seconds of the timeline into one repeat. */
-static double clip_time(const sn_segment *segment, double stretch, double offset) {
+SN_INLINE double clip_time(const sn_segment *segment, double stretch, double offset) {
     double played = sn_clamp(offset * fabs(segment->rate), 0, segment->end - segment->start);
     return (segment->rate < 0 ? segment->end - played : segment->start + played) * stretch;
 }
 
-static sn_piece piece_of(const sinew_graph *graph, const sn_instance *instance,
-                         const sn_segment *segment, double origin, double from, double to) {
+SN_INLINE sn_piece piece_of(const sinew_graph *graph, const sn_instance *instance,
+                            const sn_segment *segment, double origin, double from, double to) {
     uint32_t number = segment->clip.index;
     if (instance && number < SN_FIRST_GUEST) number = sn_overridden(instance, number);
     const sn_take *take = instance ? sn_take_numbered(instance, number) : &graph->takes[number];
@@ -30,8 +30,8 @@ static sn_piece piece_of(const sinew_graph *graph, const sn_instance *instance,
                       reaches_edge && is_clip_end};
 }
 
-bool sn_piece_at(const sinew_graph *graph, const sn_instance *instance, const sn_track *track,
-                 double time, bool from_before, sn_piece *piece) {
+SN_INLINE bool piece_at(const sinew_graph *graph, const sn_instance *instance,
+                        const sn_track *track, double time, bool from_before, sn_piece *piece) {
     double probe = time + (from_before ? -SN_TIME_EPSILON : SN_TIME_EPSILON);
     const sn_segment *segment = track->segments + track->count - 1;
     while (segment > track->segments && probe < segment->at) segment--;
@@ -44,6 +44,11 @@ bool sn_piece_at(const sinew_graph *graph, const sn_instance *instance, const sn
             : 0;
     *piece = piece_of(graph, instance, segment, segment->at + repeat * segment->span, time, time);
     return true;
+}
+
+bool sn_piece_at(const sinew_graph *graph, const sn_instance *instance, const sn_track *track,
+                 double time, sn_piece *piece) {
+    return piece_at(graph, instance, track, time, false, piece);
 }
 
 void sn_each_piece(const sinew_graph *graph, const sn_instance *instance, const sn_track *track,
@@ -68,17 +73,18 @@ void sn_each_piece(const sinew_graph *graph, const sn_instance *instance, const 
     }
 }
 
-bool sn_piece_in_slot(const sn_instance *instance, const sn_show *show, uint32_t slot,
-                      sn_piece *piece) {
-    if (show->slot != SN_NO_INDEX && show->slot != slot) return false;
+const sn_take *sn_take_in_slot(const sn_instance *instance, const sn_show *show, uint32_t slot,
+                               double *time) {
+    if (show->slot != SN_NO_INDEX && show->slot != slot) return NULL;
     sn_montage_room room;
     const sn_montage *montage = sn_montage_of(instance, show, &room);
+    const sn_track *track = montage->tracks, *end = track + montage->track_count;
+    while (track < end && track->slot != slot) track++;
     bool at_section_end = show->position >= montage->sections[show->section].end - SN_TIME_EPSILON;
-    for (const sn_track *track = montage->tracks; track < montage->tracks + montage->track_count;
-         track++) {
-        if (track->slot == slot)
-            return sn_piece_at(instance->graph, instance, track, show->position, at_section_end,
-                               piece);
-    }
-    return false;
+    sn_piece piece;
+    if (track == end ||
+        !piece_at(instance->graph, instance, track, show->position, at_section_end, &piece))
+        return NULL;
+    *time = piece.from;
+    return piece.take;
 }

@@ -45,16 +45,23 @@ sn_fade sn_show_fade(const sinew_graph *graph, const sn_fade_use *use) {
     if (use->montage != SN_NO_INDEX)
         fade = graph->montages[use->montage].fades[use->flags & SN_FADE_OUT];
     fade.inertial = use->flags & SN_FADE_INERTIAL;
-    fade.duration = fade.inertial ? 0 : use->duration;
+    fade.duration = sn_length_of_fade(use);
     return fade;
 }
 
-static float alpha_of(const sinew_graph *graph, const sn_show *show, int out, int32_t bone_class) {
-    if (sn_fade_is_over(show->elapsed[out], show->fades[out].duration)) return 1;
+SN_RARE float alpha_in_fade(const sinew_graph *graph, const sn_show *show, int out,
+                            int32_t bone_class) {
     sn_fade fade = sn_show_fade(graph, &show->fades[out]);
     return bone_class == SINEW_NONE
                ? sn_fade_alpha(&fade, show->elapsed[out])
                : sn_fade_alpha_in_class(graph, &fade, show->elapsed[out], (uint32_t)bone_class);
+}
+
+SN_INLINE float alpha_of(const sinew_graph *graph, const sn_show *show, int out,
+                         int32_t bone_class) {
+    return sn_fade_is_over(show->elapsed[out], show->fades[out].duration)
+               ? 1
+               : alpha_in_fade(graph, show, out, bone_class);
 }
 
 float sn_show_weight(const sinew_graph *graph, const sn_show *show, int32_t bone_class) {
@@ -125,8 +132,8 @@ void sn_begin_blend_out(sinew_update *u, sn_show *show, sn_fade_use fade, sinew_
         show->leader_id = show->leader_seat = show->leader_generation = 0;
     }
     if (show->flags & SN_SHOW_BLENDING_OUT) {
-        double left = sn_show_fade(u->graph, &show->fades[1]).duration - show->elapsed[1];
-        if (sn_show_fade(u->graph, &fade).duration >= left - SN_TIME_EPSILON) return;
+        double left = sn_length_of_fade(&show->fades[1]) - show->elapsed[1];
+        if (sn_length_of_fade(&fade) >= left - SN_TIME_EPSILON) return;
         show->kept *= 1 - alpha_of(u->graph, show, 1, SINEW_NONE);
     } else {
         show->flags |= SN_SHOW_BLENDING_OUT;

@@ -15,7 +15,7 @@ typedef struct stepper {
 } stepper;
 
 /* A montage of one segment takes as long as the clip that overrides it. */
-static double speed_of(const stepper *s) {
+SN_INLINE double speed_of(const stepper *s) {
     double speed = s->follows                        ? s->pace
                    : s->show->flags & SN_SHOW_PAUSED ? 0
                                                      : (double)s->show->rate * s->u->state->rate;
@@ -56,14 +56,13 @@ static double distance_to_end(const stepper *s, bool forward) {
     return INFINITY;
 }
 
-static void run_fades(const stepper *s, double seconds) {
+SN_INLINE void run_fades(const stepper *s, double seconds) {
     sn_show *show = s->show;
     if (show->flags & SN_SHOW_BLENDING_OUT) {
         show->elapsed[1] += seconds;
     } else if (!(show->flags & SN_SHOW_BLENDED_IN)) {
         show->elapsed[0] += seconds;
-        if (!sn_fade_is_over(show->elapsed[0], sn_show_fade(s->u->graph, &show->fades[0]).duration))
-            return;
+        if (!sn_fade_is_over(show->elapsed[0], sn_length_of_fade(&show->fades[0]))) return;
         show->flags |= SN_SHOW_BLENDED_IN;
         sn_announce(s->u, show, SINEW_EVENT_MONTAGE_BLENDED_IN);
     }
@@ -233,7 +232,37 @@ static bool play_on(stepper *s) {
     return reaches_edge;
 }
 
-static void advance(stepper *s) {
+/* Most steps go forward within a section, and meet no branching point and no start of a blend-out.
+ */
+SN_INLINE bool step_plainly(const stepper *s) {
+    sinew_update *u = s->u;
+    sn_show *show = s->show;
+    double speed = speed_of(s), reach = u->dt * speed, clear = 2 * SN_TIME_EPSILON;
+    if (!(reach > 0) || s->montage->branches || (show->flags & SN_SHOW_AT_END)) return false;
+    if (show->flags & SN_SHOW_BLENDING_OUT) {
+        if (sn_length_of_fade(&show->fades[1]) <= SN_TIME_EPSILON) return false;
+    } else {
+        clear += speed * (clear + (s->montage->trigger < 0 ? show->fades[1].duration
+                                                           : s->montage->trigger));
+    }
+    double from = show->position, to = from + reach;
+    if (to + clear >= s->montage->sections[show->section].end) return false;
+    show->began = from;
+    show->began_section = show->section;
+    u->stretches[u->stretch_count++] = (sn_stretch){from,
+                                                    to,
+                                                    0,
+                                                    1 / reach,
+                                                    (uint16_t)s->index,
+                                                    show->section,
+                                                    .forward = true,
+                                                    .silent = show->flags & SN_SHOW_SILENT};
+    run_fades(s, u->dt);
+    show->position = to;
+    return true;
+}
+
+SN_RARE void advance(stepper *s) {
     sinew_update *u = s->u;
     sn_show *show = s->show;
     uint32_t first = u->stretch_count, changes = 0;
@@ -300,10 +329,10 @@ static void step_show(sinew_update *u, uint32_t index) {
         follow(&s, other, leader);
     } else {
         show->leader_id = show->leader_seat = show->leader_generation = 0;
-        advance(&s);
+        if (!step_plainly(&s)) advance(&s);
     }
     if (!(show->flags & SN_SHOW_BLENDING_OUT)) return;
-    bool over = sn_fade_is_over(show->elapsed[1], sn_show_fade(u->graph, &show->fades[1]).duration);
+    bool over = sn_fade_is_over(show->elapsed[1], sn_length_of_fade(&show->fades[1]));
     if (!over && !(show->flags & SN_SHOW_SILENT && sn_show_weight(u->graph, show, SINEW_NONE) == 0))
         return;
     show->flags |= SN_SHOW_ENDED;

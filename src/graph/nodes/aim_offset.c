@@ -1,4 +1,5 @@
 #include "graph/nodes/nodes.h"
+#include "graph/run/over.h"
 #include "graph/run/update.h"
 #include "graph/space.h"
 
@@ -38,7 +39,7 @@ static void update(sinew_update *u, const void *definition, void *state) {
         sinew_update_alpha(u, &node->weight, &sn_space_state_in(&node->space, state)->alpha));
     op.flags = SINEW_OP_MODEL_SPACE;
     sinew_update_base(u, node->base);
-    sn_flow outer;
+    sn_shares outer;
     sn_point point = sn_space_follow(u, &node->space, state);
     if (!sn_begin_over(u, &op, &outer)) return;
     sn_space_play(u, &node->space, state, point, &(sinew_playing){.rate = 1, .time = -1});

@@ -11,18 +11,29 @@ typedef struct cached_node {
 static const sinew_field fields[] = {FIELD(pose, TEXT, "One of \"poses\".", .flags = REQUIRED),
                                      {0}};
 
+static void load(sinew_update *u, const cached_node *node, bool first) {
+    sn_note_read(u, node->cache, first);
+    sn_emit(u, sinew_op_load((uint16_t)node->cache, u->flow.share));
+}
+
+static void update(sinew_update *u, const void *definition, void *state) {
+    load(u, definition, u->running->first);
+    (void)state;
+}
+
+static void shortcut(sinew_update *u, const sinew_node *node) {
+    sn_node_header *header = sn_header_of(node, u->flow.frame);
+    bool first = !header->stamp;
+    sn_stamp(u, header);
+    load(u, node->definition, first);
+}
+
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     ((cached_node *)definition)->cache =
         (uint32_t)sn_read_cache(b, sinew_item_get(b->at.node->item, "pose"));
     sn_room_add(&b->frame.room, (sn_room){.reads = 1}, 1);
+    b->at.node->run = shortcut;
     (void)needs;
-}
-
-static void update(sinew_update *u, const void *definition, void *state) {
-    const cached_node *node = definition;
-    sn_note_read(u, node->cache);
-    sn_emit(u, sinew_op_load((uint16_t)node->cache, u->flow.share));
-    (void)state;
 }
 
 static void describe(const void *definition, const void *state, char *text, size_t size) {

@@ -1,5 +1,6 @@
+#include "graph/build/compiler.h"
 #include "graph/nodes/nodes.h"
-#include "graph/run/players.h"
+#include "graph/run/playing.h"
 #include "graph/run/values.h"
 
 typedef struct clip_node {
@@ -20,18 +21,39 @@ static const sinew_field fields[] = {
     SYNC_FIELDS,
     {0}};
 
-static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
-    clip_node *node = definition;
-    node->looping = sn_looping_of(b, node->loop);
-    node->sync.group = sinew_build_sync_group(b, node->sync.name);
-    (void)needs;
+SN_INLINE void play(sinew_update *u, const clip_node *node, sinew_player *player, float rate,
+                    bool became_relevant) {
+    sinew_weighted_clip clip = {node->clip, 1};
+    sinew_playing playing = {&clip,
+                             player,
+                             1,
+                             1,
+                             rate,
+                             node->looping,
+                             .time = node->start,
+                             .sync_group = node->sync.group,
+                             .role = node->sync.role};
+    sn_play_clips(u, &playing, 1, became_relevant);
 }
 
 static void update(sinew_update *u, const void *definition, void *state) {
     const clip_node *node = definition;
-    sn_play_one(u, &(sinew_playing){&(sinew_weighted_clip){node->clip, 1}, state, 1, 1,
-                                    sn_read(u, &node->rate), node->looping, .time = node->start,
-                                    .sync_group = node->sync.group, .role = node->sync.role});
+    play(u, node, state, sn_read(u, &node->rate), u->running->became_relevant);
+}
+
+static void shortcut(sinew_update *u, const sinew_node *own) {
+    const clip_node *node = own->definition;
+    sn_node_header *header = sn_header_of(own, u->flow.frame);
+    bool became_relevant = !sn_is_live(u, header);
+    play(u, node, sn_stamp(u, header), sn_read_direct(u, &node->rate), became_relevant);
+}
+
+static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
+    clip_node *node = definition;
+    node->looping = sn_looping_of(b, node->loop);
+    node->sync.group = sinew_build_sync_group(b, node->sync.name);
+    if (!node->rate.code) b->at.node->run = shortcut;
+    (void)needs;
 }
 
 const sinew_node_type sn_clip_node = {.name = "clip",

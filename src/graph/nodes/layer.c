@@ -1,20 +1,19 @@
 #include "graph/build/compiler.h"
 #include "graph/nodes/nodes.h"
+#include "graph/run/over.h"
 
 typedef struct layer_node {
-    const sinew_node *base, *over;
+    sn_over over;
     const sinew_mask *mask;
-    sinew_alpha weight;
     uint32_t space, curves;
-    bool reset;
 } layer_node;
 
 #define OWNER layer_node
 static const sinew_field fields[] = {
-    FIELD(base, NODE, "The pose below."),
-    FIELD(over, NODE, "The pose on top."),
+    KEYED_FIELD("base", over.base, NODE, "The pose below."),
+    KEYED_FIELD("over", over.top, NODE, "The pose on top."),
     FIELD(mask, MASK, "One of \"masks\". By default, all bones."),
-    ALPHA_FIELD(weight, "Multiplies the mask.", 1),
+    OVER_WEIGHT_FIELD("Multiplies the mask."),
     FIELD(space, CHOICE,
           "\"model\" keeps the layer's bones facing the way they "
           "do in it, however the base turns those above them.",
@@ -23,25 +22,21 @@ static const sinew_field fields[] = {
           "What the layer's curves do: blend in by the weight, "
           "override, take the larger value, or nothing.",
           .choices = "blend|override|max|base"),
-    FIELD(reset, FLAG, "Start the layer afresh whenever it gains weight again."),
+    KEYED_FIELD("reset", over.reset, FLAG,
+                "Start the layer afresh whenever it gains weight again."),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
-    if (((const layer_node *)definition)->space &&
-        (b->at.kind == SN_LOCAL_ADDITIVE || b->at.kind == SN_MODEL_ADDITIVE))
-        sinew_build_fail(b, "space", "additive poses cannot be layered in model space");
-    (void)needs;
-}
-
-static void update(sinew_update *u, const void *definition, void *state) {
     static const uint16_t curve_flags[] = {0, SINEW_OP_CURVES_OVERRIDE, SINEW_OP_CURVES_MAX,
                                            SINEW_OP_CURVES_BASE};
-    const layer_node *node = definition;
-    sinew_op op = sinew_op_layer(node->mask, sinew_update_alpha(u, &node->weight, state));
-    op.flags = (uint16_t)(curve_flags[node->curves] | (node->space ? SINEW_OP_MODEL_SPACE : 0));
-    sinew_update_base(u, node->base);
-    if (node->reset && op.weight > 0) sinew_update_reset_idle(u, node->over);
-    sinew_update_over(u, node->over, op);
+    layer_node *node = definition;
+    if (node->space && (b->at.kind == SN_LOCAL_ADDITIVE || b->at.kind == SN_MODEL_ADDITIVE))
+        sinew_build_fail(b, "space", "additive poses cannot be layered in model space");
+    node->over.op = sinew_op_layer(node->mask, 0);
+    node->over.op.flags =
+        (uint16_t)(curve_flags[node->curves] | (node->space ? SINEW_OP_MODEL_SPACE : 0));
+    sn_over_build(b, &node->over);
+    (void)needs;
 }
 
 const sinew_node_type sn_layer_node = {.name = "layer",
@@ -50,5 +45,5 @@ const sinew_node_type sn_layer_node = {.name = "layer",
                                        .definition_size = sizeof(layer_node),
                                        .needs.state_size = sizeof(float),
                                        .build = build,
-                                       .update = update,
+                                       .update = sn_over_update,
                                        .describe = sn_describe_alpha};

@@ -138,7 +138,7 @@ static void read_cache(sinew_update *u, int32_t cache) {
         sn_run_node(u, NULL);
         return;
     }
-    sn_note_read(u, (uint32_t)cache);
+    sn_note_read(u, (uint32_t)cache, u->running->first);
     sn_emit(u, sinew_op_load((uint16_t)cache, u->flow.share));
 }
 

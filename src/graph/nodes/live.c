@@ -4,6 +4,7 @@
 #include "base/motion_maths.h"
 #include "graph/build/compiler.h"
 #include "graph/nodes/nodes.h"
+#include "graph/run/over.h"
 #include "graph/run/update.h"
 
 #include <string.h>
@@ -159,7 +160,7 @@ static void update_bones(sinew_update *u, const void *definition, void *state) {
     bone_arguments arguments = {node, *shown};
     sinew_op layer = sinew_op_layer(node->mask, weight);
     layer.flags = SINEW_OP_CURVES_BASE;
-    sn_flow outer;
+    sn_shares outer;
     if (node->others == OTHERS_INPUT) {
         sinew_update_modify(u, &bone_operation, &arguments, weight);
     } else if (sn_begin_over(u, &layer, &outer)) {

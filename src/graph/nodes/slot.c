@@ -23,16 +23,6 @@ static const sinew_field fields[] = {FIELD(input, NODE, "The pose when no montag
                                            "that a machine in it does not restart."),
                                      {0}};
 
-static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
-    sinew_graph *graph = b->graph;
-    if (!b->at.node->name) sinew_build_fail(b, NULL, "\"name\" is missing");
-    ((slot_node *)definition)->slot = sn_intern(b, &graph->slots, b->at.node->name);
-    sn_room_add(&b->frame.room, (sn_room){.ops = 2, .reads = 1}, 1);
-    sn_room_add(&b->frame.room, (sn_room){.ops = 3}, b->max_montages);
-    sn_room_add(&b->frame.room, sn_room_for_fade(graph), b->max_montages + 2);
-    (void)needs;
-}
-
 static bool has_profile(const sinew_graph *graph, const sn_show *show) {
     return graph->profile_count && ((!(show->flags & SN_SHOW_BLENDED_IN) &&
                                      sn_show_fade(graph, &show->fades[0]).profile != SINEW_NONE) ||
@@ -69,8 +59,8 @@ static bool enter(sinew_update *u, sn_mix *mix, const guest *guests, uint32_t co
     return sn_mix_enter(u, mix, share_of(u, guests, count, which, SINEW_NONE), classes);
 }
 
-SN_RARE void blend(sinew_update *u, const slot_node *node, const guest *guests, uint32_t count,
-                   bool by_bone) {
+static void blend(sinew_update *u, const slot_node *node, const guest *guests, uint32_t count,
+                  bool by_bone) {
     sn_mix mix;
     sn_mix_begin(u, &mix, by_bone);
     if (enter(u, &mix, guests, count, count) || node->always_update) sn_run_node(u, node->input);
@@ -92,31 +82,68 @@ SN_RARE void blend(sinew_update *u, const slot_node *node, const guest *guests, 
     }
 }
 
+SN_INLINE bool find_guest(const sinew_update *u, const slot_node *node, const sn_show *show,
+                          guest *out) {
+    out->show = show;
+    out->take = sn_take_in_slot(u->instance, show, node->slot, &out->time);
+    out->weight = sn_show_weight(u->graph, show, SINEW_NONE);
+    return out->take;
+}
+
 static void update(sinew_update *u, const void *definition, void *state) {
     const slot_node *node = definition;
-    sn_note_read(u, SN_FIRST_SLOT_READ + node->slot);
+    sn_note_read(u, SN_FIRST_SLOT_READ + node->slot, false);
     guest guests[SN_MOST_MONTAGES];
     uint32_t count = 0;
     bool by_bone = false;
     for (uint32_t i = 0; i < sn_show_count(u->instance); i++) {
-        const sn_show *show = sn_show_at(u->instance, i);
-        sn_piece piece;
-        if (!sn_piece_in_slot(u->instance, show, node->slot, &piece)) continue;
-        pass_on_request(u, show);
-        guest *g = &guests[count++];
-        *g = (guest){show, piece.take, piece.from, sn_show_weight(u->graph, show, SINEW_NONE)};
-        by_bone |= g->take->kind == SN_FULL_POSE && has_profile(u->graph, show);
+        guest *g = &guests[count];
+        if (!find_guest(u, node, sn_show_at(u->instance, i), g)) continue;
+        count++;
+        pass_on_request(u, g->show);
+        by_bone |= g->take->kind == SN_FULL_POSE && has_profile(u->graph, g->show);
         if (g->take->kind != SN_FULL_POSE && g->weight > 0) sn_own_sum(u);
     }
-    if (count == 1 && guests->weight == 1 && !by_bone && !node->always_update &&
-        guests->take->kind == SN_FULL_POSE) {
-        sn_emit(u, sinew_op_clip(sn_posed_clip(u, guests->take), guests->time, u->flow.share));
-    } else if (count) {
+    if (count) {
         blend(u, node, guests, count, by_bone);
     } else {
         sn_run_node(u, node->input);
     }
     (void)state;
+}
+
+/* For no play, or one of a full pose with a plain fade. */
+static void shortcut(sinew_update *u, const sinew_node *own) {
+    const slot_node *node = own->definition;
+    uint32_t count = sn_show_count(u->instance);
+    guest g;
+    bool found = count == 1 && find_guest(u, node, sn_show_at(u->instance, 0), &g);
+    if (count > 1 || (found && (g.take->kind != SN_FULL_POSE || (g.show->flags & SN_SHOW_ASKS) ||
+                                has_profile(u->graph, g.show)))) {
+        sn_run_in_full(u, own);
+        return;
+    }
+    sn_stamp(u, sn_header_of(own, u->flow.frame));
+    sn_note_read(u, SN_FIRST_SLOT_READ + node->slot, false);
+    if (!found) {
+        sn_run_node(u, node->input);
+        return;
+    }
+    if (g.weight < 1) sinew_update_child(u, node->input, 1 - g.weight);
+    float share = u->flow.share * g.weight;
+    if (share > SN_WEIGHT_EPSILON)
+        sn_emit(u, sinew_op_clip(sn_posed_clip(u, g.take), g.time, share));
+}
+
+static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
+    sinew_graph *graph = b->graph;
+    if (!b->at.node->name) sinew_build_fail(b, NULL, "\"name\" is missing");
+    ((slot_node *)definition)->slot = sn_intern(b, &graph->slots, b->at.node->name);
+    sn_room_add(&b->frame.room, (sn_room){.ops = 2, .reads = 1}, 1);
+    sn_room_add(&b->frame.room, (sn_room){.ops = 3}, b->max_montages);
+    sn_room_add(&b->frame.room, sn_room_for_fade(graph), b->max_montages + 2);
+    if (!((slot_node *)definition)->always_update) b->at.node->run = shortcut;
+    (void)needs;
 }
 
 const sinew_node_type sn_slot_node = {

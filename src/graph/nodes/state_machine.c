@@ -103,6 +103,9 @@ static void sort_transitions(sinew_build *b, sn_machine *m, sn_state_info *state
         if (t->waits_for_clip && !b->error_count && t->source != SN_NO_INDEX &&
             !states[t->source].conduit && !has_player(b->graph, states[t->source].node))
             sn_warn(b, item, "it waits for a clip, but \"%s\" plays none of its own", t->from);
+        const sn_code *code = t->when.code;
+        t->negated = code && code->op == SN_NOT && code->first->op == SN_PARAM;
+        t->flag = t->negated ? code->first->index + 1 : t->when.param;
         sn_check_fade(b, item, &t->fade);
         order[item->index] = (sn_ranked){
             (uint64_t)t->source << 32 | ((uint32_t)t->priority ^ 1u << 31), item->index};
@@ -178,6 +181,7 @@ static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     sort_transitions(b, m, states);
     if (!b->at.own_errors) warn_of_unreachable(b, m);
     reserve(b, m, needs);
+    b->at.node->run = sn_machine_shortcut;
 }
 
 const sinew_node_type sn_machine_node = {

@@ -56,13 +56,12 @@ SN_INLINE sn_beat beat_of(const sn_voice *lead) {
     return beat;
 }
 
-SN_INLINE void lead_play(const sinew_update *u, const sn_play *play, uint64_t names) {
+SN_INLINE void lead_play(const sinew_update *u, const sn_play *play, uint32_t count,
+                         uint64_t names) {
     step_lead(u, play);
-    if (play->count == 1) return;
     sn_beat beat = beat_of(play->lead);
-    for (sn_voice *voice = play->voices; voice < play->voices + play->count; voice++) {
-        if (voice != play->lead) sn_follow(voice, &beat, names);
-    }
+    for (sn_voice *voice = play->voices; voice < play->voices + count - 1; voice++)
+        sn_follow(voice + (voice >= play->lead), &beat, names);
 }
 
 static void join_play(const sn_play *play, const sn_beat *beat, uint64_t names) {
@@ -180,7 +179,7 @@ SN_RARE void advance_group(sinew_update *u, uint32_t group) {
         leader = NULL;
     } else if (leader) {
         if (ran && leader->joins) join_last_phase(u, state, leader, names);
-        lead_play(u, leader, names);
+        lead_play(u, leader, leader->count, names);
         beat = beat_of(leader->lead);
         *state =
             (sn_sync_group){.leader = leader->lead->player->id, .source = leader->lead->number};
@@ -215,7 +214,7 @@ static void record(const sn_watch *watch) {
     activation->flags |= SN_ACTIVATION_PLAYS | (voice->loop ? SN_ACTIVATION_LOOPS : 0);
 }
 
-static void finish_voice(const sn_play *play, sn_voice *voice) {
+SN_INLINE void finish_voice(const sn_play *play, sn_voice *voice) {
     sinew_player *player = voice->player;
     voice->placed = player->flags & SN_PLAYER_PLACED;
     /* It matters where a loop's ends meet, and until the playhead has got clear of there. */
@@ -224,17 +223,26 @@ static void finish_voice(const sn_play *play, sn_voice *voice) {
         (player->time <= SN_TIME_EPSILON || player->time >= voice->take->length - SN_TIME_EPSILON);
     player->flags =
         (uint16_t)((player->flags & SN_PLAYER_FINISHED) | (stays ? SN_PLAYER_PLACED : 0) |
-                   (voice == play->lead ? SN_PLAYER_LEADS : 0) |
-                   (play->group ? SN_PLAYER_GROUPED : 0));
+                   (voice == play->lead) * SN_PLAYER_LEADS | (play->group ? SN_PLAYER_GROUPED : 0));
     player->weight = voice->weight;
     if (voice->op) voice->op->time = player->time;
+}
+
+SN_INLINE void advance_play(const sinew_update *u, const sn_play *play, uint32_t count) {
+    if (!play->group) lead_play(u, play, count, play->markers);
+    for (uint32_t i = 0; i < count; i++) finish_voice(play, &play->voices[i]);
 }
 
 void sn_advance_players(sinew_update *u) {
     for (uint32_t group = 1; group <= u->graph->sync_groups.count; group++) advance_group(u, group);
     for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
-        if (!play->group) lead_play(u, play, play->markers);
-        for (uint32_t i = 0; i < play->count; i++) finish_voice(play, &play->voices[i]);
+        if (play->count == 1) {
+            advance_play(u, play, 1);
+        } else if (play->count == 2) {
+            advance_play(u, play, 2);
+        } else {
+            advance_play(u, play, play->count);
+        }
     }
     for (uint32_t i = 0; i < u->watch_count; i++) record(&u->watches[i]);
 }

@@ -1,9 +1,9 @@
-/* A whole update: the walk, the cached poses, the players, and the finished plan. */
+/* A whole update: montages, the walk, notifies and root motion. */
 #include "graph/montage/montage.h"
 #include "graph/run/live.h"
 #include "graph/run/motion.h"
 #include "graph/run/notifies.h"
-#include "graph/run/players.h"
+#include "graph/run/walk.h"
 #include "pose/check.h"
 #include "pose/curves.h"
 
@@ -59,66 +59,6 @@ void sn_instance_pre_update(const sn_instance *instance) {
     }
 }
 
-/* False if nothing read it. It is muted, leaving or cancelled only if all its readers are. */
-static bool gather_reads(sinew_update *u, uint32_t cache, bool *first) {
-    u->flow =
-        (sn_flow){0, 1, 1, -1, 0, sn_root_frame(u), .sink = (int8_t)cache, .flags = UINT8_MAX};
-    bool any = false;
-    for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
-        if (read->cache != cache) continue;
-        u->flow.weight = (float)sn_min(u->flow.weight + read->flow.weight, 1);
-        u->flow.motion = (float)sn_min(u->flow.motion + read->flow.motion, 1);
-        u->flow.flags &= read->flow.flags;
-        *first |= read->first;
-        any = true;
-    }
-    return any;
-}
-
-/* Gives how many parts the plan now has, and where each ends. */
-static uint32_t update_caches(sinew_update *u, uint32_t *ends) {
-    uint32_t parts = 0;
-    ends[parts++] = u->instance->op_count;
-    for (uint32_t i = 0; i < u->graph->cache_count; i++) {
-        uint32_t cache = u->graph->cache_order[i];
-        bool first = false;
-        if (!gather_reads(u, cache, &first)) continue;
-        if (first) sinew_update_reset_idle(u, u->graph->caches[cache].node);
-        sn_emit(u, sinew_op_begin());
-
-        sn_run_node(u, u->graph->caches[cache].node);
-
-        sn_emit(u, sinew_op_store((uint16_t)cache));
-        ends[parts++] = u->instance->op_count;
-    }
-    return parts;
-}
-
-static bool is_only_read_first(const sinew_op *ops, const uint32_t *ends) {
-    uint16_t cache = ops[ends[1] - 1].flags;
-    if (!ends[0] || ops[0].kind != SINEW_OP_LOAD || ops[0].flags != cache || ops[0].weight != 1)
-        return false;
-    for (uint32_t i = 1; i < ends[0]; i++) {
-        if (ops[i].kind == SINEW_OP_LOAD && ops[i].flags == cache) return false;
-    }
-    return true;
-}
-
-/* A cached pose is updated after its readers, but has to be computed before them. One that is only
- * the start of the whole pose is computed in its place. */
-static void put_last_part_first(sinew_update *u, const uint32_t *ends, uint32_t parts) {
-    sinew_op *ops = u->instance->ops, *to = ops;
-    uint32_t in_place = is_only_read_first(ops, ends);
-    memcpy(u->spare_ops, ops, ends[parts - 1] * sizeof *ops);
-    for (uint32_t i = parts; i-- > 0;) {
-        uint32_t first = (i ? ends[i - 1] : 0) + (i < 2 ? in_place : 0),
-                 end = ends[i] - (i == 1 ? in_place : 0);
-        memcpy(to, u->spare_ops + first, (end - first) * sizeof *ops);
-        to += end - first;
-    }
-    u->instance->op_count = (uint32_t)(to - ops);
-}
-
 static void vet_plan(const sinew_update *u) {
     sn_instance *instance = u->instance;
     sn_plan_needs needs;
@@ -129,17 +69,6 @@ static void vet_plan(const sinew_update *u) {
         return;
     instance->op_count = 0;
     u->state->broken_plans++;
-}
-
-static void weigh_slots(const sinew_update *u) {
-    sn_slot_use *uses = sn_slot_uses(u->instance);
-    for (uint32_t i = 0; i < u->graph->slots.count; i++) uses[i] = (sn_slot_use){0, 0, false};
-    for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
-        if (read->cache < SN_FIRST_SLOT_READ) continue;
-        sn_slot_use *use = &uses[read->cache - SN_FIRST_SLOT_READ];
-        *use = (sn_slot_use){(float)sn_min(use->weight + read->flow.weight, 1),
-                             (float)sn_min(use->motion + read->flow.motion, 1), true};
-    }
 }
 
 /* Gives the scratch memory that is left, for the notifies. */
@@ -160,13 +89,7 @@ SN_INLINE void *begin(sinew_update *u, sn_instance *instance, double dt, void *s
 
 static void walk(sinew_update *u) {
     u->stamp = ++u->state->stamp ? u->state->stamp : ++u->state->stamp;
-    u->instance->op_count = 0;
-    sn_run_node(u, u->graph->root);
-    uint32_t ends[SINEW_MAX_STORED_POSES + 1],
-        parts = u->graph->cache_count ? update_caches(u, ends) : 0;
-    if (u->graph->max_montages) weigh_slots(u);
-    sn_advance_players(u);
-    if (parts > 1 && !u->broken) put_last_part_first(u, ends, parts);
+    sn_walk(u);
     vet_plan(u);
 }
 
@@ -182,7 +105,7 @@ void sn_instance_update(sn_instance *instance, double dt, bool walks, void *scra
         instance->hooks->on_worker(&u, instance->user);
     if (walks) walk(&u);
     if (graph->has_notifies) sn_collect_notifies(&u, scratch);
-    state->view.montages_stay = !u.stretch_count || !sn_montage_moves(instance);
+    if (!state->view.montages_stay) state->view.montages_stay = !sn_montage_moves(instance);
     if (graph->has_motion || !state->view.montages_stay) sn_collect_motion(&u);
     if (u.stretch_count) sn_remove_ended_shows(&u);
 

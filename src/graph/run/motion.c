@@ -199,10 +199,10 @@ bool sn_montage_moves(const sn_instance *instance) {
 static float total_in_slot(const sinew_update *u, uint32_t slot) {
     float total = 0;
     for (uint32_t i = 0; i < sn_show_count(u->instance); i++) {
-        sn_piece piece;
+        double time;
         const sn_show *show = sn_show_at(u->instance, i);
-        if (sn_piece_in_slot(u->instance, show, slot, &piece) && piece.take->kind == SN_FULL_POSE)
-            total += sn_show_weight(u->graph, show, SINEW_NONE);
+        const sn_take *take = sn_take_in_slot(u->instance, show, slot, &time);
+        if (take && take->kind == SN_FULL_POSE) total += sn_show_weight(u->graph, show, SINEW_NONE);
     }
     return total;
 }
@@ -216,8 +216,8 @@ static const sn_stretch *first_stretch(const sinew_update *u, uint32_t show) {
 /* One that ended by a cut had its weight for all that it played. */
 static float weight_in_step(const sinew_update *u, uint32_t index) {
     const sn_show *show = sn_show_at(u->instance, index);
-    bool cut = (show->flags & SN_SHOW_ENDED) &&
-               sn_show_fade(u->graph, &show->fades[1]).duration <= SN_TIME_EPSILON;
+    bool cut =
+        (show->flags & SN_SHOW_ENDED) && sn_length_of_fade(&show->fades[1]) <= SN_TIME_EPSILON;
     return cut ? first_stretch(u, index)->weight : sn_show_weight(u->graph, show, SINEW_NONE);
 }
 
@@ -240,29 +240,28 @@ SN_RARE void add_montages(const sinew_update *u, blender *b, bool alone) {
     }
 }
 
-void sn_collect_motion(sinew_update *u) {
+SN_INLINE bool has_step(const sn_voice *voice) {
+    const sn_take *take = voice->take;
+    return (take->travel || take->marks.warp_count) && voice->motion > SN_WEIGHT_EPSILON &&
+           take->length > SN_TIME_EPSILON &&
+           (voice->from != voice->player->time || voice->laps != 0);
+}
+
+SN_RARE void collect_any(sinew_update *u) {
     sn_state *state = u->state;
-    if (state->motion_mode > SINEW_MOTION_MONTAGES) return;
     blender b = {{{0}, {0}}, 0};
     if (!state->view.montages_stay)
         add_montages(u, &b, state->motion_mode == SINEW_MOTION_MONTAGES);
     for (const sn_voice *voice = u->voices;
          state->motion_mode == SINEW_MOTION_EVERYTHING && voice < u->voices + u->voice_count;
          voice++) {
-        if (voice->motion <= SN_WEIGHT_EPSILON ||
-            (!voice->take->travel && !voice->take->marks.warp_count))
-            continue;
-        if (voice->take->length <= SN_TIME_EPSILON ||
-            (voice->from == voice->player->time && voice->laps == 0))
-            continue;
-        sn_rigid step;
+        if (!has_step(voice)) continue;
+        sn_rigid step = SN_NO_MOTION;
         if (is_warped(u, voice)) {
             step = warped_step(u, voice);
         } else if (voice->take->travel) {
             sn_travel_step(voice->take->travel, voice->from, voice->player->time, voice->laps,
                            &step);
-        } else {
-            step = SN_NO_MOTION;
         }
         add_step(&b, &step, voice->motion);
     }
@@ -272,6 +271,48 @@ void sn_collect_motion(sinew_update *u) {
     for (int i = 0; i < 3; i++) b.sum.t[i] = sn_clamp(b.sum.t[i] * scale, -1e18, 1e18);
     sn_rigid_normalize(&b.sum);
     state->motion = sn_rigid_then(&state->motion, &b.sum);
+}
+
+/* The same for clips that only turn about Y, by a little, and within a lap. Otherwise false. */
+static bool collect_on_the_level(sinew_update *u) {
+    sn_rigid *motion = &u->state->motion;
+    if (motion->q[0] != 0 || motion->q[2] != 0) return false;
+    sn_level_step sum = {0, 0, 0, 0, 0}, step;
+    double total = 0;
+    for (const sn_voice *voice = u->voices; voice < u->voices + u->voice_count; voice++) {
+        if (!has_step(voice)) continue;
+        if (voice->laps != 0 || voice->take->marks.warp_count ||
+            !sn_travel_on_the_level(voice->take->travel, voice->from, voice->player->time, &step))
+            return false;
+        double weight = voice->motion;
+        sum = (sn_level_step){sum.x + step.x * weight, sum.y + step.y * weight,
+                              sum.z + step.z * weight, sum.sine + step.sine * weight,
+                              sum.cosine + step.cosine * weight};
+        total += weight;
+    }
+    if (total == 0) return true;
+    double scale = 1;
+    if (total < 1 - SN_WEIGHT_EPSILON) {
+        sum.cosine += 1 - total;
+    } else {
+        scale = 1 / total;
+    }
+    double y = motion->q[1], w = motion->q[3], cosine = 1 - 2 * y * y, sine = 2 * y * w,
+           unit = 1 / sqrt(sum.sine * sum.sine + sum.cosine * sum.cosine);
+    motion->t[0] += (cosine * sum.x + sine * sum.z) * scale;
+    motion->t[1] += sum.y * scale;
+    motion->t[2] += (cosine * sum.z - sine * sum.x) * scale;
+    motion->q[1] = (w * sum.sine + y * sum.cosine) * unit;
+    motion->q[3] = (w * sum.cosine - y * sum.sine) * unit;
+    return true;
+}
+
+void sn_collect_motion(sinew_update *u) {
+    const sn_state *state = u->state;
+    if (state->motion_mode > SINEW_MOTION_MONTAGES) return;
+    if (state->motion_mode != SINEW_MOTION_EVERYTHING || !state->view.montages_stay ||
+        !collect_on_the_level(u))
+        collect_any(u);
 }
 
 static sn_rigid step_of_clip(const sn_take *take, double from, double to) {

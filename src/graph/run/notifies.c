@@ -126,18 +126,18 @@ static void run_sweep(sn_collector *c, const sn_sweep *sweep) {
 }
 
 /* Most steps pass nothing. */
-static bool may_meet_any(const sn_marks *marks, double from, double to) {
+SN_INLINE bool may_meet_any(const sn_marks *marks, double from, double to) {
     bool any = marks->notify_count > marks->instant_count;
     double low = sn_min(from, to) - 3 * SN_TIME_EPSILON,
            high = sn_max(from, to) + 3 * SN_TIME_EPSILON;
-    for (uint32_t i = 0; i < marks->instant_count && marks->notifies[i].time <= high; i++)
-        any |= marks->notifies[i].time >= low;
+    for (uint32_t i = 0; i < marks->instant_count; i++)
+        any |= (marks->notifies[i].time >= low) & (marks->notifies[i].time <= high);
     return any;
 }
 
-static bool may_fire(const sn_voice *voice) {
+SN_INLINE bool may_fire(const sn_voice *voice) {
     const sn_take *take = voice->take;
-    return take->marks.notify_count && !voice->silent &&
+    return take->marks.notify_count &&
            (voice->laps != 0 || voice->from <= SN_TIME_EPSILON ||
             voice->from >= take->length - SN_TIME_EPSILON ||
             may_meet_any(&take->marks, voice->from, voice->player->time));
@@ -228,7 +228,7 @@ static void sweep_stretch(sn_collector *c, const sn_show *show, const sn_montage
         if (stretch->from != stretch->to) {
             sn_each_piece(instance->graph, instance, track, stretch->from, stretch->to, sweep_piece,
                           &context);
-        } else if (sn_piece_at(instance->graph, instance, track, stretch->from, false, &piece)) {
+        } else if (sn_piece_at(instance->graph, instance, track, stretch->from, &piece)) {
             sweep_piece(&piece, &context);
         }
     }
@@ -273,7 +273,8 @@ SN_RARE void collect(sinew_update *u, void *scratch) {
         }
     }
     for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
-        for (const sn_voice *voice = play->voices; voice < play->voices + play->count; voice++) {
+        for (const sn_voice *voice = play->heard; voice < play->heard + play->heard_count;
+             voice++) {
             if (may_fire(voice)) sweep_voice(&c, play, voice);
         }
     }
@@ -284,7 +285,9 @@ SN_RARE void collect(sinew_update *u, void *scratch) {
 void sn_collect_notifies(sinew_update *u, void *scratch) {
     const sn_instance *instance = u->instance;
     bool any = sn_windows_on_record(instance);
-    for (uint32_t i = 0; i < u->voice_count; i++) any |= may_fire(&u->voices[i]);
+    for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
+        for (uint32_t i = 0; i < play->heard_count; i++) any |= may_fire(&play->heard[i]);
+    }
     for (uint32_t i = 0; i < sn_show_count(instance) && !any; i++) {
         sn_montage_room room;
         any = has_notifies(instance, sn_montage_of(instance, sn_show_at(instance, i), &room));

@@ -1,6 +1,6 @@
 #include "graph/run/players.h"
 
-#include "graph/run/sync.h"
+#include "graph/run/playing.h"
 
 const sinew_clip *sinew_update_clip(const sinew_update *u, sinew_graph_clip clip) {
     return clip.index < u->graph->take_count ? sn_take_for(u->instance, clip.index)->clip : NULL;
@@ -34,21 +34,6 @@ static void begin(sinew_update *u, sn_voice *voice, uint32_t clip, sinew_player 
     voice->player = player;
 }
 
-/* The lead's rate, for a phase that takes the weighted mean of the clips' durations. */
-SN_INLINE double rate_of(const sinew_update *u, const sinew_playing *playing, const sn_play *play,
-                         uint32_t count) {
-    double rate = (double)playing->rate * u->state->rate, total = 0, period = 0;
-    if (count == 1) return rate * play->lead->take->rate;
-    for (uint32_t i = 0; i < count; i++) {
-        const sn_take *take = play->voices[i].take;
-        total += playing->clips[i].weight;
-        double share = playing->clips[i].weight * take->length;
-        if (take->rate != 0) period += take->rate == 1 ? share : share / fabsf(take->rate);
-    }
-    if (period <= SN_TIME_EPSILON * total) return 0;
-    return (play->lead->take->rate < 0 ? -rate : rate) * play->lead->take->length * total / period;
-}
-
 /* Where a node's first player starts. A seek may have got there before its first update. */
 static double start_of(const sinew_update *u, const sinew_playing *playing, const sn_play *play) {
     const sinew_player *first = playing->players;
@@ -61,16 +46,8 @@ static double start_of(const sinew_update *u, const sinew_playing *playing, cons
     return sn_place_in(play->lead->take, time, play->lead->loop);
 }
 
-/* One with a transition role joins its group once it has had full weight. */
-SN_INLINE void join_group(sn_play *play, bool grouped, bool became_relevant) {
-    if (play->role >= SINEW_ROLE_TRANSITION_LEADER && !grouped &&
-        play->weight < 1 - SN_WEIGHT_EPSILON)
-        play->group = 0;
-    play->joins = !grouped || became_relevant;
-}
-
-/* Gives each voice the player that had its clip, or a new one that joins in step. */
-SN_RARE void match_players(sinew_update *u, const sinew_playing *playing, sn_play *play) {
+void sn_match_players(sinew_update *u, const sinew_playing *playing, sn_play *play,
+                      bool became_relevant) {
     sinew_player *players = playing->players, anchor = {0};
     const sn_take *anchor_take = NULL;
     uint32_t kept = 0, count = sn_min_u32(playing->player_count, 32);
@@ -79,7 +56,7 @@ SN_RARE void match_players(sinew_update *u, const sinew_playing *playing, sn_pla
         if (!players[k].id) continue;
         const sn_take *take = sn_take_for(u->instance, players[k].clip);
         fit(&players[k], take);
-        if (u->running->became_relevant) players[k].weight = 0;
+        if (became_relevant) players[k].weight = 0;
         if (!anchor_take || (players[k].flags & SN_PLAYER_LEADS)) {
             anchor = players[k];
             anchor_take = take;
@@ -107,25 +84,7 @@ SN_RARE void match_players(sinew_update *u, const sinew_playing *playing, sn_pla
                     : play->markers & sn_usable_markers(anchor_take));
     }
 
-    join_group(play, anchor.flags & SN_PLAYER_GROUPED, u->running->became_relevant);
-}
-
-/* Most updates play what the last one did, in the same order or with two swapped. */
-SN_INLINE bool keep_players(const sinew_update *u, const sinew_playing *playing, sn_play *play,
-                            uint32_t count) {
-    sinew_player *players = playing->players;
-    if (u->running->became_relevant || playing->player_count != count) return false;
-    uint32_t swap = count == 2 && players[0].clip != playing->clips[0].clip.index, anchor = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const sinew_player *player = &players[i ^ swap];
-        if (!player->id || player->clip != playing->clips[i].clip.index ||
-            player->length != (float)play->voices[i].take->length)
-            return false;
-        if (players[i].flags & SN_PLAYER_LEADS) anchor = i;
-    }
-    for (uint32_t i = 0; i < count; i++) play->voices[i].player = &players[i ^ swap];
-    join_group(play, players[anchor].flags & SN_PLAYER_GROUPED, false);
-    return true;
+    sn_join_group(play, anchor.flags & SN_PLAYER_GROUPED, became_relevant);
 }
 
 static bool is_playable(const sinew_update *u, const sinew_playing *playing) {
@@ -139,81 +98,8 @@ static bool is_playable(const sinew_update *u, const sinew_playing *playing) {
     return good;
 }
 
-/* Compiled for each usual count of clips, as every update of every character comes through here. */
-SN_INLINE void play_clips(sinew_update *u, const sinew_playing *playing, uint32_t count) {
-    const sn_instance *instance = u->instance;
-    const sn_flow flow = u->flow;
-    const sinew_weighted_clip *clips = playing->clips;
-    sn_voice *voices = u->voices + u->voice_count;
-    uint32_t heaviest = 0, lead = 0, looping = flow.loop ? flow.loop : playing->loop;
-    uint64_t markers = UINT64_MAX;
-    float total = 0;
-    bool loop = false;
-    for (uint32_t i = 0; i < count; i++) {
-        float weight = clips[i].weight;
-        uint32_t number = sn_overridden(instance, clips[i].clip.index);
-        const sn_take *take = sn_take_numbered(instance, number);
-        sn_voice *voice = &voices[i];
-        voice->take = take;
-        voice->op = sn_emit(u, sinew_op_clip(sn_posed_clip(u, take), 0, flow.share * weight));
-        voice->number = (uint16_t)number;
-        total += voice->weight = flow.weight * weight;
-        voice->relative = flow.relative * weight;
-        voice->motion = flow.motion * weight;
-        markers &= take->marks.marker_names ? sn_usable_markers(take) : 0;
-        loop |= take->loop;
-        if (i == 0) continue;
-        if (weight > clips[heaviest].weight + SN_WEIGHT_EPSILON) heaviest = i;
-        /* A clip with no length cannot carry a phase. */
-        bool timed = take->length > SN_TIME_EPSILON,
-             lead_timed = voices[lead].take->length > SN_TIME_EPSILON;
-        if (timed != lead_timed ? timed : weight > clips[lead].weight + SN_WEIGHT_EPSILON) lead = i;
-    }
-    loop = looping == SINEW_LOOP_DEFAULT ? loop : looping == SINEW_LOOP_ALWAYS;
-    for (uint32_t i = 0; i < count; i++) {
-        voices[i].loop = loop;
-        voices[i].silent = playing->notifying == SINEW_NOTIFY_HEAVIEST
-                               ? i != heaviest
-                               : playing->notifying != SINEW_NOTIFY_ALL;
-    }
-    u->voice_count += count;
-    sn_play *play = &u->plays[u->play_count++];
-    *play = (sn_play){voices,
-                      &voices[lead],
-                      count,
-                      playing->clock,
-                      playing->time,
-                      markers,
-                      total,
-                      (uint16_t)playing->sync_group,
-                      (uint8_t)playing->role,
-                      .cancelled = flow.flags & SN_FLOW_CANCELLED};
-    if (playing->clock == SINEW_CLOCK_RUN) play->amount = rate_of(u, playing, play, count);
-    if (!keep_players(u, playing, play, count)) match_players(u, playing, play);
-}
-
-/* A host's node that updates a child twice could leave no room. */
-SN_INLINE bool has_room(sinew_update *u, uint32_t count) {
-    bool room = count <= u->graph->room.voices - u->voice_count;
-    if (!room) u->broken = true;
-    return room;
-}
-
-void sn_play_one(sinew_update *u, const sinew_playing *playing) {
-    if (has_room(u, 1)) play_clips(u, playing, 1);
-}
-
-SN_RARE void play_any(sinew_update *u, const sinew_playing *playing) {
-    play_clips(u, playing, playing->clip_count);
-}
-
 void sn_play_several(sinew_update *u, const sinew_playing *playing) {
-    if (!has_room(u, playing->clip_count)) return;
-    if (playing->clip_count == 2) {
-        play_clips(u, playing, 2);
-    } else {
-        play_any(u, playing);
-    }
+    sn_play_clips(u, playing, playing->clip_count, u->running->became_relevant);
 }
 
 void sinew_update_play(sinew_update *u, const sinew_playing *playing) {

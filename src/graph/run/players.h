@@ -5,7 +5,7 @@
 #include "graph/run/update.h"
 
 /* As sinew_update_play, for built-in nodes, which need no checking. */
-void sn_play_one(sinew_update *u, const sinew_playing *playing);
+
 void sn_play_several(sinew_update *u, const sinew_playing *playing);
 
 void sn_advance_players(sinew_update *u);

@@ -117,7 +117,7 @@ static double settle(const knots *k, double *time) {
     return laps;
 }
 
-SN_RARE bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+static bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     sinew_player *player = voice->player;
     knots own, lead;
     find_knots(&own, &voice->take->marks, voice->take->length, voice->loop, names);
@@ -148,40 +148,6 @@ SN_RARE bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names
     return true;
 }
 
-/* The span between a loop's two markers around `time`, and their names as one number. */
-SN_INLINE uint32_t span_around(const sn_marks *marks, double length, double time, double *start,
-                               double *end) {
-    const sn_marker *first = marks->markers, *last = first + marks->marker_count - 1, *next = first;
-    while (next <= last && next->time <= time) next++;
-    const sn_marker *before = next == first ? last : next - 1, *after = next > last ? first : next;
-    *start = next == first ? before->time - length : before->time;
-    *end = next > last ? after->time + length : after->time;
-    return before->name << 8 | after->name;
-}
-
-/* Most steps: two loops that are in step already, and neither passes a marker or its end. */
-static bool stay_between_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
-    const sn_take *take = voice->take;
-    sinew_player *player = voice->player;
-    if (!voice->loop || !beat->loop || beat->laps != 0 || names != take->marks.marker_names ||
-        names != beat->marks->marker_names)
-        return false;
-    double start, end, own_start, own_end;
-    if (span_around(beat->marks, beat->length, beat->from, &start, &end) !=
-            span_around(&take->marks, take->length, player->time, &own_start, &own_end) ||
-        !(beat->to >= start && beat->to < end))
-        return false;
-    double pace = (own_end - own_start) / (end - start),
-           from = own_start + (beat->from - start) * pace,
-           to = own_start + (beat->to - start) * pace;
-    if (fabs(from - player->time) > 1e-9 || !(to >= 0 && to < take->length - SN_TIME_EPSILON))
-        return false;
-    voice->from = beat->from == beat->to ? to : player->time;
-    player->time = to;
-    player->flags &= (uint16_t)~SN_PLAYER_FINISHED;
-    return true;
-}
-
 static double matching_time(const sn_voice *voice, const sn_beat *beat, double time) {
     if (voice->take->length <= SN_TIME_EPSILON) return 0;
     double progress = beat->length > SN_TIME_EPSILON ? time / beat->length : 0;
@@ -203,13 +169,12 @@ static void follow_progress(sn_voice *voice, const sn_beat *beat, double sign) {
     sn_set_player_flag(player, SN_PLAYER_FINISHED, beat->finished || instant);
 }
 
-void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+void sn_follow_anywhere(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     sinew_player *player = voice->player;
     double sign = (voice->take->rate < 0) != beat->reversed ? -1 : 1;
     bool was_finished = player->flags & SN_PLAYER_FINISHED;
     voice->laps = 0;
-    if (!names || !(stay_between_markers(voice, beat, names) || follow_markers(voice, beat, names)))
-        follow_progress(voice, beat, sign);
+    if (!names || !follow_markers(voice, beat, names)) follow_progress(voice, beat, sign);
     double ratio = beat->length > SN_TIME_EPSILON ? voice->take->length / beat->length : 1;
     player->rate = (float)sn_clamp(sign * beat->rate * ratio, -FLT_MAX, FLT_MAX);
     voice->share = beat->share;
@@ -228,6 +193,6 @@ void sn_join(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     /* With no place of its own yet, the nearest markers are those at the same normalised time. */
     if (player->flags & SN_PLAYER_PLACED) player->time = matching_time(voice, beat, beat->from);
     player->flags = (uint16_t)((player->flags & ~SN_PLAYER_FINISHED) | SN_PLAYER_PLACED);
-    sn_follow(voice, &still, names);
+    sn_follow_anywhere(voice, &still, names);
     voice->loop = loop;
 }

@@ -39,6 +39,55 @@ static inline uint64_t sn_usable_markers(const sn_take *take) {
 void sn_join(sn_voice *voice, const sn_beat *beat, uint64_t names);
 
 /* The same, and then takes the step. */
-void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names);
+void sn_follow_anywhere(sn_voice *voice, const sn_beat *beat, uint64_t names);
+
+/* The span between a loop's two markers around `time`, and their names as one number. It counts
+ * rather than searches, as a processor cannot guess where a search will end. */
+SN_INLINE uint32_t sn_span_around(const sn_marks *marks, double length, double time, double *start,
+                                  double *end) {
+    uint32_t count = marks->marker_count, passed = 0;
+    for (uint32_t i = 0; i < count; i++) passed += marks->markers[i].time <= time;
+    uint32_t is_first = passed == 0, is_last = passed == count;
+    const sn_marker *before = &marks->markers[passed - 1 + count * is_first],
+                    *after = &marks->markers[passed - count * is_last];
+    const double laps[] = {0, length};
+    *start = before->time - laps[is_first];
+    *end = after->time + laps[is_last];
+    return before->name << 8 | after->name;
+}
+
+/* Most steps: two loops that are in step already, and neither passes a marker or its end. */
+SN_INLINE bool sn_stay_between_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+    const sn_take *take = voice->take;
+    sinew_player *player = voice->player;
+    if (!names || !voice->loop || !beat->loop || beat->laps != 0 ||
+        names != take->marks.marker_names || names != beat->marks->marker_names)
+        return false;
+    double start, end, own_start, own_end;
+    if (sn_span_around(beat->marks, beat->length, beat->from, &start, &end) !=
+            sn_span_around(&take->marks, take->length, player->time, &own_start, &own_end) ||
+        !(beat->to >= start && beat->to < end))
+        return false;
+    double pace = (own_end - own_start) / (end - start),
+           from = own_start + (beat->from - start) * pace,
+           to = own_start + (beat->to - start) * pace;
+    if (fabs(from - player->time) > 1e-9 || !(to >= 0 && to < take->length - SN_TIME_EPSILON))
+        return false;
+    voice->from = beat->from == beat->to ? to : player->time;
+    voice->laps = 0;
+    voice->share = beat->share;
+    voice->finishes = false;
+    player->time = to;
+    player->rate = (float)sn_clamp(beat->rate * (take->length / beat->length), -FLT_MAX, FLT_MAX);
+    player->flags &= (uint16_t)~SN_PLAYER_FINISHED;
+    return true;
+}
+
+SN_INLINE void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+    if (sn_stay_between_markers(voice, beat, names)) return;
+    /* A copy, so that the usual case can keep the original in registers. */
+    sn_beat copy = *beat;
+    sn_follow_anywhere(voice, &copy, names);
+}
 
 #endif

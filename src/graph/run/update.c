@@ -21,23 +21,24 @@ SN_RARE void run_hooks(sinew_update *u, const sinew_node *node, void *state) {
     call_host(u, node->on_update);
 }
 
-SN_RARE void emit_reference(sinew_update *u) {
+void sn_emit_reference(sinew_update *u) {
     sn_emit(u, sinew_op_reference(u->flow.share));
 }
 
-void sn_run_node(sinew_update *u, const sinew_node *node) {
-    if (!node) {
-        emit_reference(u);
-        return;
-    }
+void sn_run_in_full(sinew_update *u, const sinew_node *node) {
     sn_node_header *header = sn_header_of(node, u->flow.frame);
-    sn_running running = {node,          NULL,          u->running,     u->voice_count,
-                          u->read_count, u->flow.share, !header->stamp, !sn_is_live(u, header),
+    sn_running running = {node,
+                          NULL,
+                          u->running,
+                          {u->voice_count, u->read_count},
+                          u->flow.share,
+                          !header->stamp,
+                          !sn_is_live(u, header),
                           false};
     u->running = &running;
-    *header = (sn_node_header){u->stamp, u->flow.weight};
-    if (node->has_hooks) run_hooks(u, node, header + 1);
-    node->update(u, node->definition, header + 1);
+    void *state = sn_stamp(u, header);
+    if (node->has_hooks) run_hooks(u, node, state);
+    node->type->update(u, node->definition, state);
     if (running.own_sum) sn_emit(u, sinew_op_end(running.share));
     u->flow.share = running.share;
     u->running = running.outer;
@@ -61,66 +62,6 @@ void sn_own_sum(sinew_update *u) {
 void sinew_update_base(sinew_update *u, const sinew_node *child) {
     sn_own_sum(u);
     sn_run_node(u, child);
-}
-
-/* A layer takes the root motion as far as its mask covers the motion bone. An additive has none. */
-static float share_motion(sinew_update *u, const sinew_op *op) {
-    if (op->kind != SINEW_OP_LAYER && op->kind != SINEW_OP_MERGE) return 0;
-    int32_t bone = u->graph->motion_bone == SINEW_NONE ? 0 : u->graph->motion_bone;
-    float share = op->weight * (op->kind == SINEW_OP_LAYER && op->source
-                                    ? sinew_mask_weight(op->source, (sinew_skeleton_bone){bone})
-                                    : 1);
-    for (uint32_t i = u->running->first_voice; share > 0 && i < u->voice_count; i++)
-        u->voices[i].motion *= 1 - share;
-    for (uint32_t i = u->running->first_read; share > 0 && i < u->read_count; i++)
-        u->reads[i].flow.motion *= 1 - share;
-    return share;
-}
-
-SN_INLINE bool begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
-    float weight = op->kind == SINEW_OP_SUBTRACT ? 1 : op->weight;
-    if (!(weight > SN_WEIGHT_EPSILON) || sn_is_beyond_lod(u)) return false;
-    op->weight = sn_snap_weight(weight);
-    if (op->kind == SINEW_OP_MERGE) op->flags = sn_call_flags(u);
-    *outer = u->flow;
-    sn_emit(u, sinew_op_begin());
-    u->flow.weight *= op->weight;
-    u->flow.relative *= op->weight;
-    u->flow.motion *= share_motion(u, op);
-    return true;
-}
-
-/* A slot with nothing playing layers a cached pose over itself. */
-static bool is_over_itself(const sinew_update *u, const sinew_op *op) {
-    const sinew_op *last = u->instance->ops + u->instance->op_count - 1;
-    return op->kind == SINEW_OP_LAYER && u->instance->op_count >= 3 &&
-           !(u->flow.flags & SN_FLOW_MUTED) && last->kind == SINEW_OP_LOAD &&
-           last[-1].kind == SINEW_OP_BEGIN && last[-2].kind == SINEW_OP_LOAD &&
-           last[-2].flags == last->flags && last[-2].weight == 1;
-}
-
-SN_INLINE void end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
-    u->flow = *outer;
-    if (is_over_itself(u, op)) {
-        u->instance->op_count -= 2;
-    } else {
-        sn_emit(u, *op);
-    }
-}
-
-void sinew_update_over(sinew_update *u, const sinew_node *child, sinew_op op) {
-    sn_flow outer;
-    if (!begin_over(u, &op, &outer)) return;
-    sn_run_node(u, child);
-    end_over(u, &op, &outer);
-}
-
-bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer) {
-    return begin_over(u, op, outer);
-}
-
-void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer) {
-    end_over(u, op, outer);
 }
 
 void *sn_arguments(sinew_update *u, size_t size) {
@@ -180,21 +121,22 @@ void sn_send(sinew_update *u, sn_event event) {
 }
 
 /* `asked` has a bit for each cached pose whose readers have had the request. */
-static void request(sinew_update *u, const sn_flow *flow, double duration, int32_t profile,
-                    uint64_t *asked) {
-    if (flow->sink < 0) {
-        u->state->inertial_cuts += flow->sink == SN_NO_SINK;
-        if (flow->inertia) sn_inertia_request(flow->inertia, duration, profile, u->dt);
+static void request(sinew_update *u, int sink, sn_inertia *inertia, double duration,
+                    int32_t profile, uint64_t *asked) {
+    if (sink < 0) {
+        u->state->inertial_cuts += sink == SN_NO_SINK;
+        if (inertia) sn_inertia_request(inertia, duration, profile, u->dt);
         return;
     }
-    if (*asked >> flow->sink & 1) return;
-    *asked |= UINT64_C(1) << flow->sink;
+    if (*asked >> sink & 1) return;
+    *asked |= UINT64_C(1) << sink;
     for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
-        if (read->cache == (uint32_t)flow->sink) request(u, &read->flow, duration, profile, asked);
+        if (read->cache == (uint32_t)sink)
+            request(u, read->sink, read->inertia, duration, profile, asked);
     }
 }
 
 void sn_request_inertia(sinew_update *u, double duration, int32_t profile) {
     uint64_t asked = 0;
-    if (!u->preview) request(u, &u->flow, duration, profile, &asked);
+    if (!u->preview) request(u, u->flow.sink, u->flow.inertia, duration, profile, &asked);
 }

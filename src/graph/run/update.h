@@ -32,13 +32,18 @@ typedef struct sn_flow {
     uint8_t newer; /* Activations of the same states around it. */
 } sn_flow;
 
+/* The voices and reads from here on are under a node. */
+typedef struct sn_below {
+    uint32_t voice, read;
+} sn_below;
+
 /* The node whose update is in progress. */
 typedef struct sn_running {
     const sinew_node *node;
     void *history;
     struct sn_running *outer;
-    uint32_t first_voice, first_read; /* Those from here on are under it. */
-    float share;                      /* That it came with. */
+    sn_below below;
+    float share; /* That it came with. */
     bool first, became_relevant;
     bool own_sum; /* It opened one, which has to end with it. */
 } sn_running;
@@ -50,7 +55,7 @@ typedef struct sn_voice {
     sinew_op *op; /* NULL if it is muted. */
     float weight, relative, motion;
     uint16_t number; /* Of its take. */
-    bool loop, silent;
+    bool loop;
 
     /* Its step: where it was, how often it wrapped, and how much of the update that took. */
     double from, laps, share;
@@ -64,21 +69,23 @@ static inline double sn_distance_of(const sn_voice *voice) {
 
 /* Voices that share a phase. */
 typedef struct sn_play {
-    sn_voice *voices, *lead;
-    uint32_t count;
-    sinew_clock clock;
+    sn_voice *voices, *lead, *heard; /* The last are those whose notifies fire. */
+    uint32_t count, heard_count;
     double amount;    /* The lead's rate while running, or else the time to go to. */
     uint64_t markers; /* That all its clips have. */
     float weight;
     uint16_t group; /* Plus 1. */
-    uint8_t role;
+    uint8_t role, clock;
     bool joins, follows, cancelled;
 } sn_play;
 
 /* A node's mention of a cached pose, or from SN_FIRST_SLOT_READ on, of a slot. */
 typedef struct sn_cache_read {
-    sn_flow flow;
+    float weight, motion;
+    sn_inertia *inertia;
     uint32_t cache;
+    int8_t sink;
+    uint8_t flags;
     bool first;
 } sn_cache_read;
 
@@ -109,6 +116,7 @@ struct sinew_update {
 
     uint32_t argument_bytes, voice_count, play_count, read_count, watch_count, stretch_count,
         section_events;
+    sinew_op *first_op, *next_op, *ops_end; /* Of the part of the plan that is being written. */
     sinew_op *spare_ops;
     sn_stretch *stretches;
     sn_voice *voices;
@@ -120,8 +128,27 @@ struct sinew_update {
 /* For looking at a character, or changing it, between updates. */
 sinew_update sn_update_at_rest(const sn_instance *instance);
 
+/* What a node's `run` is unless it has a shortcut: it makes the node the running one, and calls its
+ * hooks and its type's update. A shortcut does the usual case of a built-in node without that, to
+ * the same bits, and calls this for any other. */
+void sn_run_in_full(sinew_update *u, const sinew_node *node);
+
+void sn_emit_reference(sinew_update *u);
+
 /* Updates a node with the present flow. NULL is the reference pose. */
-void sn_run_node(sinew_update *u, const sinew_node *node);
+static inline void sn_run_node(sinew_update *u, const sinew_node *node) {
+    if (node) {
+        node->run(u, node);
+    } else {
+        sn_emit_reference(u);
+    }
+}
+
+/* Notes that the node is in this update, and gives its state. */
+static inline void *sn_stamp(const sinew_update *u, sn_node_header *header) {
+    *header = (sn_node_header){u->stamp, u->flow.weight};
+    return header + 1;
+}
 
 /* Gives the flow a share of itself. */
 static inline void sn_narrow(sn_flow *flow, float weight) {
@@ -138,12 +165,15 @@ static inline bool sn_is_beyond_lod(const sinew_update *u) {
 
 /* NULL if the flow is muted. */
 static inline sinew_op *sn_emit(sinew_update *u, sinew_op op) {
-    sn_instance *instance = u->instance;
     if (u->flow.flags & SN_FLOW_MUTED) return NULL;
-    u->broken |= instance->op_count == u->graph->room.ops;
-    if (u->broken) return NULL;
-    instance->ops[instance->op_count] = op;
-    return &instance->ops[instance->op_count++];
+    sinew_op *next = u->next_op;
+    if (next == u->ops_end) {
+        u->broken = true;
+        return NULL;
+    }
+    u->next_op = next + 1;
+    *next = op;
+    return next;
 }
 
 /* For a call that the running node adds. */
@@ -157,13 +187,14 @@ void *sn_arguments(sinew_update *u, size_t size);
 /* Makes the running node's terms the only ones in the open sum. Their share is then 1. */
 void sn_own_sum(sinew_update *u);
 
-/* The two halves of sinew_update_over. The first is false if the operation has no weight. */
-bool sn_begin_over(sinew_update *u, sinew_op *op, sn_flow *outer);
-void sn_end_over(sinew_update *u, const sinew_op *op, const sn_flow *outer);
-
-static inline void sn_note_read(sinew_update *u, uint32_t cache) {
-    u->broken |= u->read_count == u->graph->room.reads;
-    if (!u->broken) u->reads[u->read_count++] = (sn_cache_read){u->flow, cache, u->running->first};
+static inline void sn_note_read(sinew_update *u, uint32_t cache, bool first) {
+    const sn_flow *flow = &u->flow;
+    if (u->read_count == u->graph->room.reads) {
+        u->broken = true;
+        return;
+    }
+    u->reads[u->read_count++] = (sn_cache_read){flow->weight, flow->motion, flow->inertia, cache,
+                                                flow->sink,   flow->flags,  first};
 }
 
 /* The clip that goes into the plan: with root motion, the one that stays on the spot. */

@@ -8,13 +8,20 @@
 /* An input beyond this reads as this, which keeps poses and clocks finite. */
 #define SN_LARGEST_INPUT 1e9f
 
-static inline float sn_read(const sinew_update *u, const sinew_input *input) {
-    float value = input->param  ? u->state->params[input->param - 1]
-                  : input->code ? sn_run_code(u, input->code)
-                                : input->constant;
+static inline float sn_limit_input(float value) {
     return fabsf(value) <= SN_LARGEST_INPUT ? value
            : value < 0                      ? -SN_LARGEST_INPUT
                                             : SN_LARGEST_INPUT;
+}
+
+/* For an input that runs no code. */
+static inline float sn_read_direct(const sinew_update *u, const sinew_input *input) {
+    return sn_limit_input(input->param ? u->state->params[input->param - 1] : input->constant);
+}
+
+static inline float sn_read(const sinew_update *u, const sinew_input *input) {
+    return input->code && !input->param ? sn_limit_input(sn_run_code(u, input->code))
+                                        : sn_read_direct(u, input);
 }
 
 /* Moves `*value` towards `target`, halving the gap every `half_life`. A first update jumps. */
