@@ -197,6 +197,8 @@ add_library(sinew STATIC
 )
 target_include_directories(sinew PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
 sinew_settings(sinew)
+# Otherwise position-independent code may not inline a function that another file can call.
+target_compile_options(sinew PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 
 # This file alone may use AVX2: it runs only after the processor has been asked.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

@@ -16,6 +16,7 @@ typedef void (*sinew_warning_fn)(const char *message, void *user);
  * must stay valid until the load returns. Return false if there is no such file. */
 typedef bool (*sinew_read_fn)(const char *uri, const void **bytes, size_t *size, void *user);
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its layout is released. */
 typedef struct sinew_load_options {
     bool exact;             /* Keep the clips' exact form; by default they are compressed. */
     bool keep_vertex_order; /* As in sinew_mesh_desc. */

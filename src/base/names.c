@@ -41,11 +41,6 @@ sinew_result sn_names_index(sn_names *names, const char *what, sn_arena *arena,
     return SINEW_OK;
 }
 
-int32_t sn_names_find_id(const sn_names *names, uint64_t id) {
-    uint32_t at = sn_first_id_from(names->ids, names->count, id);
-    return at < names->count && names->ids[at] == id ? (int32_t)names->by_id[at].index : SINEW_NONE;
-}
-
 int32_t sn_names_find(const sn_names *names, const char *name) {
     if (!name) return SINEW_NONE;
     if (names->ids) {

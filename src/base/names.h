@@ -28,7 +28,12 @@ sinew_result sn_names_index(sn_names *names, const char *what, sn_arena *arena, 
 int32_t sn_names_find(const sn_names *names, const char *name);
 
 /* The same among indexed names. */
-int32_t sn_names_find_id(const sn_names *names, uint64_t id);
+static inline int32_t sn_names_find_id(const sn_names *names, uint64_t id) {
+    uint32_t at = 0;
+    for (uint32_t left = names->count; left > 1; left -= left / 2)
+        at += names->ids[at + left / 2] <= id ? left / 2 : 0;
+    return names->count && names->ids[at] == id ? (int32_t)names->by_id[at].index : SINEW_NONE;
+}
 
 /* Fails with SINEW_ERROR_NOT_FOUND, offering the nearest name or else the first few. */
 sinew_result sn_names_missing(const sn_names *names, const char *what, const char *name,

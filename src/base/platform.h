@@ -39,6 +39,13 @@ static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
 static inline int32_t sn_atomic_load(volatile int32_t *value) {
     return sn_atomic_add(value, 0);
 }
+
+/* `bits` is not 0. */
+static inline uint32_t sn_lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return index;
+}
 #else
 #define SN_INLINE static inline __attribute__((always_inline))
 /* For the slow half of a function, so that the quick half needs few registers. */
@@ -55,6 +62,10 @@ static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {
 
 static inline int32_t sn_atomic_load(volatile int32_t *value) {
     return __atomic_load_n(value, __ATOMIC_ACQUIRE);
+}
+
+static inline uint32_t sn_lowest_bit(uint64_t bits) {
+    return (uint32_t)__builtin_ctzll(bits);
 }
 #endif
 

@@ -138,8 +138,16 @@ sn_take sn_plain_take(const sinew_clip *clip) {
                      .clip = clip,
                      .authored = clip,
                      .length = clip->header.duration,
+                     .period = clip->header.duration,
                      .rate = 1,
                      .kind = sn_clip_is_additive(clip) ? SN_LOCAL_ADDITIVE : SN_FULL_POSE};
+}
+
+/* A clip with a negative rate of its own keeps in step by playing backwards, without markers. */
+void sn_take_complete(sn_take *take) {
+    take->period = take->rate == 0 ? 0 : take->length / fabsf(take->rate);
+    take->markers =
+        take->rate < 0 || take->length <= SN_TIME_EPSILON ? 0 : take->marks.marker_names;
 }
 
 void sn_take_release(const sn_take *take) {

@@ -26,6 +26,8 @@ typedef struct sn_take {
     const sinew_clip *clip;
     const sinew_clip *authored; /* Before it was made additive or given curves. Borrowed. */
     double length;
+    double period;    /* Of a lap at its own rate, or 0. */
+    uint64_t markers; /* The names that it can keep in step by. */
     float rate;
     bool loop, used, force_lock;
     uint8_t kind;
@@ -221,6 +223,8 @@ const char *sn_kind_name(sn_kind kind);
 
 /* A take with default settings, which borrows the clip. */
 sn_take sn_plain_take(const sinew_clip *clip);
+/* Once its rate and marks are set. */
+void sn_take_complete(sn_take *take);
 void sn_take_release(const sn_take *take);
 
 #endif

@@ -30,6 +30,12 @@ typedef struct sn_marker {
     uint32_t name; /* Among the graph's marker names. */
 } sn_marker;
 
+/* From one of a loop's markers to the next. */
+typedef struct sn_stride {
+    double start, end, pace; /* The last is 1 over its length. */
+    uint32_t names;          /* Of both, as one number. */
+} sn_stride;
+
 typedef struct sn_warp {
     const char *target;
     double time, duration;
@@ -41,6 +47,7 @@ typedef struct sn_warp {
 typedef struct sn_marks {
     const sn_notify *notifies;
     const sn_marker *markers;
+    const sn_stride *strides; /* Of a clip: before each marker, and after the last. Or NULL. */
     const sn_warp *warps;
     uint64_t marker_names; /* A bit each. */
     uint16_t instant_count, notify_count, marker_count, warp_count;

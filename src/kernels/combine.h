@@ -16,11 +16,12 @@ static void keep_lanes(sn_locals *pose, const uint8_t *lanes, uint32_t group_cou
     }
 }
 
-/* Most masks leave most groups alone. */
-SN_INLINE bool group_has_weight(const sn_slot_weights *weights, uint32_t group) {
-    static const float zeros[SN_LANES];
+/* Most masks leave most groups alone, or cover them whole. */
+SN_INLINE bool mask_is(const sn_slot_weights *weights, uint32_t group, float value) {
+    const float same[SN_LANES] = {value, value, value, value, value, value, value, value};
+    if (!weights->mask) return value == 1;
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): masks store no -0. */
-    return !weights->mask || memcmp(weights->mask + group * SN_LANES, zeros, sizeof zeros) != 0;
+    return memcmp(weights->mask + group * SN_LANES, same, sizeof same) == 0;
 }
 
 typedef struct lane_weights {
@@ -82,7 +83,15 @@ SN_INLINE void apply_weighted(sn_locals *pose, const sn_locals *other,
                               const sn_slot_weights *weights, bool additive) {
     for (uint32_t g = 0; g < weights->group_count; g++) {
         unsigned changed = additive ? other->live[g] : other->live[g] | pose->live[g];
-        if (!changed || !group_has_weight(weights, g)) continue;
+        if (!changed || mask_is(weights, g, 0)) continue;
+        pose->live[g] |= (uint8_t)changed;
+        if (!additive && weights->weight == 1 && mask_is(weights, g, 1)) {
+            EACH(channel, SN_CHANNELS) {
+                if (changed >> channel & 1)
+                    copy_channel(&pose->groups[g], &other->groups[g], channel);
+            }
+            continue;
+        }
         EACH_VECTOR(lane) {
             lane_weights w = weights_at(weights, g * SN_LANES + lane);
             EACH(channel, SN_CHANNELS) {
@@ -96,7 +105,6 @@ SN_INLINE void apply_weighted(sn_locals *pose, const sn_locals *other,
                 }
             }
         }
-        pose->live[g] |= (uint8_t)changed;
     }
 }
 
@@ -105,7 +113,13 @@ static void layer(sn_locals *pose, const sn_locals *over, sn_slot_weights weight
 }
 
 static void add(sn_locals *pose, const sn_locals *additive, sn_slot_weights weights) {
-    apply_weighted(pose, additive, &weights, true);
+    /* Twice, so that the usual one is compiled with no mask. */
+    if (weights.mask) {
+        apply_weighted(pose, additive, &weights, true);
+    } else {
+        apply_weighted(pose, additive,
+                       &(sn_slot_weights){NULL, weights.group_count, weights.weight}, true);
+    }
 }
 
 SN_INLINE void subtract_channel(float *rows, const float *base_rows, uint32_t channel) {

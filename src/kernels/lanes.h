@@ -22,8 +22,11 @@ SN_INLINE float *channel_of(const sn_group *group, uint32_t channel) {
 }
 
 SN_INLINE void copy_channel(sn_group *to, const sn_group *from, uint32_t channel) {
-    memcpy(channel_of(to, channel), channel_of(from, channel),
-           sn_channel_width(channel) * sizeof to->rows[0]);
+    EACH_VECTOR(lane) {
+        vf rows[4];
+        load_rows(channel_of(from, channel) + lane, sn_channel_width(channel), rows);
+        store_rows(channel_of(to, channel) + lane, sn_channel_width(channel), rows);
+    }
 }
 
 SN_INLINE vf dot4(const vf a[4], const vf b[4]) {

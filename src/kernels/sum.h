@@ -4,13 +4,20 @@
  * each, and none pays for what only the next one needs. */
 typedef enum term_kinds { POSES, CLIPS, CLIPS_TO_FIT } term_kinds;
 
-/* Groups are summed in runs of this many, so that the lists and totals fit on the stack. */
-enum { RUN = 32 };
+/* Groups are summed in runs of eight, whose channel bits make one word. */
+enum { RUN = 8 };
 
+/* The lowest bit of each byte says whether that group of the run is to be computed. */
 typedef struct group_list {
-    uint32_t groups[RUN];
-    uint32_t count;
+    uint32_t first;
+    uint64_t bits;
 } group_list;
+
+SN_INLINE uint32_t take_group(group_list *list) {
+    uint32_t group = list->first + sn_lowest_bit(list->bits) / 8;
+    list->bits &= list->bits - 1;
+    return group;
+}
 
 typedef struct summing {
     const sn_term *terms, *end;
@@ -80,10 +87,9 @@ SN_INLINE vf term_rotation(const summing *s, const sn_term *term, uint32_t group
     return vf_select(vmask_from_bits(given >> lane), factor, vf_splat(term->weight));
 }
 
-SN_INLINE void sum_vectors(const summing *s, const group_list *list, uint32_t channel,
-                           term_kinds kinds) {
-    for (uint32_t n = 0; n < list->count; n++) {
-        uint32_t g = list->groups[n];
+SN_INLINE void sum_vectors(const summing *s, group_list list, uint32_t channel, term_kinds kinds) {
+    while (list.bits) {
+        uint32_t g = take_group(&list);
         EACH_VECTOR(lane) {
             vf total[3], v[3];
             term_vector(s, s->terms, g, channel, lane, kinds, v);
@@ -97,12 +103,13 @@ SN_INLINE void sum_vectors(const summing *s, const group_list *list, uint32_t ch
     }
 }
 
-SN_INLINE void add_rotations(const summing *s, const sn_term *term, const group_list *list,
-                             bool first, term_kinds kinds, vf (*totals)[4]) {
-    for (uint32_t n = 0; n < list->count; n++) {
+SN_INLINE void add_rotations(const summing *s, const sn_term *term, group_list list, bool first,
+                             term_kinds kinds, vf (*totals)[4]) {
+    while (list.bits) {
+        uint32_t g = take_group(&list);
         EACH_VECTOR(lane) {
             vf q[4], *total = *totals++;
-            vf factor = term_rotation(s, term, list->groups[n], lane, kinds, q);
+            vf factor = term_rotation(s, term, g, lane, kinds, q);
             if (!first) factor = vf_flip(factor, dot4(total, q));
             EACH(i, 4) {
                 total[i] = first ? vf_mul(q[i], factor) : vf_add_product(total[i], q[i], factor);
@@ -113,17 +120,18 @@ SN_INLINE void add_rotations(const summing *s, const sn_term *term, const group_
 
 /* A term at a time, because each depends on the one before: a processor overlaps the short steps of
  * different groups, but not one group's long chain with the next one's. */
-SN_INLINE void sum_rotations(const summing *s, const group_list *list, term_kinds kinds) {
+SN_INLINE void sum_rotations(const summing *s, group_list list, term_kinds kinds) {
     vf totals[RUN * SN_LANES / WIDTH][4], (*total)[4] = totals;
     add_rotations(s, s->terms, list, true, kinds, totals);
     for (const sn_term *term = s->terms + 1; term < s->end; term++)
         add_rotations(s, term, list, false, kinds, totals);
-    for (uint32_t n = 0; n < list->count; n++) {
+    while (list.bits) {
+        uint32_t g = take_group(&list);
         EACH_VECTOR(lane) {
             vf q[4];
             EACH(i, 4) q[i] = (*total)[i];
             normalize4(q);
-            store_rows(channel_of(&s->out[list->groups[n]], SN_ROTATION) + lane, 4, q);
+            store_rows(channel_of(&s->out[g], SN_ROTATION) + lane, 4, q);
             total++;
         }
     }
@@ -148,38 +156,28 @@ SN_INLINE uint64_t live_in_any(const summing *s, uint32_t first, term_kinds kind
     return word;
 }
 
-/* Lists the groups to compute for each channel, and puts those that stop being live to rest. */
-SN_INLINE void list_groups(const summing *s, const uint8_t *wanted, uint8_t *was_live,
-                           uint32_t first, uint32_t last, term_kinds kinds,
-                           group_list lists[SN_CHANNELS]) {
-    uint32_t counts[SN_CHANNELS] = {0};
-    uint64_t word = 0;
-    for (uint32_t g = first; g < last; g++, word >>= 8) {
-        if (g % 8 == 0) word = live_in_any(s, g, kinds) & eight_groups(wanted, g);
-        uint8_t live = (uint8_t)word;
-        EACH(channel, SN_CHANNELS) {
-            lists[channel].groups[counts[channel]] = g;
-            counts[channel] += live >> channel & 1;
-        }
-        if (was_live[g] == live) continue;
-        EACH(channel, SN_CHANNELS) {
-            if ((was_live[g] & ~live) >> channel & 1)
-                copy_channel(&s->out[g], &s->rest[g], channel);
-        }
-        was_live[g] = live;
-    }
-    EACH(channel, SN_CHANNELS) lists[channel].count = counts[channel];
+SN_INLINE group_list groups_with(uint64_t word, uint32_t first, uint32_t channel) {
+    return (group_list){first, word >> channel & UINT64_C(0x0101010101010101)};
 }
 
 SN_INLINE void sum_terms(const sn_sum *sum, sn_locals *out, term_kinds kinds) {
     const summing s = {sum->terms, sum->terms + sum->term_count, sum->fit, out->rest, out->groups};
     for (uint32_t first = 0; first < sum->group_count; first += RUN) {
-        uint32_t last = sum->group_count - first < RUN ? sum->group_count : first + RUN;
-        group_list lists[SN_CHANNELS];
-        list_groups(&s, sum->wanted, out->live, first, last, kinds, lists);
-        sum_rotations(&s, &lists[SN_ROTATION], kinds);
-        sum_vectors(&s, &lists[SN_TRANSLATION], SN_TRANSLATION, kinds);
-        sum_vectors(&s, &lists[SN_SCALE], SN_SCALE, kinds);
+        uint32_t left = sum->group_count - first;
+        uint64_t all = left < RUN ? (UINT64_C(1) << 8 * left) - 1 : UINT64_MAX;
+        uint64_t live = live_in_any(&s, first, kinds) & eight_groups(sum->wanted, first) & all,
+                 was_live = eight_groups(out->live, first) & all;
+        if (!(live | was_live)) continue;
+        memcpy(out->live + first, &live, sizeof live);
+        EACH(channel, SN_CHANNELS) {
+            for (group_list ended = groups_with(was_live & ~live, first, channel); ended.bits;) {
+                uint32_t g = take_group(&ended);
+                copy_channel(&s.out[g], &s.rest[g], channel);
+            }
+        }
+        sum_rotations(&s, groups_with(live, first, SN_ROTATION), kinds);
+        sum_vectors(&s, groups_with(live, first, SN_TRANSLATION), SN_TRANSLATION, kinds);
+        sum_vectors(&s, groups_with(live, first, SN_SCALE), SN_SCALE, kinds);
     }
 }
 

@@ -23,7 +23,13 @@ void sn_locals_copy(sn_locals *to, const sn_locals *from, uint32_t group_count) 
     if (to == from) return;
     rebase(to, from->rest, group_count);
     for (uint32_t g = 0; g < group_count; g++) {
-        if (to->live[g] | from->live[g]) to->groups[g] = from->groups[g];
+        unsigned channels = to->live[g] | from->live[g];
+        if (channels == SN_ROTATION_BIT) {
+            memcpy(to->groups[g].rows + SN_ROTATION_ROW, from->groups[g].rows + SN_ROTATION_ROW,
+                   4 * sizeof *to->groups->rows);
+        } else if (channels) {
+            to->groups[g] = from->groups[g];
+        }
         to->live[g] = from->live[g];
     }
 }

@@ -103,7 +103,7 @@ static void call(const curve_walk *walk, const sinew_op *op, curve_run *below,
         }
         if (!isfinite(step.value)) continue;
         below->values[i] = step.present ? step.value : 0;
-        below->present = (below->present & ~(1u << i)) | (uint32_t)step.present << i;
+        below->present = (below->present & ~(1u << i)) | (step.present ? 1u << i : 0);
     }
 }
 

@@ -16,6 +16,7 @@ typedef struct machine {
     sn_term *terms;
     sn_input *next_input;
     sn_locals *next_pose; /* The poses from here on are free. */
+    sn_locals *additive;
 } machine;
 
 SN_INLINE void add_input(machine *m, open_sum *sum, sn_input input, const sn_group *rest) {
@@ -82,7 +83,9 @@ static void combine_sums(machine *m, const open_sum *top, open_sum *below, const
     sn_input input = {.weight = 1};
     if (below_rest) {
         bool matters = op->kind == SINEW_OP_SUBTRACT || op->weight > SN_WEIGHT_EPSILON;
-        const sn_locals *other = matters ? close_sum(m, top, top_rest) : NULL;
+        open_sum closing = {top->first, top->rest,
+                            op->kind == SINEW_OP_ADD ? m->additive : top->result};
+        const sn_locals *other = matters ? close_sum(m, &closing, top_rest) : NULL;
         m->next_input = top->first;
         sn_locals *pose = close_and_own(m, below, below_rest);
         if (other) combine(m, op, pose, other);
@@ -95,7 +98,7 @@ static void combine_sums(machine *m, const open_sum *top, open_sum *below, const
 
 const sn_locals *sn_run_plan(const sn_blender *blender, const sinew_op *ops, uint32_t op_count,
                              const sn_plan_memory *memory, sn_locals *out) {
-    machine m = {blender, memory->terms, memory->inputs, memory->poses};
+    machine m = {blender, memory->terms, memory->inputs, memory->poses, memory->additive};
     open_sum sums[SINEW_MAX_PLAN_DEPTH], *top = sums;
     const sn_locals *stored[SINEW_MAX_STORED_POSES];
     *top = (open_sum){m.next_input, NULL, out};

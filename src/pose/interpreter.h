@@ -9,6 +9,9 @@ typedef struct sn_plan_memory {
     sn_input *inputs;
     sn_term *terms;
     sn_locals *poses;
+    /* For what is being added. A pose that changes kind has to be cleared, and this one never does.
+     */
+    sn_locals *additive;
 } sn_plan_memory;
 
 /* The plan must have been checked. The result is `out`, or a pose that the plan only passes on. */

@@ -18,7 +18,7 @@ static void *carve(carver *c, uint64_t count, size_t item_size) {
 static uint64_t lay_out(sn_scratch *scratch) {
     const sn_scratch_size *size = &scratch->size;
     carver c = {scratch->block, 0};
-    uint64_t pose_count = (uint64_t)SN_LANES + size->poses;
+    uint64_t pose_count = (uint64_t)SN_FIXED_POSES + size->poses;
     scratch->batch_poses = carve(&c, pose_count, sizeof(sn_locals));
     scratch->plan.inputs = carve(&c, size->ops, sizeof(sn_input));
     scratch->plan.terms = carve(&c, size->ops, sizeof(sn_term));
@@ -31,7 +31,8 @@ static uint64_t lay_out(sn_scratch *scratch) {
     sn_group *groups = carve(&c, pose_count * size->groups, sizeof(sn_group));
     if (!scratch->block) return c.used;
 
-    scratch->plan.poses = scratch->batch_poses + SN_LANES;
+    scratch->plan.additive = scratch->batch_poses + SN_LANES;
+    scratch->plan.poses = scratch->batch_poses + SN_FIXED_POSES;
     for (size_t i = 0; i < pose_count; i++)
         scratch->batch_poses[i] =
             (sn_locals){groups + i * size->groups, live + i * live_size, NULL};

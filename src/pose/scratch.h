@@ -11,6 +11,8 @@ typedef struct sn_scratch_size {
     uint32_t ops, poses;             /* Of the plan. */
 } sn_scratch_size;
 
+enum { SN_FIXED_POSES = SN_LANES + 1 };
+
 typedef struct sn_scratch {
     void *block;
     sn_scratch_size size;
@@ -55,7 +57,7 @@ static inline void sn_scratch_use_for(sn_scratch *scratch, const sinew_mesh *mes
     scratch->mesh_hash = mesh->hash;
     scratch->rest = rest;
     scratch->identity = identity;
-    for (size_t i = 0; i < (size_t)SN_LANES + scratch->size.poses; i++)
+    for (size_t i = 0; i < (size_t)SN_FIXED_POSES + scratch->size.poses; i++)
         scratch->batch_poses[i].rest = NULL;
 }
 

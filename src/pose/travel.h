@@ -23,19 +23,32 @@ typedef struct sn_travel_key {
     float pace;          /* 1 over the time to the next key. */
 } sn_travel_key;
 
+/* The same for a path that never pitches or rolls, ready to use: a translation, and a turn about Y.
+ */
+enum { SN_TURN_Y = 3, SN_TURN_W, SN_LEVEL_VALUES };
+
+typedef struct sn_level_key {
+    double time, end, values[SN_LEVEL_VALUES], slopes[SN_LEVEL_VALUES];
+} sn_level_key;
+
+/* An even span of time: the key before its start, and the time of the next. */
+typedef struct sn_bucket {
+    uint32_t key;
+    float next;
+} sn_bucket;
+
 typedef struct sn_travel {
     sn_asset asset;
     sn_travel_key *keys; /* At least two. */
-    uint32_t *buckets;   /* For each of `bucket_count` even spans of time, and for the end: the last
-                            key at or before its start. */
-    uint32_t key_count, bucket_count;
-    bool turns_on_the_level; /* It never pitches or rolls. */
-    double length, buckets_a_second, last_bucket;
+    sn_level_key *level; /* For each but the last, or NULL. */
+    sn_bucket *buckets;  /* With two past the end. */
+    uint32_t key_count;
+    double length, buckets_a_second;
     sn_rigid start, end;
     const sinew_clip *locked;
 } sn_travel;
 
-enum { SN_BUCKETS_A_KEY = 4 };
+enum { SN_BUCKETS_A_KEY = 3 };
 
 sinew_result sn_travel_create(const sinew_mesh *mesh, const sinew_clip *clip,
                               const sn_travel_settings *settings, sn_travel **out,
@@ -53,27 +66,20 @@ sn_rigid sn_travel_at(const sn_travel *travel, double time, double *distance);
 /* The step from one time to another, wrapping `laps` times on the way. */
 void sn_travel_step(const sn_travel *travel, double from, double to, double laps, sn_rigid *step);
 
-SN_INLINE const sn_travel_key *sn_travel_key_before(const sn_travel *travel, double time) {
-    const uint32_t *bucket = travel->buckets + (int32_t)sn_clamp(time * travel->buckets_a_second, 0,
-                                                                 travel->last_bucket);
-    uint32_t low = bucket[0], high = bucket[1];
-    while (high - low > 1) {
-        uint32_t middle = (low + high) / 2;
-        *(travel->keys[middle].time <= time ? &low : &high) = middle;
-    }
-    return &travel->keys[low + (high - low) * (travel->keys[high].time <= time)];
+/* The key that starts the span with `time`, which is within the clip. */
+uint32_t sn_travel_find(const sn_travel *travel, double time);
+
+SN_INLINE const sn_bucket *sn_travel_bucket(const sn_travel *travel, double time) {
+    return &travel->buckets[(int32_t)(time * travel->buckets_a_second)];
 }
 
-/* The rotation is left a little short of unit. */
-SN_INLINE sn_rigid sn_travel_roughly_at(const sn_travel *travel, double time, double *distance) {
-    const sn_travel_key *a = sn_travel_key_before(travel, time), *b = a + 1;
-    double share = sn_clamp((time - a->time) * a->pace, 0, 1);
-    sn_rigid from = sn_rigid_from(a->translation, a->rotation),
-             to = sn_rigid_from(b->translation, b->rotation);
-    EACH(i, 3) from.t[i] += (to.t[i] - from.t[i]) * share;
-    EACH(i, 4) from.q[i] += (to.q[i] - from.q[i]) * share;
-    if (distance) *distance = a->distance + ((double)b->distance - a->distance) * share;
-    return from;
+/* `time` is within the clip. */
+SN_INLINE void sn_level_at(const sn_travel *travel, double time, double place[SN_LEVEL_VALUES]) {
+    const sn_bucket *bucket = sn_travel_bucket(travel, time);
+    /* This is nearly always right, and a processor cannot foresee a search. */
+    const sn_level_key *key = &travel->level[bucket->key + (time > bucket->next)];
+    if (time > key->end) key = &travel->level[sn_travel_find(travel, time)];
+    EACH(i, SN_LEVEL_VALUES) place[i] = key->values[i] + key->slopes[i] * (time - key->time);
 }
 
 /* A step that turns about Y alone: the y and w of its rotation, which is nearly unit. */
@@ -85,16 +91,18 @@ typedef struct sn_level_step {
  */
 SN_INLINE bool sn_travel_on_the_level(const sn_travel *travel, double from, double to,
                                       sn_level_step *step) {
-    if (!travel->turns_on_the_level) return false;
-    sn_rigid a = sn_travel_roughly_at(travel, from, NULL),
-             b = sn_travel_roughly_at(travel, to, NULL);
-    double y = a.q[1], w = a.q[3], inverse = 1 / (y * y + w * w);
-    double cosine = (w * w - y * y) * inverse, sine = 2 * y * w * inverse, x = b.t[0] - a.t[0],
-           z = b.t[2] - a.t[2];
-    double turn_y = w * b.q[1] - y * b.q[3], turn_w = w * b.q[3] + y * b.q[1];
+    if (!travel->level) return false;
+    double a[SN_LEVEL_VALUES], b[SN_LEVEL_VALUES];
+    sn_level_at(travel, from, a);
+    sn_level_at(travel, to, b);
+    double y = a[SN_TURN_Y], w = a[SN_TURN_W], inverse = 1 / (y * y + w * w);
+    double cosine = (w * w - y * y) * inverse, sine = 2 * y * w * inverse, x = b[0] - a[0],
+           z = b[2] - a[2];
+    double turn_y = w * b[SN_TURN_Y] - y * b[SN_TURN_W],
+           turn_w = w * b[SN_TURN_W] + y * b[SN_TURN_Y];
     /* A step of Newton's is enough, as this only weighs the turn among others. */
     double scale = 1.5 - 0.5 * (turn_y * turn_y + turn_w * turn_w);
-    *step = (sn_level_step){cosine * x - sine * z, b.t[1] - a.t[1], sine * x + cosine * z,
+    *step = (sn_level_step){cosine * x - sine * z, b[1] - a[1], sine * x + cosine * z,
                             turn_y * scale, turn_w * scale};
     return turn_w > 0.99;
 }

@@ -9,6 +9,8 @@
 #include "pose/probe.h"
 #include "pose/travel.h"
 
+#include <string.h>
+
 /* Between two keys of the clip, up to 2^this pieces keep the straight lines close to the truth. */
 enum { MOST_HALVINGS = 6 };
 
@@ -125,12 +127,12 @@ static void find_times(splitter *s) {
 }
 
 static void write_path(const splitter *s, sn_travel *travel) {
-    travel->turns_on_the_level = true;
+
     for (uint32_t i = 0; i < s->time_count; i++) {
         sinew_transform motion = motion_at(s, s->times[i]);
         sn_travel_key *key = &travel->keys[i];
         *key = (sn_travel_key){s->times[i], motion.translation, motion.rotation, 0, 0};
-        travel->turns_on_the_level &= key->rotation.x == 0 && key->rotation.z == 0;
+
         if (i == 0) continue;
         sinew_quat q = key->rotation;
         if (sn_quat_dot(q, key[-1].rotation) < 0)
@@ -141,19 +143,41 @@ static void write_path(const splitter *s, sn_travel *travel) {
     }
     travel->key_count = s->time_count;
     travel->length = s->probe.exact->header.duration;
-    travel->bucket_count = SN_BUCKETS_A_KEY * s->time_count;
-    travel->last_bucket = travel->bucket_count - 1;
-    travel->buckets_a_second =
-        travel->length > SN_TIME_EPSILON ? travel->bucket_count / travel->length : 0;
-    for (uint32_t i = 1, key = 0; i <= travel->bucket_count; i++) {
-        while (key + 2 < s->time_count &&
-               (i == travel->bucket_count ||
-                travel->keys[key + 1].time * travel->buckets_a_second <= i))
+    uint32_t buckets = SN_BUCKETS_A_KEY * (s->time_count - 1);
+    if (travel->length > SN_TIME_EPSILON) travel->buckets_a_second = buckets / travel->length;
+    for (uint32_t i = 0, key = 0; i <= buckets + 1; i++) {
+        while (i && key + 2 < s->time_count &&
+               travel->keys[key + 1].time * travel->buckets_a_second <= i)
             key++;
-        travel->buckets[i] = key;
+        travel->buckets[i] =
+            (sn_bucket){key, key + 2 < s->time_count ? travel->keys[key + 1].time : INFINITY};
     }
     travel->start = sn_travel_at(travel, 0, NULL);
     travel->end = sn_travel_at(travel, travel->length, NULL);
+}
+
+static sinew_result write_level_path(sn_travel *travel, sinew_error *error) {
+    for (const sn_travel_key *key = travel->keys; key < travel->keys + travel->key_count; key++) {
+        if (key->rotation.x != 0 || key->rotation.z != 0) return SINEW_OK;
+    }
+    ALLOCATE(travel->level, &travel->asset.arena, travel->key_count - 1, error);
+    for (uint32_t i = 0; i + 1 < travel->key_count; i++) {
+        const sn_travel_key *keys = &travel->keys[i];
+        double ends[2][SN_LEVEL_VALUES];
+        for (int k = 0; k < 2; k++) {
+            sinew_vec3 t = keys[k].translation;
+            const double values[] = {t.x, t.y, t.z, keys[k].rotation.y, keys[k].rotation.w};
+            memcpy(ends[k], values, sizeof values);
+        }
+        sn_level_key *key = &travel->level[i];
+        key->time = keys[0].time;
+        key->end = i + 2 < travel->key_count ? keys[1].time : INFINITY;
+        for (int k = 0; k < SN_LEVEL_VALUES; k++) {
+            key->values[k] = ends[0][k];
+            key->slopes[k] = (ends[1][k] - ends[0][k]) * keys->pace;
+        }
+    }
+    return SINEW_OK;
 }
 
 static bool is_replaced(const splitter *s, const sinew_track *track) {
@@ -216,6 +240,7 @@ static sinew_result split(splitter *s, const sinew_clip *clip, sn_travel *travel
     write_path(s, travel);
     if (!sn_all_finite(travel->keys, s->time_count * (sizeof *travel->keys / sizeof(float))))
         return FAIL(error, BAD_DATA, "the motion bone's path is not finite");
+    TRY(write_level_path(travel, error));
     sinew_clip *locked = NULL;
     sinew_result result = write_locked(s, clip, &locked, error);
     travel->locked = locked;

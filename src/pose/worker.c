@@ -134,6 +134,10 @@ void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_
     worker->end = evaluations + count;
     for (size_t i = 0; i < count; i++) {
         if (!worker->clips_are_few) sn_prefetch_clips(evaluations, count, i);
+        /* Each batch asks for the next one's matrices, but none has for the first. */
+        if (worker->trusts && i < worker->kernels->batch_size && evaluations[i].model)
+            sn_prefetch_bytes(evaluations[i].model,
+                              evaluations[i].mesh->bones.count * sizeof(sinew_matrix));
         sinew_error *error = worker->first_refused ? NULL : &worker->error;
         if (evaluate(worker, &evaluations[i], error) && error)
             worker->first_refused = &evaluations[i];

@@ -70,7 +70,8 @@ static void grant_rates(sinew_world *world, sn_ranked *order) {
     uint8_t most = (uint8_t)world->budget.max_rate;
     double room = world->budget.seconds * (1 + 1e-6), load = 0;
     uint32_t count = 0;
-    for (sn_seat *seat = world->seats; seat < world->seats + world->seat_count; seat++) {
+    for (uint32_t i = 0; i < world->seat_count; i++) {
+        sn_seat *seat = &world->seats[i];
         if (!seat->character) continue;
         float cost = seat->cost > 0 ? seat->cost : 0;
         seat->granted = 1;

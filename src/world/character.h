@@ -211,7 +211,9 @@ typedef struct sn_turn {
 } sn_turn;
 
 sn_turn sn_plan_turn(const sn_character *character, bool forced);
-void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch);
+struct sn_seat;
+void sn_take_turn(sn_character *character, struct sn_seat *seat, double dt, bool forced,
+                  void *scratch);
 
 /* posing.c: gives whether `evaluation` is left to be run, with others, to write `out`. */
 bool sn_pose_character(sn_character *character, sn_output *out, sn_worker *worker, void *scratch,
@@ -247,7 +249,7 @@ void sn_recording_free(sinew_world *world, sn_recording *recording);
 
 #define RECORD(character, ...)                                                       \
     do {                                                                             \
-        (character)->settings.touched = true;                                        \
+        if (!(character)->settings.touched) (character)->settings.touched = true;    \
         if ((character)->settings.recording) sn_record_call(character, __VA_ARGS__); \
     } while (0)
 

@@ -88,7 +88,8 @@ sinew_result sn_outfit_stale(sinew_world *world, sinew_error *error) {
     if (!world->any_stale && !world->links_are_stale) return SINEW_OK;
     sn_job_join(world);
     TRY(sn_link_followers(world, error));
-    for (sn_seat *seat = world->seats; seat < world->seats + world->seat_count; seat++) {
+    for (uint32_t i = 0; i < world->seat_count; i++) {
+        sn_seat *seat = &world->seats[i];
         if (seat->stale && seat->character) TRY(outfit(world, seat, error));
         seat->stale = false;
     }

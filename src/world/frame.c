@@ -113,19 +113,42 @@ static sinew_result start(sinew_character only, sn_job job, sinew_error *error) 
     return SINEW_OK;
 }
 
+enum { LOOKED_AT = 512, COLLECT_LEAD = 4 };
+
+/* Few have anything, and they are listed first so that their memory can be asked for early. */
+static void collect(sinew_world *world, uint32_t first, uint32_t end) {
+    uint32_t listed[LOOKED_AT], count = 0;
+    for (uint32_t i = first; i < end; i++) {
+        listed[count] = i;
+        count += world->seats[i].wrote | world->seats[i].has_events;
+    }
+    for (uint32_t i = 0; i < count + COLLECT_LEAD; i++) {
+        if (i < count) {
+            const sn_seat *next = &world->seats[listed[i]];
+            sn_prefetch(next->character, 0);
+            sn_prefetch(next->character, offsetof(sn_character, front));
+            if (next->has_events) {
+                sn_prefetch(next->character, offsetof(sn_character, instance.user));
+                sn_prefetch(next->character, sizeof(sn_character) + offsetof(sn_state, updates));
+                sn_prefetch(next->character, world->kits->events); /* A guess at its kit. */
+            }
+        }
+        if (i < COLLECT_LEAD) continue;
+        uint32_t index = listed[i - COLLECT_LEAD];
+        const sn_seat *seat = &world->seats[index];
+        if (seat->wrote) sn_publish(seat->character);
+        if (seat->has_events)
+            world->queue.backlog |= !sn_try_gathering(world, index, &seat->character->instance);
+    }
+}
+
 /* Publishes what the work gave. Followers come after their leaders. */
 static void complete(sinew_character only) {
     sinew_world *world = only.world;
     sn_job_join(world);
     uint32_t tasks = world->job.tasks;
-    for (uint32_t i = only.index; i < end_of(only); i++) {
-        const sn_seat *seat = &world->seats[i];
-        if (i + 8 < world->seat_count && (seat[8].wrote || seat[8].has_events))
-            sn_prefetch(seat[8].character, 0);
-        if (seat->wrote) sn_publish(seat->character);
-        if (seat->has_events)
-            world->queue.backlog |= !sn_try_gathering(world, i, &seat->character->instance);
-    }
+    for (uint32_t i = only.index; i < end_of(only); i += LOOKED_AT)
+        collect(world, i, sn_min_u32(i + LOOKED_AT, end_of(only)));
     if (!(tasks & (SN_EVALUATE | SN_INTERPOLATE)) || !world->follower_count ||
         sn_outfit_stale(world, NULL))
         return;

@@ -40,6 +40,7 @@ sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const 
     TRY(sn_world_reserve(world, &world->host.guests, &world->guest_capacity, place + 1,
                          sizeof *take, error));
     sn_take guest = *take;
+    sn_take_complete(&guest);
     guest.used = true;
     guest.name = take->clip->name;
     if (moves) TRY(find_travel(mesh, &guest, error));

@@ -13,7 +13,7 @@ static void lay_out(sn_kit *kit) {
     sn_history_lay_out(graph, mesh, kit->history_offsets);
     kit->size = sizeof(sn_character);
     kit->state = place(kit, graph->layout.size, 8);
-    kit->ops = place(kit, graph->room.ops * sizeof(sinew_op), 8);
+    kit->ops = place(kit, graph->room.ops * sizeof(sinew_op), SN_CACHE_LINE);
     kit->arguments = place(kit, graph->room.argument_bytes, 8);
     kit->events = place(kit,
                         ((size_t)graph->room.events +

@@ -14,8 +14,8 @@ sinew_result sinew_character_set_motion_mode(sinew_character character, sinew_mo
     return SINEW_OK;
 }
 
-static sinew_result read_motion(sinew_character character, bool take, bool apply,
-                                sinew_transform *out, sinew_error *error) {
+SN_INLINE sinew_result read_motion(sinew_character character, bool take, bool apply,
+                                   sinew_transform *out, sinew_error *error) {
     CHARACTER(own, character, error);
     if (!apply) REQUIRE(out, error);
     sn_expect_next(character, offsetof(sn_state, motion), sizeof(sn_rigid));

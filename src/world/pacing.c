@@ -36,7 +36,7 @@ sn_turn sn_plan_turn(const sn_character *character, bool forced) {
     return plan_turn(character, forced);
 }
 
-void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch) {
+SN_RARE void take_any_turn(sn_character *character, double dt, bool forced, void *scratch) {
     sn_instance *instance = &character->instance;
     sn_state *state = instance->state;
     sn_view *view = &state->view;
@@ -82,6 +82,32 @@ void sn_take_turn(sn_character *character, double dt, bool forced, void *scratch
     } else if (!state->paused) {
         state->owed += dt;
     }
+}
+
+/* Most characters are in view, as they were before, and have no budget and no interpolation. */
+void sn_take_turn(sn_character *character, sn_seat *seat, double dt, bool forced, void *scratch) {
+    sn_instance *instance = &character->instance;
+    sn_state *state = instance->state;
+    sn_view *view = &state->view;
+    if (forced | view->hidden | view->was_hidden | view->dark | view->granted | seat->granted |
+            view->interpolate | character->kit->interpolates | view->evaluation_only |
+            view->teleported | state->paused | !view->started ||
+        !view->montages_stay) {
+        take_any_turn(character, dt, forced, scratch);
+        return;
+    }
+    uint32_t rate = view->rate ? view->rate : (uint32_t)lod_of(instance)->rate;
+    bool due = seat->ran = rate == 1 || view->turn % rate == 0;
+    view->turn++;
+    view->rate_now = (uint8_t)rate;
+    character->wants_pose = due || (character->wants_pose && !character->evaluated);
+    character->settled = false;
+    character->share = 0;
+    state->owed += dt;
+    if (!due) return;
+    sn_instance_update(instance, state->owed, true, scratch);
+    state->owed = 0;
+    character->evaluated = character->holds_pose = character->plan_is_stale = false;
 }
 
 sinew_result sinew_character_set_lod(sinew_character character, uint32_t lod, sinew_error *error) {

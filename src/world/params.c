@@ -4,15 +4,19 @@
 
 #include <string.h>
 
-static sinew_result store(sn_character *character, const sn_param *param, const void *values,
-                          sinew_error *error) {
+SN_INLINE sinew_result store(sinew_character handle, sn_character *character, const sn_param *param,
+                             const void *values, sinew_error *error) {
     float *own = character->instance.state->params + param->offset;
-    sn_expect_next(sn_handle_at(sn_world_of(&character->instance), character->instance.seat),
-                   offsetof(sn_state, params) + param->offset * sizeof(float), 1);
-    if (character->settings.recording &&
-        memcmp((const void *)own, values, param->size * sizeof(float)) == 0)
+    sn_expect_next(handle, offsetof(sn_state, params) + param->offset * sizeof(float), 1);
+    if (!character->settings.recording && param->type == SINEW_PARAM_FLOAT &&
+        isfinite(*(const float *)values)) {
+        *own = *(const float *)values;
+    } else if (character->settings.recording &&
+               memcmp((const void *)own, values, param->size * sizeof(float)) == 0) {
         return SINEW_OK;
-    TRY(sn_store_param(character->instance.state, param, values, error));
+    } else {
+        TRY(sn_store_param(character->instance.state, param, values, error));
+    }
     RECORD(character, "set", "sf", param->name, own, param->size);
     return SINEW_OK;
 }
@@ -28,7 +32,7 @@ static sinew_result set(sinew_character handle, const char *name, sinew_param_ty
         return FAIL(error, MISMATCH, "parameter \"%s\" is of the type %s, not %s", name,
                     sn_param_type_names[param->type], sn_param_type_names[type]);
     }
-    return store(character, param, values, error);
+    return store(handle, character, param, values, error);
 }
 
 sinew_result sinew_character_set_float(sinew_character character, const char *name, float value,
@@ -68,8 +72,8 @@ sinew_result sinew_character_trigger(sinew_character character, const char *name
     return set(character, name, SINEW_PARAM_TRIGGER, &(float){1}, error);
 }
 
-static sinew_result find(const sn_character *character, sinew_id id, const float *values,
-                         uint32_t count, const sn_param **out, sinew_error *error) {
+SN_INLINE sinew_result find(const sn_character *character, sinew_id id, const float *values,
+                            uint32_t count, const sn_param **out, sinew_error *error) {
     REQUIRE(values, error);
     const sinew_graph *graph = character->instance.graph;
     int32_t index = sn_names_find_id(&graph->param_names, id);
@@ -87,7 +91,7 @@ sinew_result sinew_character_set_param(sinew_character character, sinew_id param
     CHARACTER(own, character, error);
     const sn_param *found;
     TRY(find(own, param, values, count, &found, error));
-    return store(own, found, values, error);
+    return store(character, own, found, values, error);
 }
 
 sinew_result sinew_character_get_param(sinew_character character, sinew_id param, float *values,

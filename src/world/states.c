@@ -25,7 +25,7 @@ static void offer_states(const sn_character *character, const sn_machine *only, 
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->machine_count; i++) {
         const sn_machine *m = graph->machines[i];
-        if (only && m->node != only->node) continue;
+        if (only && i != only->index) continue;
         for (uint32_t k = character->settings.automatic; k < m->nodes.count && count < MOST_OFFERED;
              k++)
             names[count++] = m->states[k].name;

@@ -5,13 +5,20 @@
 #include "graph/montage/montage.h"
 #include "world/world.h"
 
-enum { MOST_IN_CHUNK = 64, RECORD_LEAD = 8, STATE_LEAD = 4, FEW_CLIP_BYTES = 512 << 10 };
+#include <string.h>
+
+/* A chunk is small while the caller may be waiting for it, and otherwise large, to fill batches. */
+enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 256, MOST_WAITING = 32 };
+
+enum { RECORD_LEAD = 8, STATE_LEAD = 4, FEW_CLIP_BYTES = 512 << 10 };
+
+enum { RECORD_LINES = (sizeof(sn_character) + sizeof(sn_state)) / SN_CACHE_LINE + 2 };
 
 static void update_seat(const sinew_world *world, const sn_job *job, sn_seat *seat, void *scratch) {
     sn_character *character = seat->character;
     uint32_t before = character->instance.updated_in;
     character->instance.updated_in = world->runs;
-    sn_take_turn(character, job->amount, job->forced, scratch);
+    sn_take_turn(character, seat, job->amount, job->forced, scratch);
     if (!seat->ran) character->instance.updated_in = before;
     if (character->instance.event_count) seat->has_events = true;
 }
@@ -19,6 +26,7 @@ static void update_seat(const sinew_world *world, const sn_job *job, sn_seat *se
 static bool pose_seat(const sn_job *job, sn_seat *seat, sn_hands hands,
                       sinew_evaluation *evaluation) {
     sn_character *character = seat->character;
+    if (!character->wants_pose && !character->extras && !character->skin_is_stale) return false;
     if (!sn_pose_character(character, job->to_back ? character->back : character->front,
                            hands.worker, hands.scratch, evaluation))
         return false;
@@ -26,16 +34,15 @@ static bool pose_seat(const sn_job *job, sn_seat *seat, sn_hands hands,
     return true;
 }
 
-static void prefetch_lines(const void *start, size_t size) {
-    for (size_t at = 0; at < size; at += SN_CACHE_LINE) sn_prefetch(start, at);
+SN_INLINE void prefetch_lines(const void *start, uint32_t count) {
+    EACH(line, count) sn_prefetch(start, (size_t)line * SN_CACHE_LINE);
 }
 
 /* In two steps, because the record says whether the rest will be needed, and how much of it there
  * is. */
 static void prefetch(const sinew_world *world, const sn_job *job, uint32_t at, uint32_t end) {
     if (at + RECORD_LEAD < job->count)
-        prefetch_lines(world->seats[job->order[at + RECORD_LEAD].index].character,
-                       sizeof(sn_character) + sizeof(sn_state));
+        prefetch_lines(world->seats[job->order[at + RECORD_LEAD].index].character, RECORD_LINES);
     if (at + STATE_LEAD >= end) return;
     const sn_character *next = world->seats[job->order[at + STATE_LEAD].index].character;
     const sn_instance *instance = &next->instance;
@@ -43,21 +50,31 @@ static void prefetch(const sinew_world *world, const sn_job *job, uint32_t at, u
     if (view->rate_now > 1 && view->turn % view->rate_now) return;
     const sn_layout *layout = &instance->graph->layout;
     if (job->tasks & SN_UPDATE) {
-        prefetch_lines(
-            instance->state + 1,
-            sn_min_u32(layout->slots + instance->state->slots_in_use * layout->slot_size, 2048) -
-                sizeof(sn_state));
-        if (instance->graph->max_montages)
-            prefetch_lines(sn_part(instance->state, layout->shows), 3 * SN_CACHE_LINE);
+        size_t used =
+            sizeof *next +
+            sn_min_u32(layout->slots + instance->state->slots_in_use * layout->slot_size, 2048);
+        for (size_t line = RECORD_LINES; line * SN_CACHE_LINE < used; line++)
+            sn_prefetch(next, line * SN_CACHE_LINE);
+        prefetch_lines(sn_part(instance->state, sn_show_count(instance) ? layout->shows : 0), 3);
     }
-    prefetch_lines(instance->ops, sn_min_u32(instance->op_count + 2, 32) * sizeof(sinew_op));
+    prefetch_lines(instance->ops, 3);
     if (job->tasks & SN_EVALUATE) sn_prefetch(next->front, 0);
+}
+
+static void evaluate(const sinew_world *world, sn_worker *worker,
+                     const sinew_evaluation *evaluations, uint32_t count) {
+    /* A graph's plans are sound by construction, and one with a host's nodes is vetted in its
+     * update. */
+    worker->trusts = true;
+    worker->clips_are_few = world->clip_bytes <= FEW_CLIP_BYTES && !world->guest_count;
+    sn_worker_run(worker, evaluations, count);
+    worker->trusts = false;
 }
 
 static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
     const sn_job *job = &world->job;
-    sinew_evaluation evaluations[MOST_IN_CHUNK];
-    uint32_t count = 0, end = sn_min_u32((chunk + 1) * job->chunk_size, job->count);
+    sinew_evaluation lists[2][2 * MOST_WAITING];
+    uint32_t counts[2] = {0, 0}, end = sn_min_u32((chunk + 1) * job->chunk_size, job->count);
     for (uint32_t i = chunk * job->chunk_size; i < end; i++) {
         prefetch(world, job, i, end);
         sn_seat *seat = &world->seats[job->order[i].index];
@@ -67,20 +84,24 @@ static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
             if (!character->top) sn_refresh_skin(character, hands.worker->kernels);
             continue;
         }
-        if (job->tasks & SN_INTERPOLATE)
-            count += sn_pose_between_ticks(character, (float)job->amount, &evaluations[count]);
         if ((job->tasks & SN_UPDATE) && !seat->updated)
             update_seat(world, job, seat, hands.scratch);
         if (seat->updated) seat->updated = false;
-        if ((job->tasks & SN_EVALUATE) && !character->settings.on_caller)
-            count += pose_seat(job, seat, hands, &evaluations[count]);
+        if (!(job->tasks & (SN_EVALUATE | SN_INTERPOLATE))) continue;
+
+        /* Those with fewer bones wait apart, as a batch costs what its fullest one does. */
+        uint32_t list = character->instance.state->view.lod > 0;
+        sinew_evaluation *evaluation = &lists[list][counts[list]];
+        counts[list] +=
+            job->tasks & SN_INTERPOLATE
+                ? sn_pose_between_ticks(character, (float)job->amount, evaluation)
+                : !character->settings.on_caller && pose_seat(job, seat, hands, evaluation);
+        if (counts[list] < MOST_WAITING) continue;
+        evaluate(world, hands.worker, lists[list], MOST_WAITING);
+        counts[list] = 0;
     }
-    /* A graph's plans are sound by construction, and one with a host's nodes is vetted in its
-     * update. */
-    hands.worker->trusts = true;
-    hands.worker->clips_are_few = world->clip_bytes <= FEW_CLIP_BYTES && !world->guest_count;
-    sn_worker_run(hands.worker, evaluations, count);
-    hands.worker->trusts = false;
+    memcpy(lists[0] + counts[0], lists[1], counts[1] * sizeof(sinew_evaluation));
+    evaluate(world, hands.worker, lists[0], counts[0] + counts[1]);
 }
 
 static bool try_chunk(sinew_world *world, uint32_t index, sn_hands hands) {
@@ -112,7 +133,8 @@ void sn_job_start(sinew_world *world, sn_job started) {
     if (!job->order) job->order = &job->lone;
     uint32_t batches =
         jobs->worker_count == 1 ? MOST_IN_CHUNK : job->count / (4 * SN_LANES * jobs->worker_count);
-    job->chunk_size = sn_min_u32(sn_max_u32(batches, 1) * SN_LANES, MOST_IN_CHUNK);
+    job->chunk_size = sn_min_u32(sn_max_u32(batches, 1) * SN_LANES,
+                                 job->to_back ? MOST_IN_OPEN_CHUNK : MOST_IN_CHUNK);
     job->chunk_count = (job->count + job->chunk_size - 1) / job->chunk_size;
     for (uint32_t i = 0; i < job->chunk_count; i++) world->chunks[i] = (sn_chunk){0, 0};
     job->running = true;

@@ -114,12 +114,7 @@ sinew_result sn_no_character(sinew_character handle, sinew_error *error) {
                              : "the character's handle is zero");
 }
 
-sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_error *error) {
-    *out = sn_character_of(handle);
-    if (!*out) {
-        sn_no_character(handle, error);
-        return SINEW_ERROR_NOT_FOUND;
-    }
+sinew_result sn_character_await(sinew_character handle, sinew_error *error) {
     if (handle.world->phase == SN_OPEN) sn_job_await(handle.world, handle.index);
     return handle.world->phase == SN_WORKING ? busy(error) : SINEW_OK;
 }

@@ -149,8 +149,19 @@ static inline sn_character *sn_character_of(sinew_character handle) {
 
 sinew_result sn_no_character(sinew_character handle, sinew_error *error);
 
-/* The same as a failure, for reading or changing the rest of it. */
-sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_error *error);
+/* Lets its share of an open frame end. */
+sinew_result sn_character_await(sinew_character handle, sinew_error *error);
+
+/* sn_character_of as a failure, for reading or changing the rest of it. */
+static inline sinew_result sn_character_get(sinew_character handle, sn_character **out,
+                                            sinew_error *error) {
+    *out = sn_character_of(handle);
+    if (!*out) {
+        sn_no_character(handle, error);
+        return SINEW_ERROR_NOT_FOUND;
+    }
+    return handle.world->phase == SN_IDLE ? SINEW_OK : sn_character_await(handle, error);
+}
 
 /* Declares `name` as the handle's character, or returns the failure. */
 #define CHARACTER(name, handle, error) \
@@ -158,15 +169,15 @@ sinew_result sn_character_get(sinew_character handle, sn_character **out, sinew_
     TRY(sn_character_get(handle, &(name), error))
 
 /* A game mostly goes through its characters in order, so this asks for a later one's header and for
- * a part of its state. */
+ * the ends of a small part of its state. */
 static inline void sn_expect_next(sinew_character handle, size_t offset, size_t size) {
-    enum { LEAD = 6 };
+    enum { LEAD = 16 };
     if (handle.index + LEAD >= handle.world->seat_count) return;
     const sn_character *next = handle.world->seats[handle.index + LEAD].character;
     sn_prefetch(next, 0);
     sn_prefetch(next, offsetof(sn_character, settings.recording));
-    for (size_t at = 0; at < size + SN_CACHE_LINE - 1; at += SN_CACHE_LINE)
-        sn_prefetch(next, sizeof *next + offset + (at < size ? at : size - 1));
+    sn_prefetch(next, sizeof *next + offset);
+    if (size > 1) sn_prefetch(next, sizeof *next + offset + size - 1);
 }
 
 static inline sinew_character sn_handle_at(sinew_world *world, uint32_t seat) {

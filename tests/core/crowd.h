@@ -8,7 +8,7 @@
 #include <stdio.h>
 
 /* Of every pose, event and step of travel. It changes only when results are meant to. */
-#define GOLDEN_CROWD UINT64_C(0xeb03228c47a5fb0b)
+#define GOLDEN_CROWD UINT64_C(0x224b4dd07391511e)
 
 enum { CROWD_SIZE = 1000, CROWD_FRAMES = 16 };
 

@@ -400,6 +400,17 @@ static bool fits(const writer *w, const struct node_writer *n, place at) {
     return !w->timed || (n->write != write_clip_at && n->write != write_aim);
 }
 
+static float count_update(const float *arguments, void *character_user, void *count) {
+    (void)arguments;
+    (void)character_user;
+    return (float)++*(uint64_t *)count;
+}
+
+static sinew_item *watch(const writer *w, sinew_item *node) {
+    if (w->updates) sinew_item_set_text(node, "on_update", "count");
+    return node;
+}
+
 static const char *write_node(writer *w, sinew_item *parent, const char *key, place at) {
     const struct node_writer *n;
     do {
@@ -407,7 +418,7 @@ static const char *write_node(writer *w, sinew_item *parent, const char *key, pl
     } while (BELOW(10) >= n->share || !fits(w, n, at));
     w->budget -= !(n->flags & LEAF);
     at.depth++;
-    sinew_item *node = sinew_item_node(parent, key, n->type);
+    sinew_item *node = watch(w, sinew_item_node(parent, key, n->type));
     if (n->write) n->write(w, node, at);
     return n->type;
 }
@@ -471,7 +482,7 @@ static void write_masks_and_profiles(writer *w, sinew_item *top) {
 static void write_root(writer *w, sinew_item *top) {
     place at = {FULL, 0, 1};
     if (w->eventful && !CHANCE(5)) {
-        write_slot(w, sinew_item_node(top, "root", "slot"), at);
+        write_slot(w, watch(w, sinew_item_node(top, "root", "slot")), at);
     } else {
         write_node(w, top, "root", at);
     }
@@ -487,7 +498,10 @@ static void write_graph(writer *w, const sinew_model *model, uint64_t seed) {
     w->poses = BELOW(MOST_POSES + 1);
 
     sinew_builder *builder;
-    expect_ok(sinew_builder_create(&(sinew_builder_desc){.model = model}, &builder, &last_error));
+    sinew_function count = {"count", count_update, w->updates, .argument_count = 2};
+    sinew_extensions extensions = {.functions = &count, .function_count = 1};
+    sinew_builder_desc desc = {.model = model, .extensions = w->updates ? &extensions : NULL};
+    expect_ok(sinew_builder_create(&desc, &builder, &last_error));
     sinew_item *top = sinew_builder_top(builder);
     write_params(builder);
     write_clips(w, sinew_item_object(top, "clips"));
@@ -514,4 +528,10 @@ void generate_graph(const sinew_model *model, uint64_t seed, bool settled, gener
 
 void generate_eventful_graph(const sinew_model *model, uint64_t seed, generated_graph *out) {
     write_graph(&(writer){.out = out, .open = true, .eventful = true}, model, seed);
+}
+
+void generate_watched_graph(const sinew_model *model, uint64_t seed, uint64_t *updates,
+                            generated_graph *out) {
+    write_graph(&(writer){.out = out, .open = true, .eventful = true, .updates = updates}, model,
+                seed);
 }

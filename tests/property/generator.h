@@ -38,6 +38,10 @@ void generate_graph(const sinew_model *model, uint64_t seed, bool settled, gener
  * All such graphs use these names, so a reload from one to another carries much over. */
 void generate_eventful_graph(const sinew_model *model, uint64_t seed, generated_graph *out);
 
+/* The same graph, in which each node also calls a function that adds 1 to `*updates`. */
+void generate_watched_graph(const sinew_model *model, uint64_t seed, uint64_t *updates,
+                            generated_graph *out);
+
 /* Makes one random call on a character with an eventful graph: to a montage, a warp target, an
  * override or its clock. One of its montages may come to follow one of `other`'s. Gives the play
  * that it started, if any. It allocates only if `outside_clips` lets it use the model's clips. */

@@ -11,8 +11,9 @@ typedef struct writer {
     bool timed;      /* Transitions may wait for a clip. */
     bool exit_times; /* ...also by exit time. */
     bool profiles;
-    bool eventful; /* Notifies, montages, sync groups and root motion. */
-    int budget;    /* Inner nodes left. */
+    bool eventful;     /* Notifies, montages, sync groups and root motion. */
+    uint64_t *updates; /* If set, every node counts its updates here. */
+    int budget;        /* Inner nodes left. */
     uint32_t machines, poses, first_readable_pose, activations;
 } writer;
 

@@ -285,14 +285,14 @@ static void compare_actors(const actor *a, const actor *b) {
     sinew_character x = a->character, y = b->character;
     if (!same_bits(sinew_character_matrices(x), sinew_character_matrices(y),
                    GEN_BONES * sizeof(sinew_matrix)))
-        COMPLAIN("the matrices differ after a reload");
+        COMPLAIN("the matrices differ");
     if (!same_bits(sinew_character_morph_weights(x), sinew_character_morph_weights(y),
                    GEN_CURVES * sizeof(float)))
-        COMPLAIN("the morphs differ after a reload");
+        COMPLAIN("the morphs differ");
     bool alike = a->event_count == b->event_count;
     for (uint32_t i = 0; alike && i < a->event_count; i++)
         alike = same_event(plainly(&a->events[i]), plainly(&b->events[i]));
-    if (!alike) COMPLAIN("the events differ after a reload");
+    if (!alike) COMPLAIN("the events differ");
 }
 
 static void maybe_reload(actor *a, const generated_graph *g, rng *r, uint32_t number) {
@@ -330,6 +330,43 @@ static void a_reload_changes_no_bit(void **state) {
     assert_int_equal(failures, 0);
 }
 
+/* A node that calls the host takes none of the shortcuts that others may. */
+static void watching_nodes_changes_no_bit(void **state) {
+    (void)state;
+    static actor actors[2];
+    uint64_t failures = 0, updates = 0;
+    for (uint64_t seed = first_seed; seed < first_seed + seed_count; seed++) {
+        generated_graph graphs[2];
+        generate_eventful_graph(models[seed % MODELS], seed, &graphs[0]);
+        generate_watched_graph(models[seed % MODELS], seed, &updates, &graphs[1]);
+        for (int i = 0; i < 2; i++) create_actor(&actors[i], graphs[i].graph, SINEW_ISA_BEST);
+        generated_frame frame = {0};
+        for (rng r = {seed}; frame.number < FRAMES && !complaint[0];) {
+            generate_frame(&graphs[0], &r, &frame);
+            bool calls = one_in(&r, 4);
+            sinew_transform motions[2];
+            for (int i = 0; i < 2; i++) {
+                sinew_character character = actors[i].character;
+                if (calls)
+                    make_random_call(&(rng){seed * FRAMES + frame.number}, character, character,
+                                     false);
+                step(&actors[i], &frame, false);
+                expect_ok(sinew_character_take_motion(character, &motions[i], &last_error));
+            }
+            compare_actors(&actors[0], &actors[1]);
+            if (!same_bits(&motions[0], &motions[1], sizeof *motions))
+                COMPLAIN("the motions differ");
+        }
+        failures += conclude(seed, graphs[0].graph, &frame);
+        for (int i = 0; i < 2; i++) {
+            destroy_actor(&actors[i]);
+            sinew_graph_release(graphs[i].graph);
+        }
+    }
+    assert_int_equal(failures, 0);
+    assert_true(updates >= seed_count * FRAMES);
+}
+
 static int make_models(void **state) {
     (void)state;
     sinew_allocator allocator = tally_allocator(&memory);
@@ -343,7 +380,8 @@ int main(int argc, char **argv) {
         seed_count = strtoull(argv[2], NULL, 10);
     }
     const struct CMUnitTest tests[] = {cmocka_unit_test(agrees_with_the_plain_evaluator),
-                                       cmocka_unit_test(a_reload_changes_no_bit)};
+                                       cmocka_unit_test(a_reload_changes_no_bit),
+                                       cmocka_unit_test(watching_nodes_changes_no_bit)};
     int failed = cmocka_run_group_tests(tests, make_models, NULL);
     for (uint32_t i = 0; i < MODELS; i++) sinew_model_release(models[i]);
     if (!failed && memory.live) fprintf(stderr, "%ld blocks were never freed\n", (long)memory.live);

@@ -164,10 +164,11 @@ static sinew_result resolve_defaults(sn_compressor *c, sinew_error *error) {
     return SINEW_OK;
 }
 
-static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *error) {
+static sinew_result compress(sn_compressor *c, double first_share, sinew_clip **out,
+                             sinew_error *error) {
     TRY(resolve_defaults(c, error));
     TRY(prepare_lanes(c, error));
-    double allowance = c->options.tolerance / 2;
+    double allowance = c->options.tolerance * first_share;
     TRY(choose_grids(c, allowance, error));
     for (int guess = 0; guess < MOST_GUESSES; guess++) {
         double distance = 0;
@@ -180,8 +181,9 @@ static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *er
     return sn_compress_encode(c, out, error);
 }
 
-sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_options *options,
-                                 sinew_clip **out, sinew_error *error) {
+/* The first guess allows each track `first_share` of the tolerance. */
+static sinew_result compress_from(const sinew_clip *clip, const sinew_compress_options *options,
+                                  double first_share, sinew_clip **out, sinew_error *error) {
     REQUIRE_OUT(out, error);
     REQUIRE(clip, error);
     sn_compressor c = {0};
@@ -198,7 +200,7 @@ sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_op
     sn_work work = sn_work_begin(sn_asset_allocator(clip));
     c.source = exact;
     c.scratch = &work.scratch;
-    sinew_result result = sn_work_end(&work, compress(&c, out, error));
+    sinew_result result = sn_work_end(&work, compress(&c, first_share, out, error));
     sinew_clip_release(exact);
     TRY_AT(result, error, "compressing clip \"%s\"", clip->name);
     /* The work is done, so it is too late to cancel. */
@@ -206,12 +208,17 @@ sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_op
     return SINEW_OK;
 }
 
+sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_options *options,
+                                 sinew_clip **out, sinew_error *error) {
+    return compress_from(clip, options, 0.5, out, error);
+}
+
 sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error) {
     if (!(like->header.flags & SN_CLIP_COMPRESSED)) return SINEW_OK;
     sinew_clip *exact = *clip;
     sinew_compress_options options = {.tolerance = like->header.tolerance,
                                       .model_size = like->header.model_size};
-    sinew_result result = sinew_clip_compress(exact, &options, clip, error);
+    sinew_result result = compress_from(exact, &options, MEASURED_SHARE, clip, error);
     sinew_clip_release(exact);
     return result;
 }

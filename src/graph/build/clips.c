@@ -231,6 +231,8 @@ static void compile_marks(sinew_build *b, const sinew_item *item, const sn_clip_
                           sn_take *take) {
     sn_compile_marks(b, item, &keys->marks, take->length, &take->marks);
     sn_detect_markers(b, sn_item_given(item, "contacts"), take);
+    sn_list_strides(b, take);
+    sn_take_complete(take);
     for (uint32_t i = 0; i < take->marks.notify_count; i++) {
         if (take->marks.notifies[i].branches)
             sn_refuse(b, take->marks.notifies[i].item, SINEW_ERROR_BAD_DATA,

@@ -146,6 +146,20 @@ void sn_compile_marks(sinew_build *b, const sinew_item *owner, const sn_marks_ke
     }
 }
 
+void sn_list_strides(sinew_build *b, sn_take *take) {
+    const sn_marker *markers = take->marks.markers;
+    uint32_t count = take->marks.marker_count;
+    sn_stride *strides = count ? SN_PILE_NEW(b->pile, sn_stride, count + 1) : NULL;
+    for (uint32_t i = 0; strides && i <= count; i++) {
+        sn_marker before = markers[(i + count - 1) % count], after = markers[i % count];
+        double start = before.time - (i == 0 ? take->length : 0),
+               end = after.time + (i == count ? take->length : 0);
+        strides[i] = (sn_stride){start, end, end > start ? 1 / (end - start) : 0,
+                                 before.name << 8 | after.name};
+    }
+    take->marks.strides = strides;
+}
+
 void sn_detect_markers(sinew_build *b, const sinew_item *contacts, sn_take *take) {
     EACH_ITEM(foot, contacts) {
         double times[SN_MOST_MARKERS + 1];

@@ -87,5 +87,6 @@ void sn_compile_marks(sinew_build *b, const sinew_item *owner, const sn_marks_ke
                       double length, sn_marks *marks);
 void sn_add_marker(sinew_build *b, const sinew_item *item, sn_marks *marks, sn_marker marker);
 void sn_detect_markers(sinew_build *b, const sinew_item *contacts, sn_take *take);
+void sn_list_strides(sinew_build *b, sn_take *take);
 
 #endif

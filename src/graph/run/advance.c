@@ -158,8 +158,7 @@ static void join_last_phase(const sinew_update *u, const sn_sync_group *state, c
                     state->loop,
                     state->reversed,
                     false};
-    join_play(play, &beat,
-              names & (montage ? montage->marks.marker_names : sn_usable_markers(take)));
+    join_play(play, &beat, names & (montage ? montage->marks.marker_names : take->markers));
 }
 
 SN_RARE void advance_group(sinew_update *u, uint32_t group) {

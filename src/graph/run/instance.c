@@ -29,22 +29,24 @@ void sn_instance_init(sn_instance *instance, uint64_t seed) {
         memcpy(state->params, graph->defaults, graph->float_count * sizeof(float));
 }
 
+/* Field by field, as clearing the whole is slow. It leaves out what only a walk uses. */
 SN_INLINE void start_at_rest(sinew_update *u, const sn_instance *instance) {
     static const sn_running none;
-    sn_state *state = instance->state;
-    *u = (sinew_update){
-        instance->graph,
-        (sn_instance *)instance,
-        state,
-        0,
-        state->stamp,
-        state->stamp,
-        .flow = {1, 1, 1, -1, 1, sn_part(state, instance->graph->layout.frame), .sink = SN_NO_SINK},
-        .running = (sn_running *)&none};
+    sn_state *state = u->state = instance->state;
+    u->graph = instance->graph;
+    u->instance = (sn_instance *)instance;
+    u->dt = u->tested_duration = 0;
+    u->stamp = u->previous_stamp = state->stamp;
+    u->preview = u->holds_events = u->broken = false;
+    u->flow = (sn_flow){1, 1, 1, -1, 1, sn_root_frame(u), .sink = SN_NO_SINK};
+    u->running = (sn_running *)&none;
+    u->tested = NULL;
+    u->argument_bytes = u->voice_count = u->play_count = u->read_count = u->watch_count =
+        u->stretch_count = u->section_events = 0;
 }
 
 sinew_update sn_update_at_rest(const sn_instance *instance) {
-    sinew_update u;
+    sinew_update u = {0};
     start_at_rest(&u, instance);
     return u;
 }
@@ -59,7 +61,7 @@ void sn_instance_pre_update(const sn_instance *instance) {
     }
 }
 
-static void vet_plan(const sinew_update *u) {
+SN_INLINE void vet_plan(const sinew_update *u) {
     sn_instance *instance = u->instance;
     sn_plan_needs needs;
     bool foreign = u->graph->source.node_type_count > 0;
@@ -87,7 +89,7 @@ SN_INLINE void *begin(sinew_update *u, sn_instance *instance, double dt, void *s
     return u->stretches + (size_t)graph->max_montages * SN_MOST_STRETCHES;
 }
 
-static void walk(sinew_update *u) {
+SN_INLINE void walk(sinew_update *u) {
     u->stamp = ++u->state->stamp ? u->state->stamp : ++u->state->stamp;
     sn_walk(u);
     vet_plan(u);

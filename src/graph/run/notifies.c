@@ -143,7 +143,7 @@ SN_INLINE bool may_fire(const sn_voice *voice) {
             may_meet_any(&take->marks, voice->from, voice->player->time));
 }
 
-static bool has_notifies(const sn_instance *instance, const sn_montage *montage) {
+SN_INLINE bool has_notifies(const sn_instance *instance, const sn_montage *montage) {
     bool any = montage->marks.notify_count;
     for (const sn_track *track = montage->tracks;
          !any && track < montage->tracks + montage->track_count; track++) {

@@ -4,20 +4,22 @@
 #include "graph/run/values.h"
 
 /* A layer takes the root motion as far as its mask covers the motion bone. An additive has none. */
-SN_INLINE float share_motion(sinew_update *u, const sinew_op *op, sn_below below) {
-    if (op->kind != SINEW_OP_LAYER && op->kind != SINEW_OP_MERGE) return 0;
-    int32_t bone = u->graph->motion_bone == SINEW_NONE ? 0 : u->graph->motion_bone;
-    float share = op->weight * (op->kind == SINEW_OP_LAYER && op->source
-                                    ? sinew_mask_weight(op->source, (sinew_skeleton_bone){bone})
-                                    : 1);
+static float cover_of(const sinew_graph *graph, const sinew_op *op) {
+    if (op->kind != SINEW_OP_LAYER || !op->source)
+        return op->kind == SINEW_OP_LAYER || op->kind == SINEW_OP_MERGE;
+    int32_t bone = graph->motion_bone == SINEW_NONE ? 0 : graph->motion_bone;
+    return sinew_mask_weight(op->source, (sinew_skeleton_bone){bone});
+}
+
+SN_INLINE float take_motion(sinew_update *u, float share, sn_below below) {
     if (share == 0) return 0;
     for (uint32_t i = below.voice; i < u->voice_count; i++) u->voices[i].motion *= 1 - share;
     for (uint32_t i = below.read; i < u->read_count; i++) u->reads[i].motion *= 1 - share;
     return share;
 }
 
-SN_INLINE sn_shares begin_over(sinew_update *u, const sinew_op *op, sn_below below) {
-    float motion = share_motion(u, op, below);
+SN_INLINE sn_shares begin_over(sinew_update *u, const sinew_op *op, float cover, sn_below below) {
+    float motion = take_motion(u, op->weight * cover, below);
     sn_shares outer = {u->flow.weight, u->flow.relative, u->flow.motion};
     sn_emit(u, sinew_op_begin());
     u->flow.weight = outer.weight * op->weight;
@@ -51,7 +53,7 @@ bool sn_begin_over(sinew_update *u, sinew_op *op, sn_shares *outer) {
     if (!(weight > SN_WEIGHT_EPSILON) || sn_is_beyond_lod(u)) return false;
     op->weight = sn_snap_weight(weight);
     if (op->kind == SINEW_OP_MERGE) op->flags = sn_call_flags(u);
-    *outer = begin_over(u, op, u->running->below);
+    *outer = begin_over(u, op, cover_of(u->graph, op), u->running->below);
     return true;
 }
 
@@ -87,7 +89,7 @@ SN_INLINE void shortcut(sinew_update *u, const sinew_node *node, uint16_t kind) 
     sn_run_node(u, over->base);
     if (weight == 0 || u->state->view.lod > node->max_lod) return;
     sinew_op op = {kind, over->op.flags, weight, 0, over->op.source};
-    sn_shares outer = begin_over(u, &op, below);
+    sn_shares outer = begin_over(u, &op, kind == SINEW_OP_LAYER ? over->cover : 0, below);
     sn_run_node(u, over->top);
     end_over(u, &op, outer);
 }
@@ -100,7 +102,8 @@ static void add_shortcut(sinew_update *u, const sinew_node *node) {
     shortcut(u, node, SINEW_OP_ADD);
 }
 
-void sn_over_build(sinew_build *b, const sn_over *over) {
+void sn_over_build(sinew_build *b, sn_over *over) {
+    over->cover = cover_of(b->graph, &over->op);
     if (over->weight.is_plain && !over->weight.value.code && !over->reset)
         b->at.node->run = over->op.kind == SINEW_OP_LAYER ? layer_shortcut : add_shortcut;
 }

@@ -18,10 +18,11 @@ typedef struct sn_over {
     const sinew_node *base, *top;
     sinew_op op; /* Without its weight. */
     sinew_alpha weight;
+    float cover; /* Of the motion bone. */
     bool reset;
 } sn_over;
 
-void sn_over_build(sinew_build *b, const sn_over *over);
+void sn_over_build(sinew_build *b, sn_over *over);
 void sn_over_update(sinew_update *u, const void *definition, void *state);
 
 #endif

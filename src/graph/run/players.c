@@ -79,9 +79,7 @@ void sn_match_players(sinew_update *u, const sinew_playing *playing, sn_play *pl
         begin(u, &play->voices[i], playing->clips[i].clip.index, &players[k]);
         sn_beat beat = sn_beat_at(anchor_take, &anchor, play->lead->loop);
         sn_join(&play->voices[i], &beat,
-                play->voices[i].take == anchor_take
-                    ? 0
-                    : play->markers & sn_usable_markers(anchor_take));
+                play->voices[i].take == anchor_take ? 0 : play->markers & anchor_take->markers);
     }
 
     sn_join_group(play, anchor.flags & SN_PLAYER_GROUPED, became_relevant);

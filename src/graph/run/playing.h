@@ -15,10 +15,8 @@ SN_INLINE double sn_rate_of(const sinew_update *u, const sinew_playing *playing,
     double rate = (double)playing->rate * u->state->rate, total = 0, period = 0;
     if (count == 1) return rate * play->lead->take->rate;
     for (uint32_t i = 0; i < count; i++) {
-        const sn_take *take = play->voices[i].take;
         total += playing->clips[i].weight;
-        double share = playing->clips[i].weight * take->length;
-        if (take->rate != 0) period += take->rate == 1 ? share : share / fabsf(take->rate);
+        period += playing->clips[i].weight * play->voices[i].take->period;
     }
     if (period <= SN_TIME_EPSILON * total) return 0;
     return (play->lead->take->rate < 0 ? -rate : rate) * play->lead->take->length * total / period;
@@ -73,12 +71,14 @@ SN_INLINE void sn_play_clips(sinew_update *u, const sinew_playing *playing, uint
     uint64_t markers = UINT64_MAX;
     float total = 0, most = clips[0].weight, leading = most;
     bool loop = false, lead_timed = false;
+    uint32_t notifies = 0;
     for (uint32_t i = 0; i < count; i++) {
         sn_list_voice(u, &voices[i], clips[i]);
         const sn_take *take = voices[i].take;
         total += voices[i].weight;
-        markers &= take->marks.marker_names ? sn_usable_markers(take) : 0;
+        markers &= take->markers;
         loop |= take->loop;
+        notifies |= take->marks.notify_count;
 
         /* A clip with no length cannot carry a phase. */
         float weight = clips[i].weight;
@@ -98,7 +98,8 @@ SN_INLINE void sn_play_clips(sinew_update *u, const sinew_playing *playing, uint
                       &voices[lead],
                       voices + (playing->notifying == SINEW_NOTIFY_HEAVIEST ? heaviest : 0),
                       count,
-                      playing->notifying == SINEW_NOTIFY_ALL
+                      !notifies ? 0
+                      : playing->notifying == SINEW_NOTIFY_ALL
                           ? count
                           : playing->notifying == SINEW_NOTIFY_HEAVIEST,
                       playing->time,

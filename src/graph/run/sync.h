@@ -30,47 +30,36 @@ static inline sn_beat sn_beat_at(const sn_take *take, const sinew_player *player
                      player->flags & SN_PLAYER_FINISHED};
 }
 
-/* A clip with a negative rate of its own keeps in step by playing backwards, without markers. */
-static inline uint64_t sn_usable_markers(const sn_take *take) {
-    return take->rate < 0 || take->length <= SN_TIME_EPSILON ? 0 : take->marks.marker_names;
-}
-
 /* Seeks to where the step starts. `names` are the markers to go by. */
 void sn_join(sn_voice *voice, const sn_beat *beat, uint64_t names);
 
 /* The same, and then takes the step. */
 void sn_follow_anywhere(sn_voice *voice, const sn_beat *beat, uint64_t names);
 
-/* The span between a loop's two markers around `time`, and their names as one number. It counts
- * rather than searches, as a processor cannot guess where a search will end. */
-SN_INLINE uint32_t sn_span_around(const sn_marks *marks, double length, double time, double *start,
-                                  double *end) {
-    uint32_t count = marks->marker_count, passed = 0;
-    for (uint32_t i = 0; i < count; i++) passed += marks->markers[i].time <= time;
-    uint32_t is_first = passed == 0, is_last = passed == count;
-    const sn_marker *before = &marks->markers[passed - 1 + count * is_first],
-                    *after = &marks->markers[passed - count * is_last];
-    const double laps[] = {0, length};
-    *start = before->time - laps[is_first];
-    *end = after->time + laps[is_last];
-    return before->name << 8 | after->name;
+/* It counts rather than searches, as a processor cannot guess where a search will end. */
+SN_INLINE const sn_stride *sn_stride_around(const sn_marks *marks, double time) {
+    const sn_stride *stride = marks->strides, *last = stride + marks->marker_count;
+    size_t passed = 0;
+    do {
+        passed += stride->end <= time;
+    } while (++stride < last);
+    return marks->strides + passed;
 }
 
 /* Most steps: two loops that are in step already, and neither passes a marker or its end. */
 SN_INLINE bool sn_stay_between_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     const sn_take *take = voice->take;
     sinew_player *player = voice->player;
-    if (!names || !voice->loop || !beat->loop || beat->laps != 0 ||
+    if (!beat->marks->strides || !voice->loop || !beat->loop || beat->laps != 0 || !names ||
         names != take->marks.marker_names || names != beat->marks->marker_names)
         return false;
-    double start, end, own_start, own_end;
-    if (sn_span_around(beat->marks, beat->length, beat->from, &start, &end) !=
-            sn_span_around(&take->marks, take->length, player->time, &own_start, &own_end) ||
-        !(beat->to >= start && beat->to < end))
+    const sn_stride *lead = sn_stride_around(beat->marks, beat->from),
+                    *own = sn_stride_around(&take->marks, player->time);
+    if (lead->names != own->names || !(beat->to >= lead->start && beat->to < lead->end))
         return false;
-    double pace = (own_end - own_start) / (end - start),
-           from = own_start + (beat->from - start) * pace,
-           to = own_start + (beat->to - start) * pace;
+    double pace = (own->end - own->start) * lead->pace,
+           from = own->start + (beat->from - lead->start) * pace,
+           to = own->start + (beat->to - lead->start) * pace;
     if (fabs(from - player->time) > 1e-9 || !(to >= 0 && to < take->length - SN_TIME_EPSILON))
         return false;
     voice->from = beat->from == beat->to ? to : player->time;

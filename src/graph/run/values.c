@@ -167,11 +167,6 @@ bool sinew_update_set_param(sinew_update *u, sinew_id param, const float *values
 sinew_result sn_store_param(sn_state *state, const sn_param *param, const void *values,
                             sinew_error *error) {
     float own[10];
-    memcpy(own, values, sizeof(float));
-    if (param->type == SINEW_PARAM_FLOAT && isfinite(own[0])) {
-        state->params[param->offset] = own[0];
-        return SINEW_OK;
-    }
     memcpy(own, values, param->size * sizeof(float));
     TRY_AT(sn_complete_value(param, own, error), error, "parameter \"%s\"", param->name);
     memcpy(state->params + param->offset, own, param->size * sizeof(float));

@@ -6,7 +6,7 @@
 #include "graph/run/players.h"
 
 static float add_up_to_one(float a, float b) {
-    return 1 < a + b ? 1 : a + b;
+    return a + b < 1 ? a + b : 1;
 }
 
 /* False if nothing read it. It is muted, leaving or cancelled only if all its readers are. */
@@ -27,13 +27,14 @@ static bool gather_reads(sinew_update *u, uint32_t cache, bool *first) {
 
 static void weigh_slots(const sinew_update *u) {
     sn_slot_use *uses = sn_slot_uses(u->instance);
-    uses[0] = (sn_slot_use){0, 0, false};
-    for (uint32_t i = 1; i < u->graph->slots.count; i++) uses[i] = uses[0];
-    for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
-        if (read->cache < SN_FIRST_SLOT_READ) continue;
-        sn_slot_use *use = &uses[read->cache - SN_FIRST_SLOT_READ];
-        *use = (sn_slot_use){add_up_to_one(use->weight, read->weight),
-                             add_up_to_one(use->motion, read->motion), true};
+    for (uint32_t slot = 0; slot < u->graph->slots.count; slot++) {
+        sn_slot_use use = {0, 0, false};
+        for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
+            if (read->cache == SN_FIRST_SLOT_READ + slot)
+                use = (sn_slot_use){add_up_to_one(use.weight, read->weight),
+                                    add_up_to_one(use.motion, read->motion), true};
+        }
+        uses[slot] = use;
     }
 }
 
