@@ -5,8 +5,8 @@
 
 /* A layer takes the root motion as far as its mask covers the motion bone. An additive has none. */
 static float cover_of(const sinew_graph *graph, const sinew_op *op) {
-    if (op->kind != SINEW_OP_LAYER || !op->source)
-        return op->kind == SINEW_OP_LAYER || op->kind == SINEW_OP_MERGE;
+    if (op->kind != SINEW_OP_LAYER && op->kind != SINEW_OP_MERGE) return 0;
+    if (op->kind == SINEW_OP_MERGE || !op->source) return 1;
     int32_t bone = graph->motion_bone == SINEW_NONE ? 0 : graph->motion_bone;
     return sinew_mask_weight(op->source, (sinew_skeleton_bone){bone});
 }

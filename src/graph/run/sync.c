@@ -122,6 +122,7 @@ static bool follow_markers(sn_voice *voice, const sn_beat *beat, uint64_t names)
     knots own, lead;
     find_knots(&own, &voice->take->marks, voice->take->length, voice->loop, names);
     find_knots(&lead, beat->marks, beat->length, beat->loop, names);
+    if (own.count < 1 || lead.count < 1) return false;
     place from = locate(&lead, beat->from), to = locate(&lead, beat->to), p = {0};
     if (!voice->loop && beat->loop && (player->flags & SN_PLAYER_FINISHED)) {
         voice->from = player->time;

@@ -57,22 +57,21 @@ static uint32_t update_caches(sinew_update *u, sinew_op **starts) {
     const sinew_graph *graph = u->graph;
     uint32_t parts = 0;
     starts[parts++] = u->first_op;
+    starts[parts] = u->next_op;
     for (uint32_t i = 0; i < graph->cache_count; i++) {
         uint32_t cache = graph->cache_order[i];
         bool first = false, is_read = gather_reads(u, cache, &first);
         bool in_place = is_read && parts == 1 && is_only_read_first(starts[0], u->next_op, cache);
         starts[0] += in_place;
-        starts[parts] = u->first_op = u->next_op;
-        if (i + 1 == graph->cache_count) {
-            write_to(u, u->instance->ops, (size_t)(u->ops_end - u->next_op));
-        } else {
-            parts += is_read;
-        }
+        u->first_op = u->next_op;
+        bool is_last = i + 1 == graph->cache_count;
+        if (is_last) write_to(u, u->instance->ops, (size_t)(u->ops_end - u->next_op));
         if (!is_read) continue;
         if (first) sinew_update_reset_idle(u, graph->caches[cache].node);
         if (!in_place) sn_emit(u, sinew_op_begin());
         sn_run_node(u, graph->caches[cache].node);
         if (!in_place) sn_emit(u, sinew_op_store((uint16_t)cache));
+        if (!is_last) starts[++parts] = u->next_op;
     }
     return parts;
 }
