@@ -322,10 +322,11 @@ sinew_load_options cli_load_options_of(const cli_load_arguments *load) {
 
 static sinew_result load_graph_file(cli_asset *asset, bool wanted, sinew_error *error) {
     if (!wanted) {
-        return sinew_error_set(error, SINEW_ERROR_MISMATCH,
-                               "%s: this is a graph file, not a model; give it to check, run, "
-                               "graph, render or pack",
-                               asset->path);
+        return sinew_error_set(
+            error, SINEW_ERROR_MISMATCH,
+            "%s: this is a graph file, not a model; give it to view, check, run, "
+            "graph, render or pack",
+            asset->path);
     }
     if (!cli_is_regular_file(asset->path)) {
         return sinew_error_set(error, SINEW_ERROR_IO,

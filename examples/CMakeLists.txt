@@ -28,3 +28,11 @@ target_link_libraries(sinew-rollback PRIVATE sinew_mannequin sinew_io)
 target_compile_definitions(sinew-rollback PRIVATE
   "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\"")
 sinew_settings(sinew-rollback)
+
+if(TARGET sinew_view)
+  add_executable(sinew-attach attach.c)
+  target_link_libraries(sinew-attach PRIVATE sinew_mannequin sinew_io sinew_view)
+  target_compile_definitions(sinew-attach PRIVATE
+    "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\"")
+  sinew_settings(sinew-attach)
+endif()

@@ -39,7 +39,8 @@ quietly() {
 strict_build() {
     local cxx=g++
     [[ $1 == gcc ]] || cxx=clang++
-    CC=$1 CXX=$cxx quietly scripts/build "build-checks/$1" -DSINEW_WERROR=ON -DSINEW_BENCH=ON "${@:2}"
+    CC=$1 CXX=$cxx quietly scripts/build "build-checks/$1" -DSINEW_WERROR=ON -DSINEW_BENCH=ON \
+        -USINEW_NODE "${@:2}"
 }
 
 # run_steps "ALL THE STEPS" [STEP...]: calls step_NAME for those asked for, or else for all.

@@ -23,7 +23,7 @@ sv_crowd sv_gather_crowd(const sinew_view *view, const sinew_mesh *mesh) {
     sinew_vec3 eye = view->wishes.camera;
     for (uint32_t i = 0; crowd.members && i < view->crowd_count; i++) {
         const sinew_mesh *own = sinew_character_mesh(view->crowd[i]);
-        if (!own) continue;
+        if (!own || sv_same_character(view->crowd[i], sv_selected(view)->character)) continue;
         sinew_vec3 at = sinew_character_transform(view->crowd[i]).translation;
         float x = at.x - eye.x, y = at.y - eye.y, z = at.z - eye.z;
         member m = {view->crowd[i], at, sinew_character_activity(view->crowd[i]).lod,

@@ -90,6 +90,7 @@ void sinew_view_note_event(sinew_view *view, const sinew_event *event) {
 void sinew_view_note_reload(sinew_view *view) {
     sv_forget_the_destroyed(view);
     view->clock.reloads++;
+    if (view->preview.graph) sv_preview_follow(&view->preview, sv_selected(view)->character);
     view->published.status_is_stale = true;
     for (uint32_t i = 0; i < view->subject_count; i++) {
         sv_subject *subject = &view->subjects[i];

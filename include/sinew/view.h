@@ -89,8 +89,8 @@ SINEW_API void sinew_view_pause(sinew_view *view, bool paused);
 SINEW_API sinew_result sinew_view_preview(sinew_view *view, const sinew_clip *clip,
                                           sinew_error *error);
 
-/* Others to draw around the selected character, with no history. The list is copied. One with
- * another mesh is drawn as a marker. */
+/* Others to draw around the selected character, with no history. The list is copied, and may
+ * hold that one too. One with another mesh is drawn as a marker. */
 SINEW_API sinew_result sinew_view_set_crowd(sinew_view *view, const sinew_character *characters,
                                             uint32_t count, sinew_error *error);
 

@@ -33,6 +33,7 @@ struct sv_post {
     waiting_command commands[MOST_COMMANDS];
     uint32_t first_command, command_count;
     offer offers[KEPT_MESHES];
+    bool closed;
 };
 
 sv_post *sv_post_create(void) {
@@ -138,6 +139,12 @@ void sv_post_reply(sv_post *post, sv_page page, sv_message *message) {
     if (!fits) sv_message_release(message);
 }
 
+void sv_post_close(sv_post *post) {
+    pthread_mutex_lock(&post->lock);
+    post->closed = true;
+    unlock_and_wake(post);
+}
+
 sv_page sv_post_join(sv_post *post) {
     pthread_mutex_lock(&post->lock);
     mailbox *box = mailbox_of(post, 0);
@@ -185,7 +192,7 @@ bool sv_post_collect(sv_post *post, sv_page page, sv_delivery *delivery) {
     *delivery = (sv_delivery){0};
     mailbox *box;
     pthread_mutex_lock(&post->lock);
-    while ((box = mailbox_of(post, page)) && !gather(post, box, delivery))
+    while ((box = post->closed ? NULL : mailbox_of(post, page)) && !gather(post, box, delivery))
         pthread_cond_wait(&post->changed, &post->lock);
     pthread_mutex_unlock(&post->lock);
     return box != NULL;

@@ -36,6 +36,9 @@ json_t *sv_post_take_command(sv_post *post, sv_page *sender);
 /* It takes over the message, and drops it if the page is gone or is not reading. */
 void sv_post_reply(sv_post *post, sv_page page, sv_message *message);
 
+/* Ends every page's deliveries. */
+void sv_post_close(sv_post *post);
+
 /* For the server's threads. */
 
 /* 0 if there are too many. */
@@ -52,8 +55,8 @@ typedef struct sv_delivery {
     uint32_t text_count;
 } sv_delivery;
 
-/* Waits until there is something to send, which the caller releases. False once the page has left.
- */
+/* Waits until there is something to send, which the caller releases. False once the page has left,
+ * or the post has closed. */
 bool sv_post_collect(sv_post *post, sv_page page, sv_delivery *delivery);
 
 #endif

@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
+#include <time.h>
+#include <unistd.h>
 
 #define LOOPBACK "127.0.0.1"
 
@@ -60,8 +63,10 @@ static sinew_result listen_at(sv_server *server, const char *address, uint16_t p
             "machine's",
             ports);
     }
-    snprintf(server->url, sizeof server->url, "http://%s:%u/",
-             strcmp(address, "0.0.0.0") ? address : LOOPBACK, (uint16_t)bound.port);
+    server->port = (uint16_t)bound.port;
+    snprintf(server->host, sizeof server->host, "%s",
+             strcmp(address, "0.0.0.0") ? address : LOOPBACK);
+    snprintf(server->url, sizeof server->url, "http://%s:%u/", server->host, server->port);
     return SINEW_OK;
 }
 
@@ -83,8 +88,31 @@ sinew_result sv_server_start(sv_server *server, const sinew_view_desc *desc, sin
     return SINEW_OK;
 }
 
+/* civetweb notices a stop only when a connection comes, or two seconds have passed. */
+static void *knock_until_closed(void *data) {
+    const sv_server *server = data;
+    struct sockaddr_in own = {.sin_family = AF_INET, .sin_port = htons(server->port)};
+    bool open = inet_pton(AF_INET, server->host, &own.sin_addr) == 1;
+    for (int i = 0; open && i < 10; i++) {
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        int knocker = socket(AF_INET, SOCK_STREAM, 0);
+        if (knocker < 0) break;
+        open = connect(knocker, (const struct sockaddr *)&own, sizeof own) == 0;
+        close(knocker);
+    }
+    return NULL;
+}
+
+static void stop_civetweb(sv_server *server) {
+    sv_post_close(server->post);
+    pthread_t knocker;
+    bool knocks = pthread_create(&knocker, NULL, knock_until_closed, server) == 0;
+    mg_stop(server->context);
+    if (knocks) pthread_join(knocker, NULL);
+}
+
 void sv_server_stop(sv_server *server) {
-    if (server->context) mg_stop(server->context);
+    if (server->context) stop_civetweb(server);
     sv_post_destroy(server->post);
     free(server->page_folder);
 }

@@ -13,7 +13,8 @@ typedef struct sv_server {
     sv_post *post;
     char *page_folder; /* NULL: the page that is built in. */
     bool loopback;
-    char url[40];
+    uint16_t port;
+    char host[16], url[40];
 } sv_server;
 
 /* It must not move afterwards. Stop it even if starting fails. */

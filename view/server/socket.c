@@ -32,6 +32,9 @@ static void *write_messages(void *data) {
             send_and_release(c, MG_WEBSOCKET_OPCODE_TEXT, delivery.texts[i]);
         send_and_release(c, MG_WEBSOCKET_OPCODE_BINARY, delivery.frame);
     }
+    static const char leaving[] = "\x03\xe9"; /* 1001: going away. */
+    if (!c->broken)
+        mg_websocket_write(c->connection, MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE, leaving, 2);
     return NULL;
 }
 
