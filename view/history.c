@@ -6,7 +6,7 @@
 enum { FIRST_CAPACITY = 256, MOST_MOMENTS = 8192 };
 
 void sv_history_free(sv_history *history) {
-    for (uint32_t i = 0; i < history->capacity; i++) {
+    for (uint32_t i = 0; history->moments && i < history->capacity; i++) {
         sinew_save_destroy(history->moments[i].save);
         free(history->moments[i].calls);
     }
@@ -22,7 +22,7 @@ char *sv_take_calls(sinew_character character) {
 }
 
 static void forget_oldest(sv_history *history) {
-    history->first = (history->first + 1) % history->capacity;
+    history->first = (history->first + 1) & (history->capacity - 1);
     history->count--;
 }
 

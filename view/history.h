@@ -21,7 +21,7 @@ typedef struct sv_moment {
 /* A ring of consecutive frames. Start with zeros. */
 typedef struct sv_history {
     sv_moment *moments;
-    uint32_t first, count, capacity;
+    uint32_t first, count, capacity; /* The last is a power of two. */
 } sv_history;
 
 void sv_history_free(sv_history *history);
@@ -33,7 +33,7 @@ void sv_history_forget_after(sv_history *history, uint64_t frame);
 
 /* From the oldest; `index` must be below `count`. */
 static inline sv_moment *sv_history_at(const sv_history *history, uint32_t index) {
-    return &history->moments[(history->first + index) % history->capacity];
+    return &history->moments[(history->first + index) & (history->capacity - 1)];
 }
 
 /* NULL if it does not hold that frame. */

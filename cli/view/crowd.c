@@ -24,7 +24,9 @@ void cli_crowd_close(cli_crowd *crowd) {
     sinew_world_destroy(crowd->world);
     sinew_graph_release(crowd->graph);
     free(crowd->members);
-    *crowd = (cli_crowd){.threads = crowd->threads};
+    uint32_t threads = crowd->threads;
+    memset(crowd, 0, sizeof *crowd);
+    crowd->threads = threads;
 }
 
 static sinew_result start_builder(const sinew_graph *graph, const sinew_clip *clip,
@@ -120,7 +122,8 @@ sinew_result cli_crowd_follow(cli_crowd *crowd, sinew_view *view, sinew_characte
     uint64_t source = crowd->source;
     sinew_result result = resize(crowd, &wishes, hero, error);
     if (crowd->count != count || crowd->source != source) {
-        sinew_view_set_crowd(view, NULL, 0, NULL); /* The old world may be gone. */
+        sinew_view_set_crowd(view, NULL, 0,
+                             NULL); /* The old world may be gone, and the next may fail. */
         CLI_TRY(sinew_view_set_crowd(view, crowd->members, crowd->count, error));
     }
     if (!crowd->count) return result;

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { MOST_MONTAGES = 64 };
+enum { MOST_MONTAGES = 64, DEEPEST = 2 * SINEW_MAX_ITEM_DEPTH };
 
 typedef struct report {
     sinew_character character;
@@ -11,7 +11,7 @@ typedef struct report {
     json_t *nodes, *machines, *windows, *warnings;
 
     /* The dump is a tree, in which each line belongs to the last node above its depth. */
-    json_t *owners[SINEW_MAX_ITEM_DEPTH + 1];
+    json_t *owners[DEEPEST];
 } report;
 
 /* What follows the last `marker` in a line, whose names come first and may hold anything. */
@@ -22,7 +22,7 @@ static const char *after_last(const char *text, const char *marker) {
 }
 
 static json_t *owner_of(const report *r, const sinew_dump_line *line) {
-    return line->depth - 1 < SV_COUNT(r->owners) ? r->owners[line->depth - 1] : NULL;
+    return line->depth - 1 < DEEPEST ? r->owners[line->depth - 1] : NULL;
 }
 
 static json_t *add_machine(report *r, int32_t node) {
@@ -44,7 +44,7 @@ static void add_node(report *r, const sinew_dump_line *line) {
     sv_append(r->nodes,
               json_pack("{si so so s[]}", "node", line->node, "weight", sv_number(line->weight),
                         "detail", sv_text(detail ? detail + 2 : ""), "clips"));
-    if (line->depth >= SV_COUNT(r->owners)) return;
+    if (line->depth >= DEEPEST) return;
     r->owners[line->depth] = strcmp(line->name, "state_machine") == 0
                                  ? add_machine(r, line->node)
                                  : json_array_get(r->nodes, json_array_size(r->nodes) - 1);

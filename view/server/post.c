@@ -139,10 +139,13 @@ void sv_post_reply(sv_post *post, sv_page page, sv_message *message) {
     if (!fits) sv_message_release(message);
 }
 
-void sv_post_close(sv_post *post) {
+bool sv_post_close(sv_post *post) {
+    bool empty = true;
     pthread_mutex_lock(&post->lock);
     post->closed = true;
+    for (int i = 0; i < SV_MOST_PAGES; i++) empty &= !post->mailboxes[i].page;
     unlock_and_wake(post);
+    return empty;
 }
 
 sv_page sv_post_join(sv_post *post) {

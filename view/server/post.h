@@ -36,8 +36,8 @@ json_t *sv_post_take_command(sv_post *post, sv_page *sender);
 /* It takes over the message, and drops it if the page is gone or is not reading. */
 void sv_post_reply(sv_post *post, sv_page page, sv_message *message);
 
-/* Ends every page's deliveries. */
-void sv_post_close(sv_post *post);
+/* Ends every page's deliveries. True once they have all left. */
+bool sv_post_close(sv_post *post);
 
 /* For the server's threads. */
 

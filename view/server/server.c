@@ -88,13 +88,17 @@ sinew_result sv_server_start(sv_server *server, const sinew_view_desc *desc, sin
     return SINEW_OK;
 }
 
+static void nap(void) {
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+}
+
 /* civetweb notices a stop only when a connection comes, or two seconds have passed. */
 static void *knock_until_closed(void *data) {
     const sv_server *server = data;
     struct sockaddr_in own = {.sin_family = AF_INET, .sin_port = htons(server->port)};
     bool open = inet_pton(AF_INET, server->host, &own.sin_addr) == 1;
     for (int i = 0; open && i < 10; i++) {
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        nap();
         int knocker = socket(AF_INET, SOCK_STREAM, 0);
         if (knocker < 0) break;
         open = connect(knocker, (const struct sockaddr *)&own, sizeof own) == 0;
@@ -104,7 +108,8 @@ static void *knock_until_closed(void *data) {
 }
 
 static void stop_civetweb(sv_server *server) {
-    sv_post_close(server->post);
+    /* Once it is stopping it writes nothing more, so pages get a moment to say goodbye. */
+    for (int i = 0; i < 10 && !sv_post_close(server->post); i++) nap();
     pthread_t knocker;
     bool knocks = pthread_create(&knocker, NULL, knock_until_closed, server) == 0;
     mg_stop(server->context);
