@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_POSED = 500, MOST_MATRICES = 32768 };
+enum { MOST_POSED = 1000, MOST_MATRICES = 65536 };
 
 typedef struct sv_member {
     sinew_character character;

@@ -428,7 +428,7 @@ static void a_page_that_stops_reading_or_vanishes_holds_up_nobody(void **state) 
         await("frame.frame", NULL, frame);
     }
     assert_int_equal(seen_number("frame.crowd.count"), COUNT(crowd));
-    assert_int_equal(seen_number("frame.crowd.posed"), 500);
+    assert_int_equal(seen_number("frame.crowd.posed"), 1000);
     close(deaf);
     tell("{'type': 'scrub', 'frame': 99}");
     assert_int_equal(seen_number("frame.frame"), 99);
