@@ -39,6 +39,10 @@ static void show_errors(const session *s, const char *errors) {
     sinew_view_set_problems(s->view, errors, s->show.warnings);
 }
 
+static void show_first_clip(const session *s) {
+    sinew_view_preview(s->view, sinew_model_clip(sinew_graph_model(s->show.graph), 0), NULL);
+}
+
 static void take_reload(session *s) {
     cli_show next;
     sinew_error error;
@@ -49,10 +53,13 @@ static void take_reload(session *s) {
         sinew_error_prefix(&error, "%s", s->path);
         show_errors(s, error.message);
     } else {
+        bool had_clip = sinew_view_get_wishes(s->view).clip;
         cli_show old = s->show;
         s->show = next;
         next = old;
         sinew_view_note_reload(s->view);
+        if (had_clip && s->show.is_just_clips && !sinew_view_get_wishes(s->view).clip)
+            show_first_clip(s);
         sinew_view_set_problems(s->view, NULL, s->show.warnings);
         fputs("Reloaded.\n", stderr);
     }
@@ -165,8 +172,8 @@ static sinew_result open_view(session *s, sinew_error *error) {
     if (result) return result == SINEW_ERROR_INVALID_ARGUMENT ? CLI_WRONG_USAGE : result;
     sinew_view_set_problems(s->view, NULL, s->show.warnings);
     CLI_TRY(sinew_view_watch(s->view, s->stage.character, title, error));
-    if (!s->show.is_just_clips || cli_script_given(&a->script)) return SINEW_OK;
-    return sinew_view_preview(s->view, sinew_model_clip(s->asset.model, 0), error);
+    if (s->show.is_just_clips && !cli_script_given(&a->script)) show_first_clip(s);
+    return SINEW_OK;
 }
 
 static sinew_result open_stage(session *s, sinew_error *error) {

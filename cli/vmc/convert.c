@@ -75,7 +75,7 @@ static sinew_result put_on(const conversion *c, const sinew_mesh *mesh, sinew_er
 
 static void warn_of(const conversion *c, sinew_error *note) {
     sinew_error_prefix(note, "%s", c->arguments->avatar);
-    cli_warn(note->message, NULL);
+    cli_load_warn(note->message, (void *)&c->arguments->load);
 }
 
 static void warn_of_misfit(const conversion *c, const sinew_mesh *mesh) {

@@ -8,7 +8,7 @@ static bool graph_lists(const sinew_graph *graph, const sinew_clip *clip) {
     return false;
 }
 
-/* Start with *cursor 0. */
+/* The cursor counts among the graph's and among the model's. Start with zeros. */
 static sinew_graph_clip_info next_clip(const sinew_graph *graph, uint32_t cursor[2]) {
     sinew_graph_clip_info own = sinew_graph_get_clip(graph, cursor[0]);
     if (own.name) {
