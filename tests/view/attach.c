@@ -434,6 +434,21 @@ static void a_page_that_stops_reading_or_vanishes_holds_up_nobody(void **state) 
     assert_int_equal(seen_number("frame.frame"), 99);
 }
 
+static void a_page_too_many_is_turned_away(void **state) {
+    (void)state;
+    start((sinew_view_desc){0});
+    int others[12];
+    for (uint32_t i = 0; i < COUNT(others); i++) {
+        uint8_t first = 0;
+        others[i] = open_socket(NULL);
+        assert_int_equal(read(others[i], &first, 1), 1);
+        assert_int_equal(first, i < 11 ? 0x81 : 0x88); /* Text, or a close. */
+    }
+    assert_int_equal(get("/").status, 200);
+    step(1);
+    for (uint32_t i = 0; i < COUNT(others); i++) close(others[i]);
+}
+
 static void characters_come_and_go(void **state) {
     (void)state;
     start((sinew_view_desc){.title = "game \xff"});
@@ -479,6 +494,7 @@ int main(void) {
         TEST(a_game_that_moves_the_character_itself_exports_a_recording),
         TEST(bad_commands_are_refused_and_change_nothing),
         TEST(a_page_that_stops_reading_or_vanishes_holds_up_nobody),
+        TEST(a_page_too_many_is_turned_away),
         TEST(characters_come_and_go),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
