@@ -147,7 +147,8 @@ export interface Graph {
     spaces: BlendSpace[];
 }
 
-export type ParamType = "float" | "int" | "bool" | "trigger" | "vector" | "quaternion" | "transform";
+export type ParamType =
+    "float" | "int" | "bool" | "trigger" | "vector" | "quaternion" | "transform";
 
 export interface Param {
     name: string;

@@ -1,0 +1,97 @@
+// Keys that work anywhere on the page, and the dialog that lists them.
+import { h } from "../ui/dom";
+import { iconButton } from "../ui/widgets";
+
+export interface Shortcut {
+    /** As `KeyboardEvent.key` has them, in lower case. */
+    keys: string[];
+    /** How to write them, if not one by one. */
+    caps?: string[];
+    does: string;
+    /** Gets the index of the key. */
+    run: (key: number) => void;
+}
+
+/** These belong to the part that has the focus. */
+const LOCAL: Record<string, [caps: string[], does: string][]> = {
+    "On the stage": [
+        [["Arrows"], "Orbit; with Shift, pan"],
+        [["+", "-"], "Zoom"],
+    ],
+    "In the graph": [
+        [["Arrows"], "Move to a neighbour; with Shift, pan"],
+        [["Enter", "Esc"], "Select; select nothing"],
+        [["+", "-", "0"], "Zoom; fit"],
+    ],
+    "On the timeline": [
+        [["←", "→"], "One frame; with Shift, ten"],
+        [["↑", "↓"], "The mark before; the next"],
+        [["Home", "End"], "The oldest frame; the newest"],
+        [["+", "-"], "Zoom"],
+        [["Esc"], "Clear the span"],
+    ],
+};
+
+function wantsKey(target: EventTarget | null, key: string): boolean {
+    if (!(target instanceof Element)) return false;
+    if (target.closest("dialog, select, input[type=search], input[type=number]")) return true;
+    return key === " " && target.matches("button, input[type=checkbox]");
+}
+
+export function listenFor(shortcuts: Shortcut[]): void {
+    document.addEventListener("keydown", (event) => {
+        const key = event.key.toLowerCase();
+        const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
+        if (
+            !shortcut ||
+            event.ctrlKey ||
+            event.metaKey ||
+            event.altKey ||
+            wantsKey(event.target, key)
+        )
+            return;
+        event.preventDefault();
+        shortcut.run(shortcut.keys.indexOf(key));
+    });
+}
+
+export function helpDialog(shortcuts: Shortcut[]): HTMLDialogElement {
+    const group = (title: string, rows: [string[], string][]) =>
+        h(
+            "section",
+            {},
+            h("h3", {}, title),
+            h(
+                "dl",
+                {},
+                ...rows.flatMap(([caps, does]) => [
+                    h("dt", {}, ...caps.map((cap) => h("kbd", {}, cap))),
+                    h("dd", {}, does),
+                ]),
+            ),
+        );
+    const anywhere = group(
+        "Anywhere",
+        shortcuts.map(({ keys, caps, does }) => [
+            caps ?? keys.map((key) => key.toUpperCase()),
+            does,
+        ]),
+    );
+    const dialog = h(
+        "dialog",
+        { class: "help", "aria-label": "Keyboard shortcuts", closedby: "any" },
+        h(
+            "header",
+            {},
+            h("h2", {}, "Keyboard shortcuts"),
+            iconButton("close", "Close", () => dialog.close()),
+        ),
+        h(
+            "div",
+            { class: "columns" },
+            anywhere,
+            h("div", {}, ...Object.entries(LOCAL).map(([title, rows]) => group(title, rows))),
+        ),
+    );
+    return dialog;
+}
