@@ -44,8 +44,16 @@ uint32_t sn_track_find_key(const sinew_track *track, double time) {
         if (track->key_count == 1) return 0;
         return (uint32_t)sn_clamp(time / track->frame_time, 0, track->key_count - 1);
     }
-    uint32_t key = 0;
-    for (uint32_t left = track->key_count; left > 1; left -= left / 2) {
+    /* By quarters first: three loads at once take no longer than one. */
+    uint32_t key = 0, left = track->key_count;
+    for (; left > 3; left -= 3 * (left / 4)) {
+        const float *times = track->times + key;
+        size_t step = left / 4;
+        key += left / 4 *
+               (uint32_t)((times[step] <= time) + (times[2 * step] <= time) +
+                          (times[3 * step] <= time));
+    }
+    for (; left > 1; left -= left / 2) {
         uint32_t middle = key + left / 2;
         key = track->times[middle] <= time ? middle : key;
     }

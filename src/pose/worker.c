@@ -134,6 +134,7 @@ void sn_worker_run(sn_worker *worker, const sinew_evaluation *evaluations, size_
     worker->end = evaluations + count;
     for (size_t i = 0; i < count; i++) {
         if (!worker->clips_are_few) sn_prefetch_clips(evaluations, count, i);
+        if (i + 1 < count) sn_prefetch_bytes(evaluations[i + 1].ops, 2 * (size_t)SN_CACHE_LINE);
         /* Each batch asks for the next one's matrices, but none has for the first. */
         if (worker->trusts && i < worker->kernels->batch_size && evaluations[i].model)
             sn_prefetch_bytes(evaluations[i].model,

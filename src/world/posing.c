@@ -6,10 +6,14 @@
 
 #include <sinew/hand_off.h>
 
-static sinew_evaluation plan_of(const sn_character *character) {
+/* In place, as a copy of a struct that was just written has to wait for it. */
+static void write_plan(const sn_character *character, sinew_evaluation *evaluation) {
     const sn_instance *instance = &character->instance;
-    return (sinew_evaluation){instance->mesh, instance->ops, instance->op_count,
-                              .bones = sn_bones_at(character, instance->state->view.lod)};
+    *evaluation = (sinew_evaluation){0};
+    evaluation->mesh = instance->mesh;
+    evaluation->ops = instance->ops;
+    evaluation->op_count = instance->op_count;
+    evaluation->bones = sn_bones_at(character, instance->state->view.lod);
 }
 
 /* A pose that is not `fresh` comes from the last evaluation, and so has its bones. */
@@ -77,7 +81,9 @@ static bool bring_up_to_date(sn_character *character, sn_worker *worker) {
         if (eases && !extras->has_target && !poses[SN_BEFORE] && !character->snaps)
             sn_pose_from_output(character, poses[SN_SHOWN]);
         sinew_pose *fresh = poses[eases ? SN_TARGET : SN_SHOWN];
-        evaluate_into(worker, plan_of(character), fresh);
+        sinew_evaluation plan;
+        write_plan(character, &plan);
+        evaluate_into(worker, plan, fresh);
         if (eases) snap_new_bones(character, poses[SN_SHOWN], fresh);
         snap_new_bones(character, poses[SN_BEFORE], fresh);
         extras->has_target = eases;
@@ -114,7 +120,7 @@ bool sn_pose_character(sn_character *character, sn_output *out, sn_worker *worke
         extras->blended = false;
         if (changed) *evaluation = publishing(character, SN_SHOWN);
     } else if (changed) {
-        *evaluation = plan_of(character);
+        write_plan(character, evaluation);
     }
     if (changed) {
         aim_at(character, out, character->wants_pose, evaluation);

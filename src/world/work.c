@@ -10,7 +10,7 @@
 /* A chunk is small while the caller may be waiting for it, and otherwise large, to fill batches. */
 enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 256, MOST_WAITING = 32 };
 
-enum { RECORD_LEAD = 8, STATE_LEAD = 4, FEW_CLIP_BYTES = 512 << 10 };
+enum { RECORD_LEAD = 14, STATE_LEAD = 6, FEW_CLIP_BYTES = 512 << 10 };
 
 enum { RECORD_LINES = (sizeof(sn_character) + sizeof(sn_state)) / SN_CACHE_LINE + 2 };
 
@@ -58,7 +58,9 @@ static void prefetch(const sinew_world *world, const sn_job *job, uint32_t at, u
         prefetch_lines(sn_part(instance->state, sn_show_count(instance) ? layout->shows : 0), 3);
     }
     prefetch_lines(instance->ops, 3);
-    if (job->tasks & SN_EVALUATE) sn_prefetch(next->front, 0);
+    if (!(job->tasks & SN_EVALUATE)) return;
+    sn_prefetch(next->front, 0);
+    sn_prefetch(next->front, next->kit->lanes);
 }
 
 static void evaluate(const sinew_world *world, sn_worker *worker,

@@ -82,14 +82,21 @@ static sinew_result choose_level(sn_compressor *c, double allowance, sinew_error
         moving += c->lanes[i].role == SN_KEYED;
     }
     double keyed_price = 25.0 * c->grids[0].frame_count + 256, best = INFINITY;
+    /* The first keeps a clip out of the fused pass. That is worth a doubling, if it was in before.
+     */
+    double first_price =
+        c->like && !c->like->header.keyed_tracks ? (double)moving * c->grids[0].frame_count : 0;
     c->level = 0;
     for (uint32_t level = 0; level < SN_GRID_LEVELS && c->grids[level].frame_count; level++) {
-        double cost = (double)moving * c->grids[level].frame_count;
+        double cost = (double)moving * c->grids[level].frame_count, extra = first_price;
         for (uint32_t i = 0; i < c->lane_count && cost < best; i++) {
             sn_lane *lane = &c->lanes[i];
             if (lane->role != SN_KEYED) continue;
             if (fits_grid(c, lane, level, allowance)) lane->role = SN_MOVING;
-            if (lane->role == SN_KEYED) cost += keyed_price;
+            if (lane->role == SN_KEYED) {
+                cost += keyed_price + extra;
+                extra = 0;
+            }
             if (level == 0) TRY(sn_compress_progress(c, (double)i / c->lane_count, error));
         }
         if (cost >= best) continue;
@@ -164,11 +171,10 @@ static sinew_result resolve_defaults(sn_compressor *c, sinew_error *error) {
     return SINEW_OK;
 }
 
-static sinew_result compress(sn_compressor *c, double first_share, sinew_clip **out,
-                             sinew_error *error) {
+static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *error) {
     TRY(resolve_defaults(c, error));
     TRY(prepare_lanes(c, error));
-    double allowance = c->options.tolerance * first_share;
+    double allowance = c->options.tolerance * (c->like ? MEASURED_SHARE : 0.5);
     TRY(choose_grids(c, allowance, error));
     for (int guess = 0; guess < MOST_GUESSES; guess++) {
         double distance = 0;
@@ -181,12 +187,11 @@ static sinew_result compress(sn_compressor *c, double first_share, sinew_clip **
     return sn_compress_encode(c, out, error);
 }
 
-/* The first guess allows each track `first_share` of the tolerance. */
-static sinew_result compress_from(const sinew_clip *clip, const sinew_compress_options *options,
-                                  double first_share, sinew_clip **out, sinew_error *error) {
+static sinew_result compress_clip(const sinew_clip *clip, const sinew_compress_options *options,
+                                  const sinew_clip *like, sinew_clip **out, sinew_error *error) {
     REQUIRE_OUT(out, error);
     REQUIRE(clip, error);
-    sn_compressor c = {0};
+    sn_compressor c = {.like = like};
     if (options) {
         REQUIRE_DESC(options, error);
         c.options = *options;
@@ -200,7 +205,7 @@ static sinew_result compress_from(const sinew_clip *clip, const sinew_compress_o
     sn_work work = sn_work_begin(sn_asset_allocator(clip));
     c.source = exact;
     c.scratch = &work.scratch;
-    sinew_result result = sn_work_end(&work, compress(&c, first_share, out, error));
+    sinew_result result = sn_work_end(&work, compress(&c, out, error));
     sinew_clip_release(exact);
     TRY_AT(result, error, "compressing clip \"%s\"", clip->name);
     /* The work is done, so it is too late to cancel. */
@@ -210,7 +215,7 @@ static sinew_result compress_from(const sinew_clip *clip, const sinew_compress_o
 
 sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_options *options,
                                  sinew_clip **out, sinew_error *error) {
-    return compress_from(clip, options, 0.5, out, error);
+    return compress_clip(clip, options, NULL, out, error);
 }
 
 sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error) {
@@ -218,7 +223,7 @@ sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, si
     sinew_clip *exact = *clip;
     sinew_compress_options options = {.tolerance = like->header.tolerance,
                                       .model_size = like->header.model_size};
-    sinew_result result = compress_from(exact, &options, MEASURED_SHARE, clip, error);
+    sinew_result result = compress_clip(exact, &options, like, clip, error);
     sinew_clip_release(exact);
     return result;
 }
