@@ -5,14 +5,38 @@
 #include "graph/montage/montage.h"
 #include "world/world.h"
 
-#include <string.h>
-
 /* A chunk is small while the caller may be waiting for it, and otherwise large, to fill batches. */
-enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 256, MOST_WAITING = 32 };
+enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 256, MOST_WAITING = 64 };
 
-enum { RECORD_LEAD = 14, STATE_LEAD = 6, FEW_CLIP_BYTES = 512 << 10 };
+enum { RECORD_LEAD = 10, STATE_LEAD = 5, FEW_CLIP_BYTES = 512 << 10 };
 
 enum { RECORD_LINES = (sizeof(sn_character) + sizeof(sn_state)) / SN_CACHE_LINE + 2 };
+
+enum { PLAN_SHAPES = 16, FEWER_BONES = PLAN_SHAPES, RESTING = 2 * PLAN_SHAPES, SHAPES };
+
+/* A guess at the path that its next frame will take. */
+static uint8_t shape_of(const sn_instance *instance) {
+    const sn_view *view = &instance->state->view;
+    if (view->rate_now > 1 && view->turn % view->rate_now) return RESTING;
+    return (uint8_t)(sn_min_u32(instance->op_count, PLAN_SHAPES - 1) +
+                     (view->lod ? FEWER_BONES : 0));
+}
+
+/* Alike characters go together, which lets the processor foresee their branches, and keeps those
+ * with fewer bones out of the others' batches. Those of one mesh stay together. */
+static void order_by_shape(const sinew_world *world, const sn_ranked *order, uint32_t count,
+                           sn_seat **seats) {
+    for (uint32_t first = 0, end; first < count; first = end) {
+        uint16_t places[SHAPES + 1] = {(uint16_t)first};
+        for (end = first; end < count && order[end].key == order[first].key; end++)
+            places[world->seats[order[end].index].shape + 1]++;
+        for (uint32_t shape = 1; shape < SHAPES; shape++) places[shape] += places[shape - 1];
+        for (uint32_t i = first; i < end; i++) {
+            sn_seat *seat = &world->seats[order[i].index];
+            seats[places[seat->shape]++] = seat;
+        }
+    }
+}
 
 static void update_seat(const sinew_world *world, const sn_job *job, sn_seat *seat, void *scratch) {
     sn_character *character = seat->character;
@@ -20,7 +44,8 @@ static void update_seat(const sinew_world *world, const sn_job *job, sn_seat *se
     character->instance.updated_in = world->runs;
     sn_take_turn(character, seat, job->amount, job->forced, scratch);
     if (!seat->ran) character->instance.updated_in = before;
-    if (character->instance.event_count) seat->has_events = true;
+    seat->has_events |= character->instance.event_count > 0;
+    seat->shape = shape_of(&character->instance);
 }
 
 static bool pose_seat(const sn_job *job, sn_seat *seat, sn_hands hands,
@@ -38,16 +63,9 @@ SN_INLINE void prefetch_lines(const void *start, uint32_t count) {
     EACH(line, count) sn_prefetch(start, (size_t)line * SN_CACHE_LINE);
 }
 
-/* In two steps, because the record says whether the rest will be needed, and how much of it there
- * is. */
-static void prefetch(const sinew_world *world, const sn_job *job, uint32_t at, uint32_t end) {
-    if (at + RECORD_LEAD < job->count)
-        prefetch_lines(world->seats[job->order[at + RECORD_LEAD].index].character, RECORD_LINES);
-    if (at + STATE_LEAD >= end) return;
-    const sn_character *next = world->seats[job->order[at + STATE_LEAD].index].character;
+/* After the record, which says how much of the rest there is. */
+static void prefetch_rest(const sn_job *job, const sn_character *next) {
     const sn_instance *instance = &next->instance;
-    const sn_view *view = &instance->state->view;
-    if (view->rate_now > 1 && view->turn % view->rate_now) return;
     const sn_layout *layout = &instance->graph->layout;
     if (job->tasks & SN_UPDATE) {
         size_t used =
@@ -75,35 +93,37 @@ static void evaluate(const sinew_world *world, sn_worker *worker,
 
 static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
     const sn_job *job = &world->job;
-    sinew_evaluation lists[2][2 * MOST_WAITING];
-    uint32_t counts[2] = {0, 0}, end = sn_min_u32((chunk + 1) * job->chunk_size, job->count);
-    for (uint32_t i = chunk * job->chunk_size; i < end; i++) {
-        prefetch(world, job, i, end);
-        sn_seat *seat = &world->seats[job->order[i].index];
+    sn_seat *seats[MOST_IN_CHUNK];
+    sinew_evaluation evaluations[MOST_WAITING];
+    uint32_t first = chunk * job->chunk_size,
+             count = sn_min_u32(job->chunk_size, job->count - first), waiting = 0;
+    order_by_shape(world, job->order + first, count, seats);
+    for (uint32_t i = 0; i < sn_min_u32(count, RECORD_LEAD); i++)
+        prefetch_lines(seats[i]->character, RECORD_LINES);
+    for (uint32_t i = 0; i < count; i++) {
+        if (i + RECORD_LEAD < count)
+            prefetch_lines(seats[i + RECORD_LEAD]->character, RECORD_LINES);
+        if (i + STATE_LEAD < count && seats[i + STATE_LEAD]->shape != RESTING)
+            prefetch_rest(job, seats[i + STATE_LEAD]->character);
+        sn_seat *seat = seats[i];
         sn_character *character = seat->character;
         if (job->tasks & SN_FOLLOW) sn_copy_leader(character, hands.worker->kernels);
         if (sn_is_follower(character)) {
             if (!character->top) sn_refresh_skin(character, hands.worker->kernels);
             continue;
         }
+        if (job->tasks & SN_INTERPOLATE)
+            waiting += sn_pose_between_ticks(character, (float)job->amount, &evaluations[waiting]);
         if ((job->tasks & SN_UPDATE) && !seat->updated)
             update_seat(world, job, seat, hands.scratch);
         if (seat->updated) seat->updated = false;
-        if (!(job->tasks & (SN_EVALUATE | SN_INTERPOLATE))) continue;
-
-        /* Those with fewer bones wait apart, as a batch costs what its fullest one does. */
-        uint32_t list = character->instance.state->view.lod > 0;
-        sinew_evaluation *evaluation = &lists[list][counts[list]];
-        counts[list] +=
-            job->tasks & SN_INTERPOLATE
-                ? sn_pose_between_ticks(character, (float)job->amount, evaluation)
-                : !character->settings.on_caller && pose_seat(job, seat, hands, evaluation);
-        if (counts[list] < MOST_WAITING) continue;
-        evaluate(world, hands.worker, lists[list], MOST_WAITING);
-        counts[list] = 0;
+        if ((job->tasks & SN_EVALUATE) && !character->settings.on_caller)
+            waiting += pose_seat(job, seat, hands, &evaluations[waiting]);
+        if (waiting < MOST_WAITING) continue;
+        evaluate(world, hands.worker, evaluations, waiting);
+        waiting = 0;
     }
-    memcpy(lists[0] + counts[0], lists[1], counts[1] * sizeof(sinew_evaluation));
-    evaluate(world, hands.worker, lists[0], counts[0] + counts[1]);
+    evaluate(world, hands.worker, evaluations, waiting);
 }
 
 static bool try_chunk(sinew_world *world, uint32_t index, sn_hands hands) {

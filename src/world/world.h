@@ -13,6 +13,7 @@ typedef struct sn_seat {
 
     /* Written by the frame's workers. */
     bool has_events, ran, wrote;
+    uint8_t shape;
 
     bool on_caller; /* It may have to update on the caller's thread. */
     bool updated;   /* There, in the run in progress. */
