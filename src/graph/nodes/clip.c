@@ -1,3 +1,4 @@
+#include "clip/playhead.h"
 #include "graph/build/compiler.h"
 #include "graph/nodes/nodes.h"
 #include "graph/run/playing.h"
@@ -48,11 +49,39 @@ static void shortcut(sinew_update *u, const sinew_node *own) {
     play(u, node, sn_stamp(u, header), sn_read_direct(u, &node->rate), became_relevant);
 }
 
+/* A clip that nothing can ask about or follow, and that has no notifies or root motion, need not
+ * wait for the end of the walk to advance. */
+static void lone_shortcut(sinew_update *u, const sinew_node *own) {
+    const clip_node *node = own->definition;
+    sn_node_header *header = sn_header_of(own, u->flow.frame);
+    sinew_player *player = (sinew_player *)(header + 1);
+    const sn_take *take = &u->graph->takes[node->clip.index];
+    double rate = (double)sn_read_direct(u, &node->rate) * u->state->rate * take->rate,
+           step = rate * u->dt;
+    if (player->flags != SN_PLAYER_LEADS || sn_overrides(u->instance)[node->clip.index] ||
+        player->clip != node->clip.index || player->length != (float)take->length ||
+        !sn_is_plain_step(player->time + step, take->length, step)) {
+        shortcut(u, own);
+        return;
+    }
+    sn_stamp(u, header);
+    player->time += step;
+    player->rate = (float)sn_clamp(rate, -FLT_MAX, FLT_MAX);
+    player->weight = u->flow.weight;
+    sn_emit(u, sinew_op_clip(take->clip, player->time, u->flow.share));
+}
+
+static bool is_lone(const sinew_build *b, const clip_node *node) {
+    if (b->error_count || b->at.owner || b->at.node->name || node->sync.group) return false;
+    const sn_take *take = &b->graph->takes[node->clip.index];
+    return !take->travel && !take->marks.notify_count && !take->marks.warp_count;
+}
+
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     clip_node *node = definition;
     node->looping = sn_looping_of(b, node->loop);
     node->sync.group = sinew_build_sync_group(b, node->sync.name);
-    if (!node->rate.code) b->at.node->run = shortcut;
+    if (!node->rate.code) b->at.node->run = is_lone(b, node) ? lone_shortcut : shortcut;
     (void)needs;
 }
 
