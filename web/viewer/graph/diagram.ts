@@ -63,7 +63,7 @@ function nodeBox(graph: Graph, index: number): Box {
             const montage = montagesIn(graph, frame, index).at(-1);
             return {
                 weight,
-                caption: current ? `in ${current}` : montage && `plays ${montage.name}`,
+                caption: current ? `in ${current}` : montage?.name,
             };
         },
     };
@@ -102,7 +102,7 @@ export function treeDiagram(graph: Graph, root: number): Diagram {
             link(
                 input,
                 box,
-                graph.nodes[child].key.replace(/^input$/, "").replace(/^inputs\[(\d+)\]$/, "#$1"),
+                graph.nodes[child].key.replace(/^input$/, "").replace(/^inputs\[(\d+)\]$/, "[$1]"),
                 input,
             );
         }

@@ -7,11 +7,12 @@ import { meters } from "../ui/meter";
 import { button } from "../ui/widgets";
 import {
     activationsOf,
-    isWithin,
+    isConduit,
     liveMachine,
     montagesIn,
     runningFade,
     runsOf,
+    runsUnder,
     spell,
     type Subject,
     totalWeight,
@@ -61,7 +62,7 @@ function settingsList(settings: Record<string, Json>): HTMLElement {
 function clipsUnder(graph: Graph, node: number): Page {
     const list = meters();
     const update = (frame: Frame) => {
-        const runs = frame.nodes.filter((run) => isWithin(graph, run.node, node));
+        const runs = runsUnder(graph, frame, node);
         const montages = new Set(runs.flatMap((run) => montagesIn(graph, frame, run.node)));
         const clips = [...montages, ...runs.flatMap((run) => run.clips)];
         list.update(
@@ -123,7 +124,7 @@ function machinePage(context: Context, machine: number): Page {
 function statePage(context: Context, machine: number, state: number): Page {
     const { graph, session } = context;
     const { name, node } = graph.machines[machine].states[state];
-    const conduit = graph.nodes[node]?.type === "conduit";
+    const conduit = isConduit(graph, machine, name);
     const summary = line((frame) => {
         const active = activationsOf(frame, machine, name);
         const newest = active.at(-1);
@@ -156,6 +157,7 @@ function statePage(context: Context, machine: number, state: number): Page {
 function transitionPage({ graph }: Context, machine: number, transition: number): Page {
     const { name, transitions } = graph.machines[machine];
     const { from, to, settings } = transitions[transition];
+    const throughConduit = isConduit(graph, machine, from);
     const judge = (frame: Frame): [tone: string, verdict: string, reason: string] => {
         const live = liveMachine(frame, machine);
         const fade = runningFade(graph, frame, machine);
@@ -164,6 +166,8 @@ function transitionPage({ graph }: Context, machine: number, transition: number)
             return ["good", "Fired", `its fade is ${percent(fade.share)} done`];
         if (why === "holds now") return ["good", "Ready", "its conditions hold now"];
         if (why) return ["waiting", "Has not fired", why];
+        if (throughConduit)
+            return ["idle", "Not tested", `it is tried only with a transition into ${from}`];
         return [
             "idle",
             "Not tested",

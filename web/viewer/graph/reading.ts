@@ -19,7 +19,12 @@ export const liveMachine = (frame: Frame, machine: number): LiveMachine | undefi
 export const activationsOf = (frame: Frame, machine: number, state: string) =>
     liveMachine(frame, machine)?.active.filter((activation) => activation.state === state) ?? [];
 
-/** The fade that is running, as the transition that fits it best, with how far it has got. */
+export const isConduit = (graph: Graph, machine: number, state: string) =>
+    graph.machines[machine].states.some(
+        ({ name, node }) => name === state && graph.nodes[node]?.type === "conduit",
+    );
+
+/** The fade that is running, as the first transition that fits it, with how far it has got. */
 export function runningFade(
     graph: Graph,
     frame: Frame,
@@ -29,13 +34,13 @@ export function runningFade(
     const [source, target] = [active.at(-2), active.at(-1)];
     if (!source || !target?.fade) return null;
     const { duration, elapsed } = target.fade;
-    const fits = graph.machines[machine].transitions
-        .map((transition, index) => ({ ...transition, index }))
-        .filter(({ from, to }) => to === target.state && (from === source.state || from === "*"));
-    const best =
-        fits.find(({ settings }) => Math.abs(Number(settings.duration) - duration) < 1e-4) ??
-        fits.at(0);
-    return best ? { transition: best.index, share: elapsed / duration } : null;
+    const transition = graph.machines[machine].transitions.findIndex(
+        ({ from, to, settings }) =>
+            to === target.state &&
+            (from === source.state || from === "*" || isConduit(graph, machine, from)) &&
+            (settings.relative === true || Math.abs(Number(settings.duration) - duration) < 1e-3),
+    );
+    return transition >= 0 ? { transition, share: elapsed / duration } : null;
 }
 
 /** The montages that are playing, if that node is a slot in which one of them shows. */
@@ -45,10 +50,20 @@ export function montagesIn(graph: Graph, frame: Frame, node: number): LiveMontag
     return totalWeight(inputs) < totalWeight(runsOf(frame, node)) - 1e-4 ? frame.montages : [];
 }
 
-/** Whether `node` is `ancestor` or lies under it. */
-export function isWithin(graph: Graph, node: number, ancestor: number): boolean {
-    while (node >= 0 && node !== ancestor) node = graph.nodes[node].parent;
-    return node >= 0;
+/** What ran at or under a node, and in the cached poses that those read. */
+export function runsUnder(graph: Graph, frame: Frame, top: number): LiveNode[] {
+    const tops = new Set([top]);
+    const runs: LiveNode[] = [];
+    for (const ancestor of tops) {
+        for (const run of frame.nodes) {
+            let node = run.node;
+            while (node >= 0 && node !== ancestor) node = graph.nodes[node].parent;
+            if (node < 0) continue;
+            runs.push(run);
+            if (graph.nodes[run.node].reads >= 0) tops.add(graph.nodes[run.node].reads);
+        }
+    }
+    return runs;
 }
 
 /** A setting as it was written, less the quotes. */

@@ -1,5 +1,6 @@
 // The crowd: one instanced draw for each surface, and a pawn for each member whose pose is not sent.
 import {
+    BufferAttribute,
     type BufferGeometry,
     CapsuleGeometry,
     CircleGeometry,
@@ -123,14 +124,16 @@ export class Crowd {
             0.32 * size,
             0,
         );
-        const disc = new CircleGeometry(0.13 * size, 12).rotateX(-Math.PI / 2);
+        const disc = new CircleGeometry(0.2 * size, 16).rotateX(-Math.PI / 2);
+        // Dark at its centre, which is its first vertex, and clear at its rim.
+        const shade = new BufferAttribute(new Float32Array(4 * disc.attributes.position.count), 4);
+        disc.setAttribute("color", shade.setW(0, 0.6));
         this.markers = {
             pawns: add(pawn, new MeshLambertMaterial(), colours()),
             shadows: add(
                 disc,
                 new MeshBasicMaterial({
-                    color: 0,
-                    opacity: 0.3,
+                    vertexColors: true,
                     transparent: true,
                     depthWrite: false,
                 }),

@@ -212,7 +212,9 @@ export class Stage {
         this.scaled.updateMatrix();
         this.placedOver.matrix.multiplyMatrices(this.scaled.matrix, this.placed.matrix);
         body.update(arrays);
-        crowd.update(frame, arrays, options.lods && !this.bare);
+        // A game's own characters keep their looks, as there is no switch to give them back.
+        const tinted = options.lods && !this.bare && Boolean(this.session.status?.can.crowd);
+        crowd.update(frame, arrays, tinted);
         skeleton.update(arrays, options.sockets, options.bone);
         skeleton.bones.visible = options.skeleton || assets.scene.surfaces.length === 0;
         this.trail.object.visible = options.trail && !this.bare && frame.mode !== "clip";
