@@ -43,19 +43,11 @@ viewerTest("joints are drawn where sinew pose puts them", async (viewer) => {
     await viewer.sees(".badge", "uppercut");
     await viewer.button("Skeleton").click();
     await page.getByRole("slider", { name: "Timeline" }).click({ position: { x: 400, y: 30 } });
-    const { clip } = await viewer.until((frame) => frame.paused);
-    await page.keyboard.press("ArrowRight");
-    const stepped = await viewer.until((frame, time) => frame.clip?.time !== time, clip?.time);
-    const time = stepped.clip?.time ?? 0;
-    assert.ok(time > 0.1);
-    const [pose] = folder.json(
-        "pose",
-        "mannequin.glb",
-        "--clip",
-        "uppercut",
-        "--time",
-        String(time),
-    );
+    await page.keyboard.press("Home");
+    await viewer.until(({ paused, clip }) => paused && clip?.time === 0);
+    for (let press = 0; press < 3; press++) await page.keyboard.press("Shift+ArrowRight");
+    await viewer.until(({ clip }) => clip && Math.abs(clip.time - 0.5) < 1e-6);
+    const [pose] = folder.json("pose", "mannequin.glb", "--clip", "uppercut", "--time", "0.5");
     await assertJoints(viewer, pose.samples[0]);
 });
 
