@@ -106,6 +106,10 @@ typedef struct sinew_dump_line {
     const char *name;       /* The parameter, node type, clip, state, target state or operation. */
     const sinew_item *item; /* Of a node or transition. */
     const char *text;       /* The whole line, for people. */
+    const char *detail; /* The end of that: what a node, transition or warning says. Never NULL. */
+    double duration;    /* Of a clip, or of the fade into a state if that is under way. */
+    double faded;       /* Seconds of that fade so far. */
+    bool current;       /* Of a state. */
     uint64_t reserved[4];
 } sinew_dump_line;
 

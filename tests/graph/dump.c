@@ -26,6 +26,25 @@ static void list_line(const sinew_dump_line *line, void *user) {
                  (double)line->weight, line->time);
 }
 
+static void list_details(const sinew_dump_line *line, void *user) {
+    char *text = user;
+    size_t length = strlen(text), tail = strlen(line->detail);
+    assert_string_equal(line->text + strlen(line->text) - tail, line->detail);
+    if (line->kind == SINEW_DUMP_CLIP || line->kind == SINEW_DUMP_STATE || tail)
+        snprintf(text + length, 1024 - length, "%s %g/%g%s [%s]; ", line->name, line->faded,
+                 line->duration, line->current ? " current" : "", line->detail);
+}
+
+static void a_tool_need_not_read_the_text(void **state) {
+    (void)state;
+    start_busy();
+    char text[1024] = "";
+    expect_ok(sinew_character_dump(hero, list_details, text, &last_error));
+    expect_text(text, "layer 0/0 [alpha 0.500]; ");
+    expect_text(text, "a 0/0 []; x0 0/1 []; b 0.25/1 current []; ramp 0/1 []; ");
+    expect_text(text, "ramp2 0/2 []; ");
+}
+
 static void it_lists_the_relevant_nodes_in_graph_order(void **state) {
     (void)state;
     start_busy();
@@ -93,6 +112,7 @@ static void the_text_is_cut_to_fit(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(it_lists_the_relevant_nodes_in_graph_order),
+        GRAPH_TEST(a_tool_need_not_read_the_text),
         GRAPH_TEST(it_says_what_holds_each_transition_back),
         GRAPH_TEST(taking_it_changes_nothing),
         GRAPH_TEST(the_text_is_cut_to_fit),

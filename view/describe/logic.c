@@ -1,8 +1,6 @@
 /* What a character's graph is doing, mostly from its dump. */
 #include "describe.h"
 
-#include <stdlib.h>
-
 enum { MOST_MONTAGES = 64, DEEPEST = 2 * SINEW_MAX_ITEM_DEPTH };
 
 typedef struct report {
@@ -13,13 +11,6 @@ typedef struct report {
     /* The dump is a tree, in which each line belongs to the last node above its depth. */
     json_t *owners[DEEPEST];
 } report;
-
-/* What follows the last `marker` in a line, whose names come first and may hold anything. */
-static const char *after_last(const char *text, const char *marker) {
-    const char *last = NULL;
-    for (const char *at = text; (at = strstr(at, marker)); at++) last = at + strlen(marker);
-    return last;
-}
 
 static json_t *owner_of(const report *r, const sinew_dump_line *line) {
     return line->depth - 1 < DEEPEST ? r->owners[line->depth - 1] : NULL;
@@ -39,11 +30,9 @@ static json_t *add_machine(report *r, int32_t node) {
 }
 
 static void add_node(report *r, const sinew_dump_line *line) {
-    const char *weight = after_last(line->text, "  weight ");
-    const char *detail = weight ? strstr(weight, "  ") : NULL;
     sv_append(r->nodes,
               json_pack("{si so so s[]}", "node", line->node, "weight", sv_number(line->weight),
-                        "detail", sv_text(detail ? detail + 2 : ""), "clips"));
+                        "detail", sv_text(line->detail), "clips"));
     if (line->depth >= DEEPEST) return;
     r->owners[line->depth] = strcmp(line->name, "state_machine") == 0
                                  ? add_machine(r, line->node)
@@ -51,23 +40,18 @@ static void add_node(report *r, const sinew_dump_line *line) {
 }
 
 static void add_clip(const report *r, const sinew_dump_line *line) {
-    const char *length = after_last(line->text, " of ");
     sv_append(json_object_get(owner_of(r, line), "clips"),
               json_pack("{so so so so}", "name", sv_text(line->name), "weight",
                         sv_number(line->weight), "time", sv_number(line->time), "duration",
-                        sv_number(length ? strtod(length, NULL) : 0)));
+                        sv_number(line->duration)));
 }
 
 static void add_state(const report *r, const sinew_dump_line *line) {
-    const char *numbers = after_last(line->text, "\"  weight ");
-    const char *fading = numbers ? after_last(numbers, "  fade ") : NULL;
-    const char *duration = fading ? after_last(fading, " of ") : NULL;
     json_t *machine = owner_of(r, line);
-    json_t *fade = !duration ? json_null()
-                             : json_pack("{so so}", "elapsed", sv_number(strtod(fading, NULL)),
-                                         "duration", sv_number(strtod(duration, NULL)));
-    if (numbers && strstr(numbers, "current"))
-        json_object_set_new(machine, "current", sv_text(line->name));
+    json_t *fade = line->duration > 0 ? json_pack("{so so}", "elapsed", sv_number(line->faded),
+                                                  "duration", sv_number(line->duration))
+                                      : json_null();
+    if (line->current) json_object_set_new(machine, "current", sv_text(line->name));
     sv_append(json_object_get(machine, "active"),
               json_pack("{so so so so}", "state", sv_text(line->name), "weight",
                         sv_number(line->weight), "time", sv_number(line->time), "fade", fade));
@@ -80,9 +64,7 @@ static void add_transition(const report *r, const sinew_dump_line *line) {
         if (transition == line->item) break;
         index++;
     }
-    size_t start = strlen(sv_text_of(line->item, "from")) + strlen(line->name) + strlen(" -> : ");
-    json_array_set_new(json_object_get(owner_of(r, line), "why"), index,
-                       sv_text(line->text + (start < strlen(line->text) ? start : 0)));
+    json_array_set_new(json_object_get(owner_of(r, line), "why"), index, sv_text(line->detail));
 }
 
 static void add_line(const sinew_dump_line *line, void *user) {
@@ -92,8 +74,7 @@ static void add_line(const sinew_dump_line *line, void *user) {
     if (line->kind == SINEW_DUMP_STATE) add_state(r, line);
     if (line->kind == SINEW_DUMP_TRANSITION) add_transition(r, line);
     if (line->kind == SINEW_DUMP_WINDOW) sv_append(r->windows, sv_text(line->name));
-    if (line->kind == SINEW_DUMP_WARNING)
-        sv_append(r->warnings, sv_text(line->text + strlen("warning: ")));
+    if (line->kind == SINEW_DUMP_WARNING) sv_append(r->warnings, sv_text(line->detail));
 }
 
 static json_t *params_of(const report *r) {

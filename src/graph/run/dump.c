@@ -4,6 +4,8 @@
 #include "graph/run/notifies.h"
 #include "graph/run/players.h"
 
+#include <string.h>
+
 typedef struct dumper {
     sinew_update u;
     sn_running machine; /* Whose conditions are being read. */
@@ -15,8 +17,14 @@ typedef struct dumper {
 
 static void flush(dumper *d, sinew_dump_line line) {
     line.text = d->buffer;
+    if (!line.detail) line.detail = "";
     d->write(&line, d->user);
     d->text = sn_text_in(d->buffer, sizeof d->buffer);
+}
+
+/* Where the next text will go. */
+static const char *end_of_line(const dumper *d) {
+    return d->buffer + strlen(d->buffer);
 }
 
 static void dump_params(dumper *d) {
@@ -48,7 +56,7 @@ static void dump_players(dumper *d, const sinew_node *node, const sinew_player *
         if (info.laps) sn_write(&d->text, "  lap %d", info.laps);
         if (info.finished) sn_write(&d->text, "  finished");
         flush(d, (sinew_dump_line){SINEW_DUMP_CLIP, depth, (int32_t)node->index, info.weight,
-                                   info.time, .name = take->name});
+                                   info.time, .name = take->name, .duration = take->length});
     }
 }
 
@@ -57,9 +65,10 @@ static void dump_transitions(dumper *d, const sn_machine *m, const sn_machine_st
     for (uint32_t i = range.first; i < range.end; i++) {
         const sn_transition *t = &m->transitions[i];
         sn_write(&d->text, "%s -> %s: ", t->from, t->to);
+        const char *why = end_of_line(d);
         sn_explain_transition(&d->u, m, s, i, &d->text);
         flush(d, (sinew_dump_line){SINEW_DUMP_TRANSITION, depth, (int32_t)m->node->index,
-                                   .name = t->to, .item = t->item});
+                                   .name = t->to, .item = t->item, .detail = why});
     }
 }
 
@@ -79,10 +88,13 @@ static void dump_machine(dumper *d, const sn_machine *m, uint8_t *frame, uint32_
                  activation == current                         ? "current"
                  : activation->flags & SN_ACTIVATION_PLAYS_OUT ? "playing out"
                                                                : "cancelled");
-        if (entry->flags & SN_ENTRY_FADING)
+        bool fading = entry->flags & SN_ENTRY_FADING;
+        if (fading)
             sn_write(&d->text, "  fade %.3f of %.3f s", entry->elapsed, (double)entry->duration);
-        flush(d, (sinew_dump_line){SINEW_DUMP_STATE, depth, (int32_t)m->node->index, weight,
-                                   activation->time, .name = state->name});
+        flush(d, (sinew_dump_line){
+                     SINEW_DUMP_STATE, depth, (int32_t)m->node->index, weight, activation->time,
+                     .name = state->name, .duration = fading ? entry->duration : 0,
+                     .faded = fading ? entry->elapsed : 0, .current = activation == current});
         dump_node(d, state->node, sn_frame_in(activation), depth + 1);
     }
     d->machine.node = m->node;
@@ -115,7 +127,7 @@ static void dump_node(dumper *d, const sinew_node *node, uint8_t *frame, uint32_
         node->type->describe(node->definition, sn_state_of(node, frame), detail, sizeof detail);
     if (detail[0]) sn_write(&d->text, "  %s", detail);
     flush(d, (sinew_dump_line){SINEW_DUMP_NODE, depth, (int32_t)node->index, weight,
-                               .name = node->type->name, .item = node->item});
+                               .name = node->type->name, .item = node->item, .detail = detail});
 
     dump_players(d, node, sn_state_of(node, frame), depth + 1);
     if (sn_machine_of(node)) {
@@ -193,7 +205,8 @@ static void dump_plan(dumper *d) {
 static void dump_warning(dumper *d, const char *name, uint32_t count, const char *what) {
     if (!count) return;
     sn_write(&d->text, "warning: %s: %u", what, count);
-    flush(d, (sinew_dump_line){SINEW_DUMP_WARNING, 0, SINEW_NONE, .name = name});
+    flush(d, (sinew_dump_line){SINEW_DUMP_WARNING, 0, SINEW_NONE, .name = name,
+                               .detail = d->buffer + strlen("warning: ")});
 }
 
 void sn_instance_dump(const sn_instance *instance, sinew_dump_fn write, void *user) {

@@ -102,7 +102,8 @@ void sn_instance_update(sn_instance *instance, double dt, bool walks, void *scra
     scratch = begin(&u, instance, dt, scratch);
     instance->dt = u.dt;
     state->updates++;
-    if (graph->max_montages) sn_step_shows(&u);
+    if (graph->max_montages && (sn_stage_of(instance)->count | sn_stage_of(instance)->waiting))
+        sn_step_shows(&u);
     if (walks && instance->hooks && instance->hooks->on_worker)
         instance->hooks->on_worker(&u, instance->user);
     if (walks) walk(&u);

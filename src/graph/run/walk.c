@@ -5,23 +5,24 @@
 #include "graph/montage/montage.h"
 #include "graph/run/players.h"
 
-static float add_up_to_one(float a, float b) {
-    return a + b < 1 ? a + b : 1;
+static float up_to_one(float share) {
+    return share < 1 ? share : 1;
 }
 
-/* False if nothing read it. It is muted, leaving or cancelled only if all its readers are. */
+/* False if nothing read it. It is muted, leaving or cancelled only if all of them are. */
 static bool gather_reads(sinew_update *u, uint32_t cache, bool *first) {
     float weight = 0, motion = 0;
     uint8_t flags = UINT8_MAX;
     for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
         if (read->cache != cache) continue;
-        weight = add_up_to_one(weight, read->weight);
-        motion = add_up_to_one(motion, read->motion);
+        weight += read->weight;
+        motion += read->motion;
         flags &= read->flags;
         *first |= read->first;
     }
-    u->flow = (sn_flow){weight,        1, 1, -1, motion, sn_root_frame(u), .sink = (int8_t)cache,
-                        .flags = flags};
+    u->flow = (sn_flow){
+        up_to_one(weight), 1, 1, -1, up_to_one(motion), sn_root_frame(u), .sink = (int8_t)cache,
+        .flags = flags};
     return flags != UINT8_MAX;
 }
 
@@ -31,10 +32,9 @@ static void weigh_slots(const sinew_update *u) {
         sn_slot_use use = {0, 0, false};
         for (const sn_cache_read *read = u->reads; read < u->reads + u->read_count; read++) {
             if (read->cache == SN_FIRST_SLOT_READ + slot)
-                use = (sn_slot_use){add_up_to_one(use.weight, read->weight),
-                                    add_up_to_one(use.motion, read->motion), true};
+                use = (sn_slot_use){use.weight + read->weight, use.motion + read->motion, true};
         }
-        uses[slot] = use;
+        uses[slot] = (sn_slot_use){up_to_one(use.weight), up_to_one(use.motion), use.relevant};
     }
 }
 
