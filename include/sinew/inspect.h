@@ -100,12 +100,13 @@ enum {
 typedef struct sinew_dump_line {
     sinew_dump_kind kind;
     uint32_t depth;
-    int32_t node;           /* For sinew_graph_get_node, or SINEW_NONE. */
-    float weight;           /* Of a node, clip or state in the final pose; an operation's own. */
-    double time;            /* Of a clip or state. */
-    const char *name;       /* The parameter, node type, clip, state, target state or operation. */
-    const sinew_item *item; /* Of a node or transition. */
-    const char *text;       /* The whole line, for people. */
+    int32_t node;     /* For sinew_graph_get_node, or SINEW_NONE. */
+    float weight;     /* Of a node, clip or state in the final pose; an operation's own. */
+    double time;      /* Of a clip or state. */
+    const char *name; /* The parameter, node type, clip, state, target state or operation. */
+    const sinew_item
+        *item;        /* Of a node or transition; of a state, the transition that last led to it. */
+    const char *text; /* The whole line, for people. */
     const char *detail; /* The end of that: what a node, transition or warning says. Never NULL. */
     double duration;    /* Of a clip, or of the fade into a state if that is under way. */
     double faded;       /* Seconds of that fade so far. */

@@ -45,6 +45,26 @@ static void a_tool_need_not_read_the_text(void **state) {
     expect_text(text, "ramp2 0/2 []; ");
 }
 
+static void note_way_in(const sinew_dump_line *line, void *user) {
+    if (line->kind == SINEW_DUMP_STATE && line->current) sinew_item_path(line->item, user, 64);
+}
+
+static void a_state_names_the_transition_that_led_to_it(void **state) {
+    (void)state;
+    start(PARAMS
+          "root: " MACHINE("start: a, states: {a: @x0, b: @x1}, transitions: [{from: a, to: b, "
+                           "when: hit, duration: 1}, {from: a, to: b, when: go, duration: 1}]"));
+    char path[64] = "";
+    expect_ok(sinew_character_trigger(hero, "go", &last_error));
+    step(0.25);
+    expect_ok(sinew_character_dump(hero, note_way_in, path, &last_error));
+    assert_string_equal(path, "root.transitions[1]");
+    expect_ok(sinew_character_play(hero, "b", &(sinew_play_options){.fade = 1}, &last_error));
+    step(0.25);
+    expect_ok(sinew_character_dump(hero, note_way_in, path, &last_error));
+    assert_string_equal(path, "");
+}
+
 static void it_lists_the_relevant_nodes_in_graph_order(void **state) {
     (void)state;
     start_busy();
@@ -113,6 +133,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         GRAPH_TEST(it_lists_the_relevant_nodes_in_graph_order),
         GRAPH_TEST(a_tool_need_not_read_the_text),
+        GRAPH_TEST(a_state_names_the_transition_that_led_to_it),
         GRAPH_TEST(it_says_what_holds_each_transition_back),
         GRAPH_TEST(taking_it_changes_nothing),
         GRAPH_TEST(the_text_is_cut_to_fit),

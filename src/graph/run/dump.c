@@ -91,10 +91,14 @@ static void dump_machine(dumper *d, const sn_machine *m, uint8_t *frame, uint32_
         bool fading = entry->flags & SN_ENTRY_FADING;
         if (fading)
             sn_write(&d->text, "  fade %.3f of %.3f s", entry->elapsed, (double)entry->duration);
-        flush(d, (sinew_dump_line){
-                     SINEW_DUMP_STATE, depth, (int32_t)m->node->index, weight, activation->time,
-                     .name = state->name, .duration = fading ? entry->duration : 0,
-                     .faded = fading ? entry->elapsed : 0, .current = activation == current});
+        flush(d, (sinew_dump_line){SINEW_DUMP_STATE, depth, (int32_t)m->node->index, weight,
+                                   activation->time, .name = state->name,
+                                   .item = entry->first_link == SN_NO_INDEX
+                                               ? NULL
+                                               : m->transitions[entry->first_link].item,
+                                   .duration = fading ? entry->duration : 0,
+                                   .faded = fading ? entry->elapsed : 0,
+                                   .current = activation == current});
         dump_node(d, state->node, sn_frame_in(activation), depth + 1);
     }
     d->machine.node = m->node;
