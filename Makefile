@@ -1,5 +1,5 @@
 # A thin front for CMake. docs/contributing.md describes each target.
-.PHONY: all demo test lint format bench clean
+.PHONY: all demo game test lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -10,6 +10,11 @@ all:
 demo: all
 	@scripts/build build sinew-demo
 	build/sinew-demo build/demo
+
+game:
+	@scripts/setup build game
+	@scripts/build build sinew-game
+	build/sinew-game
 
 test:
 	@scripts/setup build test

@@ -1,4 +1,5 @@
 add_subdirectory(mannequin)
+add_subdirectory(game)
 
 add_executable(sinew-demo demo.c demo_film.c demo_support.c)
 target_link_libraries(sinew-demo PRIVATE sinew_mannequin sinew_io sinew_render)
