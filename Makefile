@@ -1,5 +1,5 @@
 # A thin front for CMake. docs/contributing.md describes each target.
-.PHONY: all demo game test lint format bench clean
+.PHONY: all demo game docs test lint format bench clean
 .NOTPARALLEL:
 
 all:
@@ -27,6 +27,10 @@ bench:
 	@test -n "$(OZZ_DIR)" || scripts/setup npm || echo "Carrying on without three.js." >&2
 	@scripts/build build -DSINEW_TESTS=OFF -DSINEW_BENCH=ON "-DOZZ_DIR=$(OZZ_DIR)" sinew-bench
 	@echo "Run build/sinew-bench MODEL. 'make demo' writes one: build/demo/mannequin.glb"
+
+docs:
+	@scripts/setup npm
+	@node scripts/reference.mjs build/docs/api.html
 
 lint:
 	@scripts/lint
