@@ -10,6 +10,8 @@
 /* A result beside the library's own, and the only one that gives exit status 2. */
 #define CLI_WRONG_USAGE 0x10000u
 
+#define CLI_EXIT_STATUSES "0 done, 1 bad input or failure, 2 wrong usage."
+
 #define CLI_TRY(call)                        \
     do {                                     \
         sinew_result tried = (call);         \
@@ -85,6 +87,10 @@ sinew_result cli_run(const cli_command *command, int count, char **words, sinew_
 sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error);
 
 void cli_print_help(const cli_command *command);
+
+/* `program` has an empty name, and all the others as its commands. */
+void cli_print_man_page(const cli_command *program);
+void cli_print_bash_completion(const cli_command *program);
 
 /* The last word of its name. */
 const char *cli_command_word(const cli_command *command);

@@ -10,24 +10,35 @@ static const cli_command *const commands[] = {
     &cli_retarget, &cli_map,    &cli_bench, &cli_init,   &cli_check, &cli_run_graph,
     &cli_graph,    &cli_schema, &cli_vmc,   NULL};
 
+static const cli_option own_options[] = {
+    {.name = "version", .help = "Print the version."},
+    {.name = "man-page", .help = "Print this manual, in roff."},
+    {.name = "bash-completion", .help = "Print the completion script for bash."},
+    {0}};
+
+static const cli_command program = {
+    .name = "",
+    .summary = "inspect, convert, render and debug skeletal animation",
+    .about = "Skeletal animation from glTF, VRM, VRMA, BVH and .sinew files, and animation graphs.",
+    .examples = "  sinew view hero.glb\n"
+                "  sinew info hero.glb\n"
+                "  sinew render hero.glb --clip Walk -o walk.gif\n"
+                "  sinew pack hero.glb -o hero.sinew\n"
+                "  sinew init hero.glb -o hero.graph.json\n"
+                "  sinew run hero.graph.json --set speed=2\n",
+    .groups = {{.options = own_options}},
+    .commands = commands};
+
 static void print_overview(FILE *file) {
-    fputs("Usage: sinew COMMAND FILE [options]\n\n"
-          "Skeletal animation from glTF, VRM, VRMA, BVH and .sinew files, and animation graphs.\n\n"
-          "Commands:\n",
-          file);
+    fprintf(file, "Usage: sinew COMMAND FILE [options]\n\n%s\n\nCommands:\n", program.about);
     for (const cli_command *const *command = commands; *command; command++) {
         fprintf(file, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }
-    fputs("\nExamples:\n"
-          "  sinew view hero.glb\n"
-          "  sinew info hero.glb\n"
-          "  sinew render hero.glb --clip Walk -o walk.gif\n"
-          "  sinew pack hero.glb -o hero.sinew\n"
-          "  sinew init hero.glb -o hero.graph.json\n"
-          "  sinew run hero.graph.json --set speed=2\n\n"
-          "'sinew COMMAND --help' lists the options, and 'sinew --version' the version.\n"
-          "Exit status: 0 done, 1 bad input or failure, 2 wrong usage.\n",
-          file);
+    fprintf(file,
+            "\nExamples:\n%s\n"
+            "'sinew COMMAND --help' lists the options, and 'sinew --version' the version.\n"
+            "Exit status: " CLI_EXIT_STATUSES "\n",
+            program.examples);
 }
 
 static const cli_command *find_command(const cli_command *const *list, const char *name,
@@ -50,6 +61,14 @@ static sinew_result dispatch(int count, char **words, const cli_command **comman
                              sinew_error *error) {
     if (strcmp(words[0], "--version") == 0) {
         printf("sinew %s\n", sinew_version());
+        return SINEW_OK;
+    }
+    if (strcmp(words[0], "--man-page") == 0) {
+        cli_print_man_page(&program);
+        return SINEW_OK;
+    }
+    if (strcmp(words[0], "--bash-completion") == 0) {
+        cli_print_bash_completion(&program);
         return SINEW_OK;
     }
     bool help = !strcmp(words[0], "--help") || !strcmp(words[0], "-h") || !strcmp(words[0], "help");
