@@ -1,11 +1,11 @@
 # A thin front for CMake. docs/contributing.md describes each target.
-.PHONY: all demo game docs test lint format bench clean
+.PHONY: all demo game docs test lint format bench install deb drop-in clean
 .NOTPARALLEL:
 
 all:
 	@scripts/setup build
 	@scripts/setup view || echo "Carrying on without the viewer." >&2
-	@scripts/build build -DSINEW_TESTS=OFF -DSINEW_BENCH=OFF sinew_cli
+	@scripts/build build -DSINEW_TESTS=OFF -DSINEW_BENCH=OFF sinew-package
 
 demo: all
 	@scripts/build build sinew-demo
@@ -31,6 +31,19 @@ bench:
 docs:
 	@scripts/setup npm
 	@node scripts/reference.mjs build/docs/api.html
+
+# It builds nothing, as it often runs as root.
+install:
+	@test -f build/packaging/sinew.1 || { echo "Run 'make' first." >&2; exit 1; }
+	cmake --install build $(if $(PREFIX),--prefix "$(PREFIX)")
+
+deb: all
+	@scripts/setup deb
+	cd build && cpack
+
+drop-in:
+	@scripts/setup node
+	node scripts/drop-in.mjs build/drop-in
 
 lint:
 	@scripts/lint

@@ -18,8 +18,9 @@ add_library(sinew_io STATIC
   graph/files.c graph/links.c graph/load.c graph/schema.c graph/text.c)
 target_include_directories(sinew_io SYSTEM PRIVATE
   ${JANSSON_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
-target_link_libraries(sinew_io PUBLIC sinew PRIVATE ${JANSSON_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
+target_link_libraries(sinew_io PUBLIC sinew)
 sinew_settings(sinew_io)
+set(needs ${JANSSON_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
 
 if(SINEW_DRACO)
   include(CheckLanguage)
@@ -39,13 +40,12 @@ if(SINEW_DRACO AND CMAKE_CXX_COMPILER AND DRACO_INCLUDE_DIR AND DRACO_LIBRARY)
     target_compile_options(sinew_draco PRIVATE -fno-sanitize=all)
   endif()
 
-  # Linked as a file rather than a target, so that a project in plain C need not enable C++.
   set(cxx_runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
   list(FILTER cxx_runtime INCLUDE REGEX "c\\+\\+")
-  add_dependencies(sinew_io sinew_draco)
-  target_link_libraries(sinew_io PRIVATE
-    $<TARGET_FILE:sinew_draco> ${DRACO_LIBRARY} ${cxx_runtime})
+  list(APPEND needs sinew_draco ${DRACO_LIBRARY} SYSTEM ${cxx_runtime})
   target_compile_definitions(sinew_io PRIVATE SINEW_DRACO)
 else()
   message(STATUS "Building without Draco: files that use it will load without their surfaces")
 endif()
+
+sinew_library(sinew_io io "glTF, VRM, BVH, graph and pack files for sinew" NEEDS ${needs})

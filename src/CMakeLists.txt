@@ -195,7 +195,7 @@ add_library(sinew STATIC
   world/work.c
   world/world.c
 )
-target_include_directories(sinew PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
+target_include_directories(sinew PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
 sinew_settings(sinew)
 # Otherwise position-independent code may not inline a function that another file can call.
 target_compile_options(sinew PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
@@ -206,6 +206,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
 endif()
 
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
 target_link_libraries(sinew PUBLIC Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
+sinew_library(sinew sinew "Skeletal animation runtime")

@@ -2,6 +2,7 @@
 find_path(CIVETWEB_INCLUDE_DIR civetweb.h)
 find_library(CIVETWEB_LIBRARY civetweb)
 find_program(SINEW_NODE NAMES node nodejs)
+set(missing "")
 if(NOT SINEW_VIEW)
   set(missing "it was configured with SINEW_VIEW off")
 elseif(NOT CIVETWEB_INCLUDE_DIR OR NOT CIVETWEB_LIBRARY)
@@ -28,8 +29,7 @@ add_custom_command(OUTPUT ${page_files}
   VERBATIM)
 sinew_embed(sinew_view_page sv_ ${page_files})
 
-find_package(Threads REQUIRED)
-add_library(sinew_view STATIC $<TARGET_OBJECTS:sinew_view_page>
+add_library(sinew_view STATIC
   commands.c crowd.c frame.c history.c past.c preview.c publish.c script.c subjects.c support.c
   timeline.c view.c
   describe/controls.c describe/geometry.c describe/graph.c describe/logic.c describe/nodes.c
@@ -37,6 +37,7 @@ add_library(sinew_view STATIC $<TARGET_OBJECTS:sinew_view_page>
   server/guard.c server/message.c server/post.c server/routes.c server/server.c server/socket.c)
 target_include_directories(sinew_view PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(sinew_view SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR})
-target_link_libraries(sinew_view PUBLIC sinew
-  PRIVATE ${CIVETWEB_LIBRARY} ${JANSSON_LIBRARY} Threads::Threads)
+target_link_libraries(sinew_view PUBLIC sinew)
 sinew_settings(sinew_view)
+sinew_library(sinew_view view "The browser viewer of sinew, for a game to serve"
+  OBJECTS sinew_view_page NEEDS ${CIVETWEB_LIBRARY} ${JANSSON_LIBRARY})

@@ -1,0 +1,84 @@
+# sinew_hide_internals(TARGET): only what is marked SINEW_API can be seen from outside a shared
+# library, be it ours or a user's that holds the static one.
+function(sinew_hide_internals target)
+  if(UNIX)
+    set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden)
+    target_compile_definitions(${target} PRIVATE
+      "SINEW_API=__attribute__((visibility(\"default\")))")
+  endif()
+endfunction()
+
+# sinew_library(TARGET NAME DESCRIPTION [OBJECTS target...] [NEEDS file...] [SYSTEM name...])
+# Makes a static library public as sinew::NAME, and links the same objects as sinew::NAME_shared.
+# OBJECTS are object libraries that belong in it. NEEDS and SYSTEM are what it links privately:
+# files, which a user of the installed package has to find again, and the compiler's own libraries.
+function(sinew_library target name description)
+  cmake_parse_arguments(ARG "" "" "OBJECTS;NEEDS;SYSTEM" ${ARGN})
+  set(objects)
+  foreach(part IN LISTS ARG_OBJECTS)
+    list(APPEND objects $<TARGET_OBJECTS:${part}>)
+  endforeach()
+  foreach(part IN LISTS target ARG_OBJECTS)
+    sinew_hide_internals(${part})
+  endforeach()
+  target_sources(${target} PRIVATE ${objects})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name})
+  add_library(sinew::${name} ALIAS ${target})
+
+  set(needs)
+  set(files)
+  foreach(file IN LISTS ARG_NEEDS)
+    if(TARGET ${file})
+      # Linked as a file rather than a target, so that a project in plain C need not enable C++.
+      add_dependencies(${target} ${file})
+      set(need ${file})
+      set(file $<TARGET_FILE:${file}>)
+    else()
+      cmake_path(GET file STEM need)
+      string(REGEX REPLACE "^lib" "" need ${need})
+    endif()
+    list(APPEND needs ${need})
+    list(APPEND files ${file})
+    target_link_libraries(${target} PRIVATE
+      $<BUILD_INTERFACE:${file}> $<INSTALL_INTERFACE:sinew::needs_${need}>)
+  endforeach()
+  target_link_libraries(${target} PRIVATE ${ARG_SYSTEM})
+  set_target_properties(${target} PROPERTIES
+    SINEW_DESCRIPTION "${description}" SINEW_NEEDS "${needs}" SINEW_SYSTEM "${ARG_SYSTEM}")
+
+  set(shared)
+  if(UNIX)
+    set(shared ${target}_shared)
+    add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${objects})
+    add_library(sinew::${name}_shared ALIAS ${shared})
+    add_dependencies(${shared} ${target})
+    set_target_properties(${shared} PROPERTIES
+      OUTPUT_NAME ${target} EXPORT_NAME ${name}_shared LINKER_LANGUAGE C
+      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/shared
+      VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    target_link_libraries(${shared} PRIVATE ${files} ${ARG_SYSTEM})
+    if(target STREQUAL sinew)
+      target_include_directories(${shared} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+      target_link_libraries(${shared} PUBLIC Threads::Threads m)
+    else()
+      target_link_libraries(${shared} PUBLIC sinew_shared)
+    endif()
+    if(NOT APPLE)
+      set_target_properties(${shared} PROPERTIES INSTALL_RPATH $ORIGIN)
+      target_link_options(${shared} PRIVATE LINKER:--exclude-libs,ALL)
+    endif()
+    if(SINEW_SANITIZE)
+      target_link_options(${shared} PRIVATE -fsanitize=${SINEW_SANITIZE})
+    endif()
+  endif()
+
+  # Another project builds only the libraries that it links.
+  if(NOT PROJECT_IS_TOP_LEVEL AND NOT SINEW_INSTALL)
+    foreach(part IN LISTS target shared ARG_OBJECTS ARG_NEEDS)
+      if(TARGET ${part})
+        set_target_properties(${part} PROPERTIES EXCLUDE_FROM_ALL ON)
+      endif()
+    endforeach()
+  endif()
+endfunction()

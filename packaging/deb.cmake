@@ -1,0 +1,37 @@
+# CPack's settings for the .deb. CPack also runs this file, on the files that it is about to pack.
+if(CPACK_TEMPORARY_DIRECTORY)
+  file(GLOB_RECURSE pages ${CPACK_TEMPORARY_DIRECTORY}/sinew.1)
+  foreach(page IN LISTS pages)
+    execute_process(COMMAND gzip -9n ${page} COMMAND_ERROR_IS_FATAL ANY)
+  endforeach()
+  return()
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The sinew contributors" CACHE STRING "The maintainer of the .deb")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "skeletal animation runtime for any engine or server")
+set(CPACK_PACKAGE_DESCRIPTION
+  "The sinew command, and the C libraries with their headers and their files\nfor CMake and pkg-config.")
+set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_LIST_FILE})
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+
+# Only the static libraries need these.
+set(recommended)
+if(TARGET sinew_io)
+  list(APPEND recommended libjansson-dev libmeshoptimizer-dev)
+endif()
+if(TARGET sinew_draco)
+  list(APPEND recommended libdraco-dev g++)
+endif()
+if(TARGET sinew_view)
+  list(APPEND recommended libcivetweb-dev)
+endif()
+list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+
+include(CPack)
