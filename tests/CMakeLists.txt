@@ -17,6 +17,7 @@ function(sinew_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(packages)
 add_subdirectory(property)
 if(SINEW_IO)
   add_subdirectory(avatar)
