@@ -145,6 +145,8 @@ sn_take sn_plain_take(const sinew_clip *clip) {
 
 /* A clip with a negative rate of its own keeps in step by playing backwards, without markers. */
 void sn_take_complete(sn_take *take) {
+    take->is_level = take->travel && take->travel->level && !take->marks.warp_count &&
+                     take->length > SN_TIME_EPSILON;
     take->period = take->rate == 0 ? 0 : take->length / fabsf(take->rate);
     take->markers =
         take->rate < 0 || take->length <= SN_TIME_EPSILON ? 0 : take->marks.marker_names;

@@ -30,6 +30,7 @@ typedef struct sn_take {
     uint64_t markers; /* The names that it can keep in step by. */
     float rate;
     bool loop, used, force_lock;
+    bool is_level; /* It has root motion that only turns about Y, and no warps. */
     uint8_t kind;
     const sn_travel *travel; /* If it has root motion. */
     sn_marks marks;
@@ -223,7 +224,7 @@ const char *sn_kind_name(sn_kind kind);
 
 /* A take with default settings, which borrows the clip. */
 sn_take sn_plain_take(const sinew_clip *clip);
-/* Once its rate and marks are set. */
+/* Once its rate, marks and travel are set. */
 void sn_take_complete(sn_take *take);
 void sn_take_release(const sn_take *take);
 

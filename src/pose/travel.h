@@ -87,11 +87,11 @@ typedef struct sn_level_step {
     double x, y, z, sine, cosine;
 } sn_level_step;
 
-/* Nearly every step of nearly every clip. False for a path that pitches or rolls, or a wide turn.
+/* Nearly every step of nearly every clip. It needs `level`, and is false for a wide turn.
  */
 SN_INLINE bool sn_travel_on_the_level(const sn_travel *travel, double from, double to,
                                       sn_level_step *step) {
-    if (!travel->level) return false;
+
     double a[SN_LEVEL_VALUES], b[SN_LEVEL_VALUES];
     sn_level_at(travel, from, a);
     sn_level_at(travel, to, b);

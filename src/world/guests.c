@@ -40,10 +40,11 @@ sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const 
     TRY(sn_world_reserve(world, &world->host.guests, &world->guest_capacity, place + 1,
                          sizeof *take, error));
     sn_take guest = *take;
-    sn_take_complete(&guest);
+
     guest.used = true;
     guest.name = take->clip->name;
     if (moves) TRY(find_travel(mesh, &guest, error));
+    sn_take_complete(&guest);
     world->guest_count = sn_max_u32(world->guest_count, place + 1);
     world->host.guests[place] = guest;
     sinew_clip_retain(take->clip);

@@ -71,8 +71,8 @@ static void prefetch_rest(const sn_job *job, const sn_character *next) {
         size_t used =
             sizeof *next +
             sn_min_u32(layout->slots + instance->state->slots_in_use * layout->slot_size, 2048);
-        for (size_t line = RECORD_LINES; line * SN_CACHE_LINE < used; line++)
-            sn_prefetch(next, line * SN_CACHE_LINE);
+        for (size_t line = RECORD_LINES; line * SN_CACHE_LINE < used; line += 3)
+            EACH(i, 3) sn_prefetch(next, (line + i) * SN_CACHE_LINE);
         prefetch_lines(sn_part(instance->state, sn_show_count(instance) ? layout->shows : 0), 3);
     }
     prefetch_lines(instance->ops, 3);

@@ -223,6 +223,7 @@ static void compile_motion(sinew_build *b, const sinew_item *object, const sn_cl
         sn_take *take = &graph->takes[first + item->index];
         if (has_motion(item, &keys[item->index], take))
             split_motion(b, item, &keys[item->index].root_motion, take);
+        sn_take_complete(take);
         sn_advise_on_clip(b, item, take);
     }
 }
@@ -232,7 +233,6 @@ static void compile_marks(sinew_build *b, const sinew_item *item, const sn_clip_
     sn_compile_marks(b, item, &keys->marks, take->length, &take->marks);
     sn_detect_markers(b, sn_item_given(item, "contacts"), take);
     sn_list_strides(b, take);
-    sn_take_complete(take);
     for (uint32_t i = 0; i < take->marks.notify_count; i++) {
         if (take->marks.notifies[i].branches)
             sn_refuse(b, take->marks.notifies[i].item, SINEW_ERROR_BAD_DATA,

@@ -56,12 +56,20 @@ SN_INLINE sn_beat beat_of(const sn_voice *lead) {
     return beat;
 }
 
+SN_RARE void follow_lead(sn_voice *voice, const sn_voice *lead, uint64_t names) {
+    sn_beat beat = beat_of(lead);
+    sn_follow(voice, &beat, names);
+}
+
 SN_INLINE void lead_play(const sinew_update *u, const sn_play *play, uint32_t count,
                          uint64_t names) {
     step_lead(u, play);
     sn_beat beat = beat_of(play->lead);
-    for (sn_voice *voice = play->voices; voice < play->voices + count - 1; voice++)
-        sn_follow(voice + (voice >= play->lead), &beat, names);
+    for (sn_voice *voice = play->voices; voice < play->voices + count - 1; voice++) {
+        sn_voice *follower = voice + (voice >= play->lead);
+        if (!sn_stay_between_markers(follower, &beat, names))
+            follow_lead(follower, play->lead, names);
+    }
 }
 
 static void join_play(const sn_play *play, const sn_beat *beat, uint64_t names) {
@@ -195,7 +203,10 @@ SN_RARE void advance_group(sinew_update *u, uint32_t group) {
         if (play->group != group || play == leader) continue;
         play->follows = true;
         if (play->joins) join_play(play, &beat, names);
-        for (uint32_t i = 0; i < play->count; i++) sn_follow(&play->voices[i], &beat, names);
+        for (uint32_t i = 0; i < play->count; i++) {
+            if (!sn_stay_between_markers(&play->voices[i], &beat, names))
+                sn_follow(&play->voices[i], &beat, names);
+        }
     }
 }
 
@@ -234,7 +245,7 @@ SN_INLINE void advance_play(const sinew_update *u, const sn_play *play, uint32_t
 
 void sn_advance_players(sinew_update *u) {
     for (uint32_t group = 1; group <= u->graph->sync_groups.count; group++) advance_group(u, group);
-    for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
+    for (const sn_play *play = u->plays, *end = play + u->play_count; play != end; play++) {
         if (play->count == 1) {
             advance_play(u, play, 1);
         } else if (play->count == 2) {

@@ -279,11 +279,15 @@ static bool collect_on_the_level(sinew_update *u) {
     if (motion->q[0] != 0 || motion->q[2] != 0) return false;
     sn_level_step sum = {0, 0, 0, 0, 0}, step;
     double total = 0;
-    for (const sn_voice *voice = u->voices; voice < u->voices + u->voice_count; voice++) {
-        if (!has_step(voice)) continue;
-        if (voice->laps != 0 || voice->take->marks.warp_count ||
-            !sn_travel_on_the_level(voice->take->travel, voice->from, voice->player->time, &step))
-            return false;
+    for (const sn_voice *voice = u->voices, *end = voice + u->voice_count; voice != end; voice++) {
+        const sn_take *take = voice->take;
+        double from = voice->from, to = voice->player->time;
+        if (!take->is_level || voice->laps != 0) {
+            if (has_step(voice)) return false;
+            continue;
+        }
+        if (voice->motion <= SN_WEIGHT_EPSILON || from == to) continue;
+        if (!sn_travel_on_the_level(take->travel, from, to, &step)) return false;
         double weight = voice->motion;
         sum = (sn_level_step){sum.x + step.x * weight, sum.y + step.y * weight,
                               sum.z + step.z * weight, sum.sine + step.sine * weight,

@@ -285,7 +285,7 @@ SN_RARE void collect(sinew_update *u, void *scratch) {
 void sn_collect_notifies(sinew_update *u, void *scratch) {
     const sn_instance *instance = u->instance;
     bool any = sn_windows_on_record(instance);
-    for (const sn_play *play = u->plays; play < u->plays + u->play_count; play++) {
+    for (const sn_play *play = u->plays, *end = play + u->play_count; play != end; play++) {
         for (uint32_t i = 0; i < play->heard_count; i++) any |= may_fire(&play->heard[i]);
     }
     for (uint32_t i = 0; i < sn_show_count(instance) && !any; i++) {

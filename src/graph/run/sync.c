@@ -170,7 +170,7 @@ static void follow_progress(sn_voice *voice, const sn_beat *beat, double sign) {
     sn_set_player_flag(player, SN_PLAYER_FINISHED, beat->finished || instant);
 }
 
-void sn_follow_anywhere(sn_voice *voice, const sn_beat *beat, uint64_t names) {
+void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     sinew_player *player = voice->player;
     double sign = (voice->take->rate < 0) != beat->reversed ? -1 : 1;
     bool was_finished = player->flags & SN_PLAYER_FINISHED;
@@ -194,6 +194,6 @@ void sn_join(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     /* With no place of its own yet, the nearest markers are those at the same normalised time. */
     if (player->flags & SN_PLAYER_PLACED) player->time = matching_time(voice, beat, beat->from);
     player->flags = (uint16_t)((player->flags & ~SN_PLAYER_FINISHED) | SN_PLAYER_PLACED);
-    sn_follow_anywhere(voice, &still, names);
+    sn_follow(voice, &still, names);
     voice->loop = loop;
 }

@@ -34,7 +34,7 @@ static inline sn_beat sn_beat_at(const sn_take *take, const sinew_player *player
 void sn_join(sn_voice *voice, const sn_beat *beat, uint64_t names);
 
 /* The same, and then takes the step. */
-void sn_follow_anywhere(sn_voice *voice, const sn_beat *beat, uint64_t names);
+void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names);
 
 /* It counts rather than searches, as a processor cannot guess where a search will end. */
 SN_INLINE const sn_stride *sn_stride_around(const sn_marks *marks, double time) {
@@ -46,7 +46,8 @@ SN_INLINE const sn_stride *sn_stride_around(const sn_marks *marks, double time) 
     return marks->strides + passed;
 }
 
-/* Most steps: two loops that are in step already, and neither passes a marker or its end. */
+/* sn_follow for most steps: two loops that are in step already, and neither passes a marker or its
+ * end. */
 SN_INLINE bool sn_stay_between_markers(sn_voice *voice, const sn_beat *beat, uint64_t names) {
     const sn_take *take = voice->take;
     sinew_player *player = voice->player;
@@ -70,13 +71,6 @@ SN_INLINE bool sn_stay_between_markers(sn_voice *voice, const sn_beat *beat, uin
     player->rate = (float)sn_clamp(beat->rate * (take->length / beat->length), -FLT_MAX, FLT_MAX);
     player->flags &= (uint16_t)~SN_PLAYER_FINISHED;
     return true;
-}
-
-SN_INLINE void sn_follow(sn_voice *voice, const sn_beat *beat, uint64_t names) {
-    if (sn_stay_between_markers(voice, beat, names)) return;
-    /* A copy, so that the usual case can keep the original in registers. */
-    sn_beat copy = *beat;
-    sn_follow_anywhere(voice, &copy, names);
 }
 
 #endif

@@ -86,7 +86,8 @@ void sn_walk(sinew_update *u) {
     sn_advance_players(u);
     sinew_op *to = u->next_op;
     while (parts-- > 0) {
-        for (const sinew_op *op = starts[parts]; op < starts[parts + 1]; op++) *to++ = *op;
+        for (const sinew_op *op = starts[parts], *end = starts[parts + 1]; op != end; op++)
+            *to++ = *op;
     }
     u->instance->op_count = (uint32_t)(to - u->instance->ops);
 }
