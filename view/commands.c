@@ -40,14 +40,6 @@ static sinew_character target(const order *o) {
     return o->view->past.copy;
 }
 
-static sinew_result do_select(order *o) {
-    double index = number(o, "character", 0);
-    if (index >= o->view->subject_count)
-        return sinew_error_set(o->error, SINEW_ERROR_NOT_FOUND, "no character %.0f", index);
-    sv_select(o->view, (uint32_t)index);
-    return SINEW_OK;
-}
-
 static sinew_result do_set(order *o) {
     float values[MOST_FLOATS];
     uint32_t count = floats(o, "value", values);
@@ -91,6 +83,17 @@ static sinew_result go_to(const order *o, const sv_moment *moment) {
     sv_show_present(o->view);
     sv_preview_close(&o->view->preview);
     return SINEW_OK;
+}
+
+/* In the past it stays at that moment, to show what another was doing then. */
+static sinew_result do_select(order *o) {
+    sinew_view *view = o->view;
+    double index = number(o, "character", 0), frame = (double)view->past.clock.frame;
+    if (index >= view->subject_count)
+        return sinew_error_set(o->error, SINEW_ERROR_NOT_FOUND, "no character %.0f", index);
+    bool in_past = sv_shows_past(view);
+    sv_select(view, (uint32_t)index);
+    return in_past ? go_to(o, sv_history_near_frame(&sv_selected(view)->history, frame)) : SINEW_OK;
 }
 
 static sinew_result do_pause(order *o) {

@@ -92,6 +92,9 @@ void sinew_view_update(sinew_view *view, double dt) {
     if (view->wishes.steps) view->wishes.steps--;
     view->published.frame_is_stale = true;
     sv_forget_the_destroyed(view);
+    /* In a game that runs on, only a past frame or a clip can stand still. */
+    if (!view->desc.can_pause && !sv_shows_past(view) && !view->preview.graph)
+        view->wishes.paused = false;
     sv_remember_frame(view);
     sinew_view_idle(view);
 }

@@ -11,6 +11,8 @@ viewerTest("with no file the demo plays, pauses and steps", async (viewer) => {
     assert.notDeepEqual(await viewer.joints(), before);
     await viewer.button("Step forward").click();
     await viewer.until(({ frame }, from) => frame === from + 1, paused.frame);
+    await viewer.button("Restart the graph").click();
+    await viewer.sees(".summary", "It starts with the next step.");
     await viewer.button("Play").click();
     await viewer.until((frame, from) => !frame.paused && frame.frame > from + 5, paused.frame);
 });
@@ -44,6 +46,72 @@ viewerTest("a transition says why it has not fired, and a parameter fires it", a
     await viewer.step(1);
     await viewer.inState("stagger");
 });
+
+viewerTest(
+    "a fade lights its own transition, and a slot lists its own montages",
+    async (viewer) => {
+        const { page, folder } = viewer;
+        const loop = (/** @type {string} */ clip) => ({ type: "clip", clip, loop: true });
+        const machine = {
+            type: "state_machine",
+            name: "legs",
+            states: { idle: loop("idle"), walk: loop("walk") },
+            transitions: [
+                { from: "idle", to: "walk", when: "first", duration: 1 },
+                { from: "idle", to: "walk", when: "second", duration: 1 },
+                { from: "walk", to: "idle", when: "back", duration: 1 },
+            ],
+        };
+        /** @param {string} name @param {object} input */
+        const slot = (name, input) => ({ type: "slot", name, always_update: true, input });
+        const graph = {
+            sinew: 1,
+            model: "mannequin.glb",
+            params: { first: "trigger", second: "trigger", back: "trigger" },
+            slot_groups: { upper: ["arms", "head"], lower: ["hips"] },
+            montages: {
+                greet: {
+                    slot: "arms",
+                    clip: "wave",
+                    hold: true,
+                    tracks: [{ slot: "head", clip: "wave" }],
+                },
+                flee: { slot: "hips", clip: "run", hold: true, blend_in: 0 },
+            },
+            root: slot("hips", slot("head", slot("arms", machine))),
+        };
+        folder.write("twins.json", JSON.stringify(graph));
+        await viewer.open(["twins.json"]);
+        await viewer.pause();
+        const lit = () => page.locator(".link-label.live").allTextContents();
+
+        await viewer.button("second").click();
+        await viewer.step(3);
+        await viewer.sees(".summary", "Fading to walk 50% from idle 50%");
+        assert.deepEqual(await lit(), ["second"]);
+        await viewer.button("back").click();
+        await viewer.step(1);
+        await viewer.sees(".summary", /Fading to idle \d+% from .*walk/);
+        assert.deepEqual(await lit(), ["back"]);
+
+        // Under montages the machine has no weight, and a fade by command has no transition.
+        await viewer.button("greet").click();
+        await viewer.button("flee").click();
+        await viewer.button("state walk").click();
+        await viewer.button("Go to state").click();
+        await page.keyboard.press("Escape");
+        await viewer.step(1);
+        await viewer.sees(".summary", /^Fading to walk from [a-z, ]+: 0.17 of 0.20 s/);
+        assert.deepEqual(await lit(), []);
+
+        await viewer.tab("Blend tree");
+        await viewer.sees(".box", /^hipsflee$/);
+        await viewer.sees(".box", /^headgreet$/);
+        await viewer.button("node arms").click();
+        await viewer.sees(".meter", /^greet/);
+        assert.equal(await page.locator(".inspector .meter", { hasText: "flee" }).count(), 0);
+    },
+);
 
 viewerTest("every type of parameter has a control, and a plane has a pad", async (viewer) => {
     const { page, folder } = viewer;
@@ -151,6 +219,21 @@ viewerTest("it works from the keyboard", async (viewer) => {
     await keyboard.type("upper");
     await keyboard.press("Enter");
     await viewer.sees(".badge", /^Clipuppercut$/);
+
+    // Space presses a control that Tab has reached, but pauses or plays after a click on one.
+    await viewer.tab("Controls");
+    await tabTo("Skeleton");
+    await keyboard.press("Space");
+    assert.equal(await viewer.button("Skeleton").getAttribute("aria-pressed"), "false");
+    const waving = page.getByRole("switch", { name: "waving" });
+    const controls = [viewer.button("Skeleton"), waving, page.getByLabel("speed value")];
+    for (const [index, control] of controls.entries()) {
+        await control.click();
+        await keyboard.press("Space");
+        await viewer.until((now, wanted) => now.paused === wanted, index % 2 === 1);
+    }
+    assert.equal(await viewer.button("Skeleton").getAttribute("aria-pressed"), "true");
+    assert.ok(await waving.isChecked());
 });
 
 viewerTest(

@@ -1,4 +1,4 @@
-// Files that change, a server that goes away, and capture that comes in.
+// Files that change, a server that goes away, capture that comes in, and a game.
 import assert from "node:assert/strict";
 import { viewerTest } from "./viewer.mjs";
 
@@ -18,6 +18,7 @@ viewerTest("saving a file reloads it, and a broken one leaves the last running",
 
     folder.replace("locomotion.json", '"clip": "land"', '"clip": "lnad"');
     await viewer.sees(".notice.broken", /lnad.*Did you mean "land"/);
+    assert.doesNotMatch(await page.locator(".news").innerText(), /Reloaded/);
     await viewer.type("speed value", 0.0625); // Only the edited graph stops at this.
     await viewer.step(1);
     await viewer.inState("idle");
@@ -77,4 +78,30 @@ viewerTest("VMC moves the avatar, and the receiver's state shows", async (viewer
     await viewer.until(isWaving, wanted);
     await sender.stop();
     await viewer.sees(".signal", "Silent for");
+});
+
+viewerTest("an attached game pauses, shows each character's past, and rewinds", async (viewer) => {
+    const { page, folder } = viewer;
+    await viewer.visit((await folder.serveGame()).url);
+    await viewer.sees("h1", "Sparring");
+    await viewer.until(({ frame }) => frame > 10);
+    const { frame: paused } = await viewer.pause();
+
+    // Every 120 frames one boxer begins a combo, and the other reels.
+    const turn = Math.ceil(paused / 120);
+    const tens = Math.ceil((120 * turn + 5 - paused) / 10);
+    const plays = turn % 2 ? ["reel", "combo"] : ["combo", "reel"];
+    await viewer.step(tens + 1);
+    const hero = await viewer.step(-1);
+    assert.equal(hero.mode, "past");
+    assert.equal(hero.montages.at(-1)?.name, plays[0]);
+    assert.equal(hero.crowd?.count, 1);
+
+    await page.locator(".top select").selectOption({ label: "rival" });
+    const rival = await viewer.until(({ hash }, old) => hash !== old, hero.hash);
+    assert.deepEqual([rival.mode, rival.frame], ["past", hero.frame]);
+    await viewer.sees(".badge", plays[1]);
+
+    await viewer.button("Resume here").click();
+    await viewer.until((now) => now.mode === "live" && !now.paused);
 });

@@ -11,6 +11,7 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
 const command = process.env.SINEW ?? join(root, "build/sinew");
+const game = join(root, "build/sinew-attach");
 
 /** A folder with the mannequin and its graphs, which goes when the test ends. */
 export class Folder {
@@ -75,7 +76,12 @@ export class Folder {
 
     /** Starts a command that runs until it is stopped, or the test ends. @param {string[]} args */
     start(...args) {
-        const child = spawn(command, args, { cwd: this.path });
+        return this.launch(command, args);
+    }
+
+    /** @param {string} program @param {string[]} args */
+    launch(program, args) {
+        const child = spawn(program, args, { cwd: this.path });
         const ended = once(child, "close");
         let errors = "";
         child.stderr.on("data", (text) => (errors += text));
@@ -88,12 +94,21 @@ export class Folder {
     }
 
     /** `sinew view`, on a free port unless one is given. @param {string[]} args */
-    async serve(args, port = "0") {
-        const server = this.start("view", ...args, "--port", port, "--no-open");
-        for await (const line of createInterface(server.output)) {
-            const url = /http:\/\/\S+/.exec(line);
-            if (url) return { url: new URL(url[0]), stop: server.stop };
-        }
-        throw new Error(`sinew view ended: ${server.errors()}`);
+    serve(args, port = "0") {
+        return listening(this.start("view", ...args, "--port", port, "--no-open"));
     }
+
+    /** The example of a game with the viewer attached. */
+    serveGame() {
+        return listening(this.launch(game, []));
+    }
+}
+
+/** Waits for a server to print its address. @param {ReturnType<Folder["launch"]>} server */
+async function listening(server) {
+    for await (const line of createInterface(server.output)) {
+        const url = /http:\/\/\S+/.exec(line);
+        if (url) return { url: new URL(url[0]), stop: server.stop };
+    }
+    throw new Error(`the server ended: ${server.errors()}`);
 }

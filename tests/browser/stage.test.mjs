@@ -49,6 +49,18 @@ viewerTest("joints are drawn where sinew pose puts them", async (viewer) => {
     await viewer.until(({ clip }) => clip && Math.abs(clip.time - 0.5) < 1e-6);
     const [pose] = folder.json("pose", "mannequin.glb", "--clip", "uppercut", "--time", "0.5");
     await assertJoints(viewer, pose.samples[0]);
+
+    // Its graph is a state for each clip, in rows that are all in view.
+    await viewer.button("Back to graph").click();
+    await viewer.inState("(stopped)");
+    const spilled = await page.locator(".graph .viewport").evaluate((viewport) => {
+        const room = viewport.getBoundingClientRect();
+        return [...viewport.querySelectorAll(".box")].flatMap((box) => {
+            const { right, bottom } = box.getBoundingClientRect();
+            return right > room.right || bottom > room.bottom ? [box.textContent] : [];
+        });
+    });
+    assert.deepEqual(spilled, []);
 });
 
 viewerTest(

@@ -60,10 +60,15 @@ export class Viewer {
     /** Serves files, and waits until the page has drawn them. @param {string[]} args */
     async open(args, query = "") {
         const server = await this.folder.serve(args);
-        this.origin = server.url.origin;
-        await this.page.goto(server.url + query);
-        await this.until(() => true);
+        await this.visit(server.url, query);
         return server;
+    }
+
+    /** @param {URL} url */
+    async visit(url, query = "") {
+        this.origin = url.origin;
+        await this.page.goto(url + query);
+        await this.until(() => true);
     }
 
     /**

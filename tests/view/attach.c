@@ -301,6 +301,15 @@ static void scrubbing_shows_the_past_and_leaves_the_game_alone(void **state) {
     assert_int_equal(seen_number("frame.history.first"), 44 - 2 / DT);
     tell("{'type': 'pause', 'paused': false}");
     assert_int_equal(seen_number("frame.frame"), 44);
+
+    /* It never stopped, so it is not paused however the page comes back to it. */
+    tell("{'type': 'scrub', 'frame': 40}");
+    tell("{'type': 'clip', 'index': 1}");
+    step(1);
+    assert_true(json_is_true(seen("frame.paused")));
+    tell("{'type': 'clip', 'index': null}");
+    step(1);
+    assert_false(sinew_view_get_wishes(view).paused);
 }
 
 static void the_history_is_thirty_seconds_and_all_of_it_replays(void **state) {

@@ -55,6 +55,14 @@ static const sinew_item *find_montage(const sinew_item *document, const char *na
     return entry;
 }
 
+static json_t *slots_of(const sinew_item *montage) {
+    json_t *slots = json_array();
+    if (sv_text_of(montage, "slot")) sv_append(slots, sv_text(sv_text_of(montage, "slot")));
+    EACH_ITEM(track, sinew_item_get(montage, "tracks"))
+        sv_append(slots, sv_text(sv_text_of(track, "slot")));
+    return slots;
+}
+
 static json_t *montages_of(const sinew_graph *graph) {
     json_t *montages = json_array();
     sinew_montage_info info;
@@ -63,8 +71,9 @@ static json_t *montages_of(const sinew_graph *graph) {
         const sinew_item *entry = find_montage(sinew_graph_top(graph), info.name);
         EACH_ITEM(section, sinew_item_get(entry, "sections"))
             sv_append(sections, sv_text(sv_text_of(section, "name")));
-        sv_append(montages, json_pack("{so so so}", "name", sv_text(info.name), "duration",
-                                      sv_number(info.length), "sections", sections));
+        sv_append(montages, json_pack("{so so so so}", "name", sv_text(info.name), "duration",
+                                      sv_number(info.length), "sections", sections, "slots",
+                                      slots_of(entry)));
     }
     return montages;
 }

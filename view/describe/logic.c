@@ -46,6 +46,17 @@ static void add_clip(const report *r, const sinew_dump_line *line) {
                         sv_number(line->duration)));
 }
 
+/* Among those of the line's machine, or -1. */
+static int transition_of(const report *r, const sinew_dump_line *line) {
+    const sinew_item *machine = sinew_graph_get_node(r->graph, (uint32_t)line->node).item;
+    int index = 0;
+    EACH_ITEM(transition, sinew_item_get(machine, "transitions")) {
+        if (transition == line->item) return index;
+        index++;
+    }
+    return -1;
+}
+
 static void add_state(const report *r, const sinew_dump_line *line) {
     json_t *machine = owner_of(r, line);
     json_t *fade = line->duration > 0 ? json_pack("{so so}", "elapsed", sv_number(line->faded),
@@ -53,17 +64,13 @@ static void add_state(const report *r, const sinew_dump_line *line) {
                                       : json_null();
     if (line->current) json_object_set_new(machine, "current", sv_text(line->name));
     sv_append(json_object_get(machine, "active"),
-              json_pack("{so so so so}", "state", sv_text(line->name), "weight",
-                        sv_number(line->weight), "time", sv_number(line->time), "fade", fade));
+              json_pack("{so so so so si}", "state", sv_text(line->name), "weight",
+                        sv_number(line->weight), "time", sv_number(line->time), "fade", fade,
+                        "transition", transition_of(r, line)));
 }
 
 static void add_transition(const report *r, const sinew_dump_line *line) {
-    const sinew_item *machine = sinew_graph_get_node(r->graph, (uint32_t)line->node).item;
-    size_t index = 0;
-    EACH_ITEM(transition, sinew_item_get(machine, "transitions")) {
-        if (transition == line->item) break;
-        index++;
-    }
+    size_t index = (size_t)transition_of(r, line);
     json_array_set_new(json_object_get(owner_of(r, line), "why"), index, sv_text(line->detail));
 }
 

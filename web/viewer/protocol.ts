@@ -139,7 +139,7 @@ export interface Graph {
     params: Param[];
     /** The graph's, and then the rest of the model's. `clip` takes an index into these. */
     clips: { name: string; duration: number; loop: boolean; additive: boolean; used: boolean }[];
-    montages: { name: string; duration: number; sections: string[] }[];
+    montages: { name: string; duration: number; sections: string[]; slots: string[] }[];
     /** A node's index is its id. Parents come first, and node 0 need not be the root. */
     nodes: Node[];
     root: number;
@@ -303,6 +303,8 @@ export interface LiveMachine {
         /** Seconds since it was entered. */
         time: number;
         fade: { elapsed: number; duration: number } | null;
+        /** Among the machine's: the one that led here, or the first of a chain. -1: none did. */
+        transition: number;
     }[];
     /**
      * For each of the machine's transitions, why it has not fired, such as "needs speed > 0.1

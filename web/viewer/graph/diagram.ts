@@ -167,7 +167,7 @@ export function machineDiagram(graph: Graph, machine: number): Diagram {
             longestValue: "",
             subject: { kind: "transition", machine, transition },
             read(frame) {
-                const fade = runningFade(graph, frame, machine);
+                const fade = runningFade(frame, machine);
                 return {
                     weight: fade?.transition === transition ? Math.max(fade.share, 0.01) : 0,
                     tested: Boolean(liveMachine(frame, machine)?.why[transition]),

@@ -7,6 +7,7 @@ import { meters } from "../ui/meter";
 import { button } from "../ui/widgets";
 import {
     activationsOf,
+    currentActivation,
     isConduit,
     liveMachine,
     montagesIn,
@@ -51,6 +52,9 @@ function line(read: (frame: Frame) => string): Page {
     const element = h("p", { class: "summary" });
     return { element, update: (frame) => setText(element, read(frame)) };
 }
+
+const whyIdle = ({ nodes }: Frame) =>
+    nodes.length > 0 ? "Not running, since it has no weight." : "It starts with the next step.";
 
 function settingsList(settings: Record<string, Json>): HTMLElement {
     const rows = Object.entries(settings).map(([key, value]) =>
@@ -106,14 +110,17 @@ function waysOut({ graph, select }: Context, machine: number, state: string | nu
 function machinePage(context: Context, machine: number): Page {
     const summary = line((frame) => {
         const live = liveMachine(frame, machine);
-        const newest = live?.active.at(-1);
-        if (!live || !newest) return "Not running, since it has no weight.";
-        if (!newest.fade) return `In ${newest.state} for ${seconds(newest.time)}.`;
-        const sources = live.active
-            .slice(0, -1)
-            .map(({ state, weight }) => `${state} ${percent(weight)}`);
-        const progress = `${newest.fade.elapsed.toFixed(2)} of ${seconds(newest.fade.duration)}`;
-        return `Fading to ${newest.state} ${percent(newest.weight)} from ${sources.join(", ")}: ${progress}.`;
+        const target = currentActivation(live);
+        if (!live || !target) return whyIdle(frame);
+        if (!target.fade) return `In ${target.state} for ${seconds(target.time)}.`;
+        // Shares of the machine's own pose, which a slot may be hiding altogether.
+        const total = totalWeight(live.active);
+        const describe = ({ state, weight }: typeof target) =>
+            total > 0 ? `${state} ${percent(weight / total)}` : state;
+        const sources = live.active.filter((each) => each !== target).map(describe);
+        const from = sources.length > 0 ? ` from ${sources.join(", ")}` : "";
+        const progress = `${target.fade.elapsed.toFixed(2)} of ${seconds(target.fade.duration)}`;
+        return `Fading to ${describe(target)}${from}: ${progress}.`;
     });
     return page(heading(context.graph.machines[machine].name, "state machine"), [
         summary,
@@ -160,7 +167,7 @@ function transitionPage({ graph }: Context, machine: number, transition: number)
     const throughConduit = isConduit(graph, machine, from);
     const judge = (frame: Frame): [tone: string, verdict: string, reason: string] => {
         const live = liveMachine(frame, machine);
-        const fade = runningFade(graph, frame, machine);
+        const fade = runningFade(frame, machine);
         const why = live?.why[transition];
         if (fade?.transition === transition)
             return ["good", "Fired", `its fade is ${percent(fade.share)} done`];
@@ -197,7 +204,7 @@ function nodePage(context: Context, index: number): Page {
     const machine = graph.machines.findIndex((candidate) => candidate.node === index);
     const summary = line((frame) => {
         const runs = runsOf(frame, index);
-        if (runs.length === 0) return "Not running, since it has no weight.";
+        if (runs.length === 0) return whyIdle(frame);
         return [`Weight ${percent(totalWeight(runs))}`, runs.at(-1)?.detail]
             .filter(Boolean)
             .join(" · ");

@@ -3,6 +3,7 @@ import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from "
 import { clamp } from "../ui/format";
 import type { Box, Diagram, Link } from "./diagram";
 import { type Course, route } from "./routes";
+import { ZOOM } from "./viewport";
 
 export interface Size {
     width: number;
@@ -100,15 +101,26 @@ function layOutTowards(rankdir: "TB" | "LR", diagram: Diagram): Layout {
     };
 }
 
-/** States with no transitions have no order to show, so they fill rows. */
+const scaleIn = (room: Size, { width, height }: Size) =>
+    Math.min(room.width / width, room.height / height, 1);
+
+/** States with no transitions have no order to show, so they fill rows of the room's shape. */
 function layOutInRows({ boxes }: Diagram, room: Size): Layout {
     const sizes = boxes.map(boxSize);
     const width = Math.max(...sizes.map((size) => size.width));
     const [across, down] = [width + 10, 52];
-    const columns = clamp(Math.floor((room.width - 2 * MARGIN) / across), 1, boxes.length);
-    return {
+    const sizeWith = (columns: number) => ({
         width: columns * across + 2 * MARGIN,
         height: Math.ceil(boxes.length / columns) * down + 2 * MARGIN,
+    });
+    const columns = boxes
+        .map((_, index) => index + 1)
+        .filter((count) => count === 1 || sizeWith(count).width * ZOOM.legible <= room.width)
+        .reduce((best, count) =>
+            scaleIn(room, sizeWith(count)) >= scaleIn(room, sizeWith(best)) ? count : best,
+        );
+    return {
+        ...sizeWith(columns),
         boxes: sizes.map(({ height }, index) => ({
             x: MARGIN + ((index % columns) + 0.5) * across,
             y: MARGIN + (Math.floor(index / columns) + 0.5) * down,
@@ -123,7 +135,7 @@ function layOutInRows({ boxes }: Diagram, room: Size): Layout {
 export function layOut(diagram: Diagram, room: Size): Layout {
     if (diagram.links.length === 0 && diagram.boxes.length > 0) return layOutInRows(diagram, room);
     const across = layOutTowards("LR", diagram);
-    const fit = ({ width, height }: Size) => Math.min(room.width / width, room.height / height, 1);
+    const fit = (size: Size) => scaleIn(room, size);
     if (diagram.kind === "tree" || fit(across) === 1 || diagram.links.length > 300) return across;
     const down = layOutTowards("TB", diagram);
     return fit(down) > fit(across) ? down : across;

@@ -24,30 +24,32 @@ export const isConduit = (graph: Graph, machine: number, state: string) =>
         ({ name, node }) => name === state && graph.nodes[node]?.type === "conduit",
     );
 
-/** The fade that is running, as the first transition that fits it, with how far it has got. */
+/** It need not be the newest, as a state that is fading out can be entered again. */
+export const currentActivation = (live: LiveMachine | undefined) =>
+    live?.active.findLast(({ state }) => state === live.current);
+
+/** The transition whose fade is running, with how far it has got. */
 export function runningFade(
-    graph: Graph,
     frame: Frame,
     machine: number,
 ): { transition: number; share: number } | null {
-    const active = liveMachine(frame, machine)?.active ?? [];
-    const [source, target] = [active.at(-2), active.at(-1)];
-    if (!source || !target?.fade) return null;
-    const { duration, elapsed } = target.fade;
-    const transition = graph.machines[machine].transitions.findIndex(
-        ({ from, to, settings }) =>
-            to === target.state &&
-            (from === source.state || from === "*" || isConduit(graph, machine, from)) &&
-            (settings.relative === true || Math.abs(Number(settings.duration) - duration) < 1e-3),
-    );
-    return transition >= 0 ? { transition, share: elapsed / duration } : null;
+    const target = currentActivation(liveMachine(frame, machine));
+    if (!target?.fade || target.transition < 0) return null;
+    return { transition: target.transition, share: target.fade.elapsed / target.fade.duration };
 }
 
-/** The montages that are playing, if that node is a slot in which one of them shows. */
+/** The montages that play in that node, if it is a slot that is running. */
 export function montagesIn(graph: Graph, frame: Frame, node: number): LiveMontage[] {
-    if (graph.nodes[node].type !== "slot") return [];
+    const { type, name: slot } = graph.nodes[node];
+    if (type !== "slot" || runsOf(frame, node).length === 0) return [];
+    // A clip that is played from code does not tell its slot, but shows by hiding the input.
     const inputs = frame.nodes.filter((run) => graph.nodes[run.node].parent === node);
-    return totalWeight(inputs) < totalWeight(runsOf(frame, node)) - 1e-4 ? frame.montages : [];
+    const hidesInput = totalWeight(inputs) < totalWeight(runsOf(frame, node)) - 1e-4;
+    return frame.montages.filter(
+        (play) =>
+            graph.montages.find(({ name }) => name === play.name)?.slots.includes(slot!) ??
+            hidesInput,
+    );
 }
 
 /** What ran at or under a node, and in the cached poses that those read. */

@@ -3,7 +3,7 @@ import { h, onKeys } from "../ui/dom";
 import { clamp } from "../ui/format";
 import type { Place, Size } from "./layout";
 
-const ZOOM = { least: 0.1, legible: 0.62, fitted: 1.1, most: 2.5 };
+export const ZOOM = { least: 0.1, legible: 0.62, fitted: 1.1, most: 2.5 };
 
 export class Viewport {
     readonly sheet = h("div", { class: "sheet" });

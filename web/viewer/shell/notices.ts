@@ -45,20 +45,23 @@ export class Notices {
             setShown(broken, status.error !== null);
             setText(problems, status.error ?? "");
             setShown(nobody, status.characters.length === 0);
-            if (reloads !== null && status.reloads > reloads) this.tell(`Reloaded ${status.title}`);
+            const reloaded = `Reloaded ${status.title}`;
+            if (status.error !== null) this.withdraw(reloaded);
+            else if (reloads !== null && status.reloads > reloads) this.tell(reloaded);
             reloads = status.reloads;
         });
         session.on("refusal", ({ message }) => this.tell(message, "waiting"));
     }
 
     tell(text: string, tone = "good"): void {
-        const old = [...this.news.children];
-        for (const item of old.filter(
-            (each, index) => each.textContent === text || index <= old.length - MOST_NEWS,
-        ))
-            item.remove();
+        this.withdraw(text);
+        if (this.news.children.length >= MOST_NEWS) this.news.firstElementChild?.remove();
         const item = h("p", { class: "signal", "data-tone": tone }, text);
         this.news.append(item);
         setTimeout(() => item.remove(), NEWS_MS);
+    }
+
+    private withdraw(text: string): void {
+        [...this.news.children].find((item) => item.textContent === text)?.remove();
     }
 }

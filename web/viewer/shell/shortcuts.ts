@@ -32,13 +32,26 @@ const LOCAL: Record<string, [caps: string[], does: string][]> = {
     ],
 };
 
-function wantsKey(target: EventTarget | null, key: string): boolean {
+/** A control that was clicked leaves the keys alone, so that Space pauses right after a trigger. */
+function wantsKey(target: EventTarget | null, key: string, clicked: boolean): boolean {
     if (!(target instanceof Element)) return false;
-    if (target.closest("dialog, select, input[type=search], input[type=number]")) return true;
-    return key === " " && target.matches("button, input[type=checkbox]");
+    if (target.closest("dialog, input[type=search]")) return true;
+    if (target.matches("input[type=number]")) return key !== " ";
+    if (clicked) return false;
+    return target.matches(key === " " ? "select, button, input[type=checkbox]" : "select");
+}
+
+/** Gives a function that tells whether the focus came to where it is by a pointer. */
+function watchFocus(): () => boolean {
+    let [pointing, clicked] = [false, false];
+    document.addEventListener("pointerdown", () => (pointing = clicked = true), true);
+    document.addEventListener("keydown", () => (pointing = false), true);
+    document.addEventListener("focusin", () => (clicked = pointing));
+    return () => clicked;
 }
 
 export function listenFor(shortcuts: Shortcut[]): void {
+    const wasClicked = watchFocus();
     document.addEventListener("keydown", (event) => {
         const key = event.key.toLowerCase();
         const shortcut = shortcuts.find(({ keys }) => keys.includes(key));
@@ -47,7 +60,7 @@ export function listenFor(shortcuts: Shortcut[]): void {
             event.ctrlKey ||
             event.metaKey ||
             event.altKey ||
-            wantsKey(event.target, key)
+            wantsKey(event.target, key, wasClicked())
         )
             return;
         event.preventDefault();

@@ -83,7 +83,7 @@ export class Transport {
         h("a", { href: url, download: SCRIPT_NAME }).click();
         setTimeout(() => URL.revokeObjectURL(url), 60_000);
         this.tell(
-            `Exported frames ${first} to ${last}. Replay them with: sinew run GRAPH --script ${SCRIPT_NAME}`,
+            `Exported frames ${first} to ${last}. To replay them, add --script ${SCRIPT_NAME} to sinew view or sinew run.`,
         );
     }
 
