@@ -34,7 +34,7 @@ typedef struct sn_lane {
 typedef struct sn_compressor {
     const sinew_clip *source;
     const sinew_clip *like;
-        /* Or NULL. The source was made from it, so most tracks fit its grid. */ /* Exact. */
+    /* Or NULL. The source was made from it, so most tracks fit its grid. */ /* Exact. */
     sinew_compress_options options;
     sn_arena *scratch;
 
