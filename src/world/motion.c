@@ -27,10 +27,11 @@ SN_INLINE sinew_result read_motion(sinew_character character, bool take, bool ap
         result.rotation = sn_quat_make_unit(result.rotation);
         state->world = result;
     }
+    /* Stored first, or a compiler may put the rounding off until the mode is the caller's again. */
+    if (out) *out = result;
     sinew_float_mode_leave(mode);
     if (take) state->motion = SN_NO_MOTION;
     if (take) RECORD(own, apply ? "apply_motion" : "take_motion", "");
-    if (out) *out = result;
     return SINEW_OK;
 }
 
