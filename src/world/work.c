@@ -6,7 +6,7 @@
 #include "world/world.h"
 
 /* A chunk is small while the caller may be waiting for it, and otherwise large, to fill batches. */
-enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 256, MOST_WAITING = 64 };
+enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 512, MOST_WAITING = 128 };
 
 enum { RECORD_LEAD = 10, STATE_LEAD = 5, FEW_CLIP_BYTES = 512 << 10 };
 
