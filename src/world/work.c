@@ -8,7 +8,7 @@
 /* A chunk is small while the caller may be waiting for it, and otherwise large, to fill batches. */
 enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 512, MOST_WAITING = 128 };
 
-enum { RECORD_LEAD = 10, STATE_LEAD = 5, FEW_CLIP_BYTES = 512 << 10 };
+enum { PAGE_LEAD = 16, RECORD_LEAD = 10, STATE_LEAD = 5, FEW_CLIP_BYTES = 512 << 10 };
 
 enum { RECORD_LINES = (sizeof(sn_character) + sizeof(sn_state)) / SN_CACHE_LINE + 2 };
 
@@ -63,6 +63,15 @@ SN_INLINE void prefetch_lines(const void *start, uint32_t count) {
     EACH(line, count) sn_prefetch(start, (size_t)line * SN_CACHE_LINE);
 }
 
+/* Each character is on pages of its own. A processor waits while it finds a page, but can look for
+ * several at once. */
+static void find_pages(sn_seat *const *seats, uint32_t count, size_t plan) {
+    for (uint32_t i = 0; i < count; i++) {
+        sn_prefetch(seats[i]->character, 0);
+        sn_prefetch(seats[i]->character, seats[i]->shape == RESTING ? 0 : plan);
+    }
+}
+
 /* After the record, which says how much of the rest there is. */
 static void prefetch_rest(const sn_job *job, const sn_character *next) {
     const sn_instance *instance = &next->instance;
@@ -101,6 +110,9 @@ static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
     for (uint32_t i = 0; i < sn_min_u32(count, RECORD_LEAD); i++)
         prefetch_lines(seats[i]->character, RECORD_LINES);
     for (uint32_t i = 0; i < count; i++) {
+        if (i % PAGE_LEAD == 0 && i + PAGE_LEAD < count)
+            find_pages(seats + i + PAGE_LEAD, sn_min_u32(PAGE_LEAD, count - i - PAGE_LEAD),
+                       seats[i]->character->kit->ops);
         if (i + RECORD_LEAD < count)
             prefetch_lines(seats[i + RECORD_LEAD]->character, RECORD_LINES);
         if (i + STATE_LEAD < count && seats[i + STATE_LEAD]->shape != RESTING)
