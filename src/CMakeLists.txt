@@ -14,6 +14,9 @@ add_library(sinew STATIC
   base/space.c
   base/text.c
   base/thread_pool.c
+  base/threads_none.c
+  base/threads_posix.c
+  base/threads_windows.c
   clip/additive.c
   clip/build.c
   clip/clip.c
@@ -206,5 +209,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
     COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
 endif()
 
-target_link_libraries(sinew PUBLIC Threads::Threads $<$<NOT:$<BOOL:${MSVC}>>:m>)
+target_link_libraries(sinew PUBLIC ${SINEW_SYSTEM_LIBRARIES})
 sinew_library(sinew sinew "Skeletal animation runtime")

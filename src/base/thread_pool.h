@@ -2,7 +2,7 @@
 #ifndef SN_BASE_THREAD_POOL_H
 #define SN_BASE_THREAD_POOL_H
 
-#include "base/memory.h"
+#include "base/threads.h"
 
 #include <sinew/jobs.h>
 
@@ -14,9 +14,6 @@ sinew_result sn_thread_pool_start(uint32_t worker_count, sn_arena *arena, sn_thr
 
 /* Joins the threads. `pool` may be NULL. */
 void sn_thread_pool_stop(sn_thread_pool *pool);
-
-/* Lets another thread run. */
-void sn_thread_yield(void);
 
 /* It runs one set of tasks at a time. */
 sinew_job_system sn_thread_pool_jobs(sn_thread_pool *pool);
