@@ -60,7 +60,7 @@ function(sinew_library target name description)
     if(target STREQUAL sinew)
       target_include_directories(${shared} INTERFACE
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-      target_link_libraries(${shared} PUBLIC Threads::Threads m)
+      target_link_libraries(${shared} PUBLIC ${SINEW_SYSTEM_LIBRARIES})
     else()
       target_link_libraries(${shared} PUBLIC sinew_shared)
     endif()

@@ -1,0 +1,61 @@
+# With SINEW_SOURCES, each dependency that has a folder there is built with our own toolchain. The
+# variables that find_path and find_library would set then name it, so they search for nothing.
+set(SINEW_SOURCES "" CACHE PATH "A folder with the sources of dependencies, to build them here")
+if(NOT SINEW_SOURCES)
+  return()
+endif()
+if(NOT IS_DIRECTORY "${SINEW_SOURCES}")
+  message(FATAL_ERROR "SINEW_SOURCES is ${SINEW_SOURCES}, which is not a folder")
+endif()
+set(generated ${PROJECT_BINARY_DIR}/sources)
+
+# sinew_dependency(NAME VARIABLE INCLUDES folder... SOURCES file... [DEFINITIONS macro...])
+function(sinew_dependency name variable)
+  cmake_parse_arguments(ARG "" "" "INCLUDES;SOURCES;DEFINITIONS" ${ARGN})
+  set(target sinew_${name})
+  add_library(${target} STATIC EXCLUDE_FROM_ALL ${ARG_SOURCES})
+  target_include_directories(${target} PRIVATE ${ARG_INCLUDES})
+  target_compile_definitions(${target} PRIVATE ${ARG_DEFINITIONS})
+  target_compile_options(${target} PRIVATE -w)
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON EXPORT_COMPILE_COMMANDS OFF)
+  set(${variable}_INCLUDE_DIR ${ARG_INCLUDES} PARENT_SCOPE)
+  set(${variable}_LIBRARY ${target} PARENT_SCOPE)
+endfunction()
+
+set(from ${SINEW_SOURCES}/jansson/src)
+if(EXISTS ${from})
+  set(json_inline inline)
+  set(json_have_long_long 1)
+  set(json_have_localeconv 1)
+  set(json_have_sync_builtins 0)
+  set(json_have_atomic_builtins 0)
+  set(features HAVE_STDINT_H)
+  if(NOT MSVC)
+    set(json_have_atomic_builtins 1)
+    list(APPEND features HAVE_ATOMIC_BUILTINS)
+  endif()
+  if(WIN32)
+    list(APPEND features USE_WINDOWS_CRYPTOAPI)
+  elseif(UNIX)
+    list(APPEND features USE_URANDOM)
+  endif()
+  configure_file(${from}/jansson_config.h.in ${generated}/jansson_config.h @ONLY)
+  file(CONFIGURE OUTPUT ${generated}/jansson_private_config.h CONTENT "")
+  file(GLOB files ${from}/*.c)
+  sinew_dependency(jansson JANSSON INCLUDES ${from} ${generated} SOURCES ${files}
+    DEFINITIONS ${features})
+endif()
+
+# The decoders use nothing of the C++ library. So the C driver compiles them, and a toolchain needs
+# no such library.
+set(from ${SINEW_SOURCES}/meshoptimizer/src)
+if(EXISTS ${from})
+  foreach(codec indexcodec vertexcodec)
+    file(CONFIGURE OUTPUT ${generated}/${codec}.c CONTENT "#include <${codec}.cpp>\n")
+  endforeach()
+  sinew_dependency(meshoptimizer MESHOPTIMIZER INCLUDES ${from}
+    SOURCES ${generated}/indexcodec.c ${generated}/vertexcodec.c)
+  target_compile_options(sinew_meshoptimizer PRIVATE
+    "$<IF:$<BOOL:${MSVC}>,/TP,-xc++;-fno-exceptions;-fno-rtti>")
+endif()
