@@ -1,6 +1,10 @@
 cmake_minimum_required(VERSION 3.21)
 project(sinew VERSION 0.1.0 LANGUAGES C)
 
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+include(cmake/sources.cmake)
+
 # A project that wants the core alone should not have to install what libsinew_io needs.
 find_path(JANSSON_INCLUDE_DIR jansson.h)
 find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h)
@@ -24,15 +28,18 @@ endif()
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
-set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/embed.cmake)
 include(cmake/library.cmake)
 include(cmake/settings.cmake)
 
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
+# What the core links. Windows has its threads in the kernel, and WebAssembly does without.
+set(SINEW_SYSTEM_LIBRARIES)
+if(NOT WIN32 AND NOT "${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_C_COMPILER_TARGET}" MATCHES "wasm")
+  set(THREADS_PREFER_PTHREAD_FLAG ON)
+  find_package(Threads REQUIRED)
+  set(SINEW_SYSTEM_LIBRARIES Threads::Threads m)
+endif()
 
 add_subdirectory(src)
 add_subdirectory(vmc)
@@ -52,12 +59,15 @@ if(SINEW_INSTALL)
   add_subdirectory(packaging)
 endif()
 
-# The one test that needs no cmocka, so that every cross build can run it.
+# These tests need no cmocka, so that every cross build can run them.
 add_executable(sinew-golden EXCLUDE_FROM_ALL
   tests/core/golden.c tests/core/crowd.c tests/core/digest.c tests/core/puppet.c tests/core/scene.c
   tests/core/shows.c tests/core/troupe.c)
 target_link_libraries(sinew-golden PRIVATE sinew)
 sinew_settings(sinew-golden)
+if(SINEW_IO)
+  add_subdirectory(tests/portable EXCLUDE_FROM_ALL)
+endif()
 
 if(SINEW_TESTS)
   enable_testing()
