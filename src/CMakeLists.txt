@@ -47,6 +47,7 @@ add_library(sinew STATIC
   graph/build/layout.c
   graph/build/lods.c
   graph/build/marks.c
+  graph/build/mirrors.c
   graph/build/montages.c
   graph/build/nodes.c
   graph/build/packed.c
@@ -73,13 +74,19 @@ add_library(sinew STATIC
   graph/nodes/clip.c
   graph/nodes/clip_at.c
   graph/nodes/conduit.c
+  graph/nodes/control.c
   graph/nodes/copy_bone.c
   graph/nodes/difference.c
+  graph/nodes/fabrik.c
+  graph/nodes/foot_placement.c
   graph/nodes/gaze.c
   graph/nodes/inertial.c
   graph/nodes/layer.c
+  graph/nodes/legs.c
   graph/nodes/link.c
   graph/nodes/live.c
+  graph/nodes/look_at.c
+  graph/nodes/mirror.c
   graph/nodes/mix.c
   graph/nodes/modify_bone.c
   graph/nodes/nodes.c
@@ -89,7 +96,11 @@ add_library(sinew STATIC
   graph/nodes/set_curve.c
   graph/nodes/slot.c
   graph/nodes/snapshot.c
+  graph/nodes/springs.c
   graph/nodes/state_machine.c
+  graph/nodes/twist.c
+  graph/nodes/two_bone_ik.c
+  graph/nodes/warp.c
   graph/run/advance.c
   graph/run/copy.c
   graph/run/diff.c
@@ -122,6 +133,16 @@ add_library(sinew STATIC
   humanoid/springs.c
   humanoid/tree.c
   humanoid/words.c
+  ik/fabrik.c
+  ik/feet.c
+  ik/footing.c
+  ik/frames.c
+  ik/legs.c
+  ik/look_at.c
+  ik/standing.c
+  ik/twist.c
+  ik/two_bone.c
+  ik/warp.c
   kernels/dispatch.c
   kernels/isa/avx2.c
   kernels/isa/neon.c
@@ -139,6 +160,9 @@ add_library(sinew STATIC
   pose/from_poses.c
   pose/inertia.c
   pose/interpreter.c
+  pose/mirror.c
+  pose/mirror_apply.c
+  pose/mirror_names.c
   pose/model_space.c
   pose/operations.c
   pose/pose.c
@@ -195,6 +219,7 @@ add_library(sinew STATIC
   world/saved_bytes.c
   world/saved_poses.c
   world/states.c
+  world/targets.c
   world/work.c
   world/world.c
 )

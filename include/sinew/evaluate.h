@@ -18,7 +18,9 @@ typedef struct sinew_evaluator_desc {
     sinew_isa isa;
     const sinew_job_system *jobs;     /* Use this, copied, in place of the pool. */
     const sinew_allocator *allocator; /* NULL: the C library's. */
-    uint64_t reserved[4];
+    sinew_ground_fn ground;           /* For operations that ask. NULL: every query misses. */
+    void *user;                       /* For that. */
+    uint64_t reserved[2];
 } sinew_evaluator_desc;
 
 /* `desc` may be NULL. */

@@ -70,6 +70,25 @@ SINEW_API bool sinew_character_in_window(sinew_character character, const char *
 SINEW_API uint32_t sinew_character_open_windows(sinew_character character, const char *name,
                                                 sinew_event *windows, uint32_t capacity);
 
+/* Where one of its solvers aims. */
+typedef struct sinew_ik_target {
+    int32_t node;         /* For sinew_graph_get_node. */
+    sinew_mesh_bone bone; /* The one that it is for. */
+    const char *key;      /* "target", "pole", or for the place of a sole, "foot". */
+    const char *param;    /* The vector parameter that it is, or NULL. */
+    sinew_vec3 position;  /* In world space. */
+
+    /* In world space: the frame that its numbers are in. A foot's is its own, with +Y the ground's
+     * normal and +Z towards the toes. */
+    sinew_transform frame;
+    bool planted;
+    uint64_t reserved[4];
+} sinew_ik_target;
+
+/* Counts those of the last update, and writes as many as fit. */
+SINEW_API uint32_t sinew_character_ik_targets(sinew_character character, sinew_ik_target *targets,
+                                              uint32_t capacity);
+
 /* What went wrong without stopping a frame, since it was created. */
 typedef struct sinew_warnings {
     uint32_t inertial_cuts;  /* Inertial switches with no inertial node above them. */

@@ -3,6 +3,7 @@
 #ifndef SINEW_OPERATION_H
 #define SINEW_OPERATION_H
 
+#include "ground.h"
 #include "mesh.h"
 
 #ifdef __cplusplus
@@ -33,7 +34,12 @@ typedef struct sinew_operation {
 
     /* Changes `value` and `present`. NULL: a merge blends curves, and a modify keeps them. */
     void (*curve)(sinew_curve_step *curve, const void *arguments);
-    uint64_t reserved[4];
+
+    /* Optional, and called just before `bones`, which gets the answers from sinew_posing_ground. It
+     * writes up to SINEW_MAX_GROUND_QUERIES and gives their count. Characters share a batch of
+     * questions if their plans end with this operation, or with other modifies after it. */
+    uint32_t (*ask)(const sinew_posing *posing, const void *arguments, sinew_ground_query *queries);
+    uint64_t reserved[3];
 } sinew_operation;
 
 typedef struct sinew_call {
@@ -58,6 +64,9 @@ SINEW_API void sinew_posing_set_model(sinew_posing *posing, sinew_skeleton_bone 
 
 /* The local transform in a merge's top sum; in a modify, the identity. */
 SINEW_API sinew_transform sinew_posing_other(const sinew_posing *posing, sinew_skeleton_bone bone);
+
+/* The queries that `ask` wrote, as the host left them. */
+SINEW_API const sinew_ground_query *sinew_posing_ground(const sinew_posing *posing);
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 #define SINEW_WORLD_H
 
 #include "event.h"
+#include "ground.h"
 #include "jobs.h"
 #include "model.h"
 
@@ -16,13 +17,15 @@ typedef struct sinew_world_desc {
     const sinew_job_system *jobs;     /* Use this, copied, in place of the pool. */
     const sinew_allocator *allocator; /* NULL: the C library's. */
     sinew_event_fn on_event;          /* Optional, as you can poll instead. */
-    void *user;                       /* For that and the next two. */
+    void *user;                       /* For that and the next three. */
 
     /* Optional. The characters that need them update on the caller's thread: with `filter`, all
      * whose graph has notifies, and with `on_branch`, those whose graph has a branch that asks. */
     sinew_filter_fn filter;
     sinew_branch_fn on_branch;
-    uint64_t reserved[12];
+
+    sinew_ground_fn ground; /* For foot placement. NULL: the ground is flat, at each character. */
+    uint64_t reserved[11];
 } sinew_world_desc;
 
 /* `desc` may be NULL. */

@@ -62,22 +62,31 @@ static float over(float value, float scale) {
     return fabsf(scale) < SN_SMALLEST_SCALE ? value : value / scale;
 }
 
-static sinew_vec3 unscaled(sinew_vec3 v, sinew_vec3 scale) {
+sinew_vec3 sn_unscaled(sinew_vec3 v, sinew_vec3 scale) {
     return (sinew_vec3){over(v.x, scale.x), over(v.y, scale.y), over(v.z, scale.z)};
 }
 
 sinew_transform sn_transform_relative(sinew_transform parent, sinew_transform whole) {
     sinew_quat back = sinew_quat_conjugate(parent.rotation);
     sinew_vec3 offset = sinew_quat_rotate(back, sn_subtract(whole.translation, parent.translation));
-    return (sinew_transform){unscaled(offset, parent.scale),
+    return (sinew_transform){sn_unscaled(offset, parent.scale),
                              sinew_quat_multiply(back, whole.rotation),
-                             unscaled(whole.scale, parent.scale)};
+                             sn_unscaled(whole.scale, parent.scale)};
 }
 
 sinew_quat sn_arc(sinew_vec3 from, sinew_vec3 to) {
     double w = 1 + sn_dot(from, to);
-    sinew_vec3 axis = w > 1e-7                        ? sn_cross(from, to)
-                      : fabsf(from.x) > fabsf(from.z) ? (sinew_vec3){-from.y, from.x, 0}
-                                                      : (sinew_vec3){0, -from.z, from.y};
+    sinew_vec3 axis = w > 1e-7 ? sn_cross(from, to) : sn_perpendicular(from);
     return sinew_quat_normalize((sinew_quat){axis.x, axis.y, axis.z, (float)sn_max(w, 0)});
+}
+
+/* Half a turn first leaves a short way to go. */
+sinew_quat sn_turn_between_any(sinew_vec3 from, sinew_vec3 to) {
+    from = sn_unit(from);
+    to = sn_unit(to);
+    if (sn_dot(from, to) >= 0) return sn_arc(from, to);
+    sinew_vec3 axis = sn_cross(from, to);
+    axis = sn_unit(sn_norm(axis) > 1e-5 ? sn_cross(from, sn_cross(axis, from))
+                                        : sn_perpendicular(from));
+    return sn_product(sn_arc(sn_scale(from, -1), to), (sinew_quat){axis.x, axis.y, axis.z, 0});
 }

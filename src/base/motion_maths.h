@@ -25,6 +25,14 @@ static inline double sn_dot(sinew_vec3 a, sinew_vec3 b) {
     return (double)a.x * b.x + (double)a.y * b.y + (double)a.z * b.z;
 }
 
+static inline float sn_dot_float(sinew_vec3 a, sinew_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline sinew_vec3 sn_moved(sinew_vec3 from, sinew_vec3 way, float amount) {
+    return (sinew_vec3){from.x + way.x * amount, from.y + way.y * amount, from.z + way.z * amount};
+}
+
 static inline sinew_vec3 sn_lerp(sinew_vec3 from, sinew_vec3 to, double share) {
     return sn_add(sn_scale(from, 1 - share), sn_scale(to, share));
 }
@@ -75,6 +83,33 @@ static inline sinew_transform sn_compose(const sinew_transform *parent,
 
 /* The shortest rotation from one unit vector to another; none if either is zero. */
 sinew_quat sn_arc(sinew_vec3 from, sinew_vec3 to);
+
+/* Any vector at right angles to this one. */
+static inline sinew_vec3 sn_perpendicular(sinew_vec3 v) {
+    return fabsf(v.x) > fabsf(v.z) ? (sinew_vec3){-v.y, v.x, 0} : (sinew_vec3){0, -v.z, v.y};
+}
+
+sinew_quat sn_turn_between_any(sinew_vec3 from, sinew_vec3 to);
+
+/* As sn_arc, for vectors of any length, and exact even if they are nearly opposite. */
+static inline sinew_quat sn_turn_between(sinew_vec3 from, sinew_vec3 to) {
+    sinew_vec3 axis = sn_cross(from, to);
+    float lengths = sqrtf(sn_dot_float(from, from) * sn_dot_float(to, to)),
+          w = lengths + sn_dot_float(from, to);
+    if (!(w > 1e-4f * lengths) || lengths < 1e-15f || lengths > 1e18f)
+        return sn_turn_between_any(from, to);
+    float scale = 1 / sqrtf(sn_dot_float(axis, axis) + w * w);
+    return (sinew_quat){axis.x * scale, axis.y * scale, axis.z * scale, w * scale};
+}
+
+/* For one that is off by rounding alone. */
+static inline sinew_quat sn_renormalized(sinew_quat q) {
+    float scale = 1.5f - 0.5f * ((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
+    return (sinew_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+}
+
+/* Divides by a scale, except where that is too small. */
+sinew_vec3 sn_unscaled(sinew_vec3 v, sinew_vec3 scale);
 
 /* What is left after `time` of something that halves every `half_life`; 0 below 1e-20. */
 double sn_decay(double time, double half_life);

@@ -14,6 +14,7 @@ void sinew_graph_release(const sinew_graph *graph) {
     for (uint32_t i = 0; i < graph->take_count; i++) sn_take_release(&graph->takes[i]);
     for (uint32_t i = 0; i < graph->mask_count; i++) sinew_mask_release(graph->masks[i].mask);
     sinew_humanoid_release(graph->humanoid);
+    sinew_mirror_destroy(graph->mirror);
     sn_source_release(&graph->source);
     sn_asset_free(graph);
 }

@@ -9,6 +9,7 @@
 #include "pose/travel.h"
 
 #include <sinew/detail.h>
+#include <sinew/mirror.h>
 
 typedef enum sn_kind { SN_FULL_POSE, SN_LOCAL_ADDITIVE, SN_MODEL_ADDITIVE, SN_ANY_POSE } sn_kind;
 
@@ -32,6 +33,7 @@ typedef struct sn_take {
     bool loop, used, force_lock;
     bool is_level; /* It has root motion that only turns about Y, and no warps. */
     uint8_t kind;
+    uint16_t twin;           /* Plus 1: the same take with left and right swapped in its marks. */
     const sn_travel *travel; /* If it has root motion. */
     sn_marks marks;
     sn_travel_settings motion;
@@ -161,6 +163,7 @@ struct sinew_graph {
     uint32_t motion_mode;
     sn_interned sync_groups, slots, targets, marker_names, snapshots, live_sources;
     sinew_humanoid *humanoid; /* If a node needs it. */
+    sinew_mirror *mirror;     /* The same. */
     sn_montage *montages;
     uint32_t *slot_groups;
     uint32_t montage_count, most_sections;

@@ -6,14 +6,14 @@
 
 void sn_run_constraints(sinew_posing *posing);
 
-/* A history is plain data, aligned to 8, and zero at the start. */
-size_t sn_springs_size(const sinew_mesh *mesh);
+/* A history is plain data, aligned to 8, and zero at the start. `avatar` may be NULL. */
+size_t sn_springs_size(const sn_avatar *avatar);
 
 /* Adds to the time that the next run will cover. */
 void sn_springs_advance(void *history, double dt);
 
 /* `wind` is added to every joint's gravity. Another run with no more time gives the same pose. */
-void sn_run_springs(sinew_posing *posing, void *history, const sinew_transform *world,
-                    sinew_vec3 wind);
+void sn_run_springs(sinew_posing *posing, const sn_avatar *avatar, void *history,
+                    const sinew_transform *world, sinew_vec3 wind);
 
 #endif

@@ -63,27 +63,18 @@ static size_t lay_out(const sn_avatar *avatar, void *history, swinging *s) {
            avatar->own.collider_count * sizeof(shape);
 }
 
-size_t sn_springs_size(const sinew_mesh *mesh) {
-    return mesh->avatar && mesh->avatar->swing_count ? lay_out(mesh->avatar, NULL, NULL)
-                                                     : sizeof(header);
+size_t sn_springs_size(const sn_avatar *avatar) {
+    return avatar && avatar->swing_count ? lay_out(avatar, NULL, NULL) : sizeof(header);
 }
 
 void sn_springs_advance(void *history, double dt) {
     ((header *)history)->pending += dt;
 }
 
-static inline float dot(sinew_vec3 a, sinew_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline sinew_vec3 moved(sinew_vec3 from, sinew_vec3 way, float amount) {
-    return (sinew_vec3){from.x + way.x * amount, from.y + way.y * amount, from.z + way.z * amount};
-}
-
 static inline sinew_vec3 at_length(sinew_vec3 head, sinew_vec3 point, float length) {
     sinew_vec3 way = sn_subtract(point, head);
-    float square = dot(way, way);
-    return square > 0 ? moved(head, way, length / sqrtf(square)) : point;
+    float square = sn_dot_float(way, way);
+    return square > 0 ? sn_moved(head, way, length / sqrtf(square)) : point;
 }
 
 static sinew_vec3 into_frame(const sinew_transform *frame, sinew_vec3 point) {
@@ -93,14 +84,24 @@ static sinew_vec3 into_frame(const sinew_transform *frame, sinew_vec3 point) {
                         s.z != 0 ? v.z / s.z : 0};
 }
 
+/* SINEW_NONE unless the pose animates it. A graph's springs also run on other meshes than its own.
+ */
+static inline sinew_mesh_bone posed_bone(const swinging *s, const sn_swing *swing) {
+    const sinew_mesh *mesh = s->posing->blender->mesh, *own = s->avatar->mesh;
+    sinew_mesh_bone bone = {swing->bone};
+    if (mesh != own) bone = sinew_mesh_from_skeleton(mesh, sinew_mesh_to_skeleton(own, bone));
+    if (bone.index != SINEW_NONE && !sn_is_animated(s->posing, bone)) bone.index = SINEW_NONE;
+    return bone;
+}
+
 static void read_pose(const swinging *s, bool all) {
     const sinew_mesh *mesh = s->posing->blender->mesh;
     for (uint32_t i = 0; i < s->avatar->swing_count; i++) {
         const sn_swing *swing = &s->avatar->swings[i];
-        sinew_mesh_bone bone = {swing->bone};
-        s->locals[i] = sn_is_animated(s->posing, bone)
+        sinew_mesh_bone bone = posed_bone(s, swing);
+        s->locals[i] = bone.index != SINEW_NONE
                            ? sn_read_transform(s->posing->pose->groups, sn_mesh_slot(mesh, bone))
-                           : mesh->bones.items[bone.index].reference;
+                           : s->avatar->mesh->bones.items[swing->bone].reference;
         if (all || swing->is_posed)
             s->places[i] = sn_compose(i ? &s->places[swing->parent] : &s->world, &s->locals[i]);
     }
@@ -144,7 +145,8 @@ static const sinew_transform *anchors_at(const swinging *s, double share) {
     for (uint32_t i = 0; i < s->avatar->anchor_count; i++) {
         const sinew_transform *from = &s->earlier[i], *to = &s->latest[i];
         s->between[i] = (sinew_transform){
-            moved(from->translation, sn_subtract(to->translation, from->translation), (float)share),
+            sn_moved(from->translation, sn_subtract(to->translation, from->translation),
+                     (float)share),
             turned_towards(from->rotation, to->rotation, (float)share), to->scale};
     }
     return s->between;
@@ -159,9 +161,9 @@ static void place_shapes(const swinging *s, const sinew_transform *anchors) {
             own.along = sn_unit(sn_rotate(frame->rotation, collider->tail));
         if (collider->shape == SINEW_COLLIDER_CAPSULE)
             own.along = sn_subtract(sn_point_in(frame, collider->tail), own.start);
-        float square = dot(own.along, own.along);
+        float square = sn_dot_float(own.along, own.along);
         if (square > 1e-20f) own.inverse_length = 1 / square;
-        own.middle = moved(own.start, own.along, 0.5f);
+        own.middle = sn_moved(own.start, own.along, 0.5f);
         own.reach = collider->inside || collider->shape == SINEW_COLLIDER_PLANE
                         ? FLT_MAX
                         : own.radius + 0.5f * sqrtf(square);
@@ -173,17 +175,18 @@ static void place_shapes(const swinging *s, const sinew_transform *anchors) {
 static inline bool push_out(const sinew_collider *collider, const shape *own, float radius,
                             sinew_vec3 *point) {
     sinew_vec3 away = sn_subtract(*point, own->start);
-    float along = dot(away, own->along);
+    float along = sn_dot_float(away, own->along);
     if (collider->shape == SINEW_COLLIDER_PLANE) {
-        if (along < radius) *point = moved(*point, own->along, radius - along);
+        if (along < radius) *point = sn_moved(*point, own->along, radius - along);
         return along < radius;
     }
     along *= own->inverse_length;
-    away = moved(away, own->along, along > 1 ? -1 : along > 0 ? -along : 0);
-    float square = dot(away, away), limit = own->radius + (collider->inside ? -radius : radius);
+    away = sn_moved(away, own->along, along > 1 ? -1 : along > 0 ? -along : 0);
+    float square = sn_dot_float(away, away),
+          limit = own->radius + (collider->inside ? -radius : radius);
     if (collider->inside ? limit > 0 && square <= limit * limit : square >= limit * limit)
         return false;
-    if (square > 0) *point = moved(*point, away, limit / sqrtf(square) - 1);
+    if (square > 0) *point = sn_moved(*point, away, limit / sqrtf(square) - 1);
     return square > 0;
 }
 
@@ -201,10 +204,10 @@ static inline void fly(const swinging *s, swinger *own) {
     const sinew_spring_joint *joint = own->swing->joint;
     float step = (float)STEP * s->scale;
     sinew_vec3 next =
-        moved(own->tail->now, sn_subtract(own->tail->now, own->tail->before), 1 - joint->drag);
+        sn_moved(own->tail->now, sn_subtract(own->tail->now, own->tail->before), 1 - joint->drag);
     if (own->center) next = sn_point_in(own->center, next);
-    next = moved(moved(next, own->way, joint->stiffness * step / own->length),
-                 sn_add(joint->gravity, s->wind), step);
+    next = sn_moved(sn_moved(next, own->way, joint->stiffness * step / own->length),
+                    sn_add(joint->gravity, s->wind), step);
     own->next = at_length(own->place->translation, next, own->length);
 }
 
@@ -216,27 +219,11 @@ static inline void collide(const swinging *s, swinger *own) {
         uint32_t index = spring->colliders[i];
         sinew_vec3 away = sn_subtract(next, s->shapes[index].middle);
         float reach = s->shapes[index].reach + radius;
-        if (dot(away, away) < reach * reach &&
+        if (sn_dot_float(away, away) < reach * reach &&
             push_out(&s->avatar->own.colliders[index], &s->shapes[index], radius, &next))
             next = at_length(own->place->translation, next, own->length);
     }
     own->next = next;
-}
-
-/* As sn_arc, for two vectors of any length. */
-static inline sinew_quat arc_between(sinew_vec3 from, sinew_vec3 to) {
-    sinew_vec3 axis = sn_cross(from, to);
-    float lengths = sqrtf(dot(from, from) * dot(to, to)), w = lengths + dot(from, to);
-    if (!(w > 1e-4f * lengths) || lengths < 1e-15f || lengths > 1e18f)
-        return sn_arc(sn_unit(from), sn_unit(to));
-    float scale = 1 / sqrtf(dot(axis, axis) + w * w);
-    return (sinew_quat){axis.x * scale, axis.y * scale, axis.z * scale, w * scale};
-}
-
-/* For one that is off by rounding alone. */
-static inline sinew_quat renormalized(sinew_quat q) {
-    float scale = 1.5f - 0.5f * ((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
-    return (sinew_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
 }
 
 static inline void turn(swinger *own, float share) {
@@ -244,17 +231,17 @@ static inline void turn(swinger *own, float share) {
     if (share == 1)
         *own->tail = (tail){center ? into_frame(center, own->next) : own->next, own->tail->now};
     sinew_vec3 end = center ? sn_point_in(center, own->tail->now) : own->tail->now;
-    if (share > 0 && share < 1) end = moved(end, sn_subtract(own->next, end), share);
+    if (share > 0 && share < 1) end = sn_moved(end, sn_subtract(own->next, end), share);
     own->place->rotation = sn_product(
-        arc_between(own->way, sn_subtract(end, own->place->translation)), own->place->rotation);
+        sn_turn_between(own->way, sn_subtract(end, own->place->translation)), own->place->rotation);
 }
 
 static inline void show(const swinging *s, const swinger *own) {
-    sinew_mesh_bone bone = {own->swing->bone};
-    if (sn_is_animated(s->posing, bone))
+    sinew_mesh_bone bone = posed_bone(s, own->swing);
+    if (bone.index != SINEW_NONE)
         sn_set_rotation(
             s->posing, bone,
-            renormalized(sn_product(sn_inverse(own->parent->rotation), own->place->rotation)));
+            sn_renormalized(sn_product(sn_inverse(own->parent->rotation), own->place->rotation)));
 }
 
 /* Places a bone under its parent, and gives whether it has a tail to swing. */
@@ -271,7 +258,7 @@ static inline bool hang(const swinging *s, const sinew_transform *anchors, uint3
     own->center = swing->center == SINEW_NONE ? NULL : &anchors[swing->center];
     own->tail = &s->tails[i];
     own->way = sn_rotate(own->place->rotation, sn_times(own->place->scale, swing->joint->tail));
-    float square = dot(own->way, own->way);
+    float square = sn_dot_float(own->way, own->way);
     own->length = sqrtf(square);
     return square > 1e-18f;
 }
@@ -296,9 +283,9 @@ static void swing_all(const swinging *s, const sinew_transform *anchors, float s
     }
 }
 
-void sn_run_springs(sinew_posing *posing, void *history, const sinew_transform *world,
-                    sinew_vec3 wind) {
-    swinging s = {posing, posing->blender->mesh->avatar, .world = *world, .wind = wind,
+void sn_run_springs(sinew_posing *posing, const sn_avatar *avatar, void *history,
+                    const sinew_transform *world, sinew_vec3 wind) {
+    swinging s = {posing, avatar, .world = *world, .wind = wind,
                   .scale = (float)(sn_norm(world->scale) / sqrt(3))};
     if (!s.avatar || !s.avatar->swing_count) return;
     lay_out(s.avatar, history, &s);
@@ -323,7 +310,7 @@ void sn_run_springs(sinew_posing *posing, void *history, const sinew_transform *
     memcpy(s.earlier, s.latest, s.avatar->anchor_count * sizeof *s.earlier);
     /* After a pose that overflowed, they start again. */
     if (!sn_all_finite(s.tails, 6 * (size_t)s.avatar->swing_count)) {
-        memset(history, 0, sn_springs_size(posing->blender->mesh));
+        memset(history, 0, sn_springs_size(avatar));
         return;
     }
     float share = h->phase > SN_TIME_EPSILON ? (float)sn_min(h->phase / STEP, 0.9999) : 0;
@@ -338,7 +325,8 @@ struct sinew_springs {
 sinew_result sinew_springs_create(const sinew_mesh *mesh, sinew_springs **out, sinew_error *error) {
     REQUIRE_OUT(out, error);
     REQUIRE(mesh, error);
-    *out = sinew_allocate(sn_asset_allocator(mesh), 1, sizeof **out + sn_springs_size(mesh));
+    *out =
+        sinew_allocate(sn_asset_allocator(mesh), 1, sizeof **out + sn_springs_size(mesh->avatar));
     if (!*out) return FAIL_MEMORY(error);
     (*out)->mesh = sinew_mesh_retain(mesh);
     return SINEW_OK;
@@ -368,8 +356,8 @@ sinew_result sinew_springs_step(sinew_springs *springs, sinew_pose *pose, sinew_
     if (!result) {
         sn_blender blender = {.mesh = pose->mesh};
         sn_springs_advance(springs->history, dt);
-        sn_run_springs(&(sinew_posing){&blender, &pose->locals, .weight = 1}, springs->history,
-                       &world, (sinew_vec3){0, 0, 0});
+        sn_run_springs(&(sinew_posing){&blender, &pose->locals, .weight = 1}, pose->mesh->avatar,
+                       springs->history, &world, (sinew_vec3){0, 0, 0});
     }
     sinew_float_mode_leave(mode);
     return result;

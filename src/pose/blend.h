@@ -8,11 +8,17 @@
 
 #include <sinew/plan.h>
 
+typedef struct sn_ground {
+    sinew_ground_fn answer; /* Or NULL. */
+    void *user;
+} sn_ground;
+
 typedef struct sn_blender {
     const sn_kernels *kernels;
     const sinew_mesh *mesh;
-    const uint8_t *wanted; /* Channel bits, per group. */
-    const uint8_t *lanes;  /* Per group, a bit for each bone of the bone set. NULL: all. */
+    const uint8_t *wanted;   /* Channel bits, per group. */
+    const uint8_t *lanes;    /* Per group, a bit for each bone of the bone set. NULL: all. */
+    const sn_ground *ground; /* Only for plans. */
 } sn_blender;
 
 /* One term of a sum: a clip at a time, a pose, or with neither, the rest pose. */

@@ -2,6 +2,7 @@
 
 #include "clip/clip.h"
 #include "pose/check.h"
+#include "pose/mirror.h"
 
 #include <string.h>
 
@@ -24,6 +25,8 @@ typedef struct curve_walk {
     uint32_t count;
     const sinew_mesh *mesh; /* Or NULL. */
     uint32_t first;         /* Among its curves. */
+    const int32_t
+        *pair; /* Or NULL. It is of two that a mirror swaps, with these in place of that. */
 } curve_walk;
 
 /* Moves on to the next curve that is both wanted and among `ids`, in one pass over both lists. */
@@ -86,10 +89,18 @@ static const curve_run *close_sum(const curve_walk *walk, curve_sum *sum) {
 static void call(const curve_walk *walk, const sinew_op *op, curve_run *below,
                  const curve_run *top) {
     const sinew_call *called = op->source;
+    if (walk->pair && called->operation == &sn_mirror_operation) {
+        *below = (curve_run){{below->values[1], below->values[0]},
+                             (below->present >> 1 & 1) | (below->present & 1) << 1};
+        return;
+    }
     for (uint32_t i = 0; i < walk->count; i++) {
-        sinew_curve_step step = {walk->mesh,
+        int32_t index = walk->pair   ? walk->pair[i]
+                        : walk->mesh ? (int32_t)(walk->first + i)
+                                     : SINEW_NONE;
+        sinew_curve_step step = {index == SINEW_NONE ? NULL : walk->mesh,
                                  walk->ids[i],
-                                 walk->mesh ? (int32_t)(walk->first + i) : SINEW_NONE,
+                                 index,
                                  sn_snap_weight(op->weight),
                                  below->values[i],
                                  top ? top->values[i] : 0,
@@ -182,10 +193,48 @@ static bool walk_plan(const curve_walk *walk, const sinew_op *ops, uint32_t op_c
     return top == 0;
 }
 
+static const sinew_mirror *find_mirror(const sinew_op *ops, uint32_t op_count) {
+    for (uint32_t i = 0; i < op_count; i++) {
+        const sinew_call *called = ops[i].kind == SINEW_OP_MODIFY ? ops[i].source : NULL;
+        if (called && called->operation == &sn_mirror_operation)
+            return *(const sinew_mirror *const *)called->arguments;
+    }
+    return NULL;
+}
+
+/* A curve that a mirror swaps goes through the plan with its partner. The result is the first. */
+static bool walk_with_partner(const curve_walk *lone, uint64_t partner, const sinew_op *ops,
+                              uint32_t op_count, curve_run *result) {
+    uint32_t own = partner < lone->ids[0];
+    uint64_t ids[2];
+    int32_t pair[2];
+    ids[own] = lone->ids[0];
+    ids[!own] = partner;
+    pair[own] = lone->mesh ? (int32_t)lone->first : SINEW_NONE;
+    pair[!own] = lone->mesh ? sn_names_find_id(&lone->mesh->curve_names, partner) : SINEW_NONE;
+    if (!walk_plan(&(curve_walk){ids, 2, lone->mesh, 0, pair}, ops, op_count, result)) return false;
+    result->values[0] = result->values[own];
+    result->present = result->present >> own & 1;
+    return true;
+}
+
+static void mirror_curves(const sinew_mirror *mirror, const sinew_mesh *mesh, const sinew_op *ops,
+                          uint32_t op_count, sn_values out) {
+    for (uint32_t i = 0; i < mesh->curve_count; i++) {
+        curve_walk lone = {mesh->curve_names.ids + i, 1, mesh, i, NULL};
+        uint64_t partner = sn_mirror_curve(mirror, mesh, i, mesh->curves[i].name);
+        curve_run result;
+        if (partner == lone.ids[0] || !walk_with_partner(&lone, partner, ops, op_count, &result))
+            continue;
+        out.values[i] = result.values[0];
+        out.present[i] = result.present;
+    }
+}
+
 void sn_plan_curves(const sinew_mesh *mesh, const sinew_op *ops, uint32_t op_count, sn_values out) {
     for (uint32_t first = 0; first < mesh->curve_count; first += RUN) {
         curve_walk walk = {mesh->curve_names.ids + first,
-                           sn_min_u32(RUN, mesh->curve_count - first), mesh, first};
+                           sn_min_u32(RUN, mesh->curve_count - first), mesh, first, NULL};
         curve_run result;
         if (!walk_plan(&walk, ops, op_count, &result)) return;
         for (uint32_t i = 0; i < walk.count; i++) {
@@ -193,6 +242,8 @@ void sn_plan_curves(const sinew_mesh *mesh, const sinew_op *ops, uint32_t op_cou
             out.present[first + i] = result.present >> i & 1;
         }
     }
+    const sinew_mirror *mirror = mesh->curve_count ? find_mirror(ops, op_count) : NULL;
+    if (mirror) mirror_curves(mirror, mesh, ops, op_count, out);
 }
 
 bool sn_plan_curve(const sinew_op *ops, uint32_t op_count, const sinew_mesh *mesh, const char *name,
@@ -201,10 +252,14 @@ bool sn_plan_curve(const sinew_op *ops, uint32_t op_count, const sinew_mesh *mes
     if (!name || (!ops && op_count)) return false;
     uint64_t id = sn_name_id(name);
     int32_t curve = mesh ? sinew_mesh_find_curve(mesh, name) : SINEW_NONE;
-    curve_walk walk = {&id, 1, curve == SINEW_NONE ? NULL : mesh, (uint32_t)curve};
+    curve_walk walk = {&id, 1, curve == SINEW_NONE ? NULL : mesh, (uint32_t)curve, NULL};
+    const sinew_mirror *mirror = find_mirror(ops, op_count);
+    uint64_t partner = mirror ? sn_mirror_curve(mirror, walk.mesh, walk.first, name) : id;
     curve_run result;
     uint64_t mode = sinew_float_mode_enter();
-    bool present = walk_plan(&walk, ops, op_count, &result) && result.present;
+    bool present = (partner == id ? walk_plan(&walk, ops, op_count, &result)
+                                  : walk_with_partner(&walk, partner, ops, op_count, &result)) &&
+                   result.present;
     sinew_float_mode_leave(mode);
     if (present) *value = result.values[0];
     return present;

@@ -43,6 +43,7 @@ static sinew_result start(sinew_evaluator *evaluator, const sinew_evaluator_desc
     for (; *ready < count; ++*ready) {
         ALLOCATE(evaluator->workers[*ready], &evaluator->arena, 1, error);
         evaluator->workers[*ready]->kernels = kernels;
+        evaluator->workers[*ready]->ground = (sn_ground){desc->ground, desc->user};
         evaluator->workers[*ready]->allocator = &evaluator->arena.allocator;
     }
     return SINEW_OK;

@@ -4,7 +4,7 @@
 #include "pose/curves.h"
 
 static sn_blender blender_of(const sinew_pose *pose) {
-    return (sn_blender){pose->kernels, pose->mesh, pose->mesh->binding.wanted, NULL};
+    return (sn_blender){pose->kernels, pose->mesh, pose->mesh->binding.wanted, NULL, NULL};
 }
 
 sinew_result sinew_pose_sample(sinew_pose *pose, const sinew_clip *clip, double time,

@@ -4,15 +4,46 @@
 #include "pose/pose.h"
 #include "rig/groups.h"
 
-void sn_run_call(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
-                 const sn_locals *other, sn_locals *spares) {
+uint32_t sn_ask(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
+                const sn_locals *other, sn_asking *asking) {
     const sinew_call *call = op->source;
-    sinew_posing posing = {blender, pose, other, spares, sn_snap_weight(op->weight), NULL};
+    sinew_posing posing = {blender, pose, other, .weight = sn_snap_weight(op->weight),
+                           .asking = asking};
+    return sn_min_u32(call->operation->ask(&posing, call->arguments, asking->queries),
+                      SINEW_MAX_GROUND_QUERIES);
+}
+
+void sn_finish_call(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
+                    const sn_locals *other, sn_locals *spares, sn_asking *asking) {
+    const sinew_call *call = op->source;
+    sinew_posing posing = {blender, pose, other, spares, sn_snap_weight(op->weight), NULL, asking};
     if (posing.weight == 0 || !call->operation->bones) return;
     call->operation->bones(&posing, call->arguments);
     if (!posing.touched) return;
     sn_slot_weights back = {posing.touched, sn_mesh_group_count(blender->mesh), 1 - posing.weight};
     blender->kernels->layer(pose, &spares[0], back);
+}
+
+SN_RARE void ask_alone(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
+                       const sn_locals *other, sn_locals *spares) {
+    sinew_ground_query queries[SINEW_MAX_GROUND_QUERIES];
+    sn_asking asking;
+    asking.queries = queries;
+    sn_answer(blender->ground, queries, sn_ask(blender, op, pose, other, &asking));
+    sn_finish_call(blender, op, pose, other, spares, &asking);
+}
+
+void sn_run_call(const sn_blender *blender, const sinew_op *op, sn_locals *pose,
+                 const sn_locals *other, sn_locals *spares) {
+    if (sn_call_asks(op)) {
+        ask_alone(blender, op, pose, other, spares);
+    } else {
+        sn_finish_call(blender, op, pose, other, spares, NULL);
+    }
+}
+
+const sinew_ground_query *sinew_posing_ground(const sinew_posing *posing) {
+    return posing->asking ? posing->asking->queries : NULL;
 }
 
 const sinew_mesh *sinew_posing_mesh(const sinew_posing *posing) {

@@ -8,6 +8,65 @@
 
 #include <string.h>
 
+static bool needs_curves(const sinew_evaluation *evaluation) {
+    return evaluation->local || evaluation->morph_weights || evaluation->curves ||
+           evaluation->curves_present;
+}
+
+static void evaluate_curves(sn_worker *worker, const sinew_evaluation *evaluation) {
+    sinew_pose *local = evaluation->local;
+    sn_values curves = local ? local->curves : worker->scratch.curves;
+    sn_plan_curves(evaluation->mesh, evaluation->ops, evaluation->op_count, curves);
+    uint32_t count = evaluation->mesh->curve_count;
+    const bool *dropped = evaluation->bones ? evaluation->bones->dropped_curves : NULL;
+    for (uint32_t i = 0; dropped && i < count; i++) {
+        if (dropped[i]) curves.values[i] = curves.present[i] = false;
+    }
+    if (evaluation->curves) memcpy(evaluation->curves, curves.values, count * sizeof(float));
+    if (evaluation->curves_present) memcpy(evaluation->curves_present, curves.present, count);
+    if (!evaluation->morph_weights) return;
+    sn_morph_weights(evaluation->mesh, curves, local ? &local->overrides : NULL,
+                     evaluation->morph_weights);
+}
+
+SN_INLINE sn_blender blender_for(const sn_worker *worker, const sinew_evaluation *evaluation) {
+    const sinew_bone_set *set = evaluation->bones;
+    return (sn_blender){worker->kernels, evaluation->mesh,
+                        set ? set->wanted : evaluation->mesh->binding.wanted,
+                        set ? set->lanes : NULL, &worker->ground};
+}
+
+/* Gives the pose as the outputs have it, which is `pose` or `own`. */
+SN_INLINE const sn_locals *finish_pose(sn_worker *worker, const sinew_evaluation *evaluation,
+                                       const sn_locals *pose, sn_locals *own) {
+    uint32_t groups = sn_mesh_group_count(evaluation->mesh);
+    if (evaluation->bones) {
+        sn_locals_copy(own, pose, groups);
+        worker->kernels->keep_lanes(own, evaluation->bones->lanes, groups);
+        pose = own;
+    }
+    if (evaluation->local) sn_locals_copy(&evaluation->local->locals, pose, groups);
+    /* After the bones, as an operation may work a curve out from them. */
+    if (needs_curves(evaluation)) evaluate_curves(worker, evaluation);
+    return pose;
+}
+
+SN_RARE void resume_paused(sn_worker *worker) {
+    sn_answer(&worker->ground, worker->queries, worker->query_count);
+    for (; worker->paused; worker->paused &= worker->paused - 1) {
+        uint32_t place = sn_lowest_bit(worker->paused);
+        const sinew_evaluation *evaluation = worker->waiting[place];
+        const sinew_op *op = worker->askers[place];
+        sn_locals *own = &worker->scratch.batch_poses[place], *spares = worker->scratch.plan.poses;
+        sn_blender blender = blender_for(worker, evaluation);
+        sn_finish_call(&blender, op, own, NULL, spares, &worker->askings[place]);
+        while (++op < evaluation->ops + evaluation->op_count)
+            sn_run_call(&blender, op, own, NULL, spares);
+        finish_pose(worker, evaluation, own, own);
+    }
+    worker->query_count = 0;
+}
+
 /* The next batch's model matrices, or if it has none, this batch's skin matrices. */
 static void find_upcoming(sn_worker *worker) {
     const sinew_evaluation *next = worker->waiting[worker->batch_count - 1] + 1;
@@ -21,6 +80,7 @@ static void find_upcoming(sn_worker *worker) {
 static void finish_batch(sn_worker *worker) {
     uint32_t count = worker->batch_count;
     if (count == 0) return;
+    if (worker->paused) resume_paused(worker);
     const sn_kernels *kernels = worker->kernels;
     const sinew_mesh *mesh = worker->waiting[0]->mesh;
     sn_batch *batch = &worker->batch;
@@ -67,22 +127,37 @@ static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *s
     return SINEW_OK;
 }
 
+/* A plan can pause only among the modifies at its end, where its whole state is one pose. */
+SN_INLINE const sinew_op *find_asker(const sinew_evaluation *evaluation) {
+    const sinew_op *asker = NULL;
+    for (uint32_t i = evaluation->op_count;
+         i-- > 0 && evaluation->ops[i].kind == SINEW_OP_MODIFY;) {
+        if (sn_call_asks(&evaluation->ops[i])) asker = &evaluation->ops[i];
+    }
+    return needs_model(evaluation) ? asker : NULL;
+}
+
 static void evaluate_bones(sn_worker *worker, const sinew_evaluation *evaluation) {
     const sinew_mesh *mesh = evaluation->mesh;
-    const sinew_bone_set *set = evaluation->bones;
-    uint32_t place = worker->batch_count, groups = sn_mesh_group_count(mesh);
+    uint32_t place = worker->batch_count;
     sn_scratch_use_for(&worker->scratch, mesh);
     sn_locals *own = &worker->scratch.batch_poses[place];
-    sn_blender blender = {worker->kernels, mesh, set ? set->wanted : mesh->binding.wanted,
-                          set ? set->lanes : NULL};
+    sn_blender blender = blender_for(worker, evaluation);
+    const sinew_op *asker = find_asker(evaluation);
     const sn_locals *pose =
-        sn_run_plan(&blender, evaluation->ops, evaluation->op_count, &worker->scratch.plan, own);
-    if (set) {
-        sn_locals_copy(own, pose, groups);
-        worker->kernels->keep_lanes(own, set->lanes, groups);
+        sn_run_plan(&blender, evaluation->ops,
+                    asker ? (uint32_t)(asker - evaluation->ops) : evaluation->op_count,
+                    &worker->scratch.plan, own);
+    if (asker) {
+        sn_locals_copy(own, pose, sn_mesh_group_count(mesh));
         pose = own;
+        worker->paused |= 1u << place;
+        worker->askers[place] = asker;
+        worker->askings[place].queries = worker->queries + worker->query_count;
+        worker->query_count += sn_ask(&blender, asker, own, NULL, &worker->askings[place]);
+    } else {
+        pose = finish_pose(worker, evaluation, pose, own);
     }
-    if (evaluation->local) sn_locals_copy(&evaluation->local->locals, pose, groups);
     if (!needs_model(evaluation)) return;
 
     worker->waiting[place] = evaluation;
@@ -91,22 +166,6 @@ static void evaluate_bones(sn_worker *worker, const sinew_evaluation *evaluation
         evaluation->model ? evaluation->model
                           : worker->scratch.models + (size_t)place * worker->scratch.size.bones;
     if (++worker->batch_count == worker->kernels->batch_size) finish_batch(worker);
-}
-
-static void evaluate_curves(sn_worker *worker, const sinew_evaluation *evaluation) {
-    sinew_pose *local = evaluation->local;
-    sn_values curves = local ? local->curves : worker->scratch.curves;
-    sn_plan_curves(evaluation->mesh, evaluation->ops, evaluation->op_count, curves);
-    uint32_t count = evaluation->mesh->curve_count;
-    const bool *dropped = evaluation->bones ? evaluation->bones->dropped_curves : NULL;
-    for (uint32_t i = 0; dropped && i < count; i++) {
-        if (dropped[i]) curves.values[i] = curves.present[i] = false;
-    }
-    if (evaluation->curves) memcpy(evaluation->curves, curves.values, count * sizeof(float));
-    if (evaluation->curves_present) memcpy(evaluation->curves_present, curves.present, count);
-    if (!evaluation->morph_weights) return;
-    sn_morph_weights(evaluation->mesh, curves, local ? &local->overrides : NULL,
-                     evaluation->morph_weights);
 }
 
 static sinew_result admit(sn_worker *worker, const sinew_evaluation *evaluation,
@@ -122,11 +181,11 @@ static sinew_result evaluate(sn_worker *worker, const sinew_evaluation *evaluati
                              sinew_error *error) {
     if (worker->batch_count && worker->waiting[0]->mesh != evaluation->mesh) finish_batch(worker);
     if (!worker->trusts) TRY(admit(worker, evaluation, error));
-    /* Bones first, as an operation may work a curve out from them. */
-    if (evaluation->local || needs_model(evaluation)) evaluate_bones(worker, evaluation);
-    if (evaluation->local || evaluation->morph_weights || evaluation->curves ||
-        evaluation->curves_present)
+    if (evaluation->local || needs_model(evaluation)) {
+        evaluate_bones(worker, evaluation);
+    } else if (needs_curves(evaluation)) {
         evaluate_curves(worker, evaluation);
+    }
     return SINEW_OK;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SN_POSE_WORKER_H
 #define SN_POSE_WORKER_H
 
+#include "pose/posing.h"
 #include "pose/scratch.h"
 
 #include <sinew/evaluate.h>
@@ -21,6 +22,13 @@ typedef struct sn_worker {
     const sinew_evaluation *end;           /* Of the present run. */
     const sinew_evaluation *first_refused; /* Or NULL. */
     sinew_error error;                     /* Why. */
+
+    /* Those of the batch whose plans wait for the host's answers, and the operations that asked. */
+    sn_ground ground;
+    uint32_t paused, query_count; /* The first has a bit for each. */
+    const sinew_op *askers[SN_LANES];
+    sn_asking askings[SN_LANES];
+    sinew_ground_query queries[SN_LANES * SINEW_MAX_GROUND_QUERIES];
 } sn_worker;
 
 /* Successive runs must move forward through the caller's array. */

@@ -21,6 +21,7 @@ typedef struct sn_swing {
 
 typedef struct sn_avatar {
     sinew_avatar own;
+    const sinew_mesh *mesh;   /* Whose bones the springs name. Borrowed. */
     const char **curve_names; /* Per expression. */
     const sinew_constraint **ordered_constraints;
 
@@ -56,6 +57,9 @@ sinew_result sn_avatar_check(const sinew_mesh *mesh, const sinew_avatar *avatar,
                              sinew_error *error);
 sinew_result sn_avatar_plan(sinew_mesh *mesh, sn_avatar *avatar, sn_arena *scratch,
                             sinew_error *error);
+/* The part of that for its springs alone. */
+sinew_result sn_plan_springs(const sinew_mesh *mesh, sn_avatar *avatar, sn_arena *arena,
+                             sn_arena *scratch, sinew_error *error);
 sinew_result sn_check_human_bones(const sinew_mesh *mesh, const sinew_mesh_bone *bones,
                                   sinew_error *error);
 

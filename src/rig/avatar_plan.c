@@ -115,9 +115,9 @@ static void number_roles(uint32_t count, role *roles, uint32_t *next, sn_avatar 
     }
 }
 
-static sinew_result plan_springs(sinew_mesh *mesh, sn_avatar *avatar, sn_arena *scratch,
-                                 sinew_error *error) {
-    sn_arena *arena = &mesh->asset.arena;
+sinew_result sn_plan_springs(const sinew_mesh *mesh, sn_avatar *avatar, sn_arena *arena,
+                             sn_arena *scratch, sinew_error *error) {
+    avatar->mesh = mesh;
     role *roles;
     uint32_t *next;
     ALLOCATE(roles, scratch, mesh->bones.count, error);
@@ -152,5 +152,7 @@ sinew_result sn_avatar_plan(sinew_mesh *mesh, sn_avatar *avatar, sn_arena *scrat
                             sinew_error *error) {
     TRY(name_curves(avatar, &mesh->asset.arena, error));
     TRY(order_constraints(mesh, avatar, scratch, error));
-    return avatar->own.spring_count ? plan_springs(mesh, avatar, scratch, error) : SINEW_OK;
+    return avatar->own.spring_count
+               ? sn_plan_springs(mesh, avatar, &mesh->asset.arena, scratch, error)
+               : SINEW_OK;
 }

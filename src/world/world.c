@@ -34,13 +34,15 @@ sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
     world->on_branch = desc->on_branch;
     world->user = desc->user;
     sn_connect_host(world);
-    sinew_evaluator_desc workers = {desc->threads, desc->isa, desc->jobs,
-                                    .allocator = desc->allocator};
+    sinew_evaluator_desc own = {.isa = desc->isa,
+                                .allocator = desc->allocator,
+                                .ground = desc->ground,
+                                .user = desc->user},
+                         workers = own;
+    workers.threads = desc->threads;
+    workers.jobs = desc->jobs;
     sinew_result result = sinew_evaluator_create(&workers, &world->evaluator, error);
-    if (!result)
-        result = sinew_evaluator_create(
-            &(sinew_evaluator_desc){.isa = desc->isa, .allocator = desc->allocator},
-            &world->own_evaluator, error);
+    if (!result) result = sinew_evaluator_create(&own, &world->own_evaluator, error);
     if (!result)
         result = sn_world_reserve(world, &world->queue.events, &world->queue.capacity, LEAST_EVENTS,
                                   sizeof(sinew_event), error);

@@ -2,17 +2,12 @@
 #include "graph/build/compiler.h"
 
 /* The human bone that a name means, if the rig has no bone of that name and is a humanoid. */
-static int32_t human_bone_of(sinew_build *b, const sinew_item *item, const char *name) {
-    sinew_graph *graph = b->graph;
+static int32_t human_bone_of(sinew_build *b, const char *name) {
     int32_t human = sinew_find_human_bone(name);
     if (human == SINEW_NONE ||
         sinew_skeleton_find_bone(sinew_build_skeleton(b), name).index != SINEW_NONE)
         return SINEW_NONE;
-    sinew_error cause;
-    if (!graph->humanoid && sinew_humanoid_create(sn_graph_mesh(graph), NULL, &graph->humanoid,
-                                                  &cause) == SINEW_ERROR_OUT_OF_MEMORY)
-        sn_passes(b, item, cause.code, &cause);
-    return graph->humanoid ? human : SINEW_NONE;
+    return sn_try_humanoid(b, NULL) ? human : SINEW_NONE;
 }
 
 static int32_t rig_bone_of(const sinew_build *b, int32_t human) {
@@ -21,7 +16,7 @@ static int32_t rig_bone_of(const sinew_build *b, int32_t human) {
 }
 
 int32_t sn_find_bone(sinew_build *b, const sinew_item *item, const char *name) {
-    int32_t human = human_bone_of(b, item, name);
+    int32_t human = human_bone_of(b, name);
     if (human == SINEW_NONE)
         return sn_look_up(b, item, &sinew_build_skeleton(b)->bones.names, "bone", name);
     int32_t bone = rig_bone_of(b, human);
@@ -49,7 +44,7 @@ sn_ranked *sn_find_branches(sinew_build *b, const sinew_item *object, uint32_t *
     sn_ranked *order = NULL, *added;
     *count = 0;
     EACH_ITEM(member, object) {
-        int32_t human = human_bone_of(b, member, member->key);
+        int32_t human = human_bone_of(b, member->key);
         bool lacking = human != SINEW_NONE && rig_bone_of(b, human) == SINEW_NONE;
         for (int32_t i = 0; i < (lacking ? SINEW_HUMAN_BONES : 1); i++) {
             int32_t bone = !lacking                     ? sn_find_bone(b, member, member->key)

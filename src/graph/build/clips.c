@@ -40,6 +40,9 @@ const sinew_field sn_clip_fields[] = {
     FIELD(humanoid, TEXT, "A mapping file for the rig of its file. It implies \"retarget\"."),
     FIELD(hips, CHOICE, "Where the hips go if it is retargeted.",
           .choices = "auto|sent|scaled|grounded|rest"),
+    FIELD(mirror, TEXT,
+          "Makes it the mirror image of that clip, with its settings, curves, markers, notifies "
+          "and root motion. It takes no other key."),
     FIELD(loop, FLAG, "Whether it repeats."),
     FIELD(rate, NUMBER, "Multiplies the rate of whatever plays it.", .fallback = 1, .min = -1000,
           .max = 1000),
@@ -56,14 +59,17 @@ const sinew_field sn_clip_fields[] = {
           .flags = SINEW_FIELD_MAP),
     {0}};
 
+bool sn_has_room_for_take(sinew_build *b, const sinew_item *item) {
+    if (b->graph->take_count < SN_FIRST_GUEST - 1) return true;
+    sn_refuse(b, item, SINEW_ERROR_LIMIT, "the graph has more clips than the limit of %u",
+              b->graph->take_count);
+    return false;
+}
+
 static int32_t add_take(sinew_build *b, const sinew_item *item, const char *name,
                         const sinew_clip *clip) {
     sinew_graph *graph = b->graph;
-    if (graph->take_count == SN_FIRST_GUEST - 1) {
-        sn_refuse(b, item, SINEW_ERROR_LIMIT, "the graph has more clips than the limit of %u",
-                  graph->take_count);
-        return SINEW_NONE;
-    }
+    if (!sn_has_room_for_take(b, item)) return SINEW_NONE;
     sn_take *take;
     SN_APPEND(take, b->pile, graph->takes, graph->take_count);
     if (!take) return SINEW_NONE;
@@ -97,6 +103,7 @@ static void report_missing(sinew_build *b, const sinew_item *item) {
 
 static const sinew_clip *authored(sinew_build *b, const sinew_item *item,
                                   const sn_clip_keys *keys) {
+    if (keys->mirror) return NULL;
     const sn_source *source = &b->graph->source;
     int32_t bound =
         sn_names_find(&SN_NAMES(source->clips, source->clip_count), sn_scoped(b, item->key));
@@ -152,6 +159,16 @@ static void replace_clip(sn_take *take, const sinew_clip *clip) {
     take->clip = clip;
 }
 
+static bool reuse_clip(const sinew_build *b, sn_take *take) {
+    uint32_t at[2] = {0};
+    for (const sn_take *old; (old = next_old_take(b, at));) {
+        if (old->recipe != take->recipe) continue;
+        replace_clip(take, sinew_clip_retain(old->clip));
+        return true;
+    }
+    return false;
+}
+
 static void derive(sinew_build *b, const sinew_item *item, const sn_clip_keys *keys,
                    const sinew_clip *base, sn_take *take) {
     const sinew_item *additive = sn_item_given(item, "additive"),
@@ -161,12 +178,7 @@ static void derive(sinew_build *b, const sinew_item *item, const sn_clip_keys *k
                          additive ? sn_item_hash(0, additive) : 0,
                          curves ? sn_item_hash(0, curves) : 0};
     take->recipe = sn_hash(0, hashes, sizeof hashes);
-    uint32_t at[2] = {0};
-    for (const sn_take *old; (old = next_old_take(b, at));) {
-        if (old->recipe != take->recipe) continue;
-        replace_clip(take, sinew_clip_retain(old->clip));
-        return;
-    }
+    if (reuse_clip(b, take)) return;
     sinew_error cause;
     sinew_clip *made = NULL;
     if (additive && sn_passes(b, additive,
@@ -240,6 +252,53 @@ static void compile_marks(sinew_build *b, const sinew_item *item, const sn_clip_
     }
 }
 
+static void mirror_clip(sinew_build *b, const sinew_item *item, sn_take *take) {
+    const sinew_item *settings = sn_item_given(b->graph->source.tree.top, "mirror");
+    uint64_t hashes[] = {sinew_clip_hash(take->clip), sn_graph_mesh(b->graph)->hash,
+                         settings ? sn_item_hash(0, settings) : 0, sn_name_id(item->key)};
+    take->recipe = sn_hash(1, hashes, sizeof hashes);
+    if (reuse_clip(b, take)) return;
+    sinew_error cause;
+    sinew_clip *made;
+    sinew_result result = sinew_clip_mirror(take->clip, b->graph->mirror, item->key, &made, &cause);
+    if (!result) result = sn_clip_compress_like(take->clip, &made, &cause);
+    if (sn_passes(b, item, result, &cause)) replace_clip(take, made);
+}
+
+/* `list` is of the entries, whose takes start at `first`. */
+static void compile_mirrored(sinew_build *b, const sinew_item *item, const sinew_list *list,
+                             uint32_t first) {
+    const sn_clip_keys *keys = list->items;
+    const char *name = keys[item->index].mirror;
+    const sinew_item *key = sinew_item_get(item, "mirror");
+    int32_t declared = sn_names_find(&SN_NAMES(list->names, list->count), name);
+    sn_take *take = &b->graph->takes[first + item->index], source = {0};
+    if (declared != SINEW_NONE) {
+        b->graph->takes[first + (uint32_t)declared].used = true;
+        source = b->graph->takes[first + (uint32_t)declared];
+    } else if (model_clip(b, key, name)) {
+        source = sn_plain_take(model_clip(b, key, name));
+    }
+    const char *fault =
+        item->count > 1 ? "it takes all else from the clip that it mirrors, so it has no other key"
+        : declared != SINEW_NONE && keys[declared].mirror ? "that clip is a mirror image itself"
+        : source.kind == SN_MODEL_ADDITIVE
+            ? "that clip is a model-space additive; put a \"mirror\" node above what applies it"
+            : NULL;
+    if (fault) sn_refuse(b, key, SINEW_ERROR_BAD_DATA, "%s", fault);
+    if (fault || !source.clip || !sn_build_mirror(b, item)) return;
+    const char *own_name = take->name;
+    *take = source;
+    take->name = own_name;
+    take->used = false;
+    take->travel = NULL;
+    sinew_clip_retain(take->clip);
+    mirror_clip(b, item, take);
+    take->authored = take->clip;
+    if (source.travel) split_motion(b, item, &keys[declared].root_motion, take);
+    sn_mirror_marks(b, item, take);
+}
+
 void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_field *field) {
     sinew_graph *graph = b->graph;
     sinew_list list = {0};
@@ -271,7 +330,11 @@ void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_fiel
         derive(b, item, own, base, take);
         compile_marks(b, item, own, take);
     }
-    if (readable && !b->pile->failed) compile_motion(b, object, keys, first);
+    if (!readable || b->pile->failed) return;
+    compile_motion(b, object, keys, first);
+    EACH_ITEM(item, object) {
+        if (keys[item->index].mirror) compile_mirrored(b, item, &list, first);
+    }
 }
 
 sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kind) {

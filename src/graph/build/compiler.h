@@ -65,6 +65,11 @@ typedef struct sn_clip_use {
     uint32_t take;
 } sn_clip_use;
 
+typedef struct sn_mirror_keys {
+    uint32_t axis;
+    sinew_list pairs;
+} sn_mirror_keys;
+
 struct sinew_build {
     sinew_graph *graph;
     const sinew_graph *const *origins;
@@ -84,6 +89,8 @@ struct sinew_build {
     sn_clip_use *uses;
     uint32_t mention_count, use_count;
     sn_interned windows; /* Their names. */
+    sn_mirror_keys mirror;
+    bool mirrors_voices; /* It has a "mirror" node. */
 };
 
 /* Reporting. */
@@ -142,6 +149,15 @@ int32_t sn_read_cache(sinew_build *b, const sinew_item *name);
 
 /* The graph's mesh as one, or NULL after refusing the present node. */
 const sinew_humanoid *sn_build_humanoid(sinew_build *b);
+/* The same where a node can do without. */
+const sinew_humanoid *sn_try_humanoid(sinew_build *b, sinew_error *why_not);
+
+/* The graph's mirror, or NULL after refusing. `user` is the first item that needs it. */
+const sinew_mirror *sn_build_mirror(sinew_build *b, const sinew_item *user);
+/* Gives a take's marks the names of the other side, and says whether any has one. */
+bool sn_mirror_marks(sinew_build *b, const sinew_item *item, sn_take *take);
+void sn_add_twins(sinew_build *b);
+bool sn_has_room_for_take(sinew_build *b, const sinew_item *item);
 
 /* A bone of the skeleton, by its own name or its human one. Reports one that is missing. */
 int32_t sn_find_bone(sinew_build *b, const sinew_item *item, const char *name);

@@ -15,6 +15,7 @@ typedef struct document {
     sinew_list params, clips, masks, profiles, montages, slot_groups, poses, graphs, layers;
     sinew_list lods, curve_lods, physics_bones;
     int32_t max_lod;
+    sn_mirror_keys mirror;
     const sinew_node *root, *post_process;
 } document;
 
@@ -35,6 +36,7 @@ enum {
     CURVE_LODS,
     PHYSICS_BONES,
     MAX_LOD,
+    MIRROR,
     PARAMS,
     CLIPS,
     MASKS,
@@ -80,6 +82,8 @@ static const sinew_field fields[] = {
         FIELD(max_lod, INTEGER,
               "As a mesh's post-process graph, it is switched off beyond this level of detail.",
               .fallback = 255, .min = 0, .max = 255),
+    [MIRROR] = FIELD(mirror, OBJECT, "How left and right are swapped, where the names do not tell.",
+                     OF(sn_mirror_keys, sn_mirror_fields)),
     [PARAMS] = FIELD(params, OBJECT,
                      "What the game sets. A default gives its type: a number, a bool, \"trigger\", "
                      "[x, y, z] or [x, y, z, w].",
@@ -160,6 +164,7 @@ static bool declare(sinew_build *b, sn_scope *scope, document *own) {
     sn_check_keys(b, top, fields, NULL);
     for (int i = MODEL; i < PARAMS; i++) sn_read_field(b, top, &fields[i], own);
     if (!scope->owner) b->graph->motion_bone = own->motion_bone.index;
+    if (!scope->owner) b->mirror = own->mirror;
     sn_compile_params(b, sn_item_given(top, "params"), &fields[PARAMS]);
     sn_compile_clips(b, sn_item_given(top, "clips"), &fields[CLIPS]);
     sn_compile_masks(b, sn_item_given(top, "masks"));
@@ -217,6 +222,7 @@ static void compile(sinew_build *b) {
     sn_compile_slot_groups(b, scopes);
     for (b->at.scope = scopes; b->at.scope; b->at.scope = b->at.scope->next)
         sn_compile_montages(b, sn_item_given(b->at.scope->document, "montages"), &fields[MONTAGES]);
+    if (b->mirrors_voices && !b->error_count) sn_add_twins(b);
     graph->max_montages = graph->slots.count ? b->max_montages : 0;
     graph->max_windows = graph->has_windows ? (uint32_t)own.max_windows : 0;
     index_nodes(b);

@@ -269,13 +269,19 @@ const sinew_skeleton *sinew_build_skeleton(const sinew_build *b) {
     return sn_graph_mesh(b->graph)->skeleton;
 }
 
-const sinew_humanoid *sn_build_humanoid(sinew_build *b) {
+const sinew_humanoid *sn_try_humanoid(sinew_build *b, sinew_error *why_not) {
     sinew_graph *graph = b->graph;
-    sinew_error cause;
-    if (!graph->humanoid &&
-        sinew_humanoid_create(sn_graph_mesh(graph), NULL, &graph->humanoid, &cause))
-        sn_refuse(b, b->at.node->item, cause.code, "the model: %s", cause.message);
+    if (!graph->humanoid && sinew_humanoid_create(sn_graph_mesh(graph), NULL, &graph->humanoid,
+                                                  why_not) == SINEW_ERROR_OUT_OF_MEMORY)
+        b->scratch.failed = true;
     return graph->humanoid;
+}
+
+const sinew_humanoid *sn_build_humanoid(sinew_build *b) {
+    sinew_error cause = {0};
+    if (!sn_try_humanoid(b, &cause))
+        sn_refuse(b, b->at.node->item, cause.code, "the model: %s", cause.message);
+    return b->graph->humanoid;
 }
 
 bool sinew_build_has(const sinew_build *b, const char *key) {

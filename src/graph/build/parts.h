@@ -44,7 +44,7 @@ typedef struct sn_motion_keys {
 } sn_motion_keys;
 
 typedef struct sn_clip_keys {
-    const char *name, *file, *humanoid;
+    const char *name, *file, *humanoid, *mirror;
     double rate;
     bool loop, retarget;
     uint32_t hips;
@@ -81,7 +81,7 @@ typedef struct sn_profile_keys {
 
 extern const sinew_field sn_param_fields[], sn_clip_fields[], sn_profile_fields[],
     sn_montage_fields[], sn_lod_fields[], sn_curve_lod_fields[], sn_notify_fields[],
-    sn_marker_fields[], sn_warp_fields[];
+    sn_marker_fields[], sn_warp_fields[], sn_mirror_fields[];
 
 void sn_compile_marks(sinew_build *b, const sinew_item *owner, const sn_marks_keys *keys,
                       double length, sn_marks *marks);

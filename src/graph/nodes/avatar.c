@@ -31,7 +31,8 @@ static const sinew_field fields[] = {
 static void bones(sinew_posing *posing, const void *data) {
     const arguments *a = data;
     if (a->constraints) sn_run_constraints(posing);
-    if (a->history) sn_run_springs(posing, a->history, &a->world, a->wind);
+    if (a->history)
+        sn_run_springs(posing, sinew_posing_mesh(posing)->avatar, a->history, &a->world, a->wind);
 }
 
 static const sinew_operation operation = {.name = "avatar", .bones = bones};
@@ -42,14 +43,14 @@ static void update(sinew_update *u, const void *definition, void *state) {
     arguments a = {node->springs ? sinew_update_history(u) : NULL, sinew_update_world(u),
                    sinew_update_vector(u, &node->wind), node->constraints};
     if (a.history && alpha <= SN_WEIGHT_EPSILON)
-        memset(a.history, 0, sn_springs_size(u->instance->mesh));
+        memset(a.history, 0, sn_springs_size(u->instance->mesh->avatar));
     if (a.history) sn_springs_advance(a.history, u->dt);
     sinew_update_base(u, node->input);
     sinew_update_modify(u, &operation, &a, alpha);
 }
 
 static size_t history_size(const void *definition, const sinew_mesh *mesh) {
-    return ((const avatar_node *)definition)->springs ? sn_springs_size(mesh) : 0;
+    return ((const avatar_node *)definition)->springs ? sn_springs_size(mesh->avatar) : 0;
 }
 
 const sinew_node_type sn_avatar_node = {

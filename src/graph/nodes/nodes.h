@@ -14,7 +14,9 @@ extern const sinew_node_type sn_clip_node, sn_clip_at_node, sn_random_node, sn_b
     sn_model_additive_node, sn_difference_node, sn_aim_offset_node, sn_cached_node,
     sn_snapshot_node, sn_reference_node, sn_inertial_node, sn_modify_bone_node, sn_copy_bone_node,
     sn_set_curve_node, sn_slot_node, sn_link_node, sn_linked_layer_node, sn_input_node,
-    sn_copy_pose_node, sn_live_bones_node, sn_live_morphs_node, sn_gaze_node, sn_avatar_node;
+    sn_copy_pose_node, sn_live_bones_node, sn_live_morphs_node, sn_gaze_node, sn_avatar_node,
+    sn_two_bone_ik_node, sn_look_at_node, sn_fabrik_node, sn_twist_node, sn_foot_placement_node,
+    sn_stride_warp_node, sn_orientation_warp_node, sn_springs_node, sn_mirror_node;
 
 #define RATE_FIELD FIELD(rate, INPUT, "How fast it plays. Negative is backwards.", .fallback = 1)
 #define START_FIELD                                                                                \

@@ -3,6 +3,7 @@
 
 #include "base/motion_maths.h"
 #include "graph/montage/montage.h"
+#include "pose/mirror.h"
 
 #include <sinew/root_motion.h>
 
@@ -20,7 +21,15 @@ typedef struct mover {
     bool moves; /* It met a clip with motion, or a warp. */
     sn_rigid step;
     double distance; /* Along the authored path; only kept while it does not warp. */
+    bool mirrored;
 } mover;
+
+static void mirror_step(const sinew_graph *graph, sn_rigid *step) {
+    for (uint32_t i = 0; i < 3; i++) {
+        double *value = i == graph->mirror->axis ? &step->t[i] : &step->q[i];
+        *value = -*value;
+    }
+}
 
 static void move_along(mover *m, const path *p, double from, double to, double end);
 
@@ -36,6 +45,7 @@ static void move_plainly(mover *m, const path *p, double from, double to) {
         double near, far;
         sn_rigid a = sn_travel_at(p->take->travel, from, &near),
                  b = sn_travel_at(p->take->travel, to, &far), step = sn_rigid_between(&a, &b);
+        if (m->mirrored) mirror_step(m->graph, &step);
         m->step = sn_rigid_then(&m->step, &step);
         m->distance += fabs(far - near);
         m->moves = true;
@@ -43,7 +53,7 @@ static void move_plainly(mover *m, const path *p, double from, double to) {
 }
 
 static mover authored(const mover *like, const path *p, double from, double to) {
-    mover m = {like->graph, like->instance, false, false, SN_NO_MOTION, 0};
+    mover m = {like->graph, like->instance, false, false, SN_NO_MOTION, 0, like->mirrored};
     move_plainly(&m, p, from, to);
     return m;
 }
@@ -121,7 +131,7 @@ static void move_along(mover *m, const path *p, double from, double to, double e
 }
 
 static mover mover_for(const sinew_update *u) {
-    return (mover){u->graph, u->instance, true, false, SN_NO_MOTION, 0};
+    return (mover){u->graph, u->instance, true, false, SN_NO_MOTION, 0, false};
 }
 
 /* Laps with a warp settle at once, so after two each gives the same step. */
@@ -136,6 +146,7 @@ static bool is_warped(const sinew_update *u, const sn_voice *voice) {
 SN_RARE sn_rigid warped_step(const sinew_update *u, const sn_voice *voice) {
     const sn_take *take = voice->take;
     mover m = mover_for(u);
+    m.mirrored = voice->mirrored;
     path p = {take, NULL, &take->marks};
     int laps = (int)sn_min(voice->laps, 3);
     for (int lap = 0; lap <= laps; lap++) {
@@ -262,6 +273,7 @@ SN_RARE void collect_any(sinew_update *u) {
         } else if (voice->take->travel) {
             sn_travel_step(voice->take->travel, voice->from, voice->player->time, voice->laps,
                            &step);
+            if (voice->mirrored) mirror_step(u->graph, &step);
         }
         add_step(&b, &step, voice->motion);
     }
@@ -282,7 +294,7 @@ static bool collect_on_the_level(sinew_update *u) {
     for (const sn_voice *voice = u->voices, *end = voice + u->voice_count; voice != end; voice++) {
         const sn_take *take = voice->take;
         double from = voice->from, to = voice->player->time;
-        if (!take->is_level || voice->laps != 0) {
+        if (!take->is_level || voice->laps != 0 || voice->mirrored) {
             if (has_step(voice)) return false;
             continue;
         }
@@ -346,7 +358,8 @@ sinew_result sinew_graph_get_motion(const sinew_graph *graph, const char *name, 
                false,
                false,
                montage == SINEW_NONE ? step_of_clip(&graph->takes[take], from, to) : SN_NO_MOTION,
-               0};
+               0,
+               false};
     for (uint32_t i = 0;
          montage != SINEW_NONE && !m.moves && i < graph->montages[montage].track_count; i++)
         move_plainly(&m, &(path){.track = &graph->montages[montage].tracks[i]}, from, to);

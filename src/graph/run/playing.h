@@ -52,6 +52,7 @@ SN_INLINE void sn_list_voice(sinew_update *u, sn_voice *voice, sinew_weighted_cl
     uint32_t number = sn_overridden(u->instance, clip.clip.index);
     const sn_take *take = voice->take = sn_take_numbered(u->instance, number);
     voice->number = (uint16_t)number;
+    voice->mirrored = false;
     voice->weight = flow->weight * clip.weight;
     voice->relative = flow->relative * clip.weight;
     voice->motion = flow->motion * clip.weight;

@@ -55,7 +55,7 @@ typedef struct sn_voice {
     sinew_op *op; /* NULL if it is muted. */
     float weight, relative, motion;
     uint16_t number; /* Of its take. */
-    bool loop;
+    bool loop, mirrored;
 
     /* Its step: where it was, how often it wrapped, and how much of the update that took. */
     double from, laps, share;

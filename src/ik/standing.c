@@ -1,0 +1,60 @@
+#include "ik/legs.h"
+
+/* A leg that is asked for more than this share of its length looks locked, and snaps as it bends.
+ */
+#define NEARLY_STRAIGHT 0.995f
+
+bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *standing) {
+    for (uint32_t i = 0; i < legs->count; i++) {
+        if (!sinew_posing_has(posing, legs->items[i].limb.end)) return false;
+    }
+    sn_rig rig = sn_posed_rig(posing);
+    standing->above_pelvis = sn_model_frame(rig, sn_parent_in(rig, legs->pelvis));
+    sinew_transform pelvis =
+        sn_frame_under(&standing->above_pelvis, sn_local_in(rig, legs->pelvis));
+    for (uint32_t i = 0; i < legs->count; i++) {
+        const sinew_limb *limb = &legs->items[i].limb;
+        struct sn_standing_leg *leg = &standing->legs[i];
+        sinew_transform root =
+            sn_frame_under(&pelvis, sn_span(rig, legs->pelvis, limb->root.index));
+        sn_pose_limb(rig, limb, &root, &leg->posed);
+        leg->target = leg->posed.frames[SN_END].translation;
+        leg->rotation = leg->posed.frames[SN_END].rotation;
+    }
+    return true;
+}
+
+static float square_between(const sinew_transform *a, const sinew_transform *b) {
+    sinew_vec3 way = sn_subtract(a->translation, b->translation);
+    return sn_dot_float(way, way);
+}
+
+float sn_highest_pelvis(const sn_legs *legs, const sn_standing *standing) {
+    float highest = FLT_MAX;
+    for (uint32_t i = 0; i < legs->count; i++) {
+        const sinew_transform *frames = standing->legs[i].posed.frames;
+        float reach = NEARLY_STRAIGHT * (sqrtf(square_between(&frames[0], &frames[1])) +
+                                         sqrtf(square_between(&frames[1], &frames[2])));
+        sinew_vec3 way = sn_subtract(standing->legs[i].target, frames[SN_ROOT].translation);
+        float square = (float)sn_max(reach * reach, square_between(&frames[0], &frames[2])) -
+                       (way.x * way.x + way.z * way.z);
+        float own = way.y + (square > 0 ? sqrtf(square) : 0);
+        highest = own < highest ? own : highest;
+    }
+    return highest;
+}
+
+void sn_stand(sinew_posing *posing, const sn_legs *legs, const sn_standing *standing, float raise) {
+    sinew_vec3 shift = sn_offset_into(&standing->above_pelvis, (sinew_vec3){0, raise, 0});
+    sn_put_translation(posing, legs->pelvis,
+                       sn_add(sn_local_in(sn_posed_rig(posing), legs->pelvis).translation, shift));
+    sinew_two_bone_desc desc = {0};
+    for (uint32_t i = 0; i < legs->count; i++) {
+        desc.limb = legs->items[i].limb;
+        /* The frames are from before the pelvis moved, so the target moves the other way. */
+        desc.target = standing->legs[i].target;
+        desc.target.y -= raise;
+        desc.rotation = standing->legs[i].rotation;
+        sn_reach(posing, &desc, &standing->legs[i].posed);
+    }
+}
