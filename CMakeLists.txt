@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.21)
+# For Microsoft's compilers, project() would choose Debug.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR AND NOT DEFINED ENV{CMAKE_BUILD_TYPE})
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "")
+endif()
 project(sinew VERSION 0.1.0 LANGUAGES C)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
@@ -41,7 +45,16 @@ if(NOT WIN32 AND NOT "${CMAKE_SYSTEM_PROCESSOR} ${CMAKE_C_COMPILER_TARGET}" MATC
   set(SINEW_SYSTEM_LIBRARIES Threads::Threads m)
 endif()
 
+# Folders that speak to the system have a file of this name.
+set(SINEW_PLATFORM posix)
+set(SINEW_SOCKET_LIBRARIES)
+if(WIN32)
+  set(SINEW_PLATFORM windows)
+  set(SINEW_SOCKET_LIBRARIES ws2_32)
+endif()
+
 add_subdirectory(src)
+add_subdirectory(os)
 add_subdirectory(vmc)
 if(SINEW_IO)
   add_subdirectory(io)

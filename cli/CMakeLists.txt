@@ -10,7 +10,7 @@ add_executable(sinew_cli
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c
   graph/journeys.c graph/travel.c
   asset.c avatar_report.c clip_report.c help.c json.c main.c motion.c options.c performance.c platform.c progress.c sample.c
-  bones.c completion.c man_page.c save.c text.c)
+  bones.c completion.c man_page.c save.c text.c ${SINEW_PLATFORM}.c)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew)
@@ -20,8 +20,8 @@ if(TARGET sinew_view)
   set(examples ${PROJECT_SOURCE_DIR}/examples)
   sinew_embed(sinew_cli_demo cli_ ${examples}/locomotion.json ${examples}/combo.json)
   target_sources(sinew_cli PRIVATE
-    view/browser.c view/crowd.c view/demo.c view/files.c view/reloader.c view/session.c view/show.c)
-  target_link_libraries(sinew_cli PRIVATE sinew_cli_demo sinew_mannequin sinew_view Threads::Threads)
+    view/crowd.c view/demo.c view/files.c view/reloader.c view/session.c view/show.c)
+  target_link_libraries(sinew_cli PRIVATE sinew_cli_demo sinew_mannequin sinew_view)
 else()
   set_source_files_properties(commands/view.c PROPERTIES
     COMPILE_DEFINITIONS "CLI_VIEW_MISSING=\"${SINEW_VIEW_MISSING}\"")

@@ -292,7 +292,7 @@ static sinew_result check_arguments(const cli_load_arguments *load, sinew_error 
 }
 
 static bool is_pack(const char *path) {
-    FILE *file = cli_is_regular_file(path) ? fopen(path, "rb") : NULL;
+    FILE *file = cli_is_regular_file(path) ? sos_open(path, "rb") : NULL;
     if (!file) return false;
     char start[256];
     size_t size = fread(start, 1, sizeof start, file);

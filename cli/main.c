@@ -95,17 +95,16 @@ static sinew_result dispatch(int count, char **words, const cli_command **comman
     return SINEW_OK;
 }
 
-int main(int argc, char **argv) {
+static int run(int argc, char **argv) {
     if (argc < 2) {
         print_overview(stderr);
         return 2;
     }
-    cli_survive_closed_pipes();
     sinew_error error = {0};
     const cli_command *command = NULL;
     sinew_result result = dispatch(argc - 1, argv + 1, &command, &error);
     if (result == SINEW_OK && (fflush(stdout) != 0 || ferror(stdout))) {
-        if (errno == EPIPE) return 1; /* The reader, such as `head`, has seen enough. */
+        if (cli_reader_has_left(errno)) return 1; /* The reader, such as `head`, has seen enough. */
         result = sinew_error_set(&error, SINEW_ERROR_IO, "standard output: %s", strerror(errno));
     }
     if (result == SINEW_OK) return 0;
@@ -116,4 +115,8 @@ int main(int argc, char **argv) {
     if (result != CLI_WRONG_USAGE) return 1;
     fprintf(stderr, "See 'sinew %s%s--help'.\n", command ? command->name : "", command ? " " : "");
     return 2;
+}
+
+int main(int argc, char **argv) {
+    return cli_with_system(run, argc, argv);
 }

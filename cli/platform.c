@@ -1,60 +1,30 @@
-#define _XOPEN_SOURCE 700
-
+/* What is the same on every system. The rest is in posix.c and windows.c. */
 #include "platform.h"
 
+#include "../os/paths.h"
 #include "text.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 double cli_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-static volatile sig_atomic_t interrupted;
-
-static void on_interrupt(int number) {
-    (void)number;
-    interrupted = 1;
-}
-
-void cli_catch_interrupt(void) {
-    struct sigaction action = {.sa_handler = on_interrupt,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
-}
-
-bool cli_interrupted(void) {
-    return interrupted;
+    return sos_seconds();
 }
 
 void cli_sleep_until(double time) {
-    for (double left; !interrupted && (left = time - cli_seconds()) > 0;)
-        nanosleep(&(struct timespec){.tv_nsec = (long)((left < 0.1 ? left : 0.1) * 1e9)}, NULL);
-}
-
-bool cli_stderr_is_terminal(void) {
-    return isatty(STDERR_FILENO);
+    for (double left; !cli_interrupted() && (left = time - cli_seconds()) > 0;)
+        sos_sleep(left < 0.1 ? left : 0.1);
 }
 
 bool cli_is_regular_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return cli_look_at(path).regular;
 }
 
 bool cli_same_file(const char *a, const char *b) {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    cli_file_facts first = cli_look_at(a), second = cli_look_at(b);
+    return first.exists && second.exists && first.volume == second.volume &&
+           first.number == second.number;
 }
 
 sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error) {
@@ -86,7 +56,7 @@ static sinew_result read_all(FILE *file, char **text, sinew_error *error) {
 
 sinew_result cli_read_text(const char *path, char **text, sinew_error *error) {
     *text = NULL;
-    FILE *file = fopen(path, "rb");
+    FILE *file = sos_open(path, "rb");
     if (!file) {
         return errno == ENOENT
                    ? sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "no such file")
@@ -97,51 +67,67 @@ sinew_result cli_read_text(const char *path, char **text, sinew_error *error) {
     return result;
 }
 
-/* With links followed, as ".." follows them, and a slash at the end. */
-static sinew_result real_folder(const char *path, char real[PATH_MAX + 1], sinew_error *error) {
-    char *folder = cli_path_beside(path, ".");
+/* With links followed, as ".." follows them, and a slash at the end. The caller frees it. */
+static sinew_result real_folder(const char *path, char **out, sinew_error *error) {
+    char *folder = cli_path_beside(path, "."), *real = NULL;
     if (!folder) return cli_out_of_memory(error);
-    bool found = realpath(folder, real) != NULL;
-    if (!found) sinew_error_set(error, SINEW_ERROR_IO, "%s: its folder: %s", path, strerror(errno));
+    int problem = cli_real_path(folder, &real);
     free(folder);
-    if (found && real[1]) memcpy(real + strlen(real), "/", 2);
-    return found ? SINEW_OK : SINEW_ERROR_IO;
+    if (problem) {
+        sinew_error_set(error, SINEW_ERROR_IO, "%s: its folder: %s", path,
+                        sos_explain(problem).text);
+        return SINEW_ERROR_IO;
+    }
+    size_t length = strlen(real);
+    *out = cli_join(real, length, real[length - 1] == '/' ? "" : "/");
+    free(real);
+    return *out ? SINEW_OK : cli_out_of_memory(error);
 }
 
-sinew_result cli_relative_path(const char *path, const char *from, char **out, sinew_error *error) {
-    char here[PATH_MAX + 1], there[PATH_MAX + 1], way[3 * PATH_MAX];
-    CLI_TRY(real_folder(from, here, error));
-    CLI_TRY(real_folder(path, there, error));
+/* Between two drives there is no way but the whole path. */
+static char *way_between(const char *here, const char *there, const char *name) {
     size_t shared = 0, length = 0;
     for (size_t i = 0; here[i] && here[i] == there[i]; i++) {
         if (here[i] == '/') shared = i + 1;
     }
-    for (const char *at = here + shared; *at; at++) {
-        if (*at == '/') length += (size_t)snprintf(way + length, sizeof way - length, "../");
+    size_t size = 3 * strlen(here) + strlen(there) + strlen(name) + 1;
+    char *way = malloc(size);
+    if (!way) return NULL;
+    for (const char *at = here + shared; shared && *at; at++) {
+        if (*at == '/') length += (size_t)snprintf(way + length, size - length, "../");
     }
-    length += (size_t)snprintf(way + length, sizeof way - length, "%s", there + shared);
-    const char *slash = strrchr(path, '/');
-    *out = cli_join(way, length, slash ? slash + 1 : path);
-    return *out ? SINEW_OK : cli_out_of_memory(error);
+    snprintf(way + length, size - length, "%s%s", there + shared, name);
+    return way;
+}
+
+sinew_result cli_relative_path(const char *path, const char *from, char **out, sinew_error *error) {
+    char *here = NULL, *there = NULL;
+    sinew_result result = real_folder(from, &here, error);
+    if (!result) result = real_folder(path, &there, error);
+    if (!result) {
+        *out = way_between(here, there, path + sos_folder_length(path));
+        if (!*out) result = cli_out_of_memory(error);
+    }
+    free(here);
+    free(there);
+    return result;
 }
 
 sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew_error *error) {
     *target = *draft = NULL;
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && !S_ISREG(status.st_mode)) return SINEW_OK;
-    char folder[PATH_MAX + 1];
-    CLI_TRY(real_folder(path, folder, error));
-    *target = exists ? realpath(path, NULL) : cli_join(path, strlen(path), "");
-    if (!*target || (exists && access(path, W_OK)))
+    cli_file_facts old = cli_look_at(path);
+    if (old.exists && !old.regular) return SINEW_OK;
+    char *folder = NULL;
+    CLI_TRY(real_folder(path, &folder, error));
+    free(folder);
+    int problem = old.exists ? cli_try_writing(path) : 0;
+    if (old.exists && !problem) problem = cli_real_path(path, target);
+    if (problem)
         return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot write it: %s", path,
-                               strerror(errno));
+                               sos_explain(problem).text);
+    if (!old.exists) *target = cli_join("", 0, path);
     char ending[32];
-    snprintf(ending, sizeof ending, ".%ld.tmp", (long)getpid());
-    *draft = cli_join(*target, strlen(*target), ending);
+    snprintf(ending, sizeof ending, ".%lu.tmp", cli_process_id());
+    if (*target) *draft = cli_join(*target, strlen(*target), ending);
     return *draft ? SINEW_OK : cli_out_of_memory(error);
-}
-
-void cli_survive_closed_pipes(void) {
-    signal(SIGPIPE, SIG_IGN);
 }

@@ -2,7 +2,15 @@
 #ifndef SINEW_CLI_PLATFORM_H
 #define SINEW_CLI_PLATFORM_H
 
+#include "../os/os.h"
 #include "command.h"
+
+/* Runs the program with its arguments in UTF-8, and output that is UTF-8 with no line ending
+ * changed. Writing to a closed pipe is an error rather than a signal. */
+int cli_with_system(int (*run)(int count, char **words), int count, char **words);
+
+/* Whether that errno, from writing to standard output, is such an error. */
+bool cli_reader_has_left(int number);
 
 /* From an arbitrary start; never goes back. */
 double cli_seconds(void);
@@ -15,6 +23,28 @@ bool cli_interrupted(void);
 void cli_sleep_until(double time);
 
 bool cli_stderr_is_terminal(void);
+
+unsigned long cli_process_id(void);
+
+/* It does not wait for the browser. */
+bool cli_open_browser(const char *url);
+
+/* Links are followed. All are zero for a file that is missing. */
+typedef struct cli_file_facts {
+    bool exists, regular;
+    uint64_t volume, number; /* Together they tell it from other files. */
+    uint64_t size, changed;  /* The time is in the system's own units. */
+} cli_file_facts;
+
+cli_file_facts cli_look_at(const char *path);
+
+/* These give 0, or a code for sos_explain. The first gives forward slashes, for the caller to free.
+ */
+int cli_real_path(const char *path, char **out);
+int cli_try_writing(const char *path);
+int cli_move_file(const char *from, const char *to);
+
+void cli_delete_file(const char *path);
 
 /* Unlike a pipe, it can be read twice. */
 bool cli_is_regular_file(const char *path);
@@ -34,8 +64,5 @@ sinew_result cli_read_text(const char *path, char **text, sinew_error *error);
 
 /* The way to the file `path` from the folder of `from`, for the caller to free. */
 sinew_result cli_relative_path(const char *path, const char *from, char **out, sinew_error *error);
-
-/* Makes writing to a closed pipe an error rather than a signal. */
-void cli_survive_closed_pipes(void);
 
 #endif

@@ -1,5 +1,7 @@
 #include "text.h"
 
+#include "../os/paths.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
@@ -99,8 +101,7 @@ char *cli_join(const char *start, size_t length, const char *rest) {
 }
 
 char *cli_path_beside(const char *beside, const char *name) {
-    const char *slash = strrchr(beside, '/');
-    return cli_join(beside, slash && name[0] != '/' ? (size_t)(slash - beside) + 1 : 0, name);
+    return cli_join(beside, sos_is_rooted(name) ? 0 : sos_folder_length(beside), name);
 }
 
 bool cli_has_extension(const char *path, const char *extension) {

@@ -1,3 +1,8 @@
+# The other headers are the core's.
+set(SINEW_HEADERS_OF_sinew_io io.h)
+set(SINEW_HEADERS_OF_sinew_vmc osc.h vmc.h vmc_message.h vmc_recording.h vmc_udp.h)
+set(SINEW_HEADERS_OF_sinew_view view.h)
+
 # sinew_hide_internals(TARGET): only what is marked SINEW_API can be seen from outside a shared
 # library, be it ours or a user's that holds the static one.
 function(sinew_hide_internals target)
@@ -6,6 +11,33 @@ function(sinew_hide_internals target)
     target_compile_definitions(${target} PRIVATE
       "SINEW_API=__attribute__((visibility(\"default\")))")
   endif()
+endfunction()
+
+# sinew_export_list(LIBRARY OUT): a .def file with what the library's headers mark SINEW_API. With
+# dllexport in its place, every program that linked the static library would export it too.
+function(sinew_export_list library out)
+  set(folder ${PROJECT_SOURCE_DIR}/include/sinew)
+  set(headers ${SINEW_HEADERS_OF_${library}})
+  if(NOT headers)
+    file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.h)
+    list(REMOVE_ITEM headers
+      ${SINEW_HEADERS_OF_sinew_io} ${SINEW_HEADERS_OF_sinew_vmc} ${SINEW_HEADERS_OF_sinew_view})
+  endif()
+  set(exports "EXPORTS\n")
+  foreach(header IN LISTS headers)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${header})
+    file(READ ${folder}/${header} text)
+    string(REGEX MATCHALL "\nSINEW_API[A-Za-z0-9_* \r\n]+" declarations "${text}")
+    foreach(declaration IN LISTS declarations)
+      string(REGEX MATCH "[a-z0-9_]+$" symbol "${declaration}")
+      if(declaration MATCHES " extern ")
+        string(APPEND symbol " DATA")
+      endif()
+      string(APPEND exports "${symbol}\n")
+    endforeach()
+  endforeach()
+  set(${out} ${CMAKE_CURRENT_BINARY_DIR}/${library}.def PARENT_SCOPE)
+  file(CONFIGURE OUTPUT ${CMAKE_CURRENT_BINARY_DIR}/${library}.def CONTENT "${exports}")
 endfunction()
 
 # sinew_library(TARGET NAME DESCRIPTION [OBJECTS target...] [NEEDS file...] [SYSTEM name...])
@@ -47,7 +79,7 @@ function(sinew_library target name description)
     SINEW_DESCRIPTION "${description}" SINEW_NEEDS "${needs}" SINEW_SYSTEM "${ARG_SYSTEM}")
 
   set(shared)
-  if(UNIX)
+  if(UNIX OR WIN32)
     set(shared ${target}_shared)
     add_library(${shared} SHARED $<TARGET_OBJECTS:${target}> ${objects})
     add_library(sinew::${name}_shared ALIAS ${shared})
@@ -55,6 +87,7 @@ function(sinew_library target name description)
     set_target_properties(${shared} PROPERTIES
       OUTPUT_NAME ${target} EXPORT_NAME ${name}_shared LINKER_LANGUAGE C
       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/shared
+      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/shared
       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
     target_link_libraries(${shared} PRIVATE ${files} ${ARG_SYSTEM})
     if(target STREQUAL sinew)
@@ -64,7 +97,15 @@ function(sinew_library target name description)
     else()
       target_link_libraries(${shared} PUBLIC sinew_shared)
     endif()
-    if(NOT APPLE)
+    if(WIN32)
+      sinew_export_list(${target} exports)
+      target_sources(${shared} PRIVATE ${exports})
+      if(MSVC)
+        # Otherwise the import library would have the static one's name.
+        set_target_properties(${shared} PROPERTIES ARCHIVE_OUTPUT_NAME ${shared})
+        target_compile_definitions(${shared} INTERFACE "SINEW_API=__declspec(dllimport)")
+      endif()
+    elseif(NOT APPLE)
       set_target_properties(${shared} PROPERTIES INSTALL_RPATH $ORIGIN)
       target_link_options(${shared} PRIVATE LINKER:--exclude-libs,ALL)
     endif()

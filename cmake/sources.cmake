@@ -51,11 +51,51 @@ endif()
 # no such library.
 set(from ${SINEW_SOURCES}/meshoptimizer/src)
 if(EXISTS ${from})
-  foreach(codec indexcodec vertexcodec)
-    file(CONFIGURE OUTPUT ${generated}/${codec}.c CONTENT "#include <${codec}.cpp>\n")
+  set(parts indexcodec vertexcodec)
+  if(UNIX OR WIN32)
+    list(APPEND parts vertexfilter) # The tests encode with it.
+  endif()
+  set(files)
+  foreach(part IN LISTS parts)
+    file(CONFIGURE OUTPUT ${generated}/${part}.c CONTENT "#include <${part}.cpp>\n")
+    list(APPEND files ${generated}/${part}.c)
   endforeach()
-  sinew_dependency(meshoptimizer MESHOPTIMIZER INCLUDES ${from}
-    SOURCES ${generated}/indexcodec.c ${generated}/vertexcodec.c)
+  sinew_dependency(meshoptimizer MESHOPTIMIZER INCLUDES ${from} SOURCES ${files})
   target_compile_options(sinew_meshoptimizer PRIVATE
     "$<IF:$<BOOL:${MSVC}>,/TP,-xc++;-fno-exceptions;-fno-rtti>")
+  if(MSVC AND CMAKE_C_COMPILER_ID STREQUAL Clang)
+    # Release 0.18 uses SSSE3 there without enabling it.
+    target_compile_definitions(sinew_meshoptimizer PRIVATE MESHOPTIMIZER_NO_SIMD)
+  endif()
+endif()
+
+set(from ${SINEW_SOURCES}/civetweb)
+if(EXISTS ${from})
+  sinew_dependency(civetweb CIVETWEB INCLUDES ${from}/include SOURCES ${from}/src/civetweb.c
+    DEFINITIONS NO_SSL NO_CGI NO_FILES USE_WEBSOCKET CIVETWEB_API=
+      $<$<BOOL:${WIN32}>:MUST_IMPLEMENT_CLOCK_GETTIME>)
+endif()
+
+set(from ${SINEW_SOURCES}/libstb)
+if(EXISTS ${from})
+  foreach(header stb_easy_font stb_image stb_image_write)
+    configure_file(${from}/${header}.h ${generated}/stb/${header}.h COPYONLY)
+  endforeach()
+  file(CONFIGURE OUTPUT ${generated}/stb.c
+    CONTENT "#include <stb/stb_image.h>\n#include <stb/stb_image_write.h>\n")
+  sinew_dependency(stb STB INCLUDES ${generated} SOURCES ${generated}/stb.c
+    DEFINITIONS STB_IMAGE_IMPLEMENTATION STB_IMAGE_WRITE_IMPLEMENTATION)
+endif()
+
+set(from ${SINEW_SOURCES}/giflib)
+if(EXISTS ${from})
+  set(files dgif_lib.c egif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c)
+  list(TRANSFORM files PREPEND ${from}/)
+  sinew_dependency(gif GIF INCLUDES ${from} SOURCES ${files})
+endif()
+
+set(from ${SINEW_SOURCES}/cmocka)
+if(EXISTS ${from})
+  sinew_dependency(cmocka CMOCKA INCLUDES ${from}/include SOURCES ${from}/src/cmocka.c
+    DEFINITIONS HAVE_INTTYPES_H HAVE_SIGNAL_H HAVE_SNPRINTF HAVE_VSNPRINTF)
 endif()

@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <time.h>
 
+#ifdef _WIN32
+#include <windows.h>
+#endif
+
 #define DT (1.0 / 60)
 enum { BOXERS = 2, FRAMES_A_TURN = 120 };
 
@@ -77,7 +81,11 @@ int main(void) {
     fflush(stdout);
     while (!stopping) {
         run_frame(world, boxers, view);
+#ifdef _WIN32
+        Sleep((DWORD)(DT * 1000));
+#else
         nanosleep(&(struct timespec){.tv_nsec = (long)(DT * 1e9)}, NULL);
+#endif
     }
 
     sinew_view_destroy(view);

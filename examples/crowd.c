@@ -24,7 +24,7 @@ typedef struct person {
 } person;
 
 typedef struct tally {
-    long updates, poses, bones, footsteps;
+    long long updates, poses, bones, footsteps;
 } tally;
 
 static sinew_error error;
@@ -136,7 +136,7 @@ int main(int argc, char **argv) {
     const char *names[] = {"in full", "by detail", "on a budget"};
     for (thrift how = IN_FULL; how <= ON_A_BUDGET; how++) {
         tally total = run_crowd(graph, how, skins, joints);
-        printf("%-12s %7ld %7ld %7ld %11ld\n", names[how], total.updates / FRAMES,
+        printf("%-12s %7lld %7lld %7lld %11lld\n", names[how], total.updates / FRAMES,
                total.poses / FRAMES, total.bones / FRAMES, total.footsteps);
     }
     sinew_free(NULL, skins);

@@ -1,12 +1,21 @@
 #include "demo_support.h"
 
+#include "../os/os.h"
+#include "../os/paths.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <time.h>
+
+#ifdef _WIN32
+#include <direct.h>
+#define mkdir(path, mode) _mkdir(path)
+#define chdir _chdir
+#else
 #include <unistd.h>
+#endif
 
 sinew_error last_error;
 
@@ -32,7 +41,8 @@ void enter_folder(const char *path) {
     char *parent = allocate(length + 1, 1);
     for (size_t i = 0; i < length; i++) {
         parent[i] = path[i];
-        if (path[i + 1] != '/' && path[i + 1] != '\0') continue;
+        if ((path[i + 1] && !sos_is_separator(path[i + 1])) || (i == 1 && sos_has_drive(path)))
+            continue;
         if (mkdir(parent, 0777) != 0) check_system(errno != EEXIST, parent);
     }
     sinew_free(NULL, parent);
@@ -57,7 +67,5 @@ double file_kilobytes(const char *path) {
 }
 
 double seconds_now(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return sos_seconds();
 }

@@ -6,7 +6,8 @@ find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 add_library(sinew_io STATIC
-  bind.c bind_report.c build.c bytes.c convert.c job.c load.c names.c posix.c save.c
+  bind.c bind_report.c build.c bytes.c convert.c job.c load.c names.c save.c stream.c
+  ${SINEW_PLATFORM}.c
   bvh/hierarchy.c bvh/motion.c bvh/scanner.c bvh/write.c
   human/create.c human/mapping.c human/mapping_text.c human/retarget.c
   human/standard.c human/vrma.c
@@ -23,10 +24,12 @@ sinew_settings(sinew_io)
 set(needs ${JANSSON_LIBRARY} ${MESHOPTIMIZER_LIBRARY})
 
 if(SINEW_DRACO)
-  include(CheckLanguage)
-  check_language(CXX)
   find_path(DRACO_INCLUDE_DIR draco/compression/decode.h)
   find_library(DRACO_LIBRARY draco)
+endif()
+if(SINEW_DRACO AND DRACO_LIBRARY)
+  include(CheckLanguage)
+  check_language(CXX)
 endif()
 if(SINEW_DRACO AND CMAKE_CXX_COMPILER AND DRACO_INCLUDE_DIR AND DRACO_LIBRARY)
   enable_language(CXX)
@@ -48,4 +51,9 @@ else()
   message(STATUS "Building without Draco: files that use it will load without their surfaces")
 endif()
 
-sinew_library(sinew_io io "glTF, VRM, BVH, graph and pack files for sinew" NEEDS ${needs})
+set(objects)
+if(WIN32)
+  set(objects sinew_os)
+endif()
+sinew_library(sinew_io io "glTF, VRM, BVH, graph and pack files for sinew" NEEDS ${needs}
+  OBJECTS ${objects})

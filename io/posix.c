@@ -1,7 +1,9 @@
 #define _XOPEN_SOURCE 700
 #define _FILE_OFFSET_BITS 64
 
+#include "../os/paths.h"
 #include "platform.h"
+#include "stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,8 +16,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAX_FILE_BYTES UINT32_MAX
-#define MAX_TRANSFER (1u << 30)
 #define MAX_LINKS 40
 
 static bool fail_with_errno(sio_job *job, const char *action) {
@@ -46,12 +46,12 @@ static int open_to_read(sio_job *job, const char *path, bool allow_pipe, uint64_
     return -1;
 }
 
-/* Stops short only at the end of the file, or on failure. */
-static size_t read_into(sio_job *job, int file, uint8_t *out, size_t size) {
+static size_t read_into(sio_job *job, void *handle, uint8_t *out, size_t size) {
+    int file = *(int *)handle;
     size_t done = 0;
     while (done < size) {
         ssize_t got =
-            read(file, out + done, size - done < MAX_TRANSFER ? size - done : MAX_TRANSFER);
+            read(file, out + done, size - done < SIO_MAX_TRANSFER ? size - done : SIO_MAX_TRANSFER);
         if (got < 0 && errno == EINTR) continue;
         if (got < 0) fail_with_errno(job, "read it");
         if (got <= 0) break;
@@ -60,34 +60,13 @@ static size_t read_into(sio_job *job, int file, uint8_t *out, size_t size) {
     return done;
 }
 
-static bool check_file_size(sio_job *job, uint64_t size) {
-    return size < MAX_FILE_BYTES ||
-           sio_fail(job, SINEW_ERROR_LIMIT, "the file is larger than the limit of 4 GiB");
-}
-
 void *sio_read_file(sio_job *job, const char *path, size_t *size) {
     uint64_t expected = 0;
     int file = open_to_read(job, path, true, &expected);
     if (file < 0) return NULL;
-
-    /* A pipe has no size, so read until there is room left over. */
-    uint8_t *bytes = NULL;
-    *size = 0;
-    while (sio_ok(job) && check_file_size(job, expected > *size ? expected : *size)) {
-        uint64_t room = bytes || !expected ? (uint64_t)*size * 2 + 65536 : expected + 1;
-        if (room > MAX_FILE_BYTES) room = MAX_FILE_BYTES;
-        uint8_t *larger = sinew_allocate(job->options.allocator, (size_t)room, 1);
-        if (larger && bytes) memcpy(larger, bytes, *size);
-        sinew_free(job->options.allocator, bytes);
-        bytes = larger;
-        if (!bytes) sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-        if (bytes) *size += read_into(job, file, bytes + *size, (size_t)room - *size);
-        if (*size < room) break;
-    }
+    void *bytes = sio_read_all(job, (sio_stream){read_into, &file, expected}, size);
     close(file);
-    if (sio_ok(job)) return bytes;
-    sinew_free(job->options.allocator, bytes);
-    return NULL;
+    return bytes;
 }
 
 static bool is_inside(sio_job *job, const char *path, const char *folder) {
@@ -108,12 +87,7 @@ sio_bytes sio_read_part(sio_job *job, const char *path, uint64_t limit, const ch
     uint64_t size = 0;
     int file = open_to_read(job, path, false, &size);
     if (file < 0) return bytes;
-    if (size > limit) size = limit;
-    if (check_file_size(job, size)) {
-        sio_count_input(job, (size_t)size);
-        uint8_t *data = sio_allocate(job, size, 1);
-        if (data) bytes = (sio_bytes){data, read_into(job, file, data, (size_t)size)};
-    }
+    bytes = sio_read_start(job, (sio_stream){read_into, &file, size}, limit);
     close(file);
     return bytes;
 }
@@ -121,7 +95,7 @@ sio_bytes sio_read_part(sio_job *job, const char *path, uint64_t limit, const ch
 static bool write_all(sio_job *job, int file, sio_bytes bytes) {
     while (bytes.size) {
         ssize_t put =
-            write(file, bytes.data, bytes.size < MAX_TRANSFER ? bytes.size : MAX_TRANSFER);
+            write(file, bytes.data, bytes.size < SIO_MAX_TRANSFER ? bytes.size : SIO_MAX_TRANSFER);
         if (put < 0 && errno == EINTR) continue;
         if (put <= 0) return fail_with_errno(job, "write it");
         bytes = sio_skip(bytes, (size_t)put);
@@ -144,19 +118,14 @@ static bool names_open_stream(const char *path) {
            sio_starts_with(name, "/proc/self/fd/");
 }
 
-static int folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (int)(slash - path) + 1 : 0;
-}
-
 /* Unlike realpath, this also follows a link to a file that is yet to be made. */
 static const char *follow_links(sio_job *job, const char *path) {
     for (int hops = 0; path && hops < MAX_LINKS; hops++) {
         char target[PATH_MAX];
         ssize_t length = readlink(path, target, sizeof target);
         if (length <= 0) return path;
-        path = sio_format(job, "%.*s%.*s", target[0] == '/' ? 0 : folder_length(path), path,
-                          (int)length, target);
+        path = sio_format(job, "%.*s%.*s", target[0] == '/' ? 0 : (int)sos_folder_length(path),
+                          path, (int)length, target);
     }
     sio_fail(job, SINEW_ERROR_IO, "cannot write it: its symbolic links form a loop");
     return NULL;
@@ -165,7 +134,7 @@ static const char *follow_links(sio_job *job, const char *path) {
 /* mkstemp would ignore the umask, which cannot be read safely while other threads run. */
 static int create_temporary(sio_job *job, const char *beside, const char **path) {
     for (unsigned attempt = 0;; attempt++) {
-        *path = sio_format(job, "%.*s.sinew-%ld-%u.tmp", folder_length(beside), beside,
+        *path = sio_format(job, "%.*s.sinew-%ld-%u.tmp", (int)sos_folder_length(beside), beside,
                            (long)getpid(), attempt);
         if (!*path) return -1;
         int file = open(*path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

@@ -40,4 +40,5 @@ target_include_directories(sinew_view SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR} ${J
 target_link_libraries(sinew_view PUBLIC sinew)
 sinew_settings(sinew_view)
 sinew_library(sinew_view view "The browser viewer of sinew, for a game to serve"
-  OBJECTS sinew_view_page NEEDS ${CIVETWEB_LIBRARY} ${JANSSON_LIBRARY})
+  OBJECTS sinew_view_page sinew_os NEEDS ${CIVETWEB_LIBRARY} ${JANSSON_LIBRARY}
+  SYSTEM ${SINEW_SOCKET_LIBRARIES})

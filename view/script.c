@@ -1,6 +1,4 @@
 /* A span of the history as a script: a restore of the frame before it, and then the calls. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "state.h"
 
 #include <stdio.h>
@@ -75,21 +73,41 @@ static bool drop_carrying(script *s) {
     return always;
 }
 
-static json_t *text_of(script *s) {
-    char *text = NULL;
-    size_t size;
-    FILE *file = open_memstream(&text, &size);
-    if (!file) return NULL;
-    fprintf(file, "{%s\"dt\": %.17g, \"frames\": %lld, \"do\": [",
-            drop_carrying(s) ? "" : "\"recording\": 1, ", s->dt, (long long)s->frames);
-    for (size_t i = 0; i < json_array_size(s->entries); i++) {
-        if (frame_of(json_array_get(s->entries, i)) > s->frames) continue;
-        fputs(i ? ",\n  " : "\n  ", file);
-        json_dumpf(json_array_get(s->entries, i), file, 0);
+typedef struct growing_text {
+    char *bytes;
+    size_t length, capacity;
+} growing_text;
+
+static int append(const char *bytes, size_t size, void *data) {
+    growing_text *text = data;
+    if (text->length + size > text->capacity) {
+        char *larger = realloc(text->bytes, text->capacity = 2 * (text->length + size));
+        if (!larger) return -1;
+        text->bytes = larger;
     }
-    fputs("\n]}\n", file);
-    json_t *json = fclose(file) == 0 ? sv_text(text) : NULL;
-    free(text);
+    if (size) memcpy(text->bytes + text->length, bytes, size);
+    text->length += size;
+    return 0;
+}
+
+static bool put(growing_text *text, const char *words) {
+    return append(words, strlen(words), text) == 0;
+}
+
+static json_t *text_of(script *s) {
+    char start[128];
+    snprintf(start, sizeof start, "{%s\"dt\": %.17g, \"frames\": %lld, \"do\": [",
+             drop_carrying(s) ? "" : "\"recording\": 1, ", s->dt, (long long)s->frames);
+    growing_text text = {0};
+    bool whole = put(&text, start);
+    for (size_t i = 0; whole && i < json_array_size(s->entries); i++) {
+        const json_t *entry = json_array_get(s->entries, i);
+        if (frame_of(entry) > s->frames) continue;
+        whole =
+            put(&text, i ? ",\n  " : "\n  ") && json_dump_callback(entry, append, &text, 0) == 0;
+    }
+    json_t *json = whole && put(&text, "\n]}\n") ? sv_text_part(text.bytes, text.length) : NULL;
+    free(text.bytes);
     return json;
 }
 

@@ -52,7 +52,7 @@ struct sinew_view {
     uint32_t crowd_count;
 
     sv_clock clock;
-    double attended_at; /* By sv_seconds. */
+    double attended_at; /* By sos_seconds. */
     sinew_view_wishes wishes;
     double cost; /* 0: unknown. */
     sv_vmc vmc;

@@ -1,35 +1,21 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "support.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
+
+static char *copy_part(const char *text, size_t length) {
+    char *copy = calloc(length + 1, 1);
+    return copy ? memcpy(copy, text, length) : NULL;
+}
 
 char *sv_copy(const char *text) {
-    return strdup(text ? text : "");
-}
-
-double sv_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
-void *sv_enter_plain_locale(void) {
-    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-    return plain ? uselocale(plain) : NULL;
-}
-
-void sv_leave_plain_locale(void *previous) {
-    if (previous) freelocale(uselocale(previous));
+    return text ? copy_part(text, strlen(text)) : copy_part("", 0);
 }
 
 json_t *sv_text_part(const char *text, size_t length) {
     json_t *string = json_stringn(text, length);
-    char *plain = string ? NULL : strndup(text, length);
+    char *plain = string ? NULL : copy_part(text, length);
     if (!plain) return string;
     for (char *at = plain; *at; at++) {
         if (*at & 0x80) *at = '?';

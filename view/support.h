@@ -3,6 +3,8 @@
 #ifndef SINEW_VIEW_SUPPORT_H
 #define SINEW_VIEW_SUPPORT_H
 
+#include "../os/os.h"
+
 #include <sinew/sinew.h>
 
 #include <jansson.h>
@@ -26,13 +28,6 @@ static inline sinew_result sv_out_of_memory(sinew_error *error) {
 
 /* For the caller to free. NULL counts as "". */
 char *sv_copy(const char *text);
-
-/* From an arbitrary start; never goes back. */
-double sv_seconds(void);
-
-/* jansson and scanf follow the locale's decimal point. This sets the calling thread's alone. */
-void *sv_enter_plain_locale(void);
-void sv_leave_plain_locale(void *previous);
 
 /* NULL is null. If it is not UTF-8, bytes outside ASCII become "?". */
 json_t *sv_text(const char *text);

@@ -72,18 +72,18 @@ static void play_preview(sinew_view *view, double elapsed) {
 }
 
 void sinew_view_idle(sinew_view *view) {
-    void *locale = sv_enter_plain_locale();
-    double now = sv_seconds();
+    void *locale = sos_enter_plain_locale();
+    double now = sos_seconds();
     sv_forget_the_destroyed(view);
     play_preview(view, now - view->attended_at);
     view->attended_at = now;
     sv_page sender;
     for (json_t *command; (command = sv_post_take_command(view->server.post, &sender));) {
         sv_obey(view, command, sender);
-        if (sv_seconds() - now > SECONDS_FOR_COMMANDS) break;
+        if (sos_seconds() - now > SECONDS_FOR_COMMANDS) break;
     }
     sv_publish(view, now);
-    sv_leave_plain_locale(locale);
+    sos_leave_plain_locale(locale);
 }
 
 void sinew_view_update(sinew_view *view, double dt) {
@@ -155,7 +155,7 @@ void sinew_view_report_cost(sinew_view *view, double seconds) {
 
 void sinew_view_report_vmc(sinew_view *view, uint16_t port, const sinew_vmc_port_status *status) {
     sv_vmc *vmc = &view->vmc;
-    double now = sv_seconds();
+    double now = sos_seconds();
     uint64_t frames = status->decoder.frames;
     bool counts_on = vmc->port == port && frames >= vmc->counted_frames;
     if (!counts_on || now - vmc->counted_at >= 1) {

@@ -1,16 +1,9 @@
-/* All that the library needs beyond standard C: sockets, a thread, a clock and emptying a file. */
+/* Sockets, from sockets.c as far as the systems agree, and then from posix.c or windows.c. */
 #ifndef SVMC_PLATFORM_H
 #define SVMC_PLATFORM_H
 
+#include "../os/os.h"
 #include "codec/support.h"
-
-#include <stdio.h>
-
-/* From an arbitrary start; never goes back. */
-double svmc_seconds(void);
-
-/* Gives 0 or an errno. A pipe or a device is left alone. */
-int svmc_empty_file(FILE *file);
 
 typedef intptr_t svmc_socket;
 #define SVMC_NO_SOCKET (-1)
@@ -32,37 +25,44 @@ void svmc_spell_peer(const svmc_peer *peer, char *text, size_t size);
 
 typedef struct svmc_datagram {
     size_t size;
-    double time; /* When it reached this machine, however much later it is read. */
+    double time; /* When it reached this machine, or on Windows when it was read. */
     svmc_peer sender;
-    uint32_t lost; /* By this socket so far. */
+    uint32_t lost; /* By this socket so far, where the system says. */
     uint8_t bytes[SVMC_MOST_BYTES + 1];
 } svmc_datagram;
-
-/* False if none is waiting. */
-bool svmc_receive(svmc_socket socket, svmc_datagram *datagram);
 
 sinew_result svmc_aim(const char *host, uint16_t port, svmc_socket *socket, svmc_peer *peer,
                       sinew_error *error);
 sinew_result svmc_send(svmc_socket socket, const svmc_peer *peer, const void *bytes, size_t size,
                        sinew_error *error);
 
-/* A thread, with a lock and a condition for those who share its data. */
-typedef struct svmc_worker svmc_worker;
+/* The rest is each system's own. */
 
-/* *out is set before the thread runs. */
-sinew_result svmc_start(void (*run)(void *user), void *user, const sinew_allocator *allocator,
-                        svmc_worker **out, sinew_error *error);
-/* Makes svmc_watch false, waits for the thread, and frees it. */
-void svmc_stop(svmc_worker *worker, const sinew_allocator *allocator);
+/* Before it is bound. */
+void svmc_prepare_listener(svmc_socket socket);
+bool svmc_port_is_taken(int problem);
+/* For what getaddrinfo returns. */
+sos_reason svmc_explain_lookup(int problem);
 
-/* Waits until a socket is ready, or for `seconds` unless that is negative. */
-bool svmc_watch(svmc_worker *worker, const svmc_socket *sockets, uint32_t count, double seconds,
+/* False if none is waiting. */
+bool svmc_receive(svmc_socket socket, svmc_datagram *datagram);
+
+/* A means for one thread to wait for sockets, and for another to end that. */
+typedef struct svmc_watcher {
+    intptr_t handles[2];
+} svmc_watcher;
+
+/* Gives 0 or the system's code. */
+int svmc_watcher_open(svmc_watcher *watcher);
+void svmc_watcher_close(svmc_watcher *watcher);
+/* Makes svmc_watch false from now on. */
+void svmc_watcher_end(svmc_watcher *watcher);
+
+/* Waits until a socket may be ready, or for `seconds` unless that is negative. */
+bool svmc_watch(svmc_watcher *watcher, const svmc_socket *sockets, uint32_t count, double seconds,
                 bool *ready);
 
-void svmc_lock(svmc_worker *worker);
-void svmc_unlock(svmc_worker *worker);
-void svmc_wake(svmc_worker *worker);
-/* Lets go of the lock meanwhile, and may return early. */
-void svmc_wait(svmc_worker *worker, double until);
+/* Gives 0 or an errno. A pipe or a device is left alone. */
+int svmc_empty_file(FILE *file);
 
 #endif

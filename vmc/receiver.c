@@ -31,7 +31,10 @@ typedef struct port {
 struct sinew_vmc_receiver {
     sinew_vmc_receiver_desc desc;
     sinew_allocator allocator;
-    svmc_worker *worker;
+    sos_thread thread;
+    sos_monitor monitor;
+    svmc_watcher watcher;
+    bool running;
     double start;
     svmc_socket sockets[SVMC_PORT_SOCKETS * SINEW_VMC_MAX_PORTS];
     svmc_datagram datagram;
@@ -45,7 +48,7 @@ struct sinew_vmc_receiver {
 };
 
 static double now_of(const sinew_vmc_receiver *r) {
-    return svmc_seconds() - r->start;
+    return sos_seconds() - r->start;
 }
 
 static void publish_status(port *p) {
@@ -67,7 +70,7 @@ static void enqueue(sinew_vmc_receiver *r, const kept_frame *frame) {
     svmc_copy_capture(&place->capture, &frame->capture);
     place->arrival = frame->arrival;
     place->completed = frame->completed;
-    svmc_wake(r->worker);
+    sos_wake(&r->monitor);
 }
 
 static void on_frame(const sinew_capture *capture, double time, void *user) {
@@ -75,13 +78,13 @@ static void on_frame(const sinew_capture *capture, double time, void *user) {
     sinew_vmc_receiver *r = p->receiver;
     sinew_vmc_arrival arrival = p->arrival;
     arrival.time = time;
-    svmc_lock(r->worker);
+    sos_lock(&r->monitor);
     svmc_copy_capture(&p->latest.capture, capture);
     p->latest.arrival = arrival;
     p->latest.completed = p->clock - capture->age;
     publish_status(p);
     if (r->queue) enqueue(r, &p->latest);
-    svmc_unlock(r->worker);
+    sos_unlock(&r->monitor);
     if (r->desc.on_frame) r->desc.on_frame(capture, &arrival, r->desc.user);
 }
 
@@ -120,9 +123,9 @@ static bool read_port(port *p, const bool *ready) {
         }
     }
     if (!any) return false;
-    svmc_lock(r->worker);
+    sos_lock(&r->monitor);
     publish_status(p);
-    svmc_unlock(r->worker);
+    sos_unlock(&r->monitor);
     return true;
 }
 
@@ -144,7 +147,7 @@ static void run(void *user) {
     bool ready[LENGTH_OF(r->sockets)];
     for (;;) {
         double before = now_of(r);
-        if (!svmc_watch(r->worker, r->sockets, r->port_count * SVMC_PORT_SOCKETS,
+        if (!svmc_watch(&r->watcher, r->sockets, r->port_count * SVMC_PORT_SOCKETS,
                         time_to_silence(r, before), ready))
             return;
         for (port *p = r->ports; p < r->ports + r->port_count; p++) {
@@ -174,15 +177,35 @@ static sinew_result open_port(sinew_vmc_receiver *r, uint32_t index, sinew_error
     return svmc_listen(r->desc.address, &p->number, &r->sockets[index * SVMC_PORT_SOCKETS], error);
 }
 
+static sinew_result start_thread(sinew_vmc_receiver *r, sinew_error *error) {
+    r->monitor = (sos_monitor)SOS_MONITOR_INITIALIZER;
+    int problem = svmc_watcher_open(&r->watcher);
+    if (!problem) {
+        problem = sos_thread_start(&r->thread, run, r);
+        if (problem) svmc_watcher_close(&r->watcher);
+    }
+    if (problem)
+        return FAIL(error, IO, "cannot start the receiver's thread: %s", sos_explain(problem).text);
+    r->running = true;
+    return SINEW_OK;
+}
+
+static void stop_thread(sinew_vmc_receiver *r) {
+    svmc_watcher_end(&r->watcher);
+    sos_thread_join(&r->thread);
+    svmc_watcher_close(&r->watcher);
+    sos_monitor_destroy(&r->monitor);
+}
+
 static sinew_result open_receiver(sinew_vmc_receiver *r, sinew_error *error) {
     for (size_t i = 0; i < LENGTH_OF(r->sockets); i++) r->sockets[i] = SVMC_NO_SOCKET;
     if (r->desc.queue_size) {
         r->queue = sinew_allocate(&r->allocator, r->desc.queue_size, sizeof *r->queue);
         if (!r->queue) return FAIL(error, OUT_OF_MEMORY, "out of memory");
     }
-    r->start = svmc_seconds();
+    r->start = sos_seconds();
     for (uint32_t i = 0; i < r->port_count; i++) TRY(open_port(r, i, error));
-    return svmc_start(run, r, &r->allocator, &r->worker, error);
+    return start_thread(r, error);
 }
 
 sinew_result sinew_vmc_receiver_create(const sinew_vmc_receiver_desc *desc,
@@ -215,7 +238,7 @@ sinew_result sinew_vmc_receiver_create(const sinew_vmc_receiver_desc *desc,
 void sinew_vmc_receiver_destroy(sinew_vmc_receiver *receiver) {
     sinew_vmc_receiver *r = receiver;
     if (!r) return;
-    svmc_stop(r->worker, &r->allocator);
+    if (r->running) stop_thread(r);
     for (size_t i = 0; i < LENGTH_OF(r->sockets); i++) svmc_close(r->sockets[i]);
     for (uint32_t i = 0; i < r->port_count; i++) sinew_vmc_decoder_destroy(r->ports[i].decoder);
     sinew_free(&r->allocator, r->queue);
@@ -238,9 +261,9 @@ bool sinew_vmc_receiver_latest(sinew_vmc_receiver *receiver, uint32_t index,
         memset(capture, 0, sizeof *capture);
         return false;
     }
-    svmc_lock(receiver->worker);
+    sos_lock(&receiver->monitor);
     hand_over(receiver, &receiver->ports[index].latest, capture);
-    svmc_unlock(receiver->worker);
+    sos_unlock(&receiver->monitor);
     return capture->frame != 0;
 }
 
@@ -261,13 +284,13 @@ bool sinew_vmc_receiver_next(sinew_vmc_receiver *receiver, double wait, sinew_ca
                              sinew_vmc_arrival *arrival) {
     sinew_vmc_receiver *r = receiver;
     if (!r || !r->queue) return false;
-    double until = svmc_seconds() + wait;
-    svmc_lock(r->worker);
-    while (!r->queued && svmc_seconds() < until) svmc_wait(r->worker, until);
+    double until = sos_seconds() + wait;
+    sos_lock(&r->monitor);
+    while (!r->queued && sos_seconds() < until) sos_wait(&r->monitor, until - sos_seconds());
     const kept_frame *frame = r->queued ? dequeue(r) : NULL;
     if (frame) hand_over(r, frame, capture);
     if (frame && arrival) *arrival = frame->arrival;
-    svmc_unlock(r->worker);
+    sos_unlock(&r->monitor);
     return frame != NULL;
 }
 
@@ -277,9 +300,9 @@ bool sinew_vmc_receiver_status(sinew_vmc_receiver *receiver, uint32_t index,
         memset(status, 0, sizeof *status);
         return false;
     }
-    svmc_lock(receiver->worker);
+    sos_lock(&receiver->monitor);
     *status = receiver->ports[index].status;
-    svmc_unlock(receiver->worker);
+    sos_unlock(&receiver->monitor);
     if (status->decoder.packets)
         status->decoder.silence = fmax(now_of(receiver) - status->last.time, 0);
     return true;

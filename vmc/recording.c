@@ -40,7 +40,7 @@ static sinew_result open_tape(const char *path, const char *mode, const sinew_al
     if (!t) return FAIL(error, OUT_OF_MEMORY, "out of memory");
     t->allocator = svmc_allocator(allocator);
     t->path = memcpy((char *)t + size, path, strlen(path) + 1);
-    t->file = fopen(path, mode);
+    t->file = sos_open(path, mode);
     if (t->file) {
         *out = t;
         return SINEW_OK;

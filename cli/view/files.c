@@ -1,5 +1,3 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "files.h"
 
 #include "platform.h"
@@ -7,11 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-#ifdef __APPLE__
-#define st_mtim st_mtimespec
-#endif
 
 enum { MOST_FILES = 1024 };
 
@@ -21,12 +14,10 @@ typedef struct search {
 } search;
 
 static uint64_t add_stamp(uint64_t stamp, const char *path) {
-    struct stat s;
-    char text[128] = "missing";
-    if (stat(path, &s) == 0) {
-        snprintf(text, sizeof text, "%ju %jd %jd %ld", (uintmax_t)s.st_ino, (intmax_t)s.st_size,
-                 (intmax_t)s.st_mtim.tv_sec, s.st_mtim.tv_nsec);
-    }
+    cli_file_facts facts = cli_look_at(path);
+    char text[128];
+    snprintf(text, sizeof text, "%ju %ju %ju", (uintmax_t)facts.number, (uintmax_t)facts.size,
+             (uintmax_t)facts.changed);
     return stamp * 31 + sinew_id_of(text);
 }
 

@@ -1,21 +1,18 @@
-#define _POSIX_C_SOURCE 200809L
-
 #include "reloader.h"
 
 #include "files.h"
+#include "platform.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <time.h>
 
-#define POLL_NANOSECONDS 50000000
+#define POLL_SECONDS 0.05
 
 struct cli_reloader {
     const char *path;
     const cli_view_arguments *arguments;
     cli_files files;
-    pthread_t thread;
+    sos_thread thread;
     atomic_bool stopping;
     _Atomic(cli_show *) latest;
 };
@@ -37,15 +34,14 @@ static void reload(cli_reloader *r) {
 }
 
 /* It waits for the files to look the same twice, as saving takes several steps. */
-static void *watch(void *data) {
+static void watch(void *data) {
     cli_reloader *r = data;
     for (uint64_t before = r->files.stamp; !r->stopping;) {
-        nanosleep(&(struct timespec){.tv_nsec = POLL_NANOSECONDS}, NULL);
+        sos_sleep(POLL_SECONDS);
         uint64_t now = cli_stamp_files(&r->files);
         if (now == before && now != r->files.stamp) reload(r);
         before = now;
     }
-    return NULL;
 }
 
 sinew_result cli_reloader_create(const char *path, const cli_view_arguments *arguments,
@@ -55,7 +51,7 @@ sinew_result cli_reloader_create(const char *path, const cli_view_arguments *arg
     r->path = path;
     r->arguments = arguments;
     cli_find_files(&r->files, path, arguments);
-    if (pthread_create(&r->thread, NULL, watch, r) == 0) {
+    if (sos_thread_start(&r->thread, watch, r) == 0) {
         *out = r;
         return SINEW_OK;
     }
@@ -67,7 +63,7 @@ sinew_result cli_reloader_create(const char *path, const cli_view_arguments *arg
 void cli_reloader_destroy(cli_reloader *reloader) {
     if (!reloader) return;
     reloader->stopping = true;
-    pthread_join(reloader->thread, NULL);
+    sos_thread_join(&reloader->thread);
     discard(reloader->latest);
     cli_forget_files(&reloader->files);
     free(reloader);

@@ -1,3 +1,4 @@
+#include "../../os/paths.h"
 #include "crowd.h"
 #include "graph/stage.h"
 #include "platform.h"
@@ -155,8 +156,7 @@ static void run(session *s) {
 
 static sinew_result open_view(session *s, sinew_error *error) {
     const cli_view_arguments *a = s->arguments;
-    const char *slash = s->path ? strrchr(s->path, '/') : NULL;
-    const char *title = slash ? slash + 1 : s->path ? s->path : "mannequin";
+    const char *title = s->path ? s->path + sos_folder_length(s->path) : "mannequin";
     sinew_view_desc desc = {.title = title,
                             .address = a->bind,
                             .port = a->port == CLI_PORT_UNSAID ? CLI_USUAL_PORT : (uint16_t)a->port,

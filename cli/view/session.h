@@ -23,7 +23,4 @@ typedef struct cli_view_arguments {
 /* Until the user interrupts. `path` NULL: the demo. */
 sinew_result cli_serve(const char *path, const cli_view_arguments *arguments, sinew_error *error);
 
-/* In browser.c. It does not wait for the browser. */
-bool cli_open_browser(const char *url);
-
 #endif

@@ -1,5 +1,6 @@
 #include "convert.h"
 
+#include "../../os/paths.h"
 #include "fit.h"
 #include "outlet.h"
 #include "puppet.h"
@@ -47,7 +48,7 @@ static sinew_result survey(const conversion *c, sinew_error *error) {
 static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew_clip **out,
                               sinew_error *error) {
     const cli_convert_arguments *arguments = c->arguments;
-    const char *slash = strrchr(c->path, '/'), *file = slash ? slash + 1 : c->path;
+    const char *file = c->path + sos_folder_length(c->path);
     const char *dot = strrchr(file, '.');
     char *stem = cli_join(file, dot && dot > file ? (size_t)(dot - file) : strlen(file), "");
     if (!stem) return cli_out_of_memory(error);

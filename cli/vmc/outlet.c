@@ -4,7 +4,6 @@
 #include "platform.h"
 #include "text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -57,15 +56,20 @@ sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arg
 }
 
 sinew_result cli_outlet_finish(cli_outlet *outlet, sinew_error *error) {
-    if (!outlet->draft || rename(outlet->draft, outlet->target) == 0) return SINEW_OK;
+    if (!outlet->draft) return SINEW_OK;
+    /* Windows moves no file that is open. */
+    sinew_vmc_recorder_destroy(outlet->recorder);
+    outlet->recorder = NULL;
+    int problem = cli_move_file(outlet->draft, outlet->target);
+    if (!problem) return SINEW_OK;
     return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot replace it: %s", outlet->name,
-                           strerror(errno));
+                           sos_explain(problem).text);
 }
 
 void cli_outlet_close(cli_outlet *outlet) {
     sinew_vmc_sender_destroy(outlet->sender);
     sinew_vmc_recorder_destroy(outlet->recorder);
-    if (outlet->draft) remove(outlet->draft);
+    if (outlet->draft) cli_delete_file(outlet->draft);
     free(outlet->draft);
     free(outlet->target);
 }

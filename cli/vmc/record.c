@@ -74,7 +74,7 @@ static sinew_result run(const char *none, const void *data, sinew_error *error) 
     if (result) return result;
     if (t.error.code) return (*error = t.error).code;
     if (t.packets == 0) {
-        if (is_new && cli_is_regular_file(arguments->output)) remove(arguments->output);
+        if (is_new && cli_is_regular_file(arguments->output)) cli_delete_file(arguments->output);
         return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: there was nothing to record%s",
                                arguments->output, is_new ? "" : ", so the old take stays");
     }

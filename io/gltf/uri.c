@@ -1,4 +1,5 @@
 /* The bytes behind a URI: inline data, or a file beside the glTF. Nothing comes from a network. */
+#include "../../os/paths.h"
 #include "../platform.h"
 #include "gltf.h"
 
@@ -83,9 +84,8 @@ static bool climbs_out(const char *path) {
 }
 
 static sio_bytes read_beside(gltf *g, const char *relative, uint64_t limit, bool *outside) {
-    const char *slash = strrchr(g->source->path, '/');
-    const char *folder =
-        slash ? sio_format(g->job, "%.*s/", (int)(slash - g->source->path), g->source->path) : "./";
+    int length = (int)sos_folder_length(g->source->path);
+    const char *folder = length ? sio_format(g->job, "%.*s", length, g->source->path) : "./";
     const char *path =
         folder ? sio_format(g->job, "%s%s", is_absolute(relative) ? "" : folder, relative) : NULL;
     if (!path) return (sio_bytes){0};

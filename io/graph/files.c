@@ -1,4 +1,5 @@
 /* The files that a graph names: its model, and those that hold more clips. */
+#include "../../os/paths.h"
 #include "../names.h"
 #include "../scene.h"
 #include "loader.h"
@@ -34,16 +35,11 @@ static bool relay_progress(float done, void *user) {
     return !host->progress || host->progress(done, host->user);
 }
 
-size_t sio_folder_length(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
-}
-
 static sinew_result read_from_host(graph_loader *loader, const char *name, const sinew_model *bare,
                                    sinew_load_options options, sinew_model **out,
                                    sinew_error *error) {
     enum { LONGEST_URI = 4096 };
-    relay r = {&loader->job.options, options.mapping, NULL, sio_folder_length(name),
+    relay r = {&loader->job.options, options.mapping, NULL, sos_folder_length(name),
                strlen(name) + LONGEST_URI};
     const void *bytes = NULL;
     size_t size = 0;
@@ -73,7 +69,7 @@ static sinew_result find_file(graph_loader *loader, const char *name, const char
     if (loader->from_memory && !job->options.read)
         return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: " SIO_NO_CALLBACK, name);
 
-    size_t folder = job->options.read || name[0] == '/' ? 0 : sio_folder_length(job->name);
+    size_t folder = job->options.read || sos_is_rooted(name) ? 0 : sos_folder_length(job->name);
     char *path = sio_format(job, "%.*s%s", (int)folder, job->name, name);
     if (!path) return sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
     for (char *at = path + folder; (at = strchr(at, '\\'));) *at = '/';

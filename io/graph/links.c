@@ -1,5 +1,6 @@
 /* The graph files that a graph links. Each takes the place of its name under "graphs", so the
  * builder sees one document, and a pack needs no other file. */
+#include "../../os/paths.h"
 #include "../platform.h"
 #include "loader.h"
 
@@ -43,7 +44,7 @@ static char *tidy_path(sio_job *job, const char *path) {
 /* What `name` in a linked file means from the top file's folder. On disk a folder may be a link, so
  * ".." is left to the system there. */
 static const char *from_top(sio_job *job, const graph_link *file, const char *name) {
-    size_t folder = *name == '/' || !*name ? 0 : sio_folder_length(file->name);
+    size_t folder = sos_is_rooted(name) || !*name ? 0 : sos_folder_length(file->name);
     char *joined = sio_format(job, "%.*s%s", (int)folder, file->name, name);
     for (char *at = joined; at && (at = strchr(at, '\\'));) *at = '/';
     return joined && folder && job->options.read ? tidy_path(job, joined) : joined;
@@ -126,7 +127,7 @@ static const graph_link *add_link(graph_loader *loader, const graph_link *owner,
     const char *name = from_top(job, owner, sinew_item_text(entry));
     graph_link *link = sio_allocate(job, 1, sizeof *link);
     if (!name || !link) return NULL;
-    size_t folder = job->options.read || *name == '/' ? 0 : sio_folder_length(job->name);
+    size_t folder = job->options.read || sos_is_rooted(name) ? 0 : sos_folder_length(job->name);
     *link = (graph_link){.place = sio_format(job, "%s", place),
                          .name = name,
                          .path = sio_format(job, "%.*s%s", (int)folder, job->name, name),
@@ -203,6 +204,6 @@ void sio_graph_embed_links(graph_loader *loader) {
     sio_job *job = &loader->job;
     graph_link *top = sio_allocate(job, 1, sizeof *top);
     if (!top) return;
-    top->name = top->tidy = job->name + sio_folder_length(job->name);
+    top->name = top->tidy = job->name + sos_folder_length(job->name);
     embed_all(loader, sinew_builder_top(loader->builder), top);
 }

@@ -29,9 +29,6 @@ void sio_graph_report(graph_loader *loader, const sinew_error *problem);
 /* The object that a graph file holds, to release with json_decref. */
 json_t *sio_graph_parse(sio_job *job, sio_bytes bytes);
 
-/* Of the folders at the start of a path, with their last slash. */
-size_t sio_folder_length(const char *path);
-
 /* Loads the file that `name` gives: as a model, or with `bare`, as exact clips put on that in the
  * way that the clip's `entry` asks. */
 sinew_result sio_graph_read_file(graph_loader *loader, const char *name, const sinew_model *bare,

@@ -86,13 +86,19 @@ static json_t *points(writer *w, uint32_t least) {
 
 static json_t *object_schema(writer *w, const sinew_field *fields);
 
+/* Not by the table's address, which one DLL cannot take from another without dllimport. */
+static bool is_alpha(const sinew_field *field) {
+    return field->flags & SINEW_FIELD_SHORTHAND && field->size == sizeof(sinew_alpha) &&
+           strcmp(field->fields->name, "value") == 0;
+}
+
 /* A table is defined once, under the name of the first key that has it. */
 static json_t *table_reference(writer *w, const sinew_field *field) {
     const named_table *known = w->tables.items;
     for (size_t i = 0; i < w->tables.count; i++) {
         if (known[i].fields == field->fields) return reference(w, known[i].name);
     }
-    const char *stem = field->fields == sinew_alpha_fields ? "alpha" : field->name, *name = stem;
+    const char *stem = is_alpha(field) ? "alpha" : field->name, *name = stem;
     if (stem[strspn(stem, "abcdefghijklmnopqrstuvwxyz_")]) name = stem = "object";
     for (int i = 2; name && json_object_get(w->definitions, name); i++)
         name = sio_format(&w->job, "%s_%d", stem, i);

@@ -29,7 +29,11 @@
 #define SN_RARE static __declspec(noinline)
 #define SN_UNROLL
 #define SN_FORGET(pointer) ((void)0)
+#if SN_X64
+#define SN_PREFETCH(address) _mm_prefetch((const char *)(address), _MM_HINT_T0)
+#else
 #define SN_PREFETCH(address) ((void)(address))
+#endif
 
 /* Adds, and gives the value before. */
 static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {

@@ -89,7 +89,20 @@ static uint64_t read_mode(void) {
 static void write_mode(uint64_t mode) {
     _mm_setcsr((unsigned)mode);
 }
-#elif SN_ARM64 && defined(__GNUC__)
+#elif SN_ARM64 && defined(_MSC_VER)
+#include <intrin.h>
+#define DEFAULT_MODE 0u
+#define MODE_BITS 0xffffffffu
+#define FPCR_REGISTER 0x5a20 /* ARM64_SYSREG(3, 3, 4, 4, 0) */
+
+static uint64_t read_mode(void) {
+    return (uint64_t)_ReadStatusReg(FPCR_REGISTER);
+}
+
+static void write_mode(uint64_t mode) {
+    _WriteStatusReg(FPCR_REGISTER, (int64_t)mode);
+}
+#elif SN_ARM64
 #define DEFAULT_MODE 0u
 #define MODE_BITS 0xffffffffu
 

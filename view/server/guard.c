@@ -2,12 +2,11 @@
  * Origin away, or has pointed a name of its own at this machine, which then shows in Host. */
 #define _POSIX_C_SOURCE 200809L
 
+#include "../../os/sockets.h"
 #include "server.h"
 
-#include <arpa/inet.h>
 #include <civetweb.h>
 #include <string.h>
-#include <strings.h>
 
 /* The port may be any, so that a tunnel works. */
 static bool is_own_host(const sv_server *server, const char *host) {
@@ -18,14 +17,14 @@ static bool is_own_host(const sv_server *server, const char *host) {
     memcpy(name, host, length);
     name[length] = 0;
     struct in_addr address;
-    if (inet_pton(AF_INET, name, &address) != 1) return strcasecmp(name, "localhost") == 0;
+    if (inet_pton(AF_INET, name, &address) != 1) return mg_strcasecmp(name, "localhost") == 0;
     return !server->loopback || ntohl(address.s_addr) >> 24 == 127;
 }
 
 static bool is_own_origin(const char *origin, const char *host) {
     static const char scheme[] = "http://";
     return strncmp(origin, scheme, strlen(scheme)) == 0 &&
-           strcasecmp(origin + strlen(scheme), host) == 0;
+           mg_strcasecmp(origin + strlen(scheme), host) == 0;
 }
 
 bool sv_admit(const sv_server *server, struct mg_connection *connection) {

@@ -1,6 +1,6 @@
 #include "post.h"
 
-#include <pthread.h>
+#include <math.h>
 #include <stdlib.h>
 
 /* Two frames under way hide the round trip, and more would only add delay. */
@@ -24,8 +24,7 @@ typedef struct offer {
 } offer;
 
 struct sv_post {
-    pthread_mutex_t lock;
-    pthread_cond_t changed;
+    sos_monitor monitor;
     sv_message *latest[SV_TOPICS];
     uint64_t editions[SV_TOPICS];
     mailbox mailboxes[SV_MOST_PAGES];
@@ -39,8 +38,7 @@ struct sv_post {
 sv_post *sv_post_create(void) {
     sv_post *post = calloc(1, sizeof *post);
     if (!post) return NULL;
-    pthread_mutex_init(&post->lock, NULL);
-    pthread_cond_init(&post->changed, NULL);
+    post->monitor = (sos_monitor)SOS_MONITOR_INITIALIZER;
     return post;
 }
 
@@ -50,8 +48,7 @@ void sv_post_destroy(sv_post *post) {
     for (json_t *command; (command = sv_post_take_command(post, &sender));) json_decref(command);
     for (int i = 0; i < SV_TOPICS; i++) sv_message_release(post->latest[i]);
     for (int i = 0; i < KEPT_MESHES; i++) sinew_mesh_release(post->offers[i].mesh);
-    pthread_cond_destroy(&post->changed);
-    pthread_mutex_destroy(&post->lock);
+    sos_monitor_destroy(&post->monitor);
     free(post);
 }
 
@@ -63,13 +60,13 @@ static mailbox *mailbox_of(sv_post *post, sv_page page) {
 }
 
 static void unlock_and_wake(sv_post *post) {
-    pthread_mutex_unlock(&post->lock);
-    pthread_cond_broadcast(&post->changed);
+    sos_unlock(&post->monitor);
+    sos_wake(&post->monitor);
 }
 
 void sv_post_publish(sv_post *post, sv_news *news) {
     sv_message *old[SV_TOPICS] = {0};
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     for (int i = 0; i < SV_TOPICS; i++) {
         if (!news->messages[i] && !(i == SV_FRAME && news->frame_is_stale)) continue;
         old[i] = post->latest[i];
@@ -81,57 +78,57 @@ void sv_post_publish(sv_post *post, sv_news *news) {
 }
 
 void sv_post_offer_mesh(sv_post *post, uint32_t id, const sinew_mesh *mesh) {
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     offer old = post->offers[id % KEPT_MESHES];
     post->offers[id % KEPT_MESHES] = (offer){sinew_mesh_retain(mesh), id};
-    pthread_mutex_unlock(&post->lock);
+    sos_unlock(&post->monitor);
     sinew_mesh_release(old.mesh);
 }
 
 sinew_mesh *sv_post_find_mesh(sv_post *post, uint32_t id) {
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     offer found = post->offers[id % KEPT_MESHES];
     sinew_mesh *mesh = found.mesh && found.id == id ? sinew_mesh_retain(found.mesh) : NULL;
-    pthread_mutex_unlock(&post->lock);
+    sos_unlock(&post->monitor);
     return mesh;
 }
 
 bool sv_post_wants_frame(sv_post *post) {
     bool wanted = false;
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     for (int i = 0; i < SV_MOST_PAGES; i++) wanted |= post->mailboxes[i].credit > 0;
-    pthread_mutex_unlock(&post->lock);
+    sos_unlock(&post->monitor);
     return wanted;
 }
 
 bool sv_post_add_command(sv_post *post, sv_page page, json_t *command) {
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     bool fits = post->command_count < MOST_COMMANDS;
     if (fits) {
         post->commands[(post->first_command + post->command_count++) % MOST_COMMANDS] =
             (waiting_command){command, page};
     }
-    pthread_mutex_unlock(&post->lock);
+    sos_unlock(&post->monitor);
     if (!fits) json_decref(command);
     return fits;
 }
 
 json_t *sv_post_take_command(sv_post *post, sv_page *sender) {
     waiting_command oldest = {0};
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     if (post->command_count) {
         oldest = post->commands[post->first_command];
         post->first_command = (post->first_command + 1) % MOST_COMMANDS;
         post->command_count--;
     }
-    pthread_mutex_unlock(&post->lock);
+    sos_unlock(&post->monitor);
     *sender = oldest.sender;
     return oldest.command;
 }
 
 void sv_post_reply(sv_post *post, sv_page page, sv_message *message) {
     if (!message) return;
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     mailbox *box = mailbox_of(post, page);
     bool fits = box && box->reply_count < SV_MOST_REPLIES;
     if (fits) box->replies[box->reply_count++] = message;
@@ -141,7 +138,7 @@ void sv_post_reply(sv_post *post, sv_page page, sv_message *message) {
 
 bool sv_post_close(sv_post *post) {
     bool empty = true;
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     post->closed = true;
     for (int i = 0; i < SV_MOST_PAGES; i++) empty &= !post->mailboxes[i].page;
     unlock_and_wake(post);
@@ -149,16 +146,16 @@ bool sv_post_close(sv_post *post) {
 }
 
 sv_page sv_post_join(sv_post *post) {
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     mailbox *box = mailbox_of(post, 0);
     sv_page page = box ? ++post->last_page : 0;
     if (box) *box = (mailbox){page, .credit = MOST_CREDIT};
-    pthread_mutex_unlock(&post->lock);
+    sos_unlock(&post->monitor);
     return page;
 }
 
 void sv_post_leave(sv_post *post, sv_page page) {
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     mailbox *box = mailbox_of(post, page), old = *box;
     *box = (mailbox){0};
     unlock_and_wake(post);
@@ -166,7 +163,7 @@ void sv_post_leave(sv_post *post, sv_page page) {
 }
 
 void sv_post_ask_for_frame(sv_post *post, sv_page page) {
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     mailbox *box = mailbox_of(post, page);
     if (box->credit < MOST_CREDIT) box->credit++;
     unlock_and_wake(post);
@@ -194,9 +191,9 @@ static bool gather(sv_post *post, mailbox *box, sv_delivery *delivery) {
 bool sv_post_collect(sv_post *post, sv_page page, sv_delivery *delivery) {
     *delivery = (sv_delivery){0};
     mailbox *box;
-    pthread_mutex_lock(&post->lock);
+    sos_lock(&post->monitor);
     while ((box = post->closed ? NULL : mailbox_of(post, page)) && !gather(post, box, delivery))
-        pthread_cond_wait(&post->changed, &post->lock);
-    pthread_mutex_unlock(&post->lock);
+        sos_wait(&post->monitor, INFINITY);
+    sos_unlock(&post->monitor);
     return box != NULL;
 }

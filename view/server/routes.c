@@ -25,13 +25,13 @@ static const struct page_file {
 static void respond(struct mg_connection *connection, int status, const char *type,
                     const void *bytes, size_t size) {
     mg_printf(connection,
-              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\n"
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %lu\r\n"
               "Connection: close\r\nCache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n"
               "Cross-Origin-Resource-Policy: same-origin\r\nReferrer-Policy: no-referrer\r\n"
               "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; "
               "img-src 'self' data: blob:; base-uri 'none'; form-action 'none'; "
               "frame-ancestors 'none'; connect-src 'self'%s%s\r\n\r\n",
-              status, mg_get_response_code_text(connection, status), type, size,
+              status, mg_get_response_code_text(connection, status), type, (unsigned long)size,
               status == 200 ? " ws://" : "",
               status == 200 ? mg_get_header(connection, "Host") : "");
     if (size) mg_write(connection, bytes, size);
@@ -45,7 +45,7 @@ static bool send_from_folder(struct mg_connection *connection, const char *folde
                              const struct page_file *page) {
     char path[4096];
     snprintf(path, sizeof path, "%s/%s", folder, page->name);
-    FILE *file = fopen(path, "rb");
+    FILE *file = sos_open(path, "rb");
     if (!file) return false;
     long size = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
     char *bytes = size >= 0 && fseek(file, 0, SEEK_SET) == 0 ? malloc((size_t)size + 1) : NULL;

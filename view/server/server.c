@@ -1,16 +1,12 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "server.h"
+#include "../../os/sockets.h"
 
-#include <arpa/inet.h>
 #include <civetweb.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <time.h>
-#include <unistd.h>
 
 #define LOOPBACK "127.0.0.1"
 
@@ -37,7 +33,12 @@ static int stay_quiet(const struct mg_connection *connection, const char *messag
 }
 
 static void init_civetweb(void) {
-    mg_init_library(0);
+    static sos_monitor once = SOS_MONITOR_INITIALIZER;
+    static bool done;
+    sos_lock(&once);
+    if (!done) mg_init_library(0);
+    done = true;
+    sos_unlock(&once);
 }
 
 static sinew_result listen_at(sv_server *server, const char *address, uint16_t port,
@@ -52,8 +53,7 @@ static sinew_result listen_at(sv_server *server, const char *address, uint16_t p
                              "enable_websocket_ping_pong", "yes", "websocket_timeout_ms", "10000",
                              NULL};
     struct mg_callbacks callbacks = {.begin_request = begin_request, .log_message = stay_quiet};
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, init_civetweb);
+    init_civetweb();
     server->context = mg_start(&callbacks, server, options);
     struct mg_server_port bound;
     if (!server->context || mg_get_server_ports(server->context, 1, &bound) != 1) {
@@ -72,6 +72,7 @@ static sinew_result listen_at(sv_server *server, const char *address, uint16_t p
 
 sinew_result sv_server_start(sv_server *server, const sinew_view_desc *desc, sinew_error *error) {
     const char *address = desc->address ? desc->address : LOOPBACK;
+    sos_sockets_start();
     struct in_addr parsed;
     if (inet_pton(AF_INET, address, &parsed) != 1) {
         return sinew_error_set(error, SINEW_ERROR_INVALID_ARGUMENT,
@@ -89,31 +90,30 @@ sinew_result sv_server_start(sv_server *server, const sinew_view_desc *desc, sin
 }
 
 static void nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    sos_sleep(0.01);
 }
 
 /* civetweb notices a stop only when a connection comes, or two seconds have passed. */
-static void *knock_until_closed(void *data) {
+static void knock_until_closed(void *data) {
     const sv_server *server = data;
     struct sockaddr_in own = {.sin_family = AF_INET, .sin_port = htons(server->port)};
     bool open = inet_pton(AF_INET, server->host, &own.sin_addr) == 1;
     for (int i = 0; open && i < 10; i++) {
         nap();
-        int knocker = socket(AF_INET, SOCK_STREAM, 0);
+        intptr_t knocker = sos_socket_open(AF_INET, SOCK_STREAM);
         if (knocker < 0) break;
-        open = connect(knocker, (const struct sockaddr *)&own, sizeof own) == 0;
-        close(knocker);
+        open = connect((sos_socket)knocker, (const struct sockaddr *)&own, sizeof own) == 0;
+        sos_socket_close(knocker);
     }
-    return NULL;
 }
 
 static void stop_civetweb(sv_server *server) {
     /* Once it is stopping it writes nothing more, so pages get a moment to say goodbye. */
     for (int i = 0; i < 10 && !sv_post_close(server->post); i++) nap();
-    pthread_t knocker;
-    bool knocks = pthread_create(&knocker, NULL, knock_until_closed, server) == 0;
+    sos_thread knocker;
+    bool knocks = sos_thread_start(&knocker, knock_until_closed, server) == 0;
     mg_stop(server->context);
-    if (knocks) pthread_join(knocker, NULL);
+    if (knocks) sos_thread_join(&knocker);
 }
 
 void sv_server_stop(sv_server *server) {

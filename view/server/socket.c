@@ -3,7 +3,6 @@
 #include "server.h"
 
 #include <civetweb.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +12,7 @@ typedef struct client {
     sv_post *post;
     sv_page page;
     struct mg_connection *connection;
-    pthread_t writer;
+    sos_thread writer;
     atomic_bool broken; /* A write failed, maybe half-way. */
 } client;
 
@@ -25,7 +24,7 @@ static void send_and_release(client *c, int opcode, sv_message *message) {
     sv_message_release(message);
 }
 
-static void *write_messages(void *data) {
+static void write_messages(void *data) {
     client *c = data;
     for (sv_delivery delivery; sv_post_collect(c->post, c->page, &delivery);) {
         for (uint32_t i = 0; i < delivery.text_count; i++)
@@ -35,7 +34,6 @@ static void *write_messages(void *data) {
     static const char leaving[] = "\x03\xe9"; /* 1001: going away. */
     if (!c->broken)
         mg_websocket_write(c->connection, MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE, leaving, 2);
-    return NULL;
 }
 
 static void on_ready(struct mg_connection *connection, void *server) {
@@ -44,7 +42,7 @@ static void on_ready(struct mg_connection *connection, void *server) {
     c->post = ((sv_server *)server)->post;
     c->page = sv_post_join(c->post);
     c->connection = connection;
-    if (c->page && pthread_create(&c->writer, NULL, write_messages, c) == 0) {
+    if (c->page && sos_thread_start(&c->writer, write_messages, c) == 0) {
         mg_set_user_connection_data(connection, c);
         return;
     }
@@ -55,9 +53,9 @@ static void on_ready(struct mg_connection *connection, void *server) {
 }
 
 static void take_command(const client *c, const char *text, size_t size) {
-    void *locale = sv_enter_plain_locale();
+    void *locale = sos_enter_plain_locale();
     json_t *command = json_loadb(text, size, JSON_DECODE_INT_AS_REAL, NULL);
-    sv_leave_plain_locale(locale);
+    sos_leave_plain_locale(locale);
     const char *type = json_string_value(json_object_get(command, "type"));
     if (type && strcmp(type, "next") != 0) {
         if (!sv_post_add_command(c->post, c->page, command))
@@ -92,7 +90,7 @@ static void on_close(const struct mg_connection *connection, void *server) {
     if (!c) return;
     c->broken = true;
     sv_post_leave(c->post, c->page);
-    pthread_join(c->writer, NULL);
+    sos_thread_join(&c->writer);
     mg_set_user_connection_data(c->connection, NULL);
     free(c);
 }
