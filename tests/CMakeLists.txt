@@ -1,8 +1,11 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
-add_library(sinew_test_support STATIC support/check.c)
+add_library(sinew_test_support STATIC support/check.c support/${SINEW_PLATFORM}.c)
 target_include_directories(sinew_test_support PUBLIC support)
 target_link_libraries(sinew_test_support PUBLIC sinew ${CMOCKA_LIBRARY})
+target_sources(sinew_test_support PRIVATE $<TARGET_OBJECTS:sinew_os>)
+target_include_directories(sinew_test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 sinew_settings(sinew_test_support)
 
 # sinew_test(NAME SOURCES file... [LIBRARIES target...]): a cmocka program that ctest runs.
@@ -25,7 +28,8 @@ if(SINEW_IO)
   add_subdirectory(graph)
   add_subdirectory(humanoid)
   add_subdirectory(io)
-  if(SINEW_TOOLS)
+  # These start programs in the ways of POSIX. scripts/check-platforms aims them at Wine.
+  if(SINEW_TOOLS AND NOT WIN32)
     add_subdirectory(cli)
     add_subdirectory(examples)
     if(TARGET sinew_view)

@@ -82,9 +82,14 @@ bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
 }
 
+void needs_native_command(void) {
+    if (getenv("SINEW_COMMAND")) skip();
+}
+
 int start_into(const char *output_path, const char *words) {
     snprintf(latest_words, sizeof latest_words, "%s", words);
-    char line[1024], *arguments[64] = {SINEW_COMMAND};
+    char *other = getenv("SINEW_COMMAND");
+    char line[1024], *arguments[64] = {other ? other : SINEW_COMMAND};
     snprintf(line, sizeof line, "%s", words);
     uint32_t count = 1;
     for (char *word = strtok(line, " "); word && count < COUNT(arguments) - 1;

@@ -31,6 +31,10 @@ void write_graph(const char *path, const char *rest);
 char *read_file(const char *path, size_t *size);
 bool file_exists(const char *path);
 
+/* $SINEW_COMMAND may name another platform's build, in its emulator. This skips a test of what
+ * Windows lacks. */
+void needs_native_command(void);
+
 /* What the latest run printed. */
 extern char *out, *err;
 

@@ -125,6 +125,7 @@ static void names_stay_text(void **state) {
 
 static void a_path_that_is_not_utf8_still_gives_json(void **state) {
     (void)state;
+    needs_native_command();
     write_arm("\xe9\xed\xa0\x80.gltf", "Tip");
     run_json("info \xe9\xed\xa0\x80.gltf --json");
     assert_string_equal(text_at("file"), "\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd.gltf");

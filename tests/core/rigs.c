@@ -134,12 +134,12 @@ static void *tally_allocate(size_t size, size_t alignment, void *user) {
     tally *t = user;
     if (++t->allocations == t->fail_at) return NULL;
     t->live++;
-    return aligned_alloc(alignment, size);
+    return allocate_aligned(size, alignment);
 }
 
 static void tally_free(void *memory, void *user) {
     ((tally *)user)->live--;
-    free(memory);
+    free_aligned(memory);
 }
 
 sinew_allocator tally_allocator(tally *t) {

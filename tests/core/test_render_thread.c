@@ -4,8 +4,6 @@
 #include "crowd.h"
 #include "digest.h"
 
-#include <pthread.h>
-
 typedef struct picture {
     const sinew_packet *packets[CROWD_SIZE];
     uint64_t hash;
@@ -22,7 +20,7 @@ static void absorb_frame(uint64_t *hash, const sinew_packet_frame *frame) {
     absorb(hash, frame->morph_weights, SCENE_MORPHS * sizeof(float));
 }
 
-static void *draw(void *context) {
+static void draw(void *context) {
     picture *p = context;
     for (uint32_t i = 0; i < CROWD_SIZE; i++) {
         const sinew_packet *packet = p->packets[i];
@@ -33,7 +31,6 @@ static void *draw(void *context) {
         absorb(&p->hash, packet->curves, sizeof *packet->curves);
         sinew_packet_release(packet);
     }
-    return NULL;
 }
 
 static uint64_t draw_alone(const scene *s) {
@@ -53,20 +50,20 @@ static uint64_t draw_alone(const scene *s) {
  */
 static uint64_t draw_meanwhile(const scene *s) {
     static picture pictures[2];
-    pthread_t renderer;
+    sos_thread renderer;
     crowd *c = crowd_create();
     crowd_open(c, s, (sinew_world_desc){.threads = 4});
     for (uint32_t frame = 1; frame <= CROWD_FRAMES; frame++) {
         picture *p = &pictures[frame % 2];
         crowd_run(c, BEGUN_AND_ENDED, frame);
         take(p, c);
-        if (frame > 1) assert_int_equal(pthread_join(renderer, NULL), 0);
+        if (frame > 1) sos_thread_join(&renderer);
         p->hash = pictures[1 - frame % 2].hash;
-        assert_int_equal(pthread_create(&renderer, NULL, draw, p), 0);
+        assert_int_equal(sos_thread_start(&renderer, draw, p), 0);
     }
     uint64_t hash = c->hash;
     crowd_destroy(c);
-    assert_int_equal(pthread_join(renderer, NULL), 0);
+    sos_thread_join(&renderer);
     assert_int_equal(hash, GOLDEN_CROWD);
     return pictures[CROWD_FRAMES % 2].hash;
 }

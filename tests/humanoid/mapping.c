@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* In the text, ' stands for ". */
@@ -224,7 +223,7 @@ static void expect_graph_dance(const sinew_graph *graph, const char *name, const
 static void a_graph_maps_its_model_and_retargets_its_clips(void **state) {
     (void)state;
     rig hero = crossed(), cmu = rig_of(&schemes[CMU], (style){0});
-    assert_int_equal(mkdir(path_of("sub"), 0700), 0);
+    assert_int_equal(make_folder(path_of("sub")), 0);
     write_file("hero.sinew", pack_of(hero.model));
     write_file("sub/crossed.sinew", pack_of(dancing(&hero, 4)));
     write_file("sub/crossed.json", json(CROSSED_MAP));
@@ -268,12 +267,12 @@ static void *allocate(size_t size, size_t alignment, void *user) {
     heap *h = user;
     if (h->until_failure-- == 0) return NULL;
     h->live++;
-    return aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release(void *memory, void *user) {
     ((heap *)user)->live -= memory != NULL;
-    free(memory);
+    free_aligned(memory);
 }
 
 static sinew_result use_everything(const char *path) {

@@ -2,7 +2,8 @@ add_library(sinew_io_fixture STATIC files.c fixture.c)
 target_link_libraries(sinew_io_fixture PUBLIC sinew_test_support sinew_io)
 sinew_settings(sinew_io_fixture)
 
-foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig graph host links schema)
+foreach(name bad_files binding bvh disk export gltf_geometry gltf_rig graph host links schema
+    ${SINEW_PLATFORM})
   sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture)
 endforeach()
 
@@ -24,7 +25,7 @@ endif()
 
 # Few machines have a locale with a decimal comma installed, so make one where glibc's tool can.
 find_program(LOCALEDEF localedef)
-if(LOCALEDEF)
+if(LOCALEDEF AND NOT WIN32)
   set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
   file(WRITE ${locales}/comma.txt
     "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \".\"\ngrouping 3\nEND LC_NUMERIC\n")

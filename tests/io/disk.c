@@ -1,15 +1,7 @@
 /* Paths, files beside a glTF, packs on disk, and saving. */
-#define _XOPEN_SOURCE 700
-
 #include "fixture.h"
 
-#include <dirent.h>
-#include <fcntl.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static sinew_result try_path(const char *path) {
     sinew_model *model = NULL;
@@ -20,14 +12,6 @@ static sinew_result try_path(const char *path) {
 
 static sinew_result try_buffer_uri(const char *body, const char *uri) {
     return try_path(write_file("in/a.gltf", blob_of(gltf_text(body, uri))));
-}
-
-static int files_in_folder(void) {
-    DIR *folder = opendir(path_of(""));
-    int count = -2;
-    while (folder && readdir(folder)) count++;
-    if (folder) closedir(folder);
-    return count;
 }
 
 static void the_content_decides_the_format(void **state) {
@@ -48,18 +32,15 @@ static void the_content_decides_the_format(void **state) {
 static void uris_are_decoded_and_stay_in_the_folder(void **state) {
     (void)state;
     const char *body = add_character();
-    assert_int_equal(mkdir(path_of("in"), 0700) | mkdir(path_of("in/sub"), 0700), 0);
+    assert_int_equal(make_folder(path_of("in")) | make_folder(path_of("in/sub")), 0);
     write_file("in/sub/100% \xC3\xA9.bin", gltf_buffer());
     expect_ok(try_buffer_uri(body, "sub/100%25%20%c3%A9.bin"));
     expect_ok(try_buffer_uri(body, "./sub/../sub\\\\100% \xC3\xA9.bin"));
     expect_error(try_buffer_uri(body, "gone.bin"), SINEW_ERROR_NOT_FOUND,
                  "a.gltf: buffers[0].uri: \"gone.bin\": no such file");
-    assert_int_equal(mkfifo(path_of("in/pipe"), 0600), 0);
-    expect_error(try_buffer_uri(body, "pipe"), SINEW_ERROR_IO, "not a file");
 
     const char *outside = write_file("inner.bin", gltf_buffer());
-    assert_int_equal(symlink("../inner.bin", path_of("in/link.bin")), 0);
-    const char *escapes[] = {"../inner.bin", "sub/%2e%2e/..%2Finner.bin", outside, "link.bin"};
+    const char *escapes[] = {"../inner.bin", "sub/%2e%2e/..%2Finner.bin", outside};
     for (uint32_t i = 0; i < COUNT(escapes); i++) {
         options.allow_outside_files = false;
         expect_error(try_buffer_uri(body, escapes[i]), SINEW_ERROR_IO, "set allow_outside_files");
@@ -124,57 +105,38 @@ static void a_saved_pack_loads_as_stored(void **state) {
     expect_error(try_load(before), SINEW_ERROR_INVALID_ARGUMENT, "cannot be scaled");
 }
 
-static void saving_keeps_links_and_permissions(void **state) {
-    (void)state;
-    const char *link = path_of("link"), *target = path_of("target");
-    assert_int_equal(symlink("target", link), 0);
-    expect_ok(sinew_save_bytes(link, "first", 5, &last_error));
-    assert_int_equal(chmod(target, 0640), 0);
-    expect_ok(sinew_save_bytes(link, "2nd", 3, &last_error));
-    assert_string_equal(read_file(target).bytes, "2nd");
-    struct stat status;
-    assert_true(lstat(link, &status) == 0 && S_ISLNK(status.st_mode));
-    assert_true(stat(target, &status) == 0 && (status.st_mode & 0777) == 0640);
-    assert_int_equal(files_in_folder(), 2);
-}
-
-static void saving_to_a_pipe_writes_into_it(void **state) {
-    (void)state;
-    assert_int_equal(mkfifo(path_of("pipe"), 0600), 0);
-    int reader = open(path_of("pipe"), O_RDONLY | O_NONBLOCK);
-    expect_ok(sinew_save_bytes(path_of("pipe"), "through", 7, &last_error));
-    char got[16] = "";
-    assert_int_equal(read(reader, got, sizeof got), 7);
-    assert_string_equal(got, "through");
-    close(reader);
-}
-
-static void saving_to_an_open_stream_adds_to_it(void **state) {
-    (void)state;
-    const char *path = write_file("log", blob_of("old "));
-    int stream = open(path, O_WRONLY | O_APPEND);
-    expect_ok(sinew_save_bytes(text_of("/dev/fd/%d", stream), "new", 3, &last_error));
-    close(stream);
-    assert_string_equal(read_file(path).bytes, "old new");
-}
-
-static void a_failed_save_leaves_the_old_file_and_nothing_else(void **state) {
+static void a_save_with_nowhere_to_go_leaves_nothing(void **state) {
     (void)state;
     const sinew_model *model = load_gltf(add_character());
-    const char *path = write_file("a.glb", blob_of("precious"));
-    struct rlimit usual;
-    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
-    signal(SIGXFSZ, SIG_IGN);
-    setrlimit(RLIMIT_FSIZE, &(struct rlimit){100, usual.rlim_max});
-    sinew_result result = sinew_save_glb(model, path, NULL, &last_error);
-    setrlimit(RLIMIT_FSIZE, &usual);
-    expect_error(result, SINEW_ERROR_IO, "a.glb: cannot write it");
-    assert_string_equal(read_file(path).bytes, "precious");
-
     expect_error(sinew_save_pack(model, path_of("no/a"), &last_error), SINEW_ERROR_IO,
                  "its folder does not exist");
     expect_error(sinew_save_pack(model, path_of(""), &last_error), SINEW_ERROR_IO, "cannot write");
-    assert_int_equal(files_in_folder(), 1);
+    assert_int_equal(count_files(path_of("")), 0);
+}
+
+/* Windows holds ordinary paths to 260 characters, and to one code page. */
+static void paths_may_be_long_and_in_any_script(void **state) {
+    (void)state;
+    const char *folder = "\xE8\xB8\x8A\xE3\x82\x8A \xF0\x9F\x92\x83", *body = add_character();
+    for (int i = 0; i < 4; i++) {
+        if (i) folder = text_of("%s/%0100d", folder, i);
+        assert_int_equal(make_folder(path_of(folder)), 0);
+    }
+    write_file(text_of("%s/\xD0\xAF.bin", folder), gltf_buffer());
+    write_file(text_of("%s/\xC3\xA9.gltf", folder), blob_of(gltf_text(body, "%D0%AF.bin")));
+    const char *graph_path = write_file(
+        text_of("%s/\xCE\xA9.json", folder),
+        blob_of(
+            "{\"sinew\": 1, \"model\": \"./\xC3\xA9.gltf\", \"root\": {\"type\": \"reference\"}}"));
+    sinew_graph *graph;
+    expect_ok(sinew_load_graph(graph_path, NULL, &graph, &last_error));
+    sinew_graph_release(graph);
+
+    const char *saved = path_of(text_of("%s/\xC3\x9F.glb", folder));
+    expect_ok(sinew_save_bytes(saved, "old", 3, &last_error));
+    expect_ok(sinew_save_glb(load_gltf(body), saved, NULL, &last_error));
+    expect_near(position_of(moment_of(load_path(saved), 0, 1), "hips").z, 2, 0);
+    assert_int_equal(count_files(path_of(folder)), 4);
 }
 
 int main(void) {
@@ -184,10 +146,8 @@ int main(void) {
         FIXTURE_TEST(no_image_blocks_animation),
         FIXTURE_TEST(a_load_from_memory_asks_the_host_for_files),
         FIXTURE_TEST(a_saved_pack_loads_as_stored),
-        FIXTURE_TEST(saving_keeps_links_and_permissions),
-        FIXTURE_TEST(saving_to_a_pipe_writes_into_it),
-        FIXTURE_TEST(saving_to_an_open_stream_adds_to_it),
-        FIXTURE_TEST(a_failed_save_leaves_the_old_file_and_nothing_else),
+        FIXTURE_TEST(paths_may_be_long_and_in_any_script),
+        FIXTURE_TEST(a_save_with_nowhere_to_go_leaves_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,5 @@
-#define _XOPEN_SOURCE 700
-
 #include "fixture.h"
 
-#include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +11,7 @@ int warning_count;
 typedef struct owned {
     struct owned *next;
     sinew_model *model;
-    max_align_t bytes[];
+    _Alignas(16) char bytes[];
 } owned;
 
 static owned *everything;
@@ -80,14 +77,9 @@ int fixture_begin(void **state) {
     return 0;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
-}
-
 int fixture_end(void **state) {
     (void)state;
-    int failed = folder ? nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS) : 0;
+    int failed = folder ? remove_tree(folder) : 0;
     folder = NULL;
     while (everything) {
         owned *item = everything;
@@ -99,15 +91,14 @@ int fixture_end(void **state) {
 }
 
 const char *path_of(const char *name) {
-    const char *parent = getenv("TMPDIR");
-    if (!folder) folder = mkdtemp((char *)text_of("%s/sinew-io-XXXXXX", parent ? parent : "/tmp"));
+    if (!folder) folder = make_temporary_folder();
     assert_non_null(folder);
     return text_of("%s/%s", folder, name);
 }
 
 const char *write_file(const char *name, blob content) {
     const char *path = path_of(name);
-    FILE *file = fopen(path, "wb");
+    FILE *file = sos_open(path, "wb");
     if (!file) abort();
     assert_int_equal(fwrite(content.bytes, 1, content.size, file), content.size);
     assert_int_equal(fclose(file), 0);
@@ -117,7 +108,7 @@ const char *write_file(const char *name, blob content) {
 blob read_file(const char *path) {
     enum { MOST = 1 << 18 };
     blob content = {scratch(MOST + 1), 0};
-    FILE *file = fopen(path, "rb");
+    FILE *file = sos_open(path, "rb");
     if (!file) abort();
     content.size = fread(content.bytes, 1, MOST, file);
     fclose(file);

@@ -127,7 +127,7 @@ static void comments_commas_marks_and_locales_change_nothing(void **state) {
         assert_int_equal(sinew_graph_hash(graph), hash);
     }
 
-    if (!setlocale(LC_NUMERIC, "comma") && !setlocale(LC_NUMERIC, "de_DE.UTF-8")) return;
+    if (!use_decimal_comma()) return;
     sinew_result result = try_text(plain);
     setlocale(LC_NUMERIC, "C");
     expect_ok(result);

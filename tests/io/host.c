@@ -18,12 +18,12 @@ static void *allocate(size_t size, size_t alignment, void *user) {
     heap *h = user;
     if (h->until_failure-- == 0) return NULL;
     h->live++;
-    return aligned_alloc(alignment, (size / alignment + 1) * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release(void *memory, void *user) {
     ((heap *)user)->live -= memory != NULL;
-    free(memory);
+    free_aligned(memory);
 }
 
 /* Loads a model, binds another file's clips to it and exports the result. */
@@ -126,7 +126,7 @@ static void a_decimal_comma_changes_nothing(void **state) {
     const char *body = add_character();
     blob plain[3], local[3];
     make_outputs(body, plain);
-    if (!setlocale(LC_NUMERIC, "comma") && !setlocale(LC_NUMERIC, "de_DE.UTF-8")) skip();
+    if (!use_decimal_comma()) skip();
     make_outputs(body, local);
     const char *half = text_of("%.1f", 0.5);
     setlocale(LC_NUMERIC, "C");

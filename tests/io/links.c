@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define TOP "'model': 'hero.glb', "
 #define LINK(file) "'graphs': {'in': '" file "'}, 'root': {'type': 'link', 'graph': 'in'}"
@@ -17,7 +16,7 @@ static int begin(void **state) {
     fixture_begin(state);
     write_file("hero.glb", glb_of(add_character()));
     write_file("take.bvh", blob_of(two_joint_bvh));
-    return mkdir(path_of("parts"), 0700);
+    return make_folder(path_of("parts"));
 }
 
 static int end(void **state) {
@@ -169,12 +168,12 @@ static void *allocate_some(size_t size, size_t alignment, void *user) {
     budget *b = user;
     if (b->left-- == 0) return NULL;
     b->held++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void free_some(void *memory, void *user) {
     ((budget *)user)->held--;
-    free(memory);
+    free_aligned(memory);
 }
 
 static void any_allocation_may_fail(void **state) {

@@ -2,6 +2,8 @@
 #ifndef SINEW_TESTS_CHECK_H
 #define SINEW_TESTS_CHECK_H
 
+#include "system.h"
+
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>

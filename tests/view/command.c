@@ -251,6 +251,7 @@ static void capture_moves_the_avatar_live_or_from_a_recording(void **state) {
 /* The only opener on the PATH is one that notes its arguments. */
 static void the_browser_gets_the_address_unless_that_is_turned_off(void **state) {
     (void)state;
+    needs_native_command();
     static const char opener[] = "#!/bin/sh\necho \"$#:$1\" >opened\n";
     char path[4096];
     snprintf(path, sizeof path, "%s", getenv("PATH") ? getenv("PATH") : "");

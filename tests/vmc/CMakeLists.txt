@@ -1,5 +1,3 @@
-find_library(LIBLO_LIBRARY lo REQUIRED)
-
 add_library(sinew_vmc_test_support STATIC wire.c)
 target_link_libraries(sinew_vmc_test_support PUBLIC sinew_test_support)
 sinew_settings(sinew_vmc_test_support)
@@ -11,6 +9,11 @@ endforeach()
 foreach(topic udp recording soak)
   sinew_test(vmc_${topic} SOURCES ${topic}.c LIBRARIES sinew_vmc_test_support sinew_vmc sinew_io)
 endforeach()
+
+if(WIN32)
+  return()
+endif()
+find_library(LIBLO_LIBRARY lo REQUIRED)
 sinew_test(vmc_liblo SOURCES liblo.c LIBRARIES sinew_vmc_test_support sinew_vmc ${LIBLO_LIBRARY})
 
 if(SINEW_TOOLS)

@@ -177,6 +177,7 @@ static void an_avatar_that_would_float_or_sink_gets_advice(void **state) {
 
 static void at_a_rate_the_avatar_steps_whether_or_not_frames_come(void **state) {
     (void)state;
+    needs_native_command();
     int child = start_listening(
         LISTEN "--port 0 --avatar man.glb --no-smoothing --hips-mode sent --rate 20");
     free(await_text("stdout", "\"time\": 0.1,"));

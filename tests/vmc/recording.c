@@ -14,13 +14,13 @@ static char path[64];
 
 static int name_file(void **state) {
     (void)state;
-    snprintf(path, sizeof path, "take-%ld.vmcrec", (long)getpid());
+    snprintf(path, sizeof path, "prise-\xC3\xA9-\xE8\xB8\x8A-%ld.vmcrec", (long)getpid());
     return 0;
 }
 
 static int remove_file(void **state) {
     (void)state;
-    return remove(path);
+    return remove_tree(path);
 }
 
 static sinew_vmc_recorder *open_recorder(void) {
@@ -49,7 +49,7 @@ static sinew_vmc_record next(sinew_vmc_reader *reader) {
 
 static void expect_file(const char *want, size_t size) {
     char got[256];
-    FILE *file = fopen(path, "rb");
+    FILE *file = sos_open(path, "rb");
     assert_non_null(file);
     assert_int_equal(fread(got, 1, sizeof got, file), size);
     fclose(file);

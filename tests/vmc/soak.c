@@ -4,24 +4,20 @@
  * Every value of a frame tells its number, so a frame made of two would show. A sender waits if it
  * gets far ahead of the reader, so that a stalled machine cannot fail the test; it says how often.
  */
-#define _POSIX_C_SOURCE 200809L
 
 #include "wire.h"
 
 #include <sinew/vmc_udp.h>
 
 #include <math.h>
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
-#include <time.h>
 
 enum { SENDERS = 8, RATE = 240, EXPRESSIONS = 52, MOST_AHEAD = 24, PATIENCE = 30 };
 
 typedef struct performer {
-    pthread_t thread;
+    sos_thread thread;
     uint32_t index, waits;
     sinew_vmc_sender *sender;
     sinew_result result;
@@ -33,27 +29,21 @@ static sinew_vmc_receiver *receiver;
 static atomic_bool finished;
 static double start;
 
-static double seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static void nap(double time) {
-    if (time > 0) nanosleep(&(struct timespec){.tv_nsec = (long)(time * 1e9)}, NULL);
+    if (time > 0) sos_sleep(time);
 }
 
 static float share_of(uint64_t frame) {
     return (float)(frame % 1024) / 1024;
 }
 
-static void *perform(void *user) {
+static void perform(void *user) {
     performer *p = user;
     sinew_capture capture = {.bones = (UINT64_C(1) << SINEW_HUMAN_BONES) - 1,
                              .expression_count = EXPRESSIONS};
     for (int i = 0; i < EXPRESSIONS; i++) snprintf(capture.expressions[i].name, 16, "shape%d", i);
     for (uint32_t frame = 1; frame <= frame_count && !p->result && !finished; frame++) {
-        nap(start + (double)frame / RATE - seconds());
+        nap(start + (double)frame / RATE - sos_seconds());
         p->waits += frame > p->taken + MOST_AHEAD;
         while (frame > p->taken + MOST_AHEAD && !finished) nap(1.0 / RATE);
         capture.root_position.z = (float)frame;
@@ -64,7 +54,6 @@ static void *perform(void *user) {
         for (int i = 0; i < EXPRESSIONS; i++) capture.expressions[i].weight = share_of(frame);
         p->result = sinew_vmc_send(p->sender, &capture, (double)frame / RATE, NULL);
     }
-    return NULL;
 }
 
 static bool is_whole(const sinew_capture *c, uint32_t index) {
@@ -81,7 +70,7 @@ static bool is_whole(const sinew_capture *c, uint32_t index) {
 
 static uint64_t looks, torn;
 
-static void *watch(void *unused) {
+static void watch(void *unused) {
     for (; !finished; nap(1.0 / 144)) {
         for (uint32_t i = 0; i < SENDERS; i++) {
             sinew_capture capture;
@@ -90,13 +79,7 @@ static void *watch(void *unused) {
             torn += !is_whole(&capture, i);
         }
     }
-    return unused;
-}
-
-static long peak_kilobytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
+    (void)unused;
 }
 
 static void eight_senders_lose_and_tear_nothing(void **state) {
@@ -114,11 +97,11 @@ static void eight_senders_lose_and_tear_nothing(void **state) {
         expect_ok(sinew_vmc_sender_create(&aim, &performers[i].sender, &last_error));
     }
     uint32_t allocations = memory.made, total = SENDERS * frame_count, taken = 0, waits = 0;
-    start = seconds();
-    pthread_t watcher;
-    assert_int_equal(pthread_create(&watcher, NULL, watch, NULL), 0);
+    start = sos_seconds();
+    sos_thread watcher;
+    assert_int_equal(sos_thread_start(&watcher, watch, NULL), 0);
     for (performer *p = performers; p < performers + SENDERS; p++)
-        assert_int_equal(pthread_create(&p->thread, NULL, perform, p), 0);
+        assert_int_equal(sos_thread_start(&p->thread, perform, p), 0);
 
     long halfway = 0;
     sinew_capture capture;
@@ -128,12 +111,12 @@ static void eight_senders_lose_and_tear_nothing(void **state) {
            is_whole(&capture, arrival.index)) {
         if (++taken == total / 2) halfway = peak_kilobytes();
     }
-    double elapsed = seconds() - start;
+    double elapsed = sos_seconds() - start;
     long growth = peak_kilobytes() - halfway;
     finished = true;
-    pthread_join(watcher, NULL);
+    sos_thread_join(&watcher);
     for (performer *p = performers; p < performers + SENDERS; p++) {
-        pthread_join(p->thread, NULL);
+        sos_thread_join(&p->thread);
         sinew_vmc_sender_destroy(p->sender);
         waits += p->waits;
     }

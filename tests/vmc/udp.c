@@ -1,6 +1,4 @@
 /* The receiver and the sender, on loopback ports that the system picks. */
-#define _POSIX_C_SOURCE 200809L
-
 #include "wire.h"
 
 #include <sinew/io.h>
@@ -9,7 +7,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #define PATIENCE 30
 
@@ -38,7 +35,7 @@ static sinew_vmc_port_status await_packets(sinew_vmc_receiver *receiver, uint32_
     for (int i = 0; i < PATIENCE * 1000; i++) {
         assert_true(sinew_vmc_receiver_status(receiver, index, &status));
         if (status.decoder.packets >= count) break;
-        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        sos_sleep(0.001);
     }
     assert_int_equal(status.decoder.packets, count);
     return status;
@@ -84,8 +81,10 @@ static void a_port_in_use_is_an_error_that_names_it(void **state) {
     expect_error(try_port(NULL, port), SINEW_ERROR_IO, cause);
     expect_error(try_port("a name", 0), SINEW_ERROR_INVALID_ARGUMENT, "no IPv4 or IPv6 address");
 
+#ifndef _WIN32 /* Wine lets no two sockets share a port on one interface. */
     /* Had it taken every address of the machine, this one would be in use too. */
     if (try_port("127.0.0.2", 0) == SINEW_OK) expect_ok(try_port("127.0.0.2", port));
+#endif
     sinew_vmc_receiver_destroy(first);
     expect_ok(try_port(NULL, port));
 }

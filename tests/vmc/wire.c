@@ -79,12 +79,12 @@ static void *allocate(size_t size, size_t alignment, void *user) {
     tally *t = user;
     if (t->made + 1 == t->fail_at) return NULL;
     t->made++;
-    return aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return allocate_aligned(size, alignment);
 }
 
 static void release(void *memory, void *user) {
     ((tally *)user)->freed++;
-    free(memory);
+    free_aligned(memory);
 }
 
 void start_tally(tally *t, uint32_t fail_at) {
