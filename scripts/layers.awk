@@ -43,7 +43,7 @@ FNR == 1 {
     header = substr($0, RSTART + 1, RLENGTH - 1)
     if (in_core)
         check_core(header, substr($0, RSTART, 1) == "\"")
-    else if (header ~ /(^|\/)src\// || exists("src/" header))
+    else if (header ~ /(^|\/)src\// || (header !~ /^\.\./ && exists("src/" header)))
         refuse("only the core may include " header "; use the public API")
     next
 }
