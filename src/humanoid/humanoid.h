@@ -41,6 +41,7 @@ struct sinew_humanoid {
 
     sn_sole *soles;
     uint32_t sole_count;
+    float sole_drop; /* By which they were lowered, to stand a floating rig on the ground. */
     float ground, height, leg;
     sinew_vec3 hips; /* At rest, from the ground. */
 

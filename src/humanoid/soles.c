@@ -189,6 +189,7 @@ sinew_result sn_find_soles(sinew_humanoid *h, const sinew_matrix *model, sn_aren
     bool stands = gap >= 0 && gap < 0.25f * h->leg;
     for (sn_sole *sole = h->soles; stands && sole < h->soles + h->sole_count; sole++)
         sole->place.y -= gap;
+    h->sole_drop = stands ? gap : 0;
     if (modelled && !stands && !h->declared) h->ground = gap;
     h->height =
         h->declared && h->hips.y > 0.25f * h->leg ? h->hips.y : -sn_lowest_sole(h, straight);

@@ -9,6 +9,12 @@
 /* A planted foot turns with the body once that has turned this far: 45 degrees. */
 #define MOST_YAW ((sn_bearing){0.70710678f, 0.70710678f})
 
+/* A shoe that rolls over its heel or its toe leans out beyond its print. */
+#define ROLL_ROOM 1.16f
+
+/* Of a leg. */
+#define LEAST_JUMP 0.02f
+
 #define NO_YAW ((sn_bearing){0, 1})
 
 static float clamped(float value, float low, float high) {
@@ -27,56 +33,9 @@ static float flat_length(sinew_vec3 v) {
     return sqrtf(v.x * v.x + v.z * v.z);
 }
 
-static sn_bearing bearing_of(float x, float z) {
-    float square = x * x + z * z, scale = 1 / sqrtf(larger(square, 1e-30f));
-    return square > 1e-24f ? (sn_bearing){x * scale, z * scale} : NO_YAW;
-}
-
-static sn_bearing yawed(sn_bearing way, sn_bearing yaw) {
-    return (sn_bearing){way.x * yaw.z + way.z * yaw.x, way.z * yaw.z - way.x * yaw.x};
-}
-
-static sinew_vec3 along(sinew_vec3 from, sn_bearing way, float distance) {
-    return (sinew_vec3){from.x + way.x * distance, from.y, from.z + way.z * distance};
-}
-
 /* Of the plane through `point`, under `place`. */
 static float height_under(sinew_vec3 place, sinew_vec3 point, sinew_vec3 normal) {
     return point.y - (normal.x * (place.x - point.x) + normal.z * (place.z - point.z)) / normal.y;
-}
-
-/* A foot as the pose has it. */
-typedef struct posed_foot {
-    sinew_vec3 print;
-    sn_bearing heading;
-    float clearance;
-} posed_foot;
-
-static posed_foot read_foot(const sinew_posing *posing, const sn_leg *leg,
-                            const sinew_transform *foot) {
-    sinew_vec3 left = sn_offset_from(foot, leg->left), tip = leg->points[SN_TIP];
-    if (leg->toes.index != SINEW_NONE) {
-        const sinew_mesh *mesh = posing->blender->mesh;
-        sinew_transform toes = sn_local_in(
-            sinew_posing_has(posing, leg->toes) ? sn_posed_rig(posing) : sn_resting_rig(mesh),
-            leg->toes.index);
-        tip = sn_point_in(&toes, tip);
-    }
-    sinew_vec3 points[] = {sn_point_in(foot, leg->points[SN_HEEL]),
-                           sn_point_in(foot, leg->points[SN_BALL]), sn_point_in(foot, tip)};
-    posed_foot posed = {SN_ZERO, bearing_of(-left.z, left.x),
-                        smaller(points[0].y, smaller(points[1].y, points[2].y))};
-
-    /* The lowest point carries the print, and hands it over as the sole comes flat. */
-    float flat = 0.04f * leg->ahead[SN_TIP], total = 0;
-    EACH(i, SN_SOLE_POINTS) {
-        float weight = larger(0, flat - (points[i].y - posed.clearance));
-        posed.print =
-            sn_moved(posed.print, along(points[i], posed.heading, -leg->ahead[i]), weight);
-        total += weight;
-    }
-    posed.print = (sinew_vec3){posed.print.x / total, 0, posed.print.z / total};
-    return posed;
 }
 
 /* From the last frame's model space to this one's. */
@@ -95,25 +54,47 @@ static carrier carrier_for(const sn_stepping *step) {
                      dt > 1e-6f ? 1 / dt : 0};
 }
 
-static void hold(const sn_footing *footing, const posed_foot *posed, sinew_vec3 print,
-                 sinew_vec3 heading, sn_foot *foot) {
-    sinew_vec3 shift = sn_subtract(print, posed->print);
-    float length = flat_length(shift), most = footing->options.max_slip,
-          kept = length > most ? most / length : 1;
+/* Keeps the print where the last frame had it. False if it has to be dragged. */
+static bool hold(const sn_step_memo *memo, uint32_t index, float most) {
+    const struct sn_foot_memo *own = &memo->feet[index];
+    sn_foot *foot = &memo->step.after->feet[index];
+    sn_bearing before = memo->step.before->feet[index].heading, posed = own->posed.heading;
+    sinew_vec3 shift = sn_subtract(own->carried, own->posed.print),
+               heading = sn_rotate(memo->turn, (sinew_vec3){before.x, 0, before.z});
+    float length = flat_length(shift), kept = length > most ? most / length : 1;
     foot->shift = (sn_bearing){shift.x * kept, shift.z * kept};
-    foot->yaw =
-        yawed(bearing_of(heading.x, heading.z), (sn_bearing){-posed->heading.x, posed->heading.z});
+    foot->yaw = sn_yawed(sn_bearing_of(heading.x, heading.z), (sn_bearing){-posed.x, posed.z});
     if (foot->yaw.z < MOST_YAW.z)
         foot->yaw = (sn_bearing){foot->yaw.x < 0 ? -MOST_YAW.x : MOST_YAW.x, MOST_YAW.z};
+    return kept == 1;
+}
+
+static void settle(const sn_posed_foot *posed, sn_foot *foot) {
+    foot->print = sn_stepped(posed->print, foot->shift);
+    foot->heading = sn_yawed(posed->heading, foot->yaw);
+}
+
+static uint32_t sole_rays(const sn_stepping *step) {
+    return step->footing->options.no_corners ? 2 : 4;
+}
+
+static sinew_vec3 place_of_ray(const sn_stepping *step, uint32_t index, uint32_t ray) {
+    const sn_foot *foot = &step->after->feet[index];
+    sn_bearing half = step->legs->items[index].shoe.half_size;
+    half = (sn_bearing){step->footing->options.no_corners ? 0 : half.x, half.z * ROLL_ROOM};
+    return sn_stepped(foot->print,
+                      sn_yawed((sn_bearing){ray & 2 ? half.x : -half.x, ray & 1 ? half.z : -half.z},
+                               foot->heading));
 }
 
 /* Decides whether the foot is planted, and where on the floor its print goes. */
-static void follow(sn_step_memo *memo, uint32_t index, const carrier *c, const posed_foot *posed) {
+static void follow(sn_step_memo *memo, uint32_t index, const carrier *c) {
     const sn_stepping *step = &memo->step;
     const sinew_feet_options *options = &step->footing->options;
     const sn_foot *before = &step->before->feet[index];
     sn_foot *foot = &step->after->feet[index];
     struct sn_foot_memo *own = &memo->feet[index];
+    const sn_posed_foot *posed = &own->posed;
     sinew_vec3 velocity = SN_ZERO, shift = SN_ZERO;
     float too_fast = 0;
     *foot = (sn_foot){.yaw = NO_YAW};
@@ -138,26 +119,23 @@ static void follow(sn_step_memo *memo, uint32_t index, const carrier *c, const p
                        : smaller(1, (larger(0, too_high) * 12 + larger(0, too_fast) * 0.3f) /
                                         step->legs->length);
     if (own->stays && !options->no_lock) {
-        hold(step->footing, posed, own->carried,
-             sn_rotate(c->change.rotation, (sinew_vec3){before->heading.x, 0, before->heading.z}),
-             foot);
+        hold(memo, index, options->max_slip);
     } else if (c) {
         float kept = memo->decay;
         foot->shift = (sn_bearing){shift.x * kept, shift.z * kept};
-        foot->yaw = bearing_of(before->yaw.x * kept, before->yaw.z * kept + (1 - kept));
+        foot->yaw = sn_bearing_of(before->yaw.x * kept, before->yaw.z * kept + (1 - kept));
         if (fabsf(foot->shift.x) + fabsf(foot->shift.z) + fabsf(foot->yaw.x) < 1e-7f)
             *foot = (sn_foot){.yaw = NO_YAW, .planted = foot->planted};
     }
-    foot->print = along(posed->print, foot->shift, 1);
-    foot->heading = yawed(posed->heading, foot->yaw);
+    settle(posed, foot);
 
+    own->velocity = (sinew_vec3){velocity.x, 0, velocity.z};
     float speed = flat_length(velocity);
     own->looks_ahead = !foot->planted && speed > options->lock_speed;
-    if (own->looks_ahead)
-        own->ahead = along(foot->print, (sn_bearing){velocity.x, velocity.z},
-                           (step->legs->items[index].ahead[SN_TIP] +
-                            smaller(speed * FORESIGHT, step->legs->length / 2)) /
-                               speed);
+    if (!own->looks_ahead) return;
+    float distance = step->legs->items[index].shoe.half_size.z +
+                     smaller(speed * FORESIGHT, step->legs->length / 2);
+    own->ahead = sn_moved(foot->print, velocity, distance / speed);
 }
 
 uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
@@ -174,8 +152,9 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
     carrier carried, *c = step->before->started ? &carried : NULL;
     if (c) {
         carried = carrier_for(step);
-        memo->raise = sn_point_in(&c->change, (sinew_vec3){0, step->before->raise, 0}).y +
-                      step->before->feet[0].velocity.y * c->dt;
+        memo->turn = carried.change.rotation;
+        memo->raised = sn_moved(sn_point_in(&c->change, (sinew_vec3){0, step->before->raise, 0}),
+                                step->before->feet[0].velocity, c->dt);
     }
     memo->decay = c ? (float)sn_decay(step->dt, step->footing->options.smooth) : 0;
 
@@ -187,16 +166,12 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
                                      .character_user = step->user};
     sinew_ground_query *query = queries;
     for (uint32_t i = 0; i < legs->count; i++) {
-        const sn_leg *leg = &legs->items[i];
-        posed_foot posed = read_foot(posing, leg, &memo->standing.legs[i].posed.frames[SN_END]);
         struct sn_foot_memo *own = &memo->feet[i];
-        own->posed_print = posed.print;
-        own->clearance = posed.clearance;
-        follow(memo, i, c, &posed);
-        const sn_foot *foot = &step->after->feet[i];
-        for (int k = 0; k < 2 + own->looks_ahead; k++) {
-            sinew_vec3 place =
-                k == 2 ? own->ahead : along(foot->print, foot->heading, leg->ahead[k * SN_TIP]);
+        own->posed = sn_read_foot(posing, &legs->items[i].shoe,
+                                  &memo->standing.legs[i].posed.frames[SN_END]);
+        follow(memo, i, c);
+        for (uint32_t k = 0; k < sole_rays(step) + own->looks_ahead; k++) {
+            sinew_vec3 place = k < sole_rays(step) ? place_of_ray(step, i, k) : own->ahead;
             *query = miss;
             query++->origin = sn_point_in(&step->world, (sinew_vec3){place.x, reach, place.z});
         }
@@ -227,52 +202,93 @@ static sinew_vec3 within_tilt(sinew_vec3 normal, float level) {
     return (sinew_vec3){normal.x * scale, level, normal.z * scale};
 }
 
-/* Gives the print its height and its normal, and gives how far the sole is above it. */
+/* Gives the print its normal, and gives the height at which it would rest. */
 static float lay_print(const sn_step_memo *memo, uint32_t index,
                        const sinew_ground_query *answers) {
     const sn_stepping *step = &memo->step;
     const struct sn_foot_memo *own = &memo->feet[index];
-    const float *ahead = step->legs->items[index].ahead;
     sn_foot *foot = &step->after->feet[index];
-    ground heel, tip, next;
-    bool has_heel = read_answer(memo, &answers[0],
-                                along(foot->print, foot->heading, ahead[SN_HEEL]), &heel),
-         has_tip =
-             read_answer(memo, &answers[1], along(foot->print, foot->heading, ahead[SN_TIP]), &tip);
-    if (!has_heel) heel = has_tip ? tip : (ground){SN_ZERO, SN_UP};
-    if (!has_tip) tip = heel;
-    sinew_vec3 velocity = answers[!has_heel || (has_tip && tip.point.y > heel.point.y)].velocity;
-    if ((has_heel || has_tip) && !sn_is_zero(velocity) && sn_dot_float(velocity, velocity) < 1e12f)
+    ground hits[4];
+    uint32_t count = 0;
+    sinew_vec3 normal = SN_ZERO, velocity = SN_ZERO;
+    float highest = -FLT_MAX;
+    for (uint32_t k = 0; k < sole_rays(step); k++) {
+        if (!read_answer(memo, &answers[k], place_of_ray(step, index, k), &hits[count])) continue;
+        normal = sn_add(normal, hits[count].normal);
+        if (hits[count].point.y > highest) velocity = answers[k].velocity;
+        highest = larger(highest, hits[count++].point.y);
+    }
+    if (!count) hits[count++] = (ground){SN_ZERO, normal = SN_UP};
+    if (!sn_is_zero(velocity) && sn_dot_float(velocity, velocity) < 1e12f)
         foot->velocity = sn_offset_into(&step->world, velocity);
+    float kept = memo->decay * memo->decay * own->freedom;
+    if (kept > 0)
+        normal = sn_moved(sn_by(normal, 1 - kept), own->carried_normal, kept * (float)count);
+    foot->normal = within_tilt(sn_direction(normal, SN_UP), step->footing->level);
 
-    float kept = memo->decay * memo->decay;
-    sinew_vec3 normal = sn_by(sn_add(heel.normal, tip.normal), 0.5f);
-    bool eases = kept > 0 && own->carried_normal.y > 0.05f;
-    if (eases)
-        normal = sn_moved(normal, sn_subtract(own->carried_normal, normal), kept * own->freedom);
-    normal = foot->normal = within_tilt(sn_direction(normal, SN_UP), step->footing->level);
+    /* It rests on the highest hit, or on a crest between them. */
+    float rest = -FLT_MAX, crest = FLT_MAX;
+    for (const ground *hit = hits; hit < hits + count; hit++) {
+        rest = larger(rest, height_under(foot->print, hit->point, foot->normal));
+        crest = smaller(crest, height_under(foot->print, hit->point, hit->normal));
+    }
+    return larger(rest, crest);
+}
 
-    /* It rests on the higher end, or on a crest between the two. */
-    float rest = larger(larger(height_under(foot->print, heel.point, normal),
-                               height_under(foot->print, tip.point, normal)),
-                        smaller(height_under(foot->print, heel.point, heel.normal),
-                                height_under(foot->print, tip.point, tip.normal)));
-    foot->print.y = rest;
-    float lock_height = step->footing->options.lock_height,
-          clearance =
-              larger(0, own->clearance - (1 - own->freedom) * smaller(own->clearance, lock_height));
-    if (own->clearance < 0) clearance = 0;
-    if (!eases) return clearance;
+/* How far the ground ahead steps up or down. A slope, or a bend from one to another, gives 0. */
+static float step_ahead(const sn_step_memo *memo, uint32_t index, const sinew_ground_query *answer,
+                        float rest) {
+    const sn_foot *foot = &memo->step.after->feet[index];
+    ground next;
+    if (!memo->feet[index].looks_ahead ||
+        !read_answer(memo, answer, memo->feet[index].ahead, &next))
+        return 0;
+    sinew_vec3 here = {foot->print.x, rest, foot->print.z};
+    float there = next.point.y - height_under(next.point, here, foot->normal),
+          back = height_under(here, next.point, next.normal) - rest;
+    return clamped(0, smaller(there, back), larger(there, back));
+}
 
-    float goal = 0;
-    if (own->looks_ahead && read_answer(memo, &answers[2], own->ahead, &next))
-        goal = larger(0, smaller(next.point.y - height_under(next.point, foot->print, normal),
-                                 height_under(foot->print, next.point, next.normal) - rest));
-    float above = height_under(foot->print, own->carried, own->carried_normal) - rest,
-          most = step->footing->options.max_step * (own->stays ? 1 : own->freedom);
-    above = clamped(goal + (above - goal) * kept, -0.75f * clearance, most);
-    if (fabsf(above) > 1e-6f * step->legs->length) foot->print.y += above;
-    return clearance;
+/* Gives the print its height, and gives the lowest ground that the foot is on or heading for. */
+static float ease_print(const sn_step_memo *memo, uint32_t index, const sinew_ground_query *answers,
+                        float clearance) {
+    const sn_stepping *step = &memo->step;
+    const struct sn_foot_memo *own = &memo->feet[index];
+    sn_foot *foot = &step->after->feet[index];
+    float rest = foot->print.y = lay_print(memo, index, answers), kept = memo->decay * memo->decay;
+    if (!(kept > 0 && own->carried_normal.y > 0.05f)) return rest;
+    float ahead = step_ahead(memo, index, &answers[sole_rays(step)], rest), goal = larger(0, ahead),
+          least = -0.75f * clearance,
+          most = step->footing->options.max_step * (own->stays ? 1 : own->freedom),
+          above =
+              goal +
+              (height_under(foot->print, own->carried, own->carried_normal) - rest - goal) * kept;
+
+    /* Rather than jump over an edge, it waits there until it has risen, or lands short of it. */
+    sn_foot moving = *foot;
+    if (!own->stays &&
+        fabsf(clamped(above, least, most) - above) > LEAST_JUMP * step->legs->length) {
+        if (hold(memo, index, step->footing->options.max_slip / 2)) {
+            float before = step->before->feet[index].above;
+            settle(&own->posed, foot);
+            foot->normal = own->carried_normal;
+            goal = larger(0, rest - (own->carried.y - before));
+            rest = own->carried.y - before;
+            above = goal + (before - goal) * kept;
+        } else {
+            *foot = moving;
+        }
+    }
+    above = clamped(above, least, most);
+    foot->above = fabsf(above) > 1e-6f * step->legs->length ? above : 0;
+    foot->print.y = rest + foot->above;
+    return smaller(foot->print.y, rest + smaller(0, ahead) * own->freedom);
+}
+
+/* A foot that is nearly on the floor and nearly still is pressed onto it. */
+static float clearance_of(const sn_stepping *step, const struct sn_foot_memo *own) {
+    float clearance = larger(0, own->posed.clearance);
+    return clearance - (1 - own->freedom) * smaller(clearance, step->footing->options.lock_height);
 }
 
 sinew_quat sn_print_turn(sinew_vec3 normal, sn_bearing yaw) {
@@ -288,21 +304,32 @@ void sn_place_feet(sinew_posing *posing, sn_step_memo *memo, const sinew_ground_
     const sn_legs *legs = memo->step.legs;
     sn_footfall *after = memo->step.after;
     float lowest = FLT_MAX, check = 0;
+    sinew_vec3 slope = SN_ZERO;
     for (uint32_t i = 0; i < legs->count; i++) {
         const struct sn_foot_memo *own = &memo->feet[i];
         const sn_foot *foot = &after->feet[i];
         struct sn_standing_leg *leg = &memo->standing.legs[i];
-        sinew_vec3 over_print = sn_subtract(leg->target, own->posed_print);
-        over_print.y += lay_print(memo, i, answers) - own->clearance;
-        answers += 2 + own->looks_ahead;
+        float clearance = clearance_of(&memo->step, own);
+        float pressed = larger(0, own->posed.clearance - clearance);
+        lowest = smaller(lowest, ease_print(memo, i, answers, clearance) - pressed);
+        /* A foot that is on its way back under the body need not be reached. */
+        bool returns =
+            sn_dot_float(sn_subtract(own->posed.print, leg->posed.frames[SN_ROOT].translation),
+                         own->velocity) < 0;
+        leg->slack = pressed + (returns ? own->freedom * SN_DEEPEST_CROUCH * legs->length : 0);
+        slope = sn_add(slope, foot->normal);
+        answers += sole_rays(&memo->step) + own->looks_ahead;
+        sinew_vec3 over_print = sn_subtract(leg->target, own->posed.print);
+        over_print.y += clearance - own->posed.clearance;
         sinew_quat turn = sn_print_turn(foot->normal, foot->yaw);
         leg->target = sn_add(foot->print, sn_rotate(turn, over_print));
         leg->rotation = sn_product(turn, leg->rotation);
-        lowest = smaller(lowest, foot->print.y);
         check += leg->target.x + leg->target.y + leg->target.z;
     }
     float reach = memo->step.footing->options.max_step, raise = lowest;
-    if (memo->decay > 0) raise += clamped(memo->raise - lowest, -reach, reach) * memo->decay;
+    if (memo->decay > 0)
+        raise += clamped(height_under(SN_ZERO, memo->raised, slope) - lowest, -reach, reach) *
+                 memo->decay;
     if (fabsf(raise - lowest) < 1e-6f * legs->length) raise = lowest;
     raise = smaller(raise, larger(sn_highest_pelvis(legs, &memo->standing),
                                   lowest - SN_DEEPEST_CROUCH * legs->length));

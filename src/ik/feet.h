@@ -13,18 +13,13 @@ typedef struct sn_footing {
 sinew_result sn_prepare_footing(const sinew_feet_options *options, const sn_legs *legs,
                                 sn_footing *footing, sinew_error *error);
 
-/* A direction on the floor, or a turn about Y as the direction that it gives to +Z. */
-typedef struct sn_bearing {
-    float x, z;
-} sn_bearing;
-
-/* A *print* is where a sole would be if it were flat: it stays put while the foot rolls from heel
- * to toe. All is in model space. */
+/* All in model space. */
 typedef struct sn_foot {
     sinew_vec3 print, normal;
     sn_bearing heading;
     sn_bearing shift, yaw; /* From the print that the pose has. */
     sinew_vec3 velocity;   /* Of the ground. */
+    float above;           /* The print is this far over the ground, as it eases. */
     uint32_t planted;
 } sn_foot;
 
@@ -57,11 +52,15 @@ typedef struct sn_stepping {
 /* What asking leaves for placing. */
 typedef struct sn_step_memo {
     sn_stepping step;
-    float decay, raise, scale;
+    sinew_quat turn;   /* From the last frame's model space to this one's. */
+    sinew_vec3 raised; /* The floor that the pelvis last stood on. */
+    float decay, scale;
     bool has_legs;
     struct sn_foot_memo {
-        sinew_vec3 posed_print, carried, carried_normal, ahead;
-        float clearance, freedom;
+        sn_posed_foot posed;
+        sinew_vec3 carried, carried_normal, velocity,
+            ahead; /* The first two are from the last frame. */
+        float freedom;
         bool looks_ahead, stays;
     } feet[SINEW_MAX_LEGS];
     sn_standing standing;

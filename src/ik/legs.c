@@ -13,77 +13,6 @@ static int32_t side_of(const sinew_humanoid *h, sinew_skeleton_bone foot) {
     return SINEW_NONE;
 }
 
-/* The child that is furthest ahead, if any is. */
-static sinew_skeleton_bone find_toes(const sinew_mesh *mesh, int32_t foot, sinew_vec3 forward) {
-    sn_rig rig = sn_resting_rig(mesh);
-    sinew_skeleton_bone toes = {SINEW_NONE};
-    double furthest = sn_dot(sn_model_frame(rig, foot).translation, forward);
-    for (uint32_t i = 0; i < mesh->bones.count; i++) {
-        int32_t bone = mesh->binding.to_skeleton[i];
-        if (sn_parent_in(rig, bone) != foot) continue;
-        double ahead = sn_dot(sn_model_frame(rig, bone).translation, forward);
-        if (ahead > furthest) toes.index = bone;
-        furthest = sn_max(furthest, ahead);
-    }
-    return toes;
-}
-
-/* A sole in the reference pose. Its ends are measured from under the ankle. */
-typedef struct sole {
-    sinew_vec3 origin, heading;
-    double heel, ball, tip;
-} sole;
-
-/* By those of the skin's points that are near the floor. */
-static void measure_shoe(const sinew_humanoid *h, uint32_t side, float ankle, sole *s) {
-    s->origin.y = ankle;
-    for (const sn_sole *point = h->soles; point < h->soles + h->sole_count; point++) {
-        if (point->side == side)
-            s->origin.y = (float)sn_min(s->origin.y, sn_rotate(h->facing, point->place).y);
-    }
-    double heel = 0, tip = 0, ankle_height = ankle - s->origin.y;
-    for (const sn_sole *point = h->soles; point < h->soles + h->sole_count; point++) {
-        sinew_vec3 offset = sn_subtract(sn_rotate(h->facing, point->place), s->origin);
-        if (point->side != side || offset.y > 0.25 * ankle_height) continue;
-        heel = sn_min(heel, sn_dot(offset, s->heading));
-        tip = sn_max(tip, sn_dot(offset, s->heading));
-    }
-    if (heel < -0.1 * ankle_height) s->heel = heel;
-    if (tip > s->ball + 0.1 * ankle_height) s->tip = tip;
-}
-
-static void measure_sole(const sinew_legs_desc *desc, const sinew_humanoid *h,
-                         const sinew_leg *given, const sn_legs *legs, sn_leg *leg) {
-    sn_rig rig = sn_resting_rig(desc->mesh);
-    sinew_transform foot = sn_model_frame(rig, leg->limb.end.index), toes = foot;
-    sole s = {foot.translation, legs->forward, -0.06 * legs->length, 0, 0.12 * legs->length};
-    int32_t side = side_of(h, leg->limb.end);
-    leg->toes = find_toes(desc->mesh, leg->limb.end.index, legs->forward);
-    if (leg->toes.index != SINEW_NONE) {
-        toes = sn_model_frame(rig, leg->toes.index);
-        sinew_vec3 way = sn_across(sn_subtract(toes.translation, foot.translation), SN_UP);
-        s = (sole){s.origin, sn_unit(way), -0.35 * sn_norm(way), sn_norm(way), 1.35 * sn_norm(way)};
-    }
-    /* A reference pose that does not stand on the floor has its sole at its lowest joint. */
-    double lowest = sn_min(foot.translation.y, toes.translation.y);
-    s.origin.y = lowest > 0 && lowest < 0.3 * legs->length ? 0 : (float)lowest;
-    if (side != SINEW_NONE) measure_shoe(h, (uint32_t)side, foot.translation.y, &s);
-    if (given->heel > 0) s.heel = -given->heel;
-    if (given->toe > 0) s.tip = given->toe;
-    if (s.ball >= s.tip) {
-        leg->toes.index = SINEW_NONE;
-        toes = foot;
-    }
-    const double ahead[] = {s.heel, leg->toes.index == SINEW_NONE ? s.tip : s.ball, s.tip};
-    for (int i = 0; i < SN_SOLE_POINTS; i++) {
-        const sinew_transform *frame = i == SN_TIP ? &toes : &foot;
-        sinew_vec3 point = sn_add(s.origin, sn_scale(s.heading, ahead[i]));
-        leg->points[i] = sn_offset_into(frame, sn_subtract(point, frame->translation));
-        leg->ahead[i] = (float)(ahead[i] - (s.heel + s.tip) / 2);
-    }
-    leg->left = sn_offset_into(&foot, sn_cross(SN_UP, s.heading));
-}
-
 static sinew_result prepare_leg(const sinew_mesh *mesh, const sinew_humanoid *h,
                                 const sinew_leg *given, sn_legs *legs, sinew_error *error) {
     sn_rig rig = sn_resting_rig(mesh);
@@ -160,7 +89,12 @@ sinew_result sn_prepare_legs(const sinew_legs_desc *desc, const sinew_humanoid *
     legs->length /= (float)count;
     if (!(legs->length > 1e-6f && legs->length < 1e9f))
         return FAIL(error, BAD_DATA, "the legs are %g long", (double)legs->length);
-    for (uint32_t i = 0; i < count; i++) measure_sole(desc, h, &given[i], legs, &legs->items[i]);
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t side = side_of(h, given[i].limb.end);
+        sn_measure_shoe(&(sn_shoe_desc){desc->mesh, &given[i], side == SINEW_NONE ? NULL : h,
+                                        (uint32_t)side, legs->forward, legs->length},
+                        &legs->items[i].shoe);
+    }
     return prepare_spine(desc, h, legs, error);
 }
 

@@ -2,19 +2,14 @@
 #ifndef SN_IK_LEGS_H
 #define SN_IK_LEGS_H
 
-#include "humanoid/humanoid.h"
+#include "ik/sole.h"
 #include "ik/solvers.h"
 
-#include <sinew/feet.h>
-
-enum { SN_HEEL, SN_BALL, SN_TIP, SN_SOLE_POINTS, SN_MOST_SPINE = 16 };
+enum { SN_MOST_SPINE = 16 };
 
 typedef struct sn_leg {
     sinew_limb limb;
-    sinew_skeleton_bone toes;          /* SINEW_NONE if the foot is all one bone. */
-    sinew_vec3 left;                   /* In the foot's frame. */
-    sinew_vec3 points[SN_SOLE_POINTS]; /* The same, but the tip is in that of the toes. */
-    float ahead[SN_SOLE_POINTS];       /* Of the sole's middle, when it is flat. */
+    sn_shoe shoe;
 } sn_leg;
 
 typedef struct sn_legs {
@@ -45,6 +40,7 @@ typedef struct sn_standing {
         sn_posed_limb posed;
         sinew_vec3 target; /* For the foot, as is the next. They start as the pose has them. */
         sinew_quat rotation;
+        float slack; /* It may end this far above its target before the pelvis has to drop. */
     } legs[SINEW_MAX_LEGS];
 } sn_standing;
 

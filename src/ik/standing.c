@@ -19,6 +19,7 @@ bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *
             sn_frame_under(&pelvis, sn_span(rig, legs->pelvis, limb->root.index));
         sn_pose_limb(rig, limb, &root, &leg->posed);
         leg->target = leg->posed.frames[SN_END].translation;
+        leg->slack = 0;
         leg->rotation = leg->posed.frames[SN_END].rotation;
     }
     return true;
@@ -38,7 +39,7 @@ float sn_highest_pelvis(const sn_legs *legs, const sn_standing *standing) {
         sinew_vec3 way = sn_subtract(standing->legs[i].target, frames[SN_ROOT].translation);
         float square = (float)sn_max(reach * reach, square_between(&frames[0], &frames[2])) -
                        (way.x * way.x + way.z * way.z);
-        float own = way.y + (square > 0 ? sqrtf(square) : 0);
+        float own = way.y + standing->legs[i].slack + (square > 0 ? sqrtf(square) : 0);
         highest = own < highest ? own : highest;
     }
     return highest;
