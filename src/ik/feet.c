@@ -160,20 +160,23 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
 
     float reach = step->footing->options.max_step;
     down = sn_by(down, 1 / memo->scale);
-    const sinew_ground_query miss = {.direction = down,
-                                     .length = 2 * reach * memo->scale,
-                                     .normal = sn_by(down, -1),
-                                     .character_user = step->user};
+    const sinew_ground_query miss = {
+        .direction = down, .normal = sn_by(down, -1), .character_user = step->user};
     sinew_ground_query *query = queries;
     for (uint32_t i = 0; i < legs->count; i++) {
         struct sn_foot_memo *own = &memo->feet[i];
         own->posed = sn_read_foot(posing, &legs->items[i].shoe,
                                   &memo->standing.legs[i].posed.frames[SN_END]);
         follow(memo, i, c);
+        /* A foot keeps its ground a little way out of range, as the body steps up or down. */
+        float last = c ? own->carried.y : 0;
+        own->top = clamped(last + reach / 2, reach, 1.5f * reach);
+        float length = (own->top - clamped(last - reach / 2, -1.5f * reach, -reach)) * memo->scale;
         for (uint32_t k = 0; k < sole_rays(step) + own->looks_ahead; k++) {
             sinew_vec3 place = k < sole_rays(step) ? place_of_ray(step, i, k) : own->ahead;
             *query = miss;
-            query++->origin = sn_point_in(&step->world, (sinew_vec3){place.x, reach, place.z});
+            query->length = length;
+            query++->origin = sn_point_in(&step->world, (sinew_vec3){place.x, own->top, place.z});
         }
     }
     return (uint32_t)(query - queries);
@@ -184,11 +187,11 @@ typedef struct ground {
 } ground;
 
 /* False for a miss, and for an answer that makes no sense. */
-static bool read_answer(const sn_step_memo *memo, const sinew_ground_query *answer,
+static bool read_answer(const sn_step_memo *memo, uint32_t index, const sinew_ground_query *answer,
                         sinew_vec3 place, ground *out) {
     if (!answer->hit || !(answer->distance >= 0 && answer->distance <= answer->length))
         return false;
-    place.y = memo->step.footing->options.max_step - answer->distance / memo->scale;
+    place.y = memo->feet[index].top - answer->distance / memo->scale;
     sinew_vec3 normal =
         sn_direction(sn_rotate(sn_inverse(memo->step.world.rotation), answer->normal), SN_UP);
     /* The bevel of a step is no slope to stand on. */
@@ -213,7 +216,8 @@ static float lay_print(const sn_step_memo *memo, uint32_t index,
     sinew_vec3 normal = SN_ZERO, velocity = SN_ZERO;
     float highest = -FLT_MAX;
     for (uint32_t k = 0; k < sole_rays(step); k++) {
-        if (!read_answer(memo, &answers[k], place_of_ray(step, index, k), &hits[count])) continue;
+        if (!read_answer(memo, index, &answers[k], place_of_ray(step, index, k), &hits[count]))
+            continue;
         normal = sn_add(normal, hits[count].normal);
         if (hits[count].point.y > highest) velocity = answers[k].velocity;
         highest = larger(highest, hits[count++].point.y);
@@ -241,7 +245,7 @@ static float step_ahead(const sn_step_memo *memo, uint32_t index, const sinew_gr
     const sn_foot *foot = &memo->step.after->feet[index];
     ground next;
     if (!memo->feet[index].looks_ahead ||
-        !read_answer(memo, answer, memo->feet[index].ahead, &next))
+        !read_answer(memo, index, answer, memo->feet[index].ahead, &next))
         return 0;
     sinew_vec3 here = {foot->print.x, rest, foot->print.z};
     float there = next.point.y - height_under(next.point, here, foot->normal),

@@ -59,8 +59,8 @@ typedef struct sn_step_memo {
     struct sn_foot_memo {
         sn_posed_foot posed;
         sinew_vec3 carried, carried_normal, velocity,
-            ahead; /* The first two are from the last frame. */
-        float freedom;
+            ahead;          /* The first two are from the last frame. */
+        float freedom, top; /* The second is where its rays start. */
         bool looks_ahead, stays;
     } feet[SINEW_MAX_LEGS];
     sn_standing standing;
