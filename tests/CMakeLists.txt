@@ -27,6 +27,7 @@ if(SINEW_IO)
   add_subdirectory(data)
   add_subdirectory(graph)
   add_subdirectory(humanoid)
+  add_subdirectory(ik)
   add_subdirectory(io)
   # These start programs in the ways of POSIX. scripts/check-platforms aims them at Wine.
   if(SINEW_TOOLS AND NOT WIN32)

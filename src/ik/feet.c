@@ -171,11 +171,11 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
         /* A foot keeps its ground a little way out of range, as the body steps up or down. */
         float last = c ? own->carried.y : 0;
         own->top = clamped(last + reach / 2, reach, 1.5f * reach);
-        float length = (own->top - clamped(last - reach / 2, -1.5f * reach, -reach)) * memo->scale;
+        own->length = (own->top - clamped(last - reach / 2, -1.5f * reach, -reach)) * memo->scale;
         for (uint32_t k = 0; k < sole_rays(step) + own->looks_ahead; k++) {
             sinew_vec3 place = k < sole_rays(step) ? place_of_ray(step, i, k) : own->ahead;
             *query = miss;
-            query->length = length;
+            query->length = own->length;
             query++->origin = sn_point_in(&step->world, (sinew_vec3){place.x, own->top, place.z});
         }
     }
@@ -189,7 +189,7 @@ typedef struct ground {
 /* False for a miss, and for an answer that makes no sense. */
 static bool read_answer(const sn_step_memo *memo, uint32_t index, const sinew_ground_query *answer,
                         sinew_vec3 place, ground *out) {
-    if (!answer->hit || !(answer->distance >= 0 && answer->distance <= answer->length))
+    if (!answer->hit || !(answer->distance >= 0 && answer->distance <= memo->feet[index].length))
         return false;
     place.y = memo->feet[index].top - answer->distance / memo->scale;
     sinew_vec3 normal =
@@ -260,7 +260,7 @@ static float ease_print(const sn_step_memo *memo, uint32_t index, const sinew_gr
     const struct sn_foot_memo *own = &memo->feet[index];
     sn_foot *foot = &step->after->feet[index];
     float rest = foot->print.y = lay_print(memo, index, answers), kept = memo->decay * memo->decay;
-    if (!(kept > 0 && own->carried_normal.y > 0.05f)) return rest;
+    if (!(kept > 0 && own->carried_normal.y > 0.05f && fabsf(own->carried.y) < 2 * step->footing->options.max_step)) return rest;
     float ahead = step_ahead(memo, index, &answers[sole_rays(step)], rest), goal = larger(0, ahead),
           least = -0.75f * clearance,
           most = step->footing->options.max_step * (own->stays ? 1 : own->freedom),

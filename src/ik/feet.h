@@ -60,7 +60,8 @@ typedef struct sn_step_memo {
         sn_posed_foot posed;
         sinew_vec3 carried, carried_normal, velocity,
             ahead;          /* The first two are from the last frame. */
-        float freedom, top; /* The second is where its rays start. */
+        float freedom;
+        float top, length; /* Of its rays; the second in the world. */
         bool looks_ahead, stays;
     } feet[SINEW_MAX_LEGS];
     sn_standing standing;

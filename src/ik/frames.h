@@ -134,10 +134,9 @@ SN_INLINE sinew_quat sn_turned_to(const sinew_transform *local, const sinew_tran
     return sn_turned_within(local, frame, sn_axis_of(turn), turn.w);
 }
 
-/* These blend by the weight at once, which spares a solver's caller a copy of the pose. What is not
- * finite is ignored. */
+/* These blend by the weight at once, which spares a solver's caller a copy of the pose. A rotation that is not unit, or a translation that is not finite, is ignored. */
 SN_INLINE void sn_put_rotation(sinew_posing *posing, int32_t bone, sinew_quat q) {
-    if (!isfinite(q.x + q.y + q.z + q.w)) return;
+    if (!(fabsf(sn_dot_float(sn_axis_of(q), sn_axis_of(q)) + q.w * q.w - 1) < 1e-4f)) return;
     sn_rig rig = sn_posed_rig(posing);
     if (posing->weight < 1) q = sn_nlerp(sn_local_in(rig, bone).rotation, q, posing->weight);
     uint32_t slot = rig.skeleton->slots[bone];

@@ -154,12 +154,16 @@ sinew_graph *keep_graph(sinew_graph *graph) {
 }
 
 sinew_result try_graph(const char *text, sinew_graph **out) {
+    return try_graph_on(stage_model(), text, out);
+}
+
+sinew_result try_graph_on(const sinew_model *model, const char *text, sinew_graph **out) {
     static char whole[MOST_TEXT];
     assert_true(snprintf(whole, sizeof whole, "{sinew: 1, %s}", text) < MOST_TEXT);
     text = json(whole);
     stage.problems[0] = '\0';
     sinew_graph_options options = {
-        .model = stage_model(), .extensions = &stage.extensions, .report = note_problem};
+        .model = model, .extensions = &stage.extensions, .report = note_problem};
     sinew_result result =
         sinew_load_graph_memory(text, strlen(text), "test.json", &options, out, &last_error);
     if (*out) keep_graph(*out);

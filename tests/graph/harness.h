@@ -64,6 +64,7 @@ const char *json(const char *text);
 
 sinew_graph *keep_graph(sinew_graph *graph);
 sinew_result try_graph(const char *text, sinew_graph **out);
+sinew_result try_graph_on(const sinew_model *model, const char *text, sinew_graph **out);
 FORMAT(1) sinew_graph *graph_of(const char *format, ...);
 sinew_character character_of(const sinew_graph *graph);
 /* Makes `hero` a new character. Earlier ones stay in the world. */

@@ -1,0 +1,15 @@
+add_library(sinew_hike STATIC hike.c)
+target_include_directories(sinew_hike PUBLIC .)
+target_link_libraries(sinew_hike PUBLIC sinew)
+sinew_settings(sinew_hike)
+
+add_library(sinew_studio STATIC studio.c)
+target_link_libraries(sinew_studio PUBLIC sinew_graph_harness sinew_hike)
+sinew_settings(sinew_studio)
+
+foreach(name solvers properties nodes mirror mirror_graphs)
+  sinew_test(ik_${name} SOURCES ${name}.c LIBRARIES sinew_studio)
+endforeach()
+if(SINEW_TOOLS)
+  sinew_test(ik_feet SOURCES feet.c LIBRARIES sinew_studio sinew_mannequin)
+endif()
