@@ -21,13 +21,9 @@ static bool check_call(sio_job *job, bool arguments_given, sinew_model **out) {
 }
 
 static bool refuse_format(sio_job *job, sio_bytes text) {
-    static const char fbx[] = "this is an FBX file, which sinew cannot read; convert it to glTF, "
-                              "for example with Blender or FBX2glTF";
     static const struct {
         const char *start, *message;
     } known[] = {
-        {"Kaydara FBX", fbx},
-        {"; FBX", fbx},
         {"version https://git-lfs",
          "this is a Git LFS pointer, not the file; run \"git lfs pull\""},
         {"PK\x03\x04", "this is a ZIP archive; unpack it first"},
@@ -47,7 +43,30 @@ static bool refuse_format(sio_job *job, sio_bytes text) {
                         "convert', or send it with 'sinew vmc replay'");
     return sio_fail(
         job, SINEW_ERROR_BAD_DATA,
-        "byte 0: unknown format; sinew reads glTF, GLB, VRM, VRMA, BVH and .sinew files");
+        "byte 0: unknown format; sinew reads glTF, GLB, VRM, VRMA, FBX, BVH and .sinew files");
+}
+
+/* As text, it may start with any comments. */
+static bool is_fbx(sio_bytes start) {
+    if (sio_starts_with(start, "Kaydara FBX") || sio_starts_with(start, "; FBX")) return true;
+    for (bool comment = false; start.size; start = sio_skip(start, 1)) {
+        uint8_t c = start.data[0];
+        comment = c != '\n' && c != '\r' && (comment || c == ';');
+        if (!comment && c > ' ') break;
+    }
+    return sio_starts_with(start, "FBXHeaderExtension:");
+}
+
+static bool read_fbx(sio_job *job, const sio_source *source, sio_scene *scene) {
+#ifdef SINEW_FBX
+    return sio_read_fbx(job, source, scene);
+#else
+    (void)source, (void)scene;
+    return sio_fail(job, SINEW_ERROR_UNSUPPORTED,
+                    "this is an FBX file, and sinew was built without assimp; convert it to glTF, "
+                    "for example with Blender or FBX2glTF, or on Linux install assimp "
+                    "(libassimp-dev on Debian) and build again with -DSINEW_FBX=ON");
+#endif
 }
 
 static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {
@@ -61,6 +80,7 @@ static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {
                         "it to sinew run, check, graph, render or pack");
     if (sio_starts_with(start, "{")) return sio_read_gltf(job, &source, scene);
     if (sio_starts_with_word(start, "hierarchy")) return sio_read_bvh(job, source.bytes, scene);
+    if (is_fbx(start)) return read_fbx(job, &source, scene);
     return refuse_format(job, start);
 }
 
@@ -109,9 +129,11 @@ sinew_model *sio_copy_pack(sio_job *job, sio_bytes bytes) {
     return open_pack(job, bytes, (sinew_pack_options){.copy = true});
 }
 
-static sinew_model *load_bytes(sio_job *job, sio_bytes bytes, bool clips_only) {
+/* For this and load_file, `source` has only its switches set. */
+static sinew_model *load_bytes(sio_job *job, sio_bytes bytes, sio_source source) {
     if (sinew_pack_detect(bytes.data, bytes.size)) return sio_copy_pack(job, bytes);
-    return import(job, &(sio_source){.bytes = bytes, .clips_only = clips_only});
+    source.bytes = bytes;
+    return import(job, &source);
 }
 
 typedef struct owned_bytes {
@@ -125,13 +147,14 @@ static void release_bytes(void *user) {
     sinew_free(&owned.allocator, user);
 }
 
-static sinew_model *load_file(sio_job *job, const char *path, bool clips_only) {
+static sinew_model *load_file(sio_job *job, const char *path, sio_source source) {
     const sinew_allocator *allocator = job->options.allocator;
     size_t size = 0;
     void *bytes = sio_read_file(job, path, &size);
     if (!bytes) return NULL;
 
-    sio_source source = {.bytes = {bytes, size}, .path = path, .clips_only = clips_only};
+    source.bytes = (sio_bytes){bytes, size};
+    source.path = path;
     sinew_model *model = NULL;
     if (!sinew_pack_detect(bytes, size)) {
         model = import(job, &source);
@@ -163,7 +186,7 @@ sinew_result sinew_load(const char *path, const sinew_load_options *options, sin
                         sinew_error *error) {
     sio_job job;
     sio_begin(&job, path, options);
-    if (check_call(&job, path, out)) *out = mapped(&job, load_file(&job, path, false));
+    if (check_call(&job, path, out)) *out = mapped(&job, load_file(&job, path, (sio_source){0}));
     return sio_end(&job, error);
 }
 
@@ -173,7 +196,8 @@ sinew_result sinew_load_memory(const void *bytes, size_t size, const char *name,
     sio_job job;
     sio_begin(&job, name && *name ? name : "memory", options);
     if (check_call(&job, bytes || !size, out))
-        *out = mapped(&job, load_bytes(&job, (sio_bytes){bytes ? bytes : "", size}, false));
+        *out =
+            mapped(&job, load_bytes(&job, (sio_bytes){bytes ? bytes : "", size}, (sio_source){0}));
     return sio_end(&job, error);
 }
 
@@ -184,9 +208,10 @@ static sinew_model *load_clips(sio_job *job, const sinew_model *model, const sio
     job->options.exact = true;
     job->options.skeleton = NULL;
     job->options.progress = NULL;
-    bool bare = !sio_asks_to_retarget(&asked); /* Retargeting measures the soles. */
+    /* Retargeting measures the soles. */
+    sio_source use = {.clips_only = !sio_asks_to_retarget(&asked), .for_another_model = true};
     sinew_model *source =
-        mapped(job, bytes ? load_bytes(job, *bytes, bare) : load_file(job, job->name, bare));
+        mapped(job, bytes ? load_bytes(job, *bytes, use) : load_file(job, job->name, use));
     job->options = asked;
     job->allowance = UINT64_MAX;
     sinew_model *bound = source ? sio_add_clips(job, model, source) : NULL;

@@ -1,5 +1,7 @@
 #include "names.h"
 
+#include "bytes.h"
+
 #include <string.h>
 
 uint64_t sio_hash(uint64_t hash, const void *bytes, size_t size) {
@@ -51,6 +53,16 @@ const char *sio_names_unique(sio_job *job, sio_names *names, const char *text) {
         candidate = taken ? sio_format(job, "%s_%u", text, ++taken->repeats + 1) : NULL;
     }
     return candidate;
+}
+
+const char *sio_name_after_file(sio_job *job) {
+    const char *start = job->name;
+    for (const char *at = start; *at; at++) {
+        if (*at == '/' || *at == '\\') start = at + 1;
+    }
+    const char *dot = strrchr(start, '.');
+    size_t length = dot && dot > start ? (size_t)(dot - start) : strlen(start);
+    return length ? sio_string(job, (sio_bytes){(const uint8_t *)start, length}) : "clip_0";
 }
 
 void sio_mention(sio_mentions *mentions, const char *name) {

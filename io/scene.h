@@ -14,12 +14,18 @@ typedef struct sio_scene {
 
 typedef struct sio_source {
     sio_bytes bytes;
-    const char *path; /* NULL for a load from memory. */
-    bool clips_only;  /* Geometry and images would go unused. */
+    const char *path;       /* NULL for a load from memory. */
+    bool clips_only;        /* Geometry and images would go unused. */
+    bool for_another_model; /* Its clips are to be bound or retargeted. */
 } sio_source;
+
+/* A file that the source names by a relative path, up to `limit` bytes and as the options allow. */
+sio_bytes sio_read_companion(sio_job *job, const sio_source *source, const char *path,
+                             uint64_t limit);
 
 /* The importers give every array of values to one owner, so that sio_convert may change them. */
 bool sio_read_gltf(sio_job *job, const sio_source *source, sio_scene *scene);
+bool sio_read_fbx(sio_job *job, const sio_source *source, sio_scene *scene);
 bool sio_read_bvh(sio_job *job, sio_bytes text, sio_scene *scene);
 
 /* The options' scale, up and forward. */
