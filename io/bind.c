@@ -4,6 +4,7 @@
 #include "scene.h"
 
 #include <math.h>
+#include <string.h>
 
 /* Half the angle, in radians, below which two armatures face the same way. */
 #define LEAST_TURN 1e-4f
@@ -27,6 +28,39 @@ static bind_bone *bone_of(const binder *r, const sinew_track *track) {
     return index == SINEW_NONE ? NULL : &r->b.bones[index];
 }
 
+#define AMBIGUOUS UINT32_MAX
+
+static const char *without_namespace(const char *name) {
+    const char *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+/* Each name's value is its bone plus 1, unless it is AMBIGUOUS. */
+static sio_names short_names(sio_job *job, const sinew_skeleton *skeleton) {
+    sio_names names = {0};
+    for (uint32_t i = 0; i < sinew_skeleton_bone_count(skeleton); i++) {
+        sinew_bone bone = sinew_skeleton_get_bone(skeleton, (sinew_skeleton_bone){(int32_t)i});
+        sio_name *name = sio_names_add(job, &names, without_namespace(bone.name));
+        if (name) name->value = name->value ? AMBIGUOUS : i + 1;
+    }
+    return names;
+}
+
+/* Mixamo's files for one character may have "mixamorig:Hips", "mixamorig1:Hips" or "Hips". */
+static bool match_across_namespaces(binder *r) {
+    binding *b = &r->b;
+    sio_names ours = short_names(b->job, r->own), theirs = short_names(b->job, b->skeleton);
+    for (bind_bone *bone = b->bones; bone < b->bones + b->bone_count; bone++) {
+        if (bone->match.index != SINEW_NONE) continue;
+        const char *name = without_namespace(bone->own.name);
+        const sio_name *own = sio_names_add(b->job, &ours, name);
+        const sio_name *other = sio_names_add(b->job, &theirs, name);
+        if (own && other && own->value != AMBIGUOUS && other->value && other->value != AMBIGUOUS)
+            bone->match.index = (int32_t)other->value - 1;
+    }
+    return sio_ok(b->job);
+}
+
 /* A clip may be made for a later skeleton than its mesh's, and the largest holds all the others. */
 static bool list_bones(binder *r, const sinew_model *source) {
     const sinew_skeleton *own = sinew_mesh_skeleton(sinew_model_mesh(source));
@@ -43,7 +77,7 @@ static bool list_bones(binder *r, const sinew_model *source) {
         bone->own = sinew_skeleton_get_bone(own, (sinew_skeleton_bone){(int32_t)i});
         bone->match = sinew_skeleton_find_bone(b->skeleton, bone->own.name);
     }
-    return b->bones != NULL;
+    return b->bones && match_across_namespaces(r);
 }
 
 static void note_tracks(binder *r, const sinew_clip *clip) {
@@ -149,6 +183,8 @@ static sinew_clip_desc describe(binder *r, const sinew_clip *clip, bool *changed
         sinew_track track = sinew_clip_get_track(clip, i);
         bind_bone *bone = bone_of(r, &track);
         if (bone && bone->match.index == SINEW_NONE) continue;
+        if (bone) track.name = sinew_skeleton_get_bone(r->b.skeleton, bone->match).name;
+        *changed = *changed || (bone && strcmp(track.name, bone->own.name) != 0);
         /* An additive rotation is in the bone's own frame, which does not turn. */
         if (bone && bone->turned && !(info.additive && track.channel == SINEW_CHANNEL_ROTATION)) {
             float *values = sio_copy(job, track.values, sio_track_floats(&track), sizeof *values);

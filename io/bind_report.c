@@ -87,13 +87,19 @@ static const char *parent_name(const binding *b, const bind_bone *bone, bool in_
     return in_model ? model_bone(b, parent).name : b->bones[parent].own.name;
 }
 
+static bool has_same_parent(const binding *b, const bind_bone *bone) {
+    int32_t ours = bone->own.parent, theirs = model_bone(b, bone->match.index).parent;
+    if (ours == SINEW_NONE || theirs == SINEW_NONE) return ours == theirs;
+    return b->bones[ours].match.index == theirs;
+}
+
 static void report_parents(const binding *b) {
     sio_mentions moved = {0}, turned = {0};
     const bind_bone *first = NULL;
     for (const bind_bone *bone = b->bones; bone < b->bones + b->bone_count; bone++) {
         if (bone->turned) sio_mention(&turned, bone->own.name);
         if (!bone->animated || bone->match.index == SINEW_NONE || bone->top ||
-            strcmp(parent_name(b, bone, false), parent_name(b, bone, true)) == 0)
+            has_same_parent(b, bone))
             continue;
         sio_mention(&moved, bone->own.name);
         if (!first) first = bone;

@@ -1,5 +1,5 @@
-/* libsinew_io: reads glTF, GLB, BVH, graph files and packs, and writes GLB, BVH, VRMA and packs.
- * Paths are UTF-8. Every error message starts with the file's name and the place in it. */
+/* libsinew_io: reads glTF, GLB, FBX, BVH, graph files and packs, and writes GLB, BVH, VRMA and
+ * packs. Paths are UTF-8. Every error message starts with the file's name and the place in it. */
 #ifndef SINEW_IO_H
 #define SINEW_IO_H
 
@@ -12,21 +12,22 @@ extern "C" {
 /* Something that did not stop the work, such as a missing image or a track with no bone. */
 typedef void (*sinew_warning_fn)(const char *message, void *user);
 
-/* Supplies a file that a glTF in memory refers to. `uri` is relative and percent-decoded. The bytes
- * must stay valid until the load returns. Return false if there is no such file. */
+/* Supplies a file that a glTF or FBX in memory refers to. `uri` is relative and percent-decoded.
+ * The bytes must stay valid until the load returns. Return false if there is no such file. */
 typedef bool (*sinew_read_fn)(const char *uri, const void **bytes, size_t *size, void *user);
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): its layout is released. */
 typedef struct sinew_load_options {
     bool exact;             /* Keep the clips' exact form; by default they are compressed. */
     bool keep_vertex_order; /* As in sinew_mesh_desc. */
-    /* Let a glTF refer to files outside its own folder. Leave it off for files from strangers, or
-     * one could copy any file of yours into the model as an image. */
+    /* Let a glTF or FBX refer to files outside its own folder. Leave it off for files from
+     * strangers, or one could copy any file of yours into the model as an image. */
     bool allow_outside_files;
 
     float tolerance; /* As in sinew_compress_options, after scaling. */
 
-    /* The file's conventions, which are converted to sinew's. A pack cannot be converted. */
+    /* The file's conventions, which are converted to sinew's. A pack cannot be converted. An FBX
+     * declares its scale and up axis, which these replace if they are set. */
     float scale;        /* Metres per file unit. 0: 1. */
     sinew_axis up;      /* Defaults as in sinew_space_desc. */
     sinew_axis forward; /* Where the file's character faces. */
@@ -57,11 +58,16 @@ typedef struct sinew_load_options {
  * stored, with or without `exact`. A graph file is refused with SINEW_ERROR_MISMATCH.
  *
  * From a glTF, the `tag` of a bone, morph or surface is its node's index plus 1, and a surface's
- * `subtag` is its primitive's index. A root that had to be added has tag 0. */
+ * `subtag` is its primitive's index. A root that had to be added has tag 0. From an FBX, nodes are
+ * counted depth first.
+ *
+ * An FBX is refused with SINEW_ERROR_UNSUPPORTED if it is older than version 7, or if assimp is
+ * missing. */
 SINEW_API sinew_result sinew_load(const char *path, const sinew_load_options *options,
                                   sinew_model **out, sinew_error *error);
 
-/* `name` is for messages, and names a BVH's clip. The bytes may go once this returns. */
+/* `name` is for messages, and names a clip that has no name of its own. The bytes may go once this
+ * returns. */
 SINEW_API sinew_result sinew_load_memory(const void *bytes, size_t size, const char *name,
                                          const sinew_load_options *options, sinew_model **out,
                                          sinew_error *error);

@@ -1,5 +1,5 @@
-/* Samples the current take into linear tracks: at its keys, and between them wherever a straight
- * line would stray. */
+/* Samples the current take into tracks: at its keys, and between them wherever a track would stray.
+ * Curves that are smooth and sparse give cubic tracks, which need few keys between frames. */
 #include "fbx.h"
 
 #include <math.h>
@@ -23,17 +23,25 @@ typedef union value {
 
 enum { TRANSLATION_AT = 0, ROTATION_AT = 3, SCALE_AT = 7, SPLIT_SCALE_AT = 10 };
 
+/* The slopes are per second, and count only in a cubic track. */
 typedef struct key {
     float seconds;
-    value value;
+    value slope_in, value, slope_out;
 } key;
+
+/* What a track would do between two times. */
+typedef struct span {
+    double start, stop;
+    value from, to, slope_from, slope_to;
+} span;
 
 typedef struct baker {
     fbx *f;
     double start, stop;
     sio_list *tracks;
-    sio_list times, keys; /* Of what is being baked. */
-    bool cubic, jumps;
+    sio_list times, keys;     /* Of what is being baked. */
+    bool has_tangents, jumps; /* Any of its curves. */
+    bool cubic;               /* Its tracks. */
     const fbx_node *node;
     const fbx_channel *channel; /* If there is no node. */
     uint32_t morph;
@@ -65,56 +73,127 @@ static bool agree(const baker *b, const value *x, const value *y) {
            vectors_agree(x->numbers + SPLIT_SCALE_AT, y->numbers + SPLIT_SCALE_AT, 1);
 }
 
+/* Cubic tracks blend a rotation's numbers, so it takes the sign that is nearer to the other's. */
+static value value_near(const baker *b, double time, const value *other) {
+    value v = value_at(b, time);
+    double dot = 0;
+    for (int i = ROTATION_AT; i < SCALE_AT; i++) dot += (double)v.numbers[i] * other->numbers[i];
+    for (int i = ROTATION_AT; dot < 0 && i < SCALE_AT; i++) v.numbers[i] = -v.numbers[i];
+    return v;
+}
+
+/* From one side only, as the time may be a corner. */
+static value slope_at(const baker *b, double time, const value *there, double step) {
+    value one = value_near(b, time + step, there), two = value_near(b, time + 2 * step, there),
+          slope;
+    for (size_t i = 0; i < SIO_COUNT(slope.numbers); i++) {
+        double rise = 4.0 * one.numbers[i] - 3.0 * there->numbers[i] - two.numbers[i];
+        slope.numbers[i] = (float)(rise / (2 * step) * b->f->second);
+    }
+    return slope;
+}
+
+/* `inset` keeps its end clear of a jump. */
+static span span_from(const baker *b, const value *from, double start, double stop, double inset) {
+    span s = {.start = start, .stop = stop, .from = *from, .to = value_near(b, stop - inset, from)};
+    if (!b->cubic) return s;
+    s.slope_from = slope_at(b, start, &s.from, (stop - start) / 64);
+    s.slope_to = slope_at(b, stop, &s.to, (start - stop) / 64);
+    return s;
+}
+
+static value value_along(const baker *b, const span *s, double t) {
+    double seconds = (s->stop - s->start) / b->f->second, u = 1 - t;
+    value v;
+    for (size_t i = 0; i < SIO_COUNT(v.numbers); i++) {
+        double rise = (double)s->to.numbers[i] - s->from.numbers[i];
+        double bow = u * (s->slope_from.numbers[i] * seconds - rise) -
+                     t * (s->slope_to.numbers[i] * seconds - rise);
+        v.numbers[i] = (float)(s->from.numbers[i] + rise * t + (b->cubic ? t * u * bow : 0));
+    }
+    sinew_quat *q = &v.local.bone.rotation;
+    *q = b->cubic ? sinew_quat_normalize(*q)
+                  : sinew_quat_slerp(s->from.local.bone.rotation, s->to.local.bone.rotation, t);
+    return v;
+}
+
 /* The probes are uneven, so that whole turns cannot hide between them. */
-static bool is_straight(const baker *b, double start, double stop, const value *from,
-                        const value *to) {
+static bool fits(const baker *b, const span *s) {
     static const double probes[] = {0.5, 0.2113, 0.8291};
-    for (size_t p = 0; p < SIO_COUNT(probes); p++) {
-        value line, real = value_at(b, start + (stop - start) * probes[p]);
-        for (size_t i = 0; i < SIO_COUNT(line.numbers); i++)
-            line.numbers[i] =
-                (float)(from->numbers[i] + ((double)to->numbers[i] - from->numbers[i]) * probes[p]);
-        line.local.bone.rotation =
-            sinew_quat_slerp(from->local.bone.rotation, to->local.bone.rotation, probes[p]);
-        if (!agree(b, &line, &real)) return false;
+    for (size_t i = 0; i < SIO_COUNT(probes); i++) {
+        value track = value_along(b, s, probes[i]);
+        value real = value_at(b, s->start + (s->stop - s->start) * probes[i]);
+        if (!agree(b, &track, &real)) return false;
     }
     return true;
 }
 
+static key *last_key(const baker *b) {
+    return (key *)b->keys.items + b->keys.count - 1;
+}
+
 /* Of two keys at one time the later holds from then on, so that makes a jump. */
-static void add_key(baker *b, double time, bool just_after, const value *v) {
+static bool add_key(baker *b, double time, bool just_after, value v) {
     key *added = sio_append(b->f->job, &b->keys, 1, sizeof *added);
-    if (!added) return;
-    *added = (key){(float)((time - b->start) / b->f->second), *v};
+    if (!added) return false;
+    *added = (key){.seconds = (float)((time - b->start) / b->f->second), .value = v};
     if (just_after) added->seconds += fmaxf(added->seconds, 1) * 1e-6f;
     if (b->keys.count > 1) added->seconds = fmaxf(added->seconds, added[-1].seconds);
+    return true;
 }
 
-/* This and the next add keys between the two, but not at them. */
-static void halve(baker *b, double start, double stop, const value *from, const value *to,
-                  int halvings) {
-    if (!halvings || !sio_ok(b->f->job) || is_straight(b, start, stop, from, to)) return;
-    double middle = (start + stop) / 2;
-    value v = value_at(b, middle);
-    halve(b, start, middle, from, &v, halvings - 1);
-    add_key(b, middle, false, &v);
-    halve(b, middle, stop, &v, to, halvings - 1);
+static void add_span(baker *b, const span *s) {
+    last_key(b)->slope_out = s->slope_from;
+    if (add_key(b, s->stop, false, s->to)) last_key(b)->slope_in = s->slope_to;
 }
 
-static void fill_span(baker *b, double start, double stop, value from, const value *to,
-                      bool baked) {
+static void add_halves(baker *b, double start, double stop, double inset, int halvings) {
+    if (!sio_ok(b->f->job)) return;
+    span s = span_from(b, &last_key(b)->value, start, stop, inset);
+    if (!halvings || fits(b, &s)) {
+        add_span(b, &s);
+        return;
+    }
+    add_halves(b, start, (start + stop) / 2, 0, halvings - 1);
+    add_halves(b, (start + stop) / 2, stop, inset, halvings - 1);
+}
+
+/* Goes from one of the file's keys to the next. False if that needs a cubic track. */
+static bool add_stretch(baker *b, double start, double stop, bool dense) {
+    double inset = b->jumps ? INSTANT : 0;
     uint32_t frames =
         (uint32_t)fmin(fmax(round((stop - start) / b->f->frame), 1), MOST_FRAMES_IN_A_SPAN);
-    int halvings = baked && stop - start < BAKED_SPAN * b->f->second ? 0 : MOST_HALVINGS;
-    if (frames > 1 && is_straight(b, start, stop, &from, to)) return;
-    double step = (stop - start) / frames;
-    for (uint32_t i = 1; i <= frames && sio_ok(b->f->job); i++) {
-        double time = start + step * i;
-        value next = i < frames ? value_at(b, time) : *to;
-        halve(b, time - step, time, &from, &next, halvings);
-        if (i < frames) add_key(b, time, false, &next);
-        from = next;
+    bool sampled =
+        dense || (!b->cubic && !b->has_tangents && stop - start < BAKED_SPAN * b->f->second);
+    span whole = span_from(b, &last_key(b)->value, start, stop, inset);
+    if ((sampled && frames == 1) || fits(b, &whole)) {
+        add_span(b, &whole);
+        return true;
     }
+    if (!sampled && !b->cubic) return false;
+    double step = (stop - start) / frames;
+    for (uint32_t i = 1; i <= frames; i++)
+        add_halves(b, start + step * (i - 1), i < frames ? start + step * i : stop,
+                   i < frames ? 0 : inset, sampled ? 0 : MOST_HALVINGS);
+    return true;
+}
+
+static void add_jump(baker *b, double time, bool just_after) {
+    if (!b->jumps || !sio_ok(b->f->job)) return;
+    value v = value_near(b, just_after ? time + INSTANT : time, &last_key(b)->value);
+    if (!agree(b, &v, &last_key(b)->value)) add_key(b, time, just_after, v);
+}
+
+static bool add_stretches(baker *b, const double *times, size_t count) {
+    bool dense = (double)(count - 1) * BAKED_SPAN * b->f->second > 0.75 * (b->stop - b->start);
+    b->keys.count = 0;
+    add_key(b, b->start, false, value_at(b, b->start));
+    for (size_t i = 1; i < count; i++) {
+        add_jump(b, times[i - 1], true);
+        if (!sio_ok(b->f->job) || !add_stretch(b, times[i - 1], times[i], dense)) return false;
+        add_jump(b, times[i], false);
+    }
+    return true;
 }
 
 static int by_time(const void *left, const void *right) {
@@ -138,23 +217,13 @@ static bool make_keys(baker *b) {
     ends[0] = b->start;
     ends[1] = b->stop;
     size_t count = tidy_times(times, b->times.count);
-    bool baked = !b->cubic || (double)count * BAKED_SPAN * 2 * b->f->second > b->stop - b->start;
-
-    b->keys.count = 0;
-    value from = value_at(b, b->start);
-    add_key(b, b->start, false, &from);
-    for (size_t i = 1; i < count && sio_ok(b->f->job); i++) {
-        value to = value_at(b, times[i]);
-        value leaving = b->jumps ? value_at(b, times[i - 1] + INSTANT) : from;
-        value arriving = b->jumps ? value_at(b, times[i] - INSTANT) : to;
-        if (b->jumps && !agree(b, &from, &leaving)) add_key(b, times[i - 1], true, &leaving);
-        fill_span(b, times[i - 1], times[i], leaving, &arriving, baked);
-        if (b->jumps && !agree(b, &arriving, &to)) add_key(b, times[i], false, &arriving);
-        add_key(b, times[i], false, &to);
-        from = to;
+    b->cubic = false;
+    if (!add_stretches(b, times, count)) {
+        b->cubic = true;
+        add_stretches(b, times, count);
     }
     b->times.count = 0;
-    b->cubic = b->jumps = false;
+    b->has_tangents = b->jumps = false;
     return sio_ok(b->f->job);
 }
 
@@ -169,21 +238,28 @@ static void add_track(baker *b, const char *name, sinew_channel channel, size_t 
     const key *keys = b->keys.items;
     size_t width = sio_channel_width(channel), count = 1;
     for (size_t i = 1; i < b->keys.count && count == 1; i++) {
-        if (!same_numbers(keys[i].value.numbers + at, keys->value.numbers + at, width))
+        if (!same_numbers(keys[i].value.numbers + at, keys->value.numbers + at, width) ||
+            !same_numbers(keys[i].slope_in.numbers + at, keys->slope_in.numbers + at, width) ||
+            !same_numbers(keys[i - 1].slope_out.numbers + at, keys->slope_in.numbers + at, width))
             count = b->keys.count;
     }
     if (count == 1 && rest && same_numbers(keys->value.numbers + at, rest, width)) return;
 
-    float *times = sio_allocate(b->f->job, count, (width + 1) * sizeof *times);
+    bool cubic = b->cubic && count > 1;
+    float *times = sio_allocate(b->f->job, count, ((cubic ? 3 : 1) * width + 1) * sizeof *times);
     sinew_track *track = sio_append(b->f->job, b->tracks, 1, sizeof *track);
     if (!times || !track) return;
-    float *values = times + count, duration = (float)((b->stop - b->start) / b->f->second);
+    float *values = times + count, *end = values;
     for (size_t i = 0; i < count; i++) {
-        times[i] = fminf(keys[i].seconds, duration);
-        memcpy(values + i * width, keys[i].value.numbers + at, width * sizeof *values);
+        const value *parts[] = {&keys[i].slope_in, &keys[i].value, &keys[i].slope_out};
+        times[i] = fminf(keys[i].seconds, (float)((b->stop - b->start) / b->f->second));
+        for (int part = !cubic; part < 2 + cubic; part++, end += width)
+            memcpy(end, parts[part]->numbers + at, width * sizeof *end);
     }
     *track = (sinew_track){.name = name,
                            .channel = channel,
+                           .interpolation =
+                               cubic ? SINEW_INTERPOLATION_CUBIC : SINEW_INTERPOLATION_LINEAR,
                            .key_count = (uint32_t)count,
                            .times = times,
                            .values = values};
@@ -194,7 +270,7 @@ static void note_curves(baker *b, const fbx_motion *motion) {
         const fbx_curve *curve = motion->curves[i];
         if (!curve) continue;
         sio_fbx_curve_times(b->f->job, curve, b->start, b->stop, &b->times);
-        b->cubic = b->cubic || curve->cubic;
+        b->has_tangents = b->has_tangents || curve->cubic;
         b->jumps = b->jumps || curve->jumps;
     }
 }

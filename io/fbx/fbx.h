@@ -198,7 +198,7 @@ bool sio_fbx_add_morph_targets(fbx *f, const fbx_object *geometry, size_t point_
                                fbx_piece *pieces, size_t piece_count);
 
 /* The material's index in the scene. NULL gives a plain one. */
-uint32_t sio_fbx_material(fbx *f, fbx_object *material);
+uint32_t sio_fbx_material(fbx *f, fbx_object *object);
 /* Its base colour's texture, or NULL. */
 fbx_object *sio_fbx_texture(const fbx_object *material);
 

@@ -129,9 +129,10 @@ static void read_material(fbx *f, const fbx_object *object, sinew_material *mate
     if (!cutout) cutout = texture_on(object, "TransparencyFactor");
     double opacity = cutout ? 1 : sio_fbx_scalar(f, object, "Opacity", 1);
     if (opacity > 0 && opacity < 1) material->base_color[3] = (float)opacity;
-    if (material->base_color[3] < 1 ||
-        (texture && cutout && !strcmp(path_of(f, texture), path_of(f, cutout))))
-        material->alpha_mode = SINEW_ALPHA_BLEND;
+    if (material->base_color[3] < 1) material->alpha_mode = SINEW_ALPHA_BLEND;
+    /* Whole bodies come with this, and would need sorting if they were blended. */
+    if (texture && cutout && !strcmp(path_of(f, texture), path_of(f, cutout)))
+        material->alpha_mode = SINEW_ALPHA_MASK;
 }
 
 uint32_t sio_fbx_material(fbx *f, fbx_object *object) {

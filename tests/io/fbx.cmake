@@ -1,0 +1,12 @@
+add_library(sinew_fbx_fixture STATIC fbx_files.c)
+target_link_libraries(sinew_fbx_fixture PUBLIC sinew_io_fixture)
+sinew_settings(sinew_fbx_fixture)
+
+get_target_property(assimp sinew_io SINEW_ASSIMP)
+set(names missing)
+if(assimp)
+  set(names loading meshes poses)
+endif()
+foreach(name IN LISTS names)
+  sinew_test(io_fbx_${name} SOURCES fbx_${name}.c LIBRARIES sinew_fbx_fixture)
+endforeach()
