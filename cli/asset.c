@@ -1,5 +1,6 @@
 #include "asset.h"
 
+#include "folder.h"
 #include "platform.h"
 #include "progress.h"
 #include "text.h"
@@ -10,10 +11,10 @@
 
 #define FIELD(name) offsetof(cli_load_arguments, name)
 #define AXES "x|y|z|-x|-y|-z"
-#define OUTSIDE_OPTION                                                       \
-    {                                                                        \
-        "allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files), \
-            .help = "let a glTF that you trust read outside its folder"      \
+#define OUTSIDE_OPTION                                                         \
+    {                                                                          \
+        "allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files),   \
+            .help = "let a glTF or FBX that you trust read outside its folder" \
     }
 #define MEMORY_OPTION                                                                          \
     {                                                                                          \
@@ -49,7 +50,7 @@ const cli_option cli_load_options[] = {
     {"forward", AXES, CLI_CHOICE, FIELD(forward), .min = SINEW_AXIS_X,
      .help = "where its character faces (default z; -y if up is z)"},
     {"clips", "OTHER_FILE", CLI_TEXTS, FIELD(clip_files),
-     .help = "add another file's clips, bound by name; repeatable"},
+     .help = "add the clips of another file or of a folder, bound by name; repeatable"},
     {"retarget", NULL, CLI_SWITCH, FIELD(retarget),
      .help = "retarget those clips from their humanoid instead, as a VRMA's always are"},
     MAP_OPTION,
@@ -355,8 +356,12 @@ static sinew_result load_files(cli_asset *asset, bool takes_graphs, sinew_error 
         asset->pack = sinew_model_retain(model);
     options.mapping = load->motion_map;
     options.retarget = load->retarget;
-    for (uint32_t i = 0; i < load->clip_files.count; i++)
-        CLI_TRY(cli_asset_add_clips(asset, load->clip_files.items[i], &options, error));
+    cli_texts files = {0};
+    result = cli_list_clip_files(&load->clip_files, asset->path, &files, error);
+    for (uint32_t i = 0; i < files.count && !result; i++)
+        result = cli_asset_add_clips(asset, files.items[i], &options, error);
+    cli_free_paths(&files);
+    if (result) return result;
     if (load->hips) CLI_TRY(keep_proportions(asset, load->hips, error));
     return load->trims.count ? apply_trims(asset, &load->trims, error) : SINEW_OK;
 }
@@ -454,9 +459,11 @@ sinew_result cli_check_output(const char *path, const cli_load_arguments *load, 
     bool is_input = cli_same_file(path, output) ||
                     (load->map && cli_same_file(load->map, output)) ||
                     (load->motion_map && cli_same_file(load->motion_map, output));
-    for (uint32_t i = 0; i < load->clip_files.count; i++) {
-        is_input = is_input || cli_same_file(load->clip_files.items[i], output);
-    }
+    cli_texts files = {0};
+    cli_list_clip_files(&load->clip_files, path, &files, NULL);
+    for (uint32_t i = 0; i < files.count; i++)
+        is_input = is_input || cli_same_file(files.items[i], output);
+    cli_free_paths(&files);
     if (!is_input) return SINEW_OK;
     return sinew_error_set(error, CLI_WRONG_USAGE,
                            "%s: the output would replace an input; choose another name", output);

@@ -119,6 +119,7 @@ const cli_command cli_pack = {
     .examples = "  sinew pack hero.glb -o hero.sinew\n"
                 "  sinew pack hero.graph.json -o hero.sinew\n"
                 "  sinew pack hero.glb --clips combat.glb --tolerance 0.001 -o hero.sinew\n"
+                "  sinew pack hero.fbx --clips animations -o hero.sinew\n"
                 "  sinew pack take.bvh --scale 0.01 --trim hop=0:1.5:2.6 --clip hop -o hop.sinew\n",
     .operand = "FILE",
     .groups = {{"Options", options, 0},
