@@ -32,6 +32,14 @@ endif()
 if(TARGET sinew_view)
   list(APPEND recommended libcivetweb-dev)
 endif()
+
+# Opened when an FBX is read, so dpkg-shlibdeps cannot see it. libassimp.so.5 is in libassimp5.
+if(TARGET sinew_io)
+  get_target_property(assimp sinew_io SINEW_ASSIMP)
+  if(assimp MATCHES "^libassimp\\.so\\.([0-9]+)$")
+    list(APPEND recommended libassimp${CMAKE_MATCH_1})
+  endif()
+endif()
 list(JOIN recommended ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 
 include(CPack)
