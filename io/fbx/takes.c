@@ -120,12 +120,23 @@ static void survey_channel(fbx_channel *channel, uint64_t take) {
     }
 }
 
+static bool has_curves(const fbx_object *take) {
+    FBX_EACH_INPUT(layer, take) {
+        FBX_EACH_INPUT(link, layer->from) {
+            FBX_EACH_INPUT(axis, link->from) {
+                if (axis->from->curve && axis->from->curve->count) return true;
+            }
+        }
+    }
+    return false;
+}
+
 bool sio_fbx_survey_takes(fbx *f) {
     FBX_EACH_OBJECT(take, f) {
         if (!sio_fbx_is_a(take, "AnimationStack", NULL)) continue;
         if (!make_current(f, take)) return false;
-        take->moves = f->moved.count > 0;
-        if (!take->moves) continue;
+        take->moves = has_curves(take);
+        if (!f->moved.count) continue;
         FBX_EACH_NODE(node, f) survey_node(node);
         for (size_t i = 0; i < f->channels.count; i++)
             survey_channel(((fbx_channel **)f->channels.items)[i], take->id);
@@ -222,7 +233,7 @@ static bool is_from_mixamo(const char *name) {
 }
 
 static bool is_stock_name(const char *name) {
-    return is_from_mixamo(name) || !strcmp(name, "Take 001") || !strcmp(name, "Unreal Take");
+    return !strcmp(name, "Take 001") || !strcmp(name, "Unreal Take");
 }
 
 bool sio_fbx_read_takes(fbx *f) {
@@ -237,7 +248,7 @@ bool sio_fbx_read_takes(fbx *f) {
     FBX_EACH_OBJECT(take, f) {
         if (!sio_fbx_is_a(take, "AnimationStack", NULL) || (skip_empty && !take->moves)) continue;
         const char *name = sio_fbx_name(f, take);
-        if (!*name || (take->moves && moving == 1 && is_stock_name(name)))
+        if (!*name || is_from_mixamo(name) || (take->moves && moving == 1 && is_stock_name(name)))
             name = sio_name_after_file(f->job);
         if (!add_clip(f, take, sio_names_unique(f->job, &names, name))) return false;
     }

@@ -89,7 +89,7 @@ int add_curve(int curve_node, const char *channel, const key *keys, size_t count
     for (const key *k = keys; k < keys + count; k++) {
         times = text_of("%s,%.0f", times, (*k)[SECONDS] * TICKS_A_SECOND);
         values = text_of("%s,%.9g", values, (*k)[VALUE]);
-        flags = text_of("%s,%d", flags, (*k)[FLAGS] ? (int)(*k)[FLAGS] : LINEAR);
+        flags = text_of("%s,%d", flags, (*k)[FLAGS] != 0 ? (int)(*k)[FLAGS] : LINEAR);
         data = text_of("%s,%d,%d,%.0f,0", data, bits_of((*k)[SLOPE_OUT]),
                        bits_of((*k)[NEXT_SLOPE_IN]), (*k)[WEIGHTS]);
         runs = text_of("%s,1", runs);

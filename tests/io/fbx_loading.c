@@ -122,6 +122,7 @@ static const char *write_mixamo(const char *name, const char *prefix, bool skin,
                     100);
     }
     add_take("Take 001", 0, 3);
+    add_curve_node(hips, "Lcl Rotation");
     add_take("mixamo.com", 0, 1);
     animate(hips, "Lcl Translation", "Z", {0, 0}, {1, distance * 100});
     animate(spine, "Lcl Rotation", "X", {0, 0}, {1, 90});
