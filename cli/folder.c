@@ -1,5 +1,6 @@
 #include "folder.h"
 
+#include "../os/paths.h"
 #include "platform.h"
 #include "text.h"
 
@@ -70,7 +71,8 @@ sinew_result cli_list_clip_files(const cli_texts *paths, const char *model, cli_
     for (uint32_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         size_t length = strlen(path);
-        char *start = cli_join(path, length, !length || path[length - 1] == '/' ? "" : "/");
+        char *start =
+            cli_join(path, length, !length || sos_is_separator(path[length - 1]) ? "" : "/");
         if (!start) return cli_out_of_memory(error);
         listing l = {start, model, out, SINEW_OK};
         uint32_t first = out->count;

@@ -25,10 +25,9 @@ static const cli_option options[] = {
     {0}};
 
 static sinew_result save(const char *output, const char *text, const sinew_graph *graph,
-                         sinew_error *error) {
+                         uint32_t clips, sinew_error *error) {
     CLI_TRY(sinew_save_bytes(output, text, strlen(text), error));
-    uint32_t clips = 0, params = 0;
-    while (sinew_graph_get_clip(graph, clips).name) clips++;
+    uint32_t params = 0;
     while (sinew_graph_get_param(graph, params).name) params++;
     cli_put(stdout, output, 0);
     printf(": %s, %s\nTry: sinew run ", cli_count(clips, "clip").text,
@@ -110,6 +109,19 @@ static sinew_result gather(gathered *g, const cli_asset *asset, const cli_texts 
     return result;
 }
 
+/* Those of the trial graph, and the other files' clips that it had no need to list. */
+static uint32_t count_clips(const gathered *g, const sinew_graph *trial) {
+    uint32_t listed = 0, more = 0;
+    while (sinew_graph_get_clip(trial, listed).name) listed++;
+    for (uint32_t i = 0; g->sources && i < sinew_model_clip_count(g->model); i++) {
+        uint32_t at = 0;
+        while (at < listed && sinew_graph_get_clip(trial, at).clip != sinew_model_clip(g->model, i))
+            at++;
+        more += g->sources[i].file && at == listed;
+    }
+    return listed + more;
+}
+
 static sinew_result write_graph(gathered *g, const char *path, sinew_error *error) {
     const char *model_path;
     char *text, *trial = NULL;
@@ -126,7 +138,7 @@ static sinew_result write_graph(gathered *g, const char *path, sinew_error *erro
         result = sinew_load_graph_memory(tried, strlen(tried), "its starter graph",
                                          &(sinew_graph_options){.model = g->model}, &graph, error);
     if (result) sinew_error_prefix(error, "%s", path);
-    if (!result && g->output) result = save(g->output, text, graph, error);
+    if (!result && g->output) result = save(g->output, text, graph, count_clips(g, graph), error);
     if (!result && !g->output) fputs(text, stdout);
     sinew_graph_release(graph);
     free(trial);
