@@ -19,7 +19,8 @@ static const cli_option own_options[] = {
 static const cli_command program = {
     .name = "",
     .summary = "inspect, convert, render and debug skeletal animation",
-    .about = "Skeletal animation from glTF, VRM, VRMA, BVH and .sinew files, and animation graphs.",
+    .about =
+        "Skeletal animation from glTF, VRM, VRMA, FBX, BVH and .sinew files, and animation graphs.",
     .examples = "  sinew view hero.glb\n"
                 "  sinew info hero.glb\n"
                 "  sinew render hero.glb --clip Walk -o walk.gif\n"

@@ -51,6 +51,8 @@ else()
   message(STATUS "Building without Draco: files that use it will load without their surfaces")
 endif()
 
+include(fbx/fbx.cmake)
+
 set(objects)
 if(WIN32)
   set(objects sinew_os)

@@ -34,6 +34,12 @@ bool sio_starts_with(sio_bytes bytes, const char *prefix);
 /* The same for ASCII letters of either case; `prefix` is in lower case. */
 bool sio_starts_with_word(sio_bytes bytes, const char *prefix);
 
+/* A decimal number within a float's range, the same on every platform and in every locale. */
+bool sio_parse_number(sio_bytes text, double *number);
+
+/* In place. */
+bool sio_decode_base64(sio_job *job, char *text, size_t *size);
+
 /* Drops a byte order mark, and converts the text if the mark says UTF-16. */
 sio_bytes sio_decode_text(sio_job *job, sio_bytes bytes);
 

@@ -16,6 +16,7 @@ typedef struct entry {
     const sinew_clip *clip;
     const char *name;
     const char *key; /* Only if the machine plays it. */
+    cli_clip_source source;
     cli_words words;
     int32_t carrier;
     bool loops, holds, travels;
@@ -79,7 +80,7 @@ static void close_block(starter *s, int indent, char bracket) {
     s->first = false;
 }
 
-static void list_clips(starter *s, const sinew_model *model) {
+static void list_clips(starter *s, const sinew_model *model, const cli_clip_source *sources) {
     for (uint32_t i = 0; i < sinew_model_clip_count(model); i++) {
         const sinew_clip *clip = sinew_model_clip(model, i);
         const char *name = sinew_clip_name(clip);
@@ -94,6 +95,7 @@ static void list_clips(starter *s, const sinew_model *model) {
         }
         entry *e = s->end++;
         *e = (entry){clip, name, .words = cli_words_of(name), .carrier = SINEW_NONE};
+        if (sources) e->source = sources[i];
         if (sinew_clip_duration(clip) < SHORTEST_ACTION) continue;
         e->holds = cli_sounds_final(&e->words);
         e->loops = !e->holds && cli_sounds_looping(&e->words);
@@ -157,7 +159,9 @@ static void choose_base(starter *s) {
     }
     if (gaits) return;
     s->base = s->entries;
-    while (s->base->key && s->base + 1 < s->end) s->base++;
+    while ((s->base->key || sinew_clip_duration(s->base->clip) < SHORTEST_ACTION) &&
+           s->base + 1 < s->end)
+        s->base++;
     if (s->base->key) {
         for (entry *e = s->entries; e < s->end; e++) e->key = NULL;
         for (cli_role role = 0; role < CLI_ROLE_OTHER; role++) s->roles[role] = NULL;
@@ -204,14 +208,19 @@ static bool is_montage(const entry *e) {
 }
 
 static void put_clip(starter *s, const entry *e) {
-    bool renamed = e->key && e->key != e->name, loops = e->loops && !is_montage(e);
-    if (!e->key && !loops && !e->travels) return;
+    const char *file = e->source.file, *name = file                          ? e->source.name
+                                               : e->key && e->key != e->name ? e->name
+                                                                             : NULL;
+    bool loops = e->loops && !is_montage(e);
+    if (!e->key && !loops && !e->travels && !file) return;
     next_line(s, 2);
     put_string(s, e->key ? e->key : e->name);
-    put(s, ": {%s", renamed ? "\"name\": " : "");
-    if (renamed) put_string(s, e->name);
-    if (loops) put(s, "%s\"loop\": true", renamed ? ", " : "");
-    if (e->travels) put(s, "%s\"root_motion\": true", renamed || loops ? ", " : "");
+    put(s, ": {%s", file ? "\"file\": " : "");
+    if (file) put_string(s, file);
+    if (name) put(s, "%s\"name\": ", file ? ", " : "");
+    if (name) put_string(s, name);
+    if (loops) put(s, "%s\"loop\": true", file || name ? ", " : "");
+    if (e->travels) put(s, "%s\"root_motion\": true", file || name || loops ? ", " : "");
     put(s, "}");
 }
 
@@ -347,12 +356,12 @@ static void put_root(starter *s, const sinew_mesh *mesh) {
     if (wrapped) close_block(s, 2, '}');
 }
 
-sinew_result cli_write_starter(const sinew_model *model, const char *model_path, char **text,
-                               sinew_error *error) {
+sinew_result cli_write_starter(const sinew_model *model, const char *model_path,
+                               const cli_clip_source *sources, char **text, sinew_error *error) {
     starter s = {0};
     s.entries = s.end = calloc(sinew_model_clip_count(model) + 1, sizeof *s.entries);
     if (!s.entries) return cli_out_of_memory(error);
-    list_clips(&s, model);
+    list_clips(&s, model, sources);
     sinew_result result = find_travel(&s, sinew_model_mesh(model), error);
 
     put(&s, "{\n  \"sinew\": %d,\n  \"model\": ", SINEW_GRAPH_VERSION);

@@ -1,5 +1,6 @@
 #include "files.h"
 
+#include "folder.h"
 #include "platform.h"
 #include "text.h"
 
@@ -105,6 +106,10 @@ void cli_find_files(cli_files *files, const char *path, const cli_view_arguments
     add_file(&s, arguments->load.motion_map);
     for (uint32_t i = 0; i < arguments->load.clip_files.count; i++)
         add_file(&s, arguments->load.clip_files.items[i]);
+    cli_texts clips = {0};
+    cli_list_clip_files(&arguments->load.clip_files, path, &clips, NULL);
+    for (uint32_t i = 0; i < clips.count; i++) add_file(&s, clips.items[i]);
+    cli_free_paths(&clips);
     sinew_model_release(s.model);
     sinew_mesh_release(mesh);
 }

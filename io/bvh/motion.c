@@ -1,4 +1,5 @@
 /* The MOTION half of a BVH file, which becomes one clip. */
+#include "../names.h"
 #include "bvh.h"
 
 #include <math.h>
@@ -147,17 +148,6 @@ static void restore_collapsed_offsets(motion *m, int32_t first_joint, size_t bon
     }
 }
 
-/* The file's name, less its folder and extension. */
-static const char *clip_name(sio_job *job) {
-    const char *start = job->name;
-    for (const char *at = start; *at; at++) {
-        if (*at == '/' || *at == '\\') start = at + 1;
-    }
-    const char *dot = strrchr(start, '.');
-    size_t length = dot && dot > start ? (size_t)(dot - start) : strlen(start);
-    return length ? sio_string(job, (sio_bytes){(const uint8_t *)start, length}) : "clip_0";
-}
-
 bool sio_bvh_motion(bvh_scanner *scanner, const sio_list *columns, int32_t first_joint,
                     sio_scene *scene) {
     motion m = {.scanner = scanner,
@@ -180,7 +170,7 @@ bool sio_bvh_motion(bvh_scanner *scanner, const sio_list *columns, int32_t first
 
     sinew_clip_desc *clip = sio_append(m.job, &scene->clips, 1, sizeof *clip);
     if (!clip) return false;
-    *clip = (sinew_clip_desc){.name = clip_name(m.job),
+    *clip = (sinew_clip_desc){.name = sio_name_after_file(m.job),
                               .tracks = m.tracks.items,
                               .track_count = (uint32_t)m.tracks.count,
                               .duration = (m.frame_count - 1) * m.frame_time};

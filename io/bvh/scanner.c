@@ -93,7 +93,7 @@ static double times_power_of_ten(double value, int64_t exponent) {
 }
 
 /* strtod would follow the host's locale, and is not the same on every platform. */
-static bool parse_number(sio_bytes text, double *number) {
+bool sio_parse_number(sio_bytes text, double *number) {
     bool negative = take_minus(&text);
     uint64_t digits = 0;
     int64_t exponent = 0;
@@ -113,7 +113,7 @@ static bool parse_number(sio_bytes text, double *number) {
 
 double sio_bvh_number(bvh_scanner *scanner, const char *what) {
     double number = 0;
-    if (sio_bvh_next(scanner) && parse_number(scanner->word, &number)) return number;
+    if (sio_bvh_next(scanner) && sio_parse_number(scanner->word, &number)) return number;
     sio_bvh_unexpected(scanner, what);
     return 0;
 }

@@ -33,7 +33,7 @@ static int base64_digit(char c) {
 }
 
 /* In place, as the bytes are fewer than their digits. */
-static bool base64_decode(sio_job *job, char *text, size_t *size) {
+bool sio_decode_base64(sio_job *job, char *text, size_t *size) {
     size_t length = *size;
     uint32_t bits = 0, held = 0;
     *size = 0;
@@ -56,7 +56,7 @@ static sio_bytes read_inline(sio_job *job, const char *uri) {
     size_t size = 0;
     char *data = comma ? percent_decode(job, comma + 1, &size) : NULL;
     if (data && comma - uri >= 7 && strncmp(comma - 7, ";base64", 7) == 0)
-        base64_decode(job, data, &size);
+        sio_decode_base64(job, data, &size);
     return (sio_bytes){(const uint8_t *)data, size};
 }
 
@@ -83,13 +83,14 @@ static bool climbs_out(const char *path) {
     return false;
 }
 
-static sio_bytes read_beside(gltf *g, const char *relative, uint64_t limit, bool *outside) {
-    int length = (int)sos_folder_length(g->source->path);
-    const char *folder = length ? sio_format(g->job, "%.*s", length, g->source->path) : "./";
+static sio_bytes read_beside(sio_job *job, const sio_source *source, const char *relative,
+                             uint64_t limit, bool *outside) {
+    int length = (int)sos_folder_length(source->path);
+    const char *folder = length ? sio_format(job, "%.*s", length, source->path) : "./";
     const char *path =
-        folder ? sio_format(g->job, "%s%s", is_absolute(relative) ? "" : folder, relative) : NULL;
+        folder ? sio_format(job, "%s%s", is_absolute(relative) ? "" : folder, relative) : NULL;
     if (!path) return (sio_bytes){0};
-    return sio_read_part(g->job, path, limit, g->job->options.allow_outside_files ? NULL : folder,
+    return sio_read_part(job, path, limit, job->options.allow_outside_files ? NULL : folder,
                          outside);
 }
 
@@ -101,26 +102,21 @@ static sio_bytes ask_host(sio_job *job, const char *relative) {
     return (sio_bytes){data ? data : "", size};
 }
 
-static sio_bytes read_external(gltf *g, const char *uri, uint64_t limit) {
-    sio_job *job = g->job;
+sio_bytes sio_read_companion(sio_job *job, const sio_source *source, const char *path,
+                             uint64_t limit) {
     sio_bytes bytes = {0};
-    size_t length = 0;
-    char *path = percent_decode(job, uri, &length);
-    if (!path) return bytes;
-    for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
-
     bool outside = false;
     if (names_a_host(path))
         sio_fail(job, SINEW_ERROR_UNSUPPORTED,
                  "sinew fetches no URLs; put the file beside the glTF and give its relative path");
-    else if (!length || strlen(path) != length)
+    else if (!*path)
         sio_fail(job, SINEW_ERROR_BAD_DATA, "this is not a file name");
     else if (!job->options.allow_outside_files && (is_absolute(path) || climbs_out(path)))
         outside = true;
     else if (job->options.read)
         bytes = ask_host(job, path);
-    else if (g->source->path)
-        bytes = read_beside(g, path, limit, &outside);
+    else if (source->path)
+        bytes = read_beside(job, source, path, limit, &outside);
     else
         sio_fail(job, SINEW_ERROR_NOT_FOUND,
                  "a load from memory needs the read callback of its options to get this file");
@@ -129,6 +125,14 @@ static sio_bytes read_external(gltf *g, const char *uri, uint64_t limit) {
                  "this is outside the glTF's folder (to read it anyway, set allow_outside_files, "
                  "or --allow-outside-files on the command line)");
     return bytes;
+}
+
+static sio_bytes read_external(gltf *g, const char *uri, uint64_t limit) {
+    size_t length = 0;
+    char *path = percent_decode(g->job, uri, &length);
+    if (!path) return (sio_bytes){0};
+    for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
+    return sio_read_companion(g->job, g->source, strlen(path) == length ? path : "", limit);
 }
 
 sio_bytes sio_gltf_uri(gltf *g, sio_json uri, uint64_t limit) {

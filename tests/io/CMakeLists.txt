@@ -15,6 +15,8 @@ foreach(name vrm vrm_untidy)
   sinew_test(io_${name} SOURCES ${name}.c LIBRARIES sinew_io_fixture sinew_vrm_fixture)
 endforeach()
 
+include(fbx.cmake)
+
 target_compile_definitions(test_io_schema PRIVATE
   SCHEMA_FILE="${PROJECT_SOURCE_DIR}/schema/graph.schema.json")
 target_include_directories(test_io_schema SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})

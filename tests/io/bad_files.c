@@ -108,8 +108,6 @@ static void unsupported_files_say_what_to_do(void **state) {
         {"'2.0'", "'1.0'", "asset.version: this is glTF \"1.0\""},
         {"'scene':0", "'extensionsRequired':['KHR_texture_transform','ACME_bones']",
          "extensionsRequired[1]: sinew does not support \"ACME_bones\""},
-        {"{", "Kaydara FBX Binary  ", "FBX file, which sinew cannot read; convert it to glTF"},
-        {"{", "; FBX 7.5.0 project file", "FBX file"},
         {"{", "version https://git-lfs", "git lfs pull"},
     };
     expect_faults(gltf_text(body, NULL), faults, COUNT(faults), SINEW_ERROR_UNSUPPORTED);

@@ -92,10 +92,10 @@ static void each_kind_of_mismatch_is_reported_once(void **state) {
 static void a_prefix_or_case_is_named_as_the_cause(void **state) {
     (void)state;
     const sinew_model *model = load_gltf(add_character()), *bound = NULL;
-    const char *prefixed = replaced(two_joint_bvh, "hips", "mixamorig:hips");
-    expect_error(try_bind(model, blob_of(replaced(prefixed, "head", "mixamorig:head")), &bound),
+    const char *prefixed = replaced(two_joint_bvh, "hips", "mixamorig_hips");
+    expect_error(try_bind(model, blob_of(replaced(prefixed, "head", "mixamorig_head")), &bound),
                  SINEW_ERROR_MISMATCH,
-                 "\"mixamorig:hips\" differs from the model's \"hips\" only by a prefix");
+                 "\"mixamorig_hips\" differs from the model's \"hips\" only by a prefix");
     assert_null(bound);
     bind_file(model, blob_of(replaced(two_joint_bvh, "head", "Head")));
     expect_warning("clips.any: the model lacks these bones");
