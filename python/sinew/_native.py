@@ -156,7 +156,7 @@ def _open() -> types.SimpleNamespace:
     except OSError as error:
         raise ImportError(
             f"sinew cannot load its library: {error}. Install the wheel that `make wheel` builds, "
-            "and the system's meshoptimizer and assimp (Debian: libmeshoptimizer2d libassimp5)."
+            "and the system's meshoptimizer (on Debian 12, libmeshoptimizer2d)."
         ) from None
     _read_structs(library)
     library.sinew_python_function.restype = ctypes.c_char_p
