@@ -1,5 +1,5 @@
 # A thin front for CMake. docs/contributing.md describes each target.
-.PHONY: all demo game docs test lint format bench install deb drop-in clean
+.PHONY: all demo game docs test lint format bench install deb drop-in wheel clean
 .NOTPARALLEL:
 
 all:
@@ -44,6 +44,11 @@ deb: all
 drop-in:
 	@scripts/setup node
 	node scripts/drop-in.mjs build/drop-in
+
+wheel:
+	@scripts/setup build python
+	@scripts/build build sinew-wheel
+	@ls build/dist/*.whl
 
 lint:
 	@scripts/lint
