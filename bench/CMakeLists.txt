@@ -1,8 +1,9 @@
 set(OZZ_DIR "" CACHE PATH "A prebuilt ozz-animation 0.16 to compare with: include/ and lib/")
 
 add_library(sinew_bench_rows STATIC
-  game.c game_clips.c game_rows.c host.c platform.c race.c recording.c reference.c report.c rows.c
-  source.c subject.c support.c verify.c with_game.c with_sinew.c with_world.c workload.c)
+  footing.c game.c game_clips.c game_rows.c host.c limbs.c platform.c race.c recording.c reference.c
+  report.c rows.c source.c subject.c support.c terrain.c verify.c with_game.c with_limbs.c
+  with_sinew.c with_world.c workload.c)
 target_include_directories(sinew_bench_rows PUBLIC .)
 target_link_libraries(sinew_bench_rows PUBLIC sinew m)
 sinew_settings(sinew_bench_rows)
@@ -23,7 +24,7 @@ if(OZZ_DIR)
       message(FATAL_ERROR "OZZ_DIR must hold a prebuilt ozz 0.16, but there is no ${file}")
     endif()
   endforeach()
-  set(ozz_sources ozz/import.cpp ozz/jobs.cpp)
+  set(ozz_sources ozz/import.cpp ozz/jobs.cpp ozz/limbs.cpp)
   target_sources(sinew-bench PRIVATE ${ozz_sources})
   target_compile_features(sinew-bench PRIVATE cxx_std_17)
   target_include_directories(sinew-bench SYSTEM PRIVATE "${OZZ_DIR}/include")

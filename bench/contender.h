@@ -20,6 +20,7 @@ typedef struct contender {
     rotation_rule between_keys, between_layers;
     bool one_blend; /* A masked layer joins the sum below it, rather than blend with its result. */
     double sampling_tolerance; /* As a share of the model's size. */
+    double reach_tolerance;    /* Likewise, for the joints of a solved limb. */
 
     uint32_t item_limit; /* It does no more of a workload's items than this. 0: all. */
 

@@ -11,11 +11,6 @@ const char *const game_clip_names[GAME_CLIPS] = {"walk",      "jog",     "run", 
 #define STATE_FADE 0.25
 #define MONTAGE_LENGTH 1.0
 
-static bool is_below(const subject *s, int32_t bone, int32_t top) {
-    while (bone > top) bone = s->bones[bone].parent;
-    return bone == top;
-}
-
 /* The lowest spine bone that carries no leg, or else the bone that carries nearest to half. */
 static int32_t find_upper_body(const subject *s) {
     int32_t count = (int32_t)s->bone_count, best = 0, best_miss = INT32_MAX;
@@ -105,8 +100,10 @@ static void add_montage(sinew_item *top, double duration) {
     sinew_item_set_number(segment, "rate", fmin(duration / MONTAGE_LENGTH, 1));
 }
 
-static void add_root(sinew_item *top) {
-    sinew_item *root = sinew_item_node(top, "root", "additive");
+static void add_root(sinew_item *top, bool places_feet) {
+    sinew_item *root = places_feet ? sinew_item_node(sinew_item_node(top, "root", "foot_placement"),
+                                                     "input", "additive")
+                                   : sinew_item_node(top, "root", "additive");
     sinew_item_set_number(root, "weight", ADDITIVE_WEIGHT);
     sinew_item_set_text(sinew_item_node(root, "add", "clip"), "clip", game_clip_names[ADDITIVE]);
     sinew_item *layer = sinew_item_node(root, "base", "layer");
@@ -117,8 +114,10 @@ static void add_root(sinew_item *top) {
     sinew_item_set_text(sinew_item_node(slot, "input", "cached"), "pose", "gait");
 }
 
-game *game_create(const subject *s) {
+game *game_create(const subject *s, bool places_feet) {
     game *g = new_array(1, sizeof *g);
+    g->places_feet = places_feet;
+    g->ground = terrain_for(s->size);
     uint64_t held = counting_allocator_held();
     int32_t upper_body = find_upper_body(s);
     g->masked = new_array(s->bone_count, sizeof *g->masked);
@@ -138,7 +137,7 @@ game *game_create(const subject *s) {
     for (game_clip which = WALK; which < GAME_CLIPS; which++) add_clip(g, builder, s, which);
     add_machine(top);
     add_montage(top, g->shown[MONTAGE].duration);
-    add_root(top);
+    add_root(top, places_feet);
     require(sinew_builder_finish(builder, NULL, NULL, &g->graph, &error), &error);
     sinew_builder_destroy(builder);
     sinew_model_release(model);

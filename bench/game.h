@@ -3,6 +3,7 @@
 #define BENCH_GAME_H
 
 #include "subject.h"
+#include "terrain.h"
 
 /* The first five are in the machine's two blend spaces. */
 typedef enum game_clip {
@@ -26,11 +27,14 @@ typedef struct game {
      * The benchmark works these out itself, for the peer and the reference. */
     source_clip shown[GAME_CLIPS];
     bool *masked; /* For each bone, whether the montage plays on it. */
+
+    bool places_feet;
+    terrain ground; /* If so. */
 } game;
 
 extern const char *const game_clip_names[GAME_CLIPS];
 
-game *game_create(const subject *s);
+game *game_create(const subject *s, bool places_feet);
 void game_destroy(game *g);
 
 #endif

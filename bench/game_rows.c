@@ -1,6 +1,7 @@
 #include "game_rows.h"
 
 #include "recording.h"
+#include "verify.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -73,6 +74,40 @@ bool game_speed(bench *b, const row *r) {
     workload_desc near = r->desc;
     near.playback = STEPPED;
     return race_against(b, r, near);
+}
+
+static void report_footing(bench *b, const runner *of) {
+    footing f = footing_of(of->who, of->job, of->w);
+    report_value(&b->report, "sole_error_mm", "mean mm from the ground", 1000 * f.placed / f.feet);
+    report_value(&b->report, "unplaced_error_mm", "  without placement",
+                 1000 * f.unplaced / f.feet);
+    report_value(&b->report, "deepest_mm", "worst mm under the ground", 1000 * f.deepest);
+}
+
+bool game_feet(bench *b, const row *r) {
+    if (is_skipped(b, r)) return true;
+    workload_desc flat = r->desc;
+    flat.playback = STEPPED;
+    workload with = workload_create(r->desc, b->subject, b->isa);
+    workload without = workload_create(flat, b->subject, b->isa);
+    race contest = {.rounds = b->rounds};
+    race_enter(&contest, b->ours, &with);
+    race_enter(&contest, b->ours, &without);
+    const runner *placed = &contest.runners[0], *plain = &contest.runners[1];
+    bool right = run_and_check(&contest, b, thread_clock, r->name);
+    if (right) {
+        report_begin(&b->report, r->name);
+        report_value(&b->report, "ns", "ns per character", race_median(&contest, placed));
+        report_frame_parts(b, &contest);
+        report_value(&b->report, "plain_ns", "ns without placement", race_median(&contest, plain));
+        report_value(&b->report, "cost", "  times that", race_ratio(&contest, placed, plain));
+        report_footing(b, placed);
+        report_end(&b->report);
+    }
+    race_finish(&contest);
+    workload_destroy(&without);
+    workload_destroy(&with);
+    return right;
 }
 
 bool game_logic(bench *b, const row *r) {

@@ -7,6 +7,9 @@
 /* Against the peer's frame of the whole game, with every character near. */
 bool game_speed(bench *b, const row *r);
 
+/* Against the same game without foot placement. */
+bool game_feet(bench *b, const row *r);
+
 /* Against the peer's plain crowd. */
 bool game_logic(bench *b, const row *r);
 

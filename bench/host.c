@@ -2,11 +2,16 @@
 
 #include "workload.h"
 
+#include <math.h>
+
 /* Frames between a character's changes of state, and between its montages: 2 s on average, and
  * never so few that a montage is cut short. */
 enum { SHORTEST_WAIT = 66, LONGEST_WAIT = 174 };
 
-enum { WARM_UP_FRAMES = 64, FAR_RATE = 4, SEEDS = 1 << 30 };
+enum { WARM_UP_FRAMES = 64, FAR_RATE = 4, SEEDS = 1 << 30, PLACES };
+
+/* The crowd starts in a square this many hills wide. */
+enum { FIELD_WIDTH = 25 };
 
 /* The most that a speed, from 0 to 1, changes in a frame. */
 #define WANDER 0.02f
@@ -34,6 +39,23 @@ bool host_is_far(uint32_t index) {
     return index % 5 != 0;
 }
 
+static sinew_transform first_place(const terrain *ground, uint64_t index) {
+    sinew_transform place = sinew_transform_identity();
+    place.translation.x = (float)(FIELD_WIDTH * random_at(PLACES, 3 * index) / ground->frequency);
+    place.translation.z =
+        (float)(FIELD_WIDTH * random_at(PLACES, 3 * index + 1) / ground->frequency);
+    place.rotation = sinew_quat_from_axis_angle((sinew_vec3){0, 1, 0},
+                                                2 * acos(-1) * random_at(PLACES, 3 * index + 2));
+    return place;
+}
+
+static void stand_on_ground(host *h, const actor *a, bool teleport) {
+    sinew_error error;
+    sinew_transform *place = &h->places[a - h->actors];
+    place->translation.y = terrain_height(h->ground, place->translation.x, place->translation.z);
+    require(sinew_character_place(a->character, *place, teleport, &error), &error);
+}
+
 static void create_actor(host *h, const game *g, uint32_t index, bool far) {
     sinew_error error;
     actor *a = &h->actors[index];
@@ -46,6 +68,10 @@ static void create_actor(host *h, const game *g, uint32_t index, bool far) {
     require(sinew_character_create(h->world, &desc, &a->character, &error), &error);
     require(sinew_character_set_param(a->character, h->busy, &a->busy, 1, &error), &error);
     require(sinew_character_set_param(a->character, h->speed, &a->speed, 1, &error), &error);
+    if (h->places) {
+        h->places[index] = first_place(h->ground, index);
+        stand_on_ground(h, a, true);
+    }
 
     /* A first step of its own length puts each character's clips at other keys. */
     require(sinew_character_refresh(a->character, 10 * draw(a), &error), &error);
@@ -61,6 +87,12 @@ host host_create(const game *g, uint32_t count, bool far, sinew_world_desc setti
               .speed = sinew_id_of("speed"),
               .busy = sinew_id_of("busy")};
     sinew_error error;
+    if (g->places_feet) {
+        h.places = new_array(count, sizeof *h.places);
+        h.ground = &g->ground;
+        settings.ground = terrain_answer;
+        settings.user = (void *)h.ground;
+    }
     require(sinew_world_create(&settings, &h.world, &error), &error);
     for (uint32_t i = 0; i < count; i++) create_actor(&h, g, i, far && host_is_far(i));
     for (uint32_t frame = 0; frame < WARM_UP_FRAMES; frame++) {
@@ -74,6 +106,7 @@ host host_create(const game *g, uint32_t count, bool far, sinew_world_desc setti
 void host_destroy(host *h) {
     sinew_world_destroy(h->world);
     free_array(h->actors);
+    free_array(h->places);
 }
 
 void host_set_inputs(host *h) {
@@ -82,6 +115,7 @@ void host_set_inputs(host *h) {
         float change = WANDER * (2 * draw(a) - 1), speed = a->speed + change;
         a->speed = speed > 0 && speed < 1 ? speed : a->speed - change;
         require(sinew_character_set_param(a->character, h->speed, &a->speed, 1, &error), &error);
+        if (h->places) stand_on_ground(h, a, false);
         if (--a->frames_to_change == 0) {
             a->frames_to_change = draw_wait(a);
             a->busy = 1 - a->busy;
@@ -105,6 +139,9 @@ void host_read_results(host *h) {
         a->travel.x += step.translation.x;
         a->travel.y += step.translation.y;
         a->travel.z += step.translation.z;
+        if (!h->places) continue;
+        sinew_transform *place = &h->places[a - h->actors];
+        *place = sinew_transform_compose(*place, step);
     }
 }
 

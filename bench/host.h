@@ -19,6 +19,10 @@ typedef struct host {
     uint32_t count;
     sinew_id speed, busy;
     uint64_t events;
+
+    /* If the game places feet: where each character is drawn after a frame. Otherwise NULL. */
+    sinew_transform *places;
+    const terrain *ground;
 } host;
 
 /* Hosts of one size make the same calls, and have played long enough for the crowd to be in every

@@ -28,6 +28,12 @@ bool run_and_check(race *r, const bench *b, clock_fn now, const char *name) {
     return race_run(r, now, name) && allocated_nothing(r, b, name);
 }
 
+bool is_skipped(const bench *b, const row *r) {
+    const char *lack = workload_lack(r->desc, b->subject);
+    if (lack) note("%s: skipped, as the model has no %s", r->name, lack);
+    return lack != NULL;
+}
+
 static const runner *fastest_peer(const race *r) {
     const runner *fastest = NULL;
     for (const runner *each = r->runners + 1; each < r->runners + r->runner_count; each++)
@@ -48,6 +54,9 @@ static figure speed_figure(const race *r, summary_fn summary) {
     } else if (w->desc.kind == SKIN) {
         f.unit = "ns per vertex";
         parts = w->surface.vertex_count;
+    } else if (w->desc.kind == LIMBS) {
+        f.unit = "ns per limb";
+        parts = 1;
     }
     f.ours = summary(r, ours) / parts;
     if (theirs) {
@@ -58,10 +67,7 @@ static figure speed_figure(const race *r, summary_fn summary) {
 }
 
 static bool measure_speed(bench *b, const row *r, summary_fn summary) {
-    if (!workload_possible(r->desc.kind, b->subject)) {
-        note("%s: skipped, as the model has no skinned surface with normals", r->name);
-        return true;
-    }
+    if (is_skipped(b, r)) return true;
     workload w = workload_create(r->desc, b->subject, b->isa);
     race contest = start_race(b, &w, b->peer, b->rounds);
     bool right = run_and_check(&contest, b, thread_clock, r->name);
@@ -207,6 +213,8 @@ const row rows[] = {
     {"local-to-model-lone",  median_speed,   {TO_MODEL, 1000,  1,     1, LOCO,  FORWARD, 1}},
     {"local-to-model-batch", median_speed,   {TO_MODEL, 1000,  8,     1, LOCO,  FORWARD, 1}},
     {"skin",                 median_speed,   {SKIN,     20,    1,     0, LOCO,  FORWARD, 1}},
+    {"two-bone-ik",          median_speed,   {LIMBS,    256,   256,   0, LOCO,  PREPARED, 1}},
+    {"two-bone-ik-local",    median_speed,   {LIMBS,    256,   256,   0, LOCO,  RANDOM,  1}},
     {"crowd-dense-16",       best_speed,     {CROWD,    16,    16,    3, DENSE, FORWARD, 1}},
     {"crowd-loco-1000",      median_speed,   {CROWD,    1000,  1000,  3, LOCO,  FORWARD, 1}},
     {"crowd-dense-1000",     median_speed,   {CROWD,    1000,  1000,  3, DENSE, FORWARD, 1}},
@@ -217,6 +225,7 @@ const row rows[] = {
     {"threads-2",            two_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"threads-all",          all_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"game-10000",           game_speed,     {GAME,     10000, 10000, 0, DENSE, STEPPED, 1}},
+    {"game-feet-10000",      game_feet,      {GAME,     10000, 10000, 0, DENSE, UNEVEN,  1}},
     {"game-far-10000",       game_speed,     {GAME,     10000, 10000, 0, DENSE, FAR,     1}},
     {"game-logic-10000",     game_logic,     {GAME,     10000, 10000, 0, DENSE, LOGIC,   1}},
     {"game-rollback-10000",  game_logic,     {GAME,     10000, 10000, 0, DENSE, ROLLBACK, 1}},

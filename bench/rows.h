@@ -25,6 +25,9 @@ struct row {
 /* Runs a race and checks it, as a row's `measure` must. */
 bool run_and_check(race *r, const bench *b, clock_fn now, const char *name);
 
+/* True, after a note, if the model lacks what the row needs. */
+bool is_skipped(const bench *b, const row *r);
+
 /* Ends with a NULL name. */
 extern const row rows[];
 

@@ -13,6 +13,11 @@ typedef struct candidate {
     int64_t moving_tracks, merit;
 } candidate;
 
+bool is_below(const subject *s, int32_t bone, int32_t top) {
+    while (bone > top) bone = s->bones[bone].parent;
+    return bone == top;
+}
+
 bool mentions(const char *text, const char *lower_case_word) {
     for (; *text; text++) {
         size_t i = 0;
@@ -118,6 +123,21 @@ static source_clip read_overlay(const sinew_model *model, const subject *s) {
     return linear;
 }
 
+static bool find_limbs(const sinew_mesh *mesh, limb limbs[LIMB_COUNT]) {
+    sinew_humanoid *body;
+    if (sinew_humanoid_create(mesh, NULL, &body, NULL) != SINEW_OK) return false;
+    const sinew_human_bone joints[2][3] = {{SINEW_UPPER_LEG, SINEW_LOWER_LEG, SINEW_FOOT},
+                                           {SINEW_UPPER_ARM, SINEW_LOWER_ARM, SINEW_HAND}};
+    for (uint32_t i = 0; i < LIMB_COUNT; i++) {
+        const sinew_human_bone *left = joints[i / 2], side = i % 2 * SINEW_RIGHT;
+        limbs[i] = (limb){sinew_humanoid_bone(body, left[0] + side).index,
+                          sinew_humanoid_bone(body, left[1] + side).index,
+                          sinew_humanoid_bone(body, left[2] + side).index};
+    }
+    sinew_humanoid_release(body);
+    return true;
+}
+
 subject subject_create(const sinew_model *model, const char *name) {
     subject s = {.mesh = sinew_mesh_retain(sinew_model_mesh(model))};
     s.size = sinew_mesh_size(s.mesh);
@@ -127,6 +147,7 @@ subject subject_create(const sinew_model *model, const char *name) {
         s.bones[i] = sinew_mesh_get_bone(s.mesh, (sinew_mesh_bone){(int32_t)i});
     for (set_id id = LOCO; id < SET_COUNT; id++) s.sets[id] = create_set(model, name, id);
     s.overlay = read_overlay(model, &s);
+    s.humanoid = find_limbs(s.mesh, s.limbs);
     return s;
 }
 

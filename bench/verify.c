@@ -1,5 +1,6 @@
 #include "verify.h"
 
+#include "limbs.h"
 #include "recording.h"
 
 #include <math.h>
@@ -18,6 +19,7 @@ typedef struct scratch {
     void *output;
     reference_transform *locals;
     reference_matrix *expected, *actual;
+    footing feet;
 } scratch;
 
 /* Unlike fmax, this does not drop a NaN. */
@@ -152,6 +154,10 @@ static double worst_pose_error(const contender *who, void *job, const workload *
         if (!compute_actual(w, s)) return INFINITY;
         if (!compute_expected(w, item, against, s)) continue;
         judged++;
+        if (w->desc.playback == UNEVEN) {
+            footing_add(&s->feet, w, item, s->expected, s->actual);
+            footing_adopt(w->subject, s->actual, s->expected);
+        }
         for (uint32_t i = 0; i < w->subject->bone_count; i++)
             worst = worse(worst, bone_error(&s->expected[i], &s->actual[i], against.probe));
     }
@@ -180,21 +186,50 @@ static double worst_vertex_error(const contender *who, void *job, const workload
     return worst;
 }
 
+static double worst_limb_error(const contender *who, void *job, const workload *w) {
+    sinew_transform *solved = new_array(w->subject->bone_count, sizeof *solved);
+    double worst = 0;
+    for (uint32_t pose = 0; pose < w->limbs->count; pose++) {
+        who->read(job, pose * LIMB_COUNT, solved);
+        worst = worse(worst, limb_pose_error(w->limbs, pose, solved));
+    }
+    free_array(solved);
+    return worst;
+}
+
 uint32_t items_done_by(const contender *who, const workload *w) {
     return who->item_limit && who->item_limit < w->desc.items ? who->item_limit : w->desc.items;
 }
 
-double worst_error(const contender *who, void *job, const workload *w, yardstick against) {
+static double measure(const contender *who, void *job, const workload *w, yardstick against,
+                      footing *feet) {
+    if (w->desc.kind == LIMBS) return worst_limb_error(who, job, w);
     if (w->desc.kind == SKIN) return worst_vertex_error(who, job, w, against.probe);
     uint32_t count = w->subject->bone_count;
     scratch s = {new_array(count, sizeof(sinew_matrix)), new_array(count, sizeof *s.locals),
-                 new_array(count, sizeof *s.expected), new_array(count, sizeof *s.actual)};
+                 new_array(count, sizeof *s.expected), new_array(count, sizeof *s.actual), *feet};
     double worst = worst_pose_error(who, job, w, against, &s);
     free_array(s.output);
     free_array(s.locals);
     free_array(s.expected);
     free_array(s.actual);
+    *feet = s.feet;
     return worst;
+}
+
+double worst_error(const contender *who, void *job, const workload *w, yardstick against) {
+    return measure(who, job, w, against, &(footing){0});
+}
+
+static yardstick claimed_by(const contender *who, const workload *w) {
+    return (yardstick){who->linear_keys_only ? w->set->linear : w->set->source, who->between_keys,
+                       who->between_layers, PROBE * w->subject->size, who->one_blend};
+}
+
+footing footing_of(const contender *who, void *job, const workload *w) {
+    footing feet = {0};
+    measure(who, job, w, claimed_by(who, w), &feet);
+    return feet;
 }
 
 bool output_is_right(const contender *who, void *job, const workload *w, const char *row) {
@@ -202,13 +237,19 @@ bool output_is_right(const contender *who, void *job, const workload *w, const c
     if (w->desc.kind == SAMPLE) allowed += who->sampling_tolerance * size;
     if (w->desc.kind == CROWD || w->desc.kind == GAME)
         allowed += who->sampling_tolerance * size * BLENDED_ERROR_FACTOR;
-    yardstick against = {who->linear_keys_only ? w->set->linear : w->set->source, who->between_keys,
-                         who->between_layers, PROBE * size, who->one_blend};
+    if (w->desc.kind == LIMBS) allowed += who->reach_tolerance * size;
     if (w->game && who->results_are_right && !who->results_are_right(job)) {
         note("%s: %s's events or root motion are missing, or not as recorded", row, who->name);
         return false;
     }
-    double error = worst_error(who, job, w, against);
+    footing feet = {0};
+    double error = measure(who, job, w, claimed_by(who, w), &feet);
+    if (error <= allowed && w->desc.playback == UNEVEN && !footing_is_right(&feet, size)) {
+        note("%s: %s's feet are not on the ground: %.3g from it on average, against %.3g with no "
+             "placement, and up to %.3g under it",
+             row, who->name, feet.placed / feet.feet, feet.unplaced / feet.feet, feet.deepest);
+        return false;
+    }
     if (error <= allowed) return true;
     note("%s: %s's output is wrong: %.3g from the reference, where %.3g is allowed", row, who->name,
          error, allowed);

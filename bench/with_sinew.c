@@ -1,6 +1,7 @@
 /* The workloads as a user of sinew writes them. */
 #include "contender.h"
 #include "with_game.h"
+#include "with_limbs.h"
 #include "with_world.h"
 
 #include <string.h>
@@ -20,6 +21,7 @@ typedef struct job {
     sinew_world *world;
     sinew_character *characters;
     game_job *game;
+    limb_job *limbs;
 
     float *morph_weights;
     sinew_vec3 *vertices;
@@ -99,6 +101,10 @@ static void *start(const workload *w, uint32_t variant) {
         j->game = game_job_start(w);
         return j;
     }
+    if (w->limbs) {
+        j->limbs = limb_job_start(w);
+        return j;
+    }
     if (w->desc.playback == STEPPED) {
         j->characters = new_array(w->desc.items, sizeof *j->characters);
         j->world = world_of_crowd(w, j->characters);
@@ -118,6 +124,7 @@ static void *start(const workload *w, uint32_t variant) {
 static void finish(void *context) {
     job *j = context;
     if (j->game) game_job_finish(j->game);
+    if (j->limbs) limb_job_finish(j->limbs);
     sinew_world_destroy(j->world);
     sinew_evaluator_destroy(j->evaluator);
     sinew_pose_destroy(j->pose);
@@ -130,6 +137,7 @@ static void finish(void *context) {
 
 static void seek(void *context) {
     job *j = context;
+    if (j->limbs) limb_job_seek(j->limbs);
     for (size_t i = 0; !j->world && i < j->w->layer_count; i++) {
         const layer *l = &j->w->layers[i];
         j->ops[i] = sinew_op_clip(j->clips[l->clip], l->time, l->weight);
@@ -158,6 +166,9 @@ static sinew_result call(job *j, uint32_t item) {
                                 w->desc.inputs, &j->error);
     case SKIN:
         return skin(j);
+    case LIMBS:
+        limb_job_run(j->limbs);
+        return SINEW_OK;
     case GAME:
         game_job_run(j->game);
         return SINEW_OK;
@@ -189,9 +200,10 @@ static void read_output(void *context, uint32_t item, void *out) {
     } else if (j->matrices) {
         memcpy(out, output_matrices(j, item), bone_count * sizeof *j->matrices);
     } else {
+        const sinew_pose *pose = j->limbs ? limb_job_pose(j->limbs, item) : j->pose;
         sinew_transform *locals = out;
         for (uint32_t i = 0; i < bone_count; i++)
-            locals[i] = sinew_pose_get_local(j->pose, (sinew_mesh_bone){(int32_t)i});
+            locals[i] = sinew_pose_get_local(pose, (sinew_mesh_bone){(int32_t)i});
     }
 }
 

@@ -1,5 +1,6 @@
 #include "workload.h"
 
+#include "limbs.h"
 #include "recording.h"
 
 #include <math.h>
@@ -32,6 +33,7 @@ static void create_layers(workload *w) {
 
 void workload_seek(const workload *w, uint32_t frame) {
     if (w->recording) recording_seek(w->recording, frame);
+    if (w->limbs) limb_poses_draw(w->limbs, frame);
     for (size_t i = 0; i < w->layer_count; i++) {
         double duration = w->set->source[i % SET_SIZE].duration, phase;
         if (w->desc.playback == SWEEP) {
@@ -112,8 +114,12 @@ static void create_palette(workload *w) {
     free_array(model);
 }
 
-bool workload_possible(workload_kind kind, const subject *s) {
-    return kind != SKIN || largest_skinned_surface(s->mesh) != SINEW_NONE;
+const char *workload_lack(workload_desc desc, const subject *s) {
+    if (desc.kind == SKIN && largest_skinned_surface(s->mesh) == SINEW_NONE)
+        return "skinned surface with normals";
+    if ((desc.kind == LIMBS || desc.playback == UNEVEN) && !s->humanoid)
+        return "human arms and legs";
+    return NULL;
 }
 
 workload workload_create(workload_desc desc, const subject *s, sinew_isa isa) {
@@ -126,8 +132,9 @@ workload workload_create(workload_desc desc, const subject *s, sinew_isa isa) {
     if (desc.kind == SAMPLE || desc.kind == CROWD) create_layers(&w);
     if (desc.kind == BLEND || desc.kind == TO_MODEL) create_poses(&w);
     if (desc.kind == SKIN) create_palette(&w);
+    if (desc.kind == LIMBS) w.limbs = limb_poses_create(s, desc.items / LIMB_COUNT);
     if (desc.kind == GAME) {
-        w.game = game_create(s);
+        w.game = game_create(s, desc.playback == UNEVEN);
         w.recording = recording_create(w.game, desc.items, desc.playback == FAR);
     }
     workload_seek(&w, 0);
@@ -139,5 +146,6 @@ void workload_destroy(workload *w) {
     for (int k = 0; k < MAX_INPUTS; k++) free_array(w->poses[k]);
     free_array(w->palette);
     if (w->recording) recording_destroy(w->recording);
+    if (w->limbs) limb_poses_destroy(w->limbs);
     if (w->game) game_destroy(w->game);
 }

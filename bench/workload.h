@@ -12,7 +12,8 @@ typedef enum workload_kind {
     TO_MODEL, /* Model matrices. */
     CROWD,    /* Model matrices. */
     GAME,     /* Model matrices. */
-    SKIN      /* Every position, then every normal. */
+    SKIN,     /* Every position, then every normal. */
+    LIMBS     /* The local pose that has the item's limb. */
 } workload_kind;
 
 typedef enum playback {
@@ -25,7 +26,11 @@ typedef enum playback {
     FAR,      /* Most of the crowd has fewer bones and frames. */
     LOGIC,    /* No poses. */
     ROLLBACK, /* The same, and each frame is first saved, played and taken back. */
-    TASKED    /* The world's parallel work goes through the host's job system. */
+    TASKED,   /* The world's parallel work goes through the host's job system. */
+    UNEVEN,   /* The crowd travels over hills, and its feet are placed on them. */
+
+    /* LIMBS are RANDOM, or this: a peer that solves on model matrices gets them for nothing. */
+    PREPARED
 } playback;
 
 enum { MAX_INPUTS = 4 };
@@ -68,10 +73,12 @@ typedef struct workload {
 
     struct game *game; /* GAME. */
     struct recording *recording;
+
+    struct limb_poses *limbs; /* LIMBS. */
 } workload;
 
-/* Whether the subject has what the kind needs: only SKIN may not. */
-bool workload_possible(workload_kind kind, const subject *s);
+/* What the workload needs and the subject lacks, or NULL. */
+const char *workload_lack(workload_desc desc, const subject *s);
 workload workload_create(workload_desc desc, const subject *s, sinew_isa isa);
 void workload_destroy(workload *w);
 

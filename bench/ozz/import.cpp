@@ -6,6 +6,7 @@
 #include <ozz/animation/offline/raw_skeleton.h>
 #include <ozz/animation/offline/skeleton_builder.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace offline = ozz::animation::offline;
@@ -50,6 +51,12 @@ ozz_rig::ozz_rig(const subject &s) {
     if (!skeleton_) fail("ozz refused the skeleton");
     for (const char *name : skeleton_->joint_names())
         bone_of_joint_.push_back(static_cast<uint32_t>(sinew_mesh_find_bone(s.mesh, name).index));
+}
+
+int ozz_rig::joint_of(int32_t bone) const {
+    auto joint =
+        std::find(bone_of_joint_.begin(), bone_of_joint_.end(), static_cast<uint32_t>(bone));
+    return static_cast<int>(joint - bone_of_joint_.begin());
 }
 
 ozz_clips ozz_rig::import_clips(const source_clip *linear, size_t count, uint32_t copies) const {

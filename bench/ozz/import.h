@@ -28,6 +28,8 @@ class ozz_rig {
         return *skeleton_;
     }
 
+    int joint_of(int32_t bone) const;
+
     ozz_clips import_clips(const source_clip *linear, size_t count, uint32_t copies) const;
     // 1 for each joint that is set, and otherwise 0.
     ozz_weights import_mask(const bool *bones) const;

@@ -1,6 +1,6 @@
 // The workloads as a user of ozz writes them.
 #include "../recording.h"
-#include "import.h"
+#include "job.h"
 
 #include <ozz/animation/runtime/blending_job.h>
 #include <ozz/animation/runtime/local_to_model_job.h>
@@ -36,10 +36,6 @@ class counting_ozz_allocator : public ozz::memory::Allocator {
 counting_ozz_allocator allocator;
 std::optional<ozz_rig> rig;
 
-template <typename Job> void run_job(const Job &job) {
-    if (!job.Run()) fail("ozz refused a job");
-}
-
 void local_to_model(const ozz_pose &pose, Float4x4 *matrices) {
     LocalToModelJob conversion;
     conversion.skeleton = &rig->skeleton();
@@ -47,15 +43,6 @@ void local_to_model(const ozz_pose &pose, Float4x4 *matrices) {
     conversion.output = {matrices, static_cast<size_t>(rig->skeleton().num_joints())};
     run_job(conversion);
 }
-
-class job {
-  public:
-    virtual ~job() = default;
-    virtual void seek() {
-    }
-    virtual void run(uint32_t first, uint32_t count) = 0;
-    virtual void read(uint32_t item, void *out) const = 0;
-};
 
 class pose_job : public job {
   public:
@@ -306,6 +293,8 @@ void *start(const workload *w, uint32_t variant) {
     job *made = nullptr;
     if (w->desc.kind == SKIN) {
         if (variant < 2) made = new skin_job(*w, variant == 1);
+    } else if (w->desc.kind == LIMBS) {
+        made = start_limb_job(*rig, *w, variant);
     } else if (variant == 0) {
         made = w->desc.kind == GAME ? static_cast<job *>(new game_job(*w)) : new pose_job(*w);
     }
@@ -323,6 +312,7 @@ contender describe(const subject &s) {
     c.between_keys = c.between_layers = NLERP;
     // It aims at 1 mm whatever the size, but rounds keys to 16 bits and promises no bound.
     c.sampling_tolerance = std::max(1e-2, 0.01 / s.size);
+    c.reach_tolerance = 1e-3; // It takes arc cosines, which lose digits in a straight limb.
     c.one_blend = true;
     c.start = start;
     c.finish = [](void *j) { delete as_job(j); };

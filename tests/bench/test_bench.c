@@ -1,4 +1,5 @@
 /* The benchmark must notice a library that is fast because it is wrong. */
+#include "limbs.h"
 #include "race.h"
 #include "recording.h"
 #include "rows.h"
@@ -30,7 +31,7 @@ static int destroy_mannequin(void **state) {
 static bool passes(const row *full, const contender *ours, const contender *peer) {
     row small = *full;
     small.desc.items = 24;
-    if (small.desc.kind == CROWD || small.desc.kind == GAME) small.desc.outputs = small.desc.items;
+    if (full->desc.outputs == full->desc.items) small.desc.outputs = small.desc.items;
     bench b = {&mannequin, ours, peer, SINEW_ISA_BEST, 1, {.peer = "peer"}};
     return small.measure(&b, &small);
 }
@@ -86,7 +87,7 @@ static void repeating_an_earlier_frame_fails(void **state) {
     stale.seek = seek_for_a_while;
     for (const row *r = rows; r->name; r++) {
         frames_left = 3;
-        if (strstr(r->name, "sample") || strstr(r->name, "crowd"))
+        if (strstr(r->name, "sample") || strstr(r->name, "crowd") || strstr(r->name, "two-bone"))
             assert_false(passes(r, &stale, NULL));
     }
 }
@@ -111,12 +112,103 @@ static void a_world_that_misses_a_step_fails(void **state) {
     }
 }
 
+static void a_limb_that_is_not_solved_fails(void **state) {
+    (void)state;
+    contender lazy = sinew_contender;
+    lazy.run = run_for_a_while;
+    frames_left = 3;
+    assert_false(passes(find_row("two-bone-ik"), &lazy, NULL));
+}
+
+static limb_poses *drawn_limbs;
+
+static void *start_and_keep_limbs(const workload *w, uint32_t variant) {
+    drawn_limbs = w->limbs;
+    return sinew_contender.start(w, variant);
+}
+
+/* The end still lands on its target. */
+static void seek_with_a_wrong_pole(void *job) {
+    for (int k = 0; k < LIMB_COUNT; k++) drawn_limbs->items[0].reaches[k].pole.x += 0.1f;
+    sinew_contender.seek(job);
+}
+
+static void a_limb_that_misses_its_pole_fails(void **state) {
+    (void)state;
+    contender wrong = sinew_contender;
+    wrong.start = start_and_keep_limbs;
+    wrong.seek = seek_with_a_wrong_pole;
+    assert_false(passes(find_row("two-bone-ik"), &wrong, NULL));
+}
+
+static void a_quarter_of_the_targets_are_out_of_reach(void **state) {
+    (void)state;
+    enum { POSES = 250 };
+    limb_poses *p = limb_poses_create(&mannequin, POSES);
+    limb_poses_draw(p, 0);
+    double beyond = 0;
+    for (const limb_pose *pose = p->items; pose < p->items + POSES; pose++)
+        for (const reach *r = pose->reaches; r < pose->reaches + LIMB_COUNT; r++)
+            beyond += r->end.x != r->target.x || r->end.y != r->target.y;
+    expect_near(beyond / (POSES * LIMB_COUNT), 0.25, 0.04);
+    limb_poses_destroy(p);
+}
+
+static float share_of_hills;
+
+static void *start_on_other_ground(const workload *w, uint32_t variant) {
+    static workload changed;
+    static game other;
+    if (variant > 0 || w->desc.playback != UNEVEN) return sinew_contender.start(w, variant);
+    other = *w->game;
+    other.ground.amplitude *= share_of_hills;
+    changed = *w;
+    changed.game = &other;
+    return sinew_contender.start(&changed, variant);
+}
+
+static void feet_that_do_not_follow_the_hills_fail(void **state) {
+    (void)state;
+    contender misled = sinew_contender;
+    misled.start = start_on_other_ground;
+    const float shares[] = {1, 0.5f, 0};
+    for (uint32_t i = 0; i < COUNT(shares); i++) {
+        share_of_hills = shares[i];
+        assert_int_equal(passes(find_row("game-feet-10000"), &misled, NULL), shares[i] == 1);
+    }
+}
+
+/* The slowest gait covers half the model's size in a second, and a path may curve a little. */
+static void the_crowd_travels_over_the_hills(void **state) {
+    (void)state;
+    enum { CHARACTERS = 20, FRAMES = 30 };
+    game *g = game_create(&mannequin, true);
+    host h = host_create(g, CHARACTERS, false, (sinew_world_desc){0});
+    sinew_transform before[CHARACTERS];
+    memcpy(before, h.places, sizeof before);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        host_set_inputs(&h);
+        host_update(&h);
+        host_read_results(&h);
+    }
+    double climbed = 0;
+    for (int i = 0; i < CHARACTERS; i++) {
+        sinew_vec3 from = before[i].translation, to = h.places[i].translation;
+        assert_true(hypotf(to.x - from.x, to.z - from.z) > 0.2 * mannequin.size);
+        expect_near(to.y, terrain_height(&g->ground, to.x, to.z), 0.02 * mannequin.size);
+        climbed += fabsf(to.y - from.y);
+    }
+    assert_true(climbed / CHARACTERS > 0.02 * mannequin.size);
+    host_destroy(&h);
+    game_destroy(g);
+}
+
 /* With a change and a montage every 2 s, a character plays two gaits, two more for an eighth of the
  * time, the montage for half of it, and the additive. */
 static void the_game_is_as_busy_as_it_claims(void **state) {
     (void)state;
     enum { CHARACTERS = 200, FRAMES = 360 };
-    game *g = game_create(&mannequin);
+    game *g = game_create(&mannequin, false);
     recording *r = recording_create(g, CHARACTERS, false);
     double fading = 0, gesturing = 0, turns = CHARACTERS * FRAMES;
     for (uint32_t frame = 0; frame < FRAMES; frame++) {
@@ -135,7 +227,7 @@ static void the_game_is_as_busy_as_it_claims(void **state) {
 
 static void four_in_five_of_a_far_crowd_have_fewer_bones_and_frames(void **state) {
     (void)state;
-    game *g = game_create(&mannequin);
+    game *g = game_create(&mannequin, false);
     host h = host_create(g, 100, true, (sinew_world_desc){0});
     uint32_t reduced = 0, updated = 0;
     for (const actor *a = h.actors; a < h.actors + h.count; a++) {
@@ -186,6 +278,11 @@ int main(void) {
         cmocka_unit_test(a_wrong_output_fails_every_timed_row),
         cmocka_unit_test(repeating_an_earlier_frame_fails),
         cmocka_unit_test(a_world_that_misses_a_step_fails),
+        cmocka_unit_test(a_limb_that_is_not_solved_fails),
+        cmocka_unit_test(a_limb_that_misses_its_pole_fails),
+        cmocka_unit_test(a_quarter_of_the_targets_are_out_of_reach),
+        cmocka_unit_test(feet_that_do_not_follow_the_hills_fail),
+        cmocka_unit_test(the_crowd_travels_over_the_hills),
         cmocka_unit_test(the_game_is_as_busy_as_it_claims),
         cmocka_unit_test(four_in_five_of_a_far_crowd_have_fewer_bones_and_frames),
         cmocka_unit_test(held_bytes_go_down_when_memory_is_freed),
