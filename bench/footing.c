@@ -5,22 +5,51 @@
 #include <math.h>
 
 /* As shares of the model's size. */
-#define NEAR_THE_FLOOR 0.02
+#define ON_THE_FLOOR 0.002
 #define DEEPEST 0.01
+#define HIGHEST_ANKLE 0.1
 
-/* Of the error that unplaced feet have. A swinging foot eases over the ground, so some is left. */
-#define MOST_LEFT 0.25
+/* Of the error that unplaced feet have. Some is left, since a moving foot eases over the ground and
+ * the sole's ends are estimates. */
+#define MOST_LEFT (1.0 / 3)
 
-/* Under the ankle and under each child of it, on the floor of the reference pose. */
-static sinew_vec3 sole_point(const subject *s, int32_t bone) {
-    sinew_matrix model = sinew_matrix_identity(), inverse;
-    for (int32_t i = bone; i != SINEW_NONE; i = s->bones[i].parent) {
-        sinew_matrix local = sinew_matrix_from_transform(s->bones[i].reference);
+/* A heel and a toe's tip stick out by this share of the way from the ankle to the toe joint. */
+#define OVERHANG 0.35f
+
+typedef struct sole_point {
+    int32_t bone;
+    sinew_vec3 offset;
+} sole_point;
+
+enum { SOLE_POINTS = 3 };
+
+static sinew_matrix resting_matrix(const subject *s, int32_t bone) {
+    sinew_matrix model = sinew_matrix_identity();
+    for (; bone != SINEW_NONE; bone = s->bones[bone].parent) {
+        sinew_matrix local = sinew_matrix_from_transform(s->bones[bone].reference);
         model = sinew_matrix_multiply(&local, &model);
     }
-    if (!sinew_matrix_invert(&model, &inverse)) return (sinew_vec3){0};
-    sinew_vec3 joint = sinew_matrix_translation(&model);
-    return sinew_matrix_point(&inverse, (sinew_vec3){joint.x, 0, joint.z});
+    return model;
+}
+
+/* The heel, the ball and the tip, on the floor of the reference pose. If that does not stand on its
+ * floor, they are level with the lower joint. */
+static void find_sole(const subject *s, int32_t foot, sole_point sole[SOLE_POINTS]) {
+    int32_t toes = foot;
+    for (int32_t bone = (int32_t)s->bone_count - 1; bone > foot; bone--)
+        if (s->bones[bone].parent == foot) toes = bone;
+    sinew_matrix ankle = resting_matrix(s, foot), ball = resting_matrix(s, toes);
+    sinew_vec3 from = sinew_matrix_translation(&ankle), to = sinew_matrix_translation(&ball);
+    float lowest = fminf(from.y, to.y),
+          level = lowest > 0 && lowest < HIGHEST_ANKLE * s->size ? 0 : lowest;
+    const float shares[SOLE_POINTS] = {-OVERHANG, 1, 1 + OVERHANG};
+    for (int i = 0; i < SOLE_POINTS; i++) {
+        sinew_vec3 point = {from.x + shares[i] * (to.x - from.x), level,
+                            from.z + shares[i] * (to.z - from.z)};
+        sinew_matrix inverse;
+        if (!sinew_matrix_invert(i == 0 ? &ankle : &ball, &inverse)) fail("a foot has no size");
+        sole[i] = (sole_point){i == 0 ? foot : toes, sinew_matrix_point(&inverse, point)};
+    }
 }
 
 static sinew_vec3 point_in(const reference_matrix *m, sinew_vec3 p) {
@@ -42,24 +71,27 @@ void footing_add(footing *f, const workload *w, uint32_t item, const reference_m
     const terrain *ground = &w->game->ground;
     sinew_matrix place = sinew_matrix_from_transform(w->recording->host.places[item]);
     for (const limb *leg = s->limbs; leg < s->limbs + LEG_COUNT; leg++) {
-        double wanted = INFINITY, placed = INFINITY, unplaced = INFINITY;
-        for (int32_t bone = leg->end; bone < (int32_t)s->bone_count; bone++) {
-            if (bone != leg->end && s->bones[bone].parent != leg->end) continue;
-            sinew_vec3 sole = sole_point(s, bone), posed = point_in(&expected[bone], sole);
-            wanted = fmin(wanted, fmax(posed.y, 0));
+        float lowest = INFINITY;
+        double placed = INFINITY, unplaced = INFINITY;
+        sole_point sole[SOLE_POINTS];
+        find_sole(s, leg->end, sole);
+        for (const sole_point *p = sole; p < sole + SOLE_POINTS; p++) {
+            sinew_vec3 posed = point_in(&expected[p->bone], p->offset);
+            sinew_vec3 moved = point_in(&actual[p->bone], p->offset);
+            lowest = fminf(lowest, posed.y);
             unplaced = fmin(unplaced, height_over(ground, &place, posed));
-            placed = fmin(placed, height_over(ground, &place, point_in(&actual[bone], sole)));
+            placed = fmin(placed, height_over(ground, &place, moved));
         }
         f->deepest = fmax(f->deepest, -placed);
-        if (wanted > NEAR_THE_FLOOR * s->size) continue;
-        f->placed += fabs(placed - wanted);
-        f->unplaced += fabs(unplaced - wanted);
+        if (lowest > ON_THE_FLOOR * s->size) continue;
+        f->placed += fabs(placed);
+        f->unplaced += fabs(unplaced);
         f->feet++;
     }
 }
 
 bool footing_is_right(const footing *f, double size) {
-    return f->placed < MOST_LEFT * f->unplaced && f->deepest < DEEPEST * size;
+    return f->placed <= MOST_LEFT * f->unplaced && f->deepest < DEEPEST * size;
 }
 
 static double distance(const reference_matrix *a, const reference_matrix *b) {

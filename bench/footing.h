@@ -5,14 +5,14 @@
 #include "reference.h"
 #include "workload.h"
 
-/* How far soles are from the height over the ground that the clips give them over their floor. */
+/* How far soles are from the ground. */
 typedef struct footing {
     double placed, unplaced; /* Sums: in the output, and in the reference's pose. */
     double deepest;          /* Of any sole under the ground. */
     uint32_t feet;
 } footing;
 
-/* Adds a character's feet that the clips have on or near their floor. */
+/* Adds a character's feet that the clips have on or under their floor. */
 void footing_add(footing *f, const workload *w, uint32_t item, const reference_matrix *expected,
                  const reference_matrix *actual);
 

@@ -76,8 +76,7 @@ bool game_speed(bench *b, const row *r) {
     return race_against(b, r, near);
 }
 
-static void report_footing(bench *b, const runner *of) {
-    footing f = footing_of(of->who, of->job, of->w);
+static void report_footing(bench *b, footing f) {
     report_value(&b->report, "sole_error_mm", "mean mm from the ground", 1000 * f.placed / f.feet);
     report_value(&b->report, "unplaced_error_mm", "  without placement",
                  1000 * f.unplaced / f.feet);
@@ -95,13 +94,16 @@ bool game_feet(bench *b, const row *r) {
     race_enter(&contest, b->ours, &without);
     const runner *placed = &contest.runners[0], *plain = &contest.runners[1];
     bool right = run_and_check(&contest, b, thread_clock, r->name);
-    if (right) {
+    footing feet = footing_of(placed->who, placed->job, &with);
+    if (right && feet.feet == 0) {
+        note("%s: skipped, as the clips put no foot on the floor at y = 0", r->name);
+    } else if (right) {
         report_begin(&b->report, r->name);
         report_value(&b->report, "ns", "ns per character", race_median(&contest, placed));
         report_frame_parts(b, &contest);
         report_value(&b->report, "plain_ns", "ns without placement", race_median(&contest, plain));
         report_value(&b->report, "cost", "  times that", race_ratio(&contest, placed, plain));
-        report_footing(b, placed);
+        report_footing(b, feet);
         report_end(&b->report);
     }
     race_finish(&contest);

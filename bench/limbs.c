@@ -60,7 +60,7 @@ static sinew_vec3 opening_axis(dice *d, const reference_matrix *middle, vector u
                                  dot(axis, column(middle, 2))}));
 }
 
-static reach draw_reach(dice *d, const reference_matrix *model, const limb *l) {
+static limb_goal draw_goal(dice *d, const reference_matrix *model, const limb *l) {
     vector root = column(&model[l->root], 3), middle = column(&model[l->middle], 3);
     vector upper = plus(middle, root, -1), lower = plus(column(&model[l->end], 3), middle, -1);
     double a = length(upper), b = length(lower), least = fabs(a - b), most = a + b;
@@ -74,12 +74,12 @@ static reach draw_reach(dice *d, const reference_matrix *model, const limb *l) {
 
     double span = fmin(distance, most), along = (a * a - b * b + span * span) / (2 * span);
     double out = sqrt(fmax(0, a * a - along * along));
-    return (reach){.target = rounded(plus(root, line, distance)),
-                   .pole = rounded(plus(root, pole, 1)),
-                   .middle = rounded(plus(plus(root, line, along), side, out)),
-                   .end = rounded(plus(root, line, span)),
-                   .pole_direction = rounded(pole),
-                   .opening_axis = opening_axis(d, &model[l->middle], upper, lower)};
+    return (limb_goal){.target = rounded(plus(root, line, distance)),
+                       .pole = rounded(plus(root, pole, 1)),
+                       .middle = rounded(plus(plus(root, line, along), side, out)),
+                       .end = rounded(plus(root, line, span)),
+                       .pole_direction = rounded(pole),
+                       .opening_axis = opening_axis(d, &model[l->middle], upper, lower)};
 }
 
 static void find_model(limb_poses *p, const sinew_transform *locals) {
@@ -101,8 +101,7 @@ void limb_poses_draw(limb_poses *p, uint32_t frame) {
         for (uint32_t bone = 0; bone < s->bone_count; bone++)
             pose->locals[bone] = sinew_pose_get_local(p->sampled, (sinew_mesh_bone){(int32_t)bone});
         find_model(p, pose->locals);
-        for (int k = 0; k < LIMB_COUNT; k++)
-            pose->reaches[k] = draw_reach(&d, p->model, &s->limbs[k]);
+        for (int k = 0; k < LIMB_COUNT; k++) pose->goals[k] = draw_goal(&d, p->model, &s->limbs[k]);
     }
 }
 
@@ -158,8 +157,8 @@ double limb_pose_error(limb_poses *p, uint32_t index, const sinew_transform *sol
     find_model(p, solved);
     double worst = 0;
     for (int k = 0; k < LIMB_COUNT; k++) {
-        worst = fmax(worst, miss(&p->model[s->limbs[k].middle], pose->reaches[k].middle));
-        worst = fmax(worst, miss(&p->model[s->limbs[k].end], pose->reaches[k].end));
+        worst = fmax(worst, miss(&p->model[s->limbs[k].middle], pose->goals[k].middle));
+        worst = fmax(worst, miss(&p->model[s->limbs[k].end], pose->goals[k].end));
     }
     return worst;
 }

@@ -6,20 +6,20 @@
 #include "reference.h"
 #include "subject.h"
 
-typedef struct reach {
+typedef struct limb_goal {
     sinew_vec3 target, pole; /* Points in model space. */
     sinew_vec3 middle, end;  /* Where those joints must then be. */
 
     /* The same for a peer: the pole from the limb's root, and the axis, in the middle joint's own
      * space, about which the limb opens. */
     sinew_vec3 pole_direction, opening_axis;
-} reach;
+} limb_goal;
 
 typedef struct limb_pose {
     const sinew_clip *clip;
     double time;
     sinew_transform *locals; /* What that gives. */
-    reach reaches[LIMB_COUNT];
+    limb_goal goals[LIMB_COUNT];
 } limb_pose;
 
 /* Item i of the workload is limb i % LIMB_COUNT of pose i / LIMB_COUNT. */

@@ -123,19 +123,23 @@ static source_clip read_overlay(const sinew_model *model, const subject *s) {
     return linear;
 }
 
-static bool find_limbs(const sinew_mesh *mesh, limb limbs[LIMB_COUNT]) {
+/* False too for a rig whose feet hang from its root, as IK targets do. */
+static bool find_limbs(subject *s) {
     sinew_humanoid *body;
-    if (sinew_humanoid_create(mesh, NULL, &body, NULL) != SINEW_OK) return false;
+    if (sinew_humanoid_create(s->mesh, NULL, &body, NULL) != SINEW_OK) return false;
     const sinew_human_bone joints[2][3] = {{SINEW_UPPER_LEG, SINEW_LOWER_LEG, SINEW_FOOT},
                                            {SINEW_UPPER_ARM, SINEW_LOWER_ARM, SINEW_HAND}};
+    bool joined = true;
     for (uint32_t i = 0; i < LIMB_COUNT; i++) {
         const sinew_human_bone *left = joints[i / 2], side = i % 2 * SINEW_RIGHT;
-        limbs[i] = (limb){sinew_humanoid_bone(body, left[0] + side).index,
-                          sinew_humanoid_bone(body, left[1] + side).index,
-                          sinew_humanoid_bone(body, left[2] + side).index};
+        limb *l = &s->limbs[i];
+        *l = (limb){sinew_humanoid_bone(body, left[0] + side).index,
+                    sinew_humanoid_bone(body, left[1] + side).index,
+                    sinew_humanoid_bone(body, left[2] + side).index};
+        joined &= is_below(s, l->end, l->middle) && is_below(s, l->middle, l->root);
     }
     sinew_humanoid_release(body);
-    return true;
+    return joined;
 }
 
 subject subject_create(const sinew_model *model, const char *name) {
@@ -147,7 +151,7 @@ subject subject_create(const sinew_model *model, const char *name) {
         s.bones[i] = sinew_mesh_get_bone(s.mesh, (sinew_mesh_bone){(int32_t)i});
     for (set_id id = LOCO; id < SET_COUNT; id++) s.sets[id] = create_set(model, name, id);
     s.overlay = read_overlay(model, &s);
-    s.humanoid = find_limbs(s.mesh, s.limbs);
+    s.humanoid = find_limbs(&s);
     return s;
 }
 

@@ -47,7 +47,7 @@ void limb_job_run(limb_job *j) {
     sinew_error error;
     for (uint32_t item = 0; item < j->given->count * LIMB_COUNT; item++) {
         uint32_t pose = item / LIMB_COUNT, k = item % LIMB_COUNT;
-        const reach *r = &j->given->items[pose].reaches[k];
+        const limb_goal *r = &j->given->items[pose].goals[k];
         sinew_two_bone_desc desc = {
             .limb = j->limbs[k], .target = r->target, .pole = r->pole, .has_pole = true};
         if (sinew_pose_two_bone_ik(j->poses[pose], &desc, 1, &error) != SINEW_OK)

@@ -118,7 +118,7 @@ const char *workload_lack(workload_desc desc, const subject *s) {
     if (desc.kind == SKIN && largest_skinned_surface(s->mesh) == SINEW_NONE)
         return "skinned surface with normals";
     if ((desc.kind == LIMBS || desc.playback == UNEVEN) && !s->humanoid)
-        return "human arms and legs";
+        return "human arms and legs that are chains of bones";
     return NULL;
 }
 

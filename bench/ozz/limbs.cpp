@@ -90,7 +90,7 @@ class limb_job : public job {
 
     void solve(uint32_t item, const Float4x4 &root, const Float4x4 &middle, const Float4x4 &end) {
         uint32_t pose = item / LIMB_COUNT, k = item % LIMB_COUNT;
-        const reach &r = given_.items[pose].reaches[k];
+        const limb_goal &r = given_.items[pose].goals[k];
         SimdQuaternion root_correction, middle_correction;
         IKTwoBoneJob ik;
         ik.target = load(r.target);
