@@ -9,9 +9,8 @@
 #define DEEPEST 0.01
 #define HIGHEST_ANKLE 0.1
 
-/* Of the error that unplaced feet have. Some is left, since a moving foot eases over the ground and
- * the sole's ends are estimates. */
-#define MOST_LEFT (1.0 / 3)
+/* Of the error that unplaced feet have. Some is left, since a moving foot eases over the ground. */
+#define MOST_LEFT 0.1
 
 /* A heel and a toe's tip stick out by this share of the way from the ankle to the toe joint. */
 #define OVERHANG 0.35f
@@ -32,12 +31,32 @@ static sinew_matrix resting_matrix(const subject *s, int32_t bone) {
     return model;
 }
 
+/* The foot itself if it has no child. */
+static int32_t toes_of(const subject *s, int32_t foot) {
+    for (int32_t bone = foot + 1; bone < (int32_t)s->bone_count; bone++)
+        if (s->bones[bone].parent == foot) return bone;
+    return foot;
+}
+
+void footing_describe_legs(const subject *s, sinew_item *node) {
+    for (const limb *l = s->limbs; l < s->limbs + LEG_COUNT; l++) {
+        sinew_matrix ankle = resting_matrix(s, l->end),
+                     ball = resting_matrix(s, toes_of(s, l->end));
+        sinew_vec3 from = sinew_matrix_translation(&ankle), to = sinew_matrix_translation(&ball);
+        float length = hypotf(to.x - from.x, to.z - from.z);
+        sinew_item *leg = sinew_item_object(sinew_item_list(node, "legs"), NULL);
+        sinew_item_set_text(leg, "foot", s->bones[l->end].name);
+        sinew_item_set_text(leg, "middle", s->bones[l->middle].name);
+        sinew_item_set_text(leg, "root", s->bones[l->root].name);
+        sinew_item_set_number(leg, "heel", OVERHANG * length);
+        sinew_item_set_number(leg, "toe", (1 + OVERHANG) * length);
+    }
+}
+
 /* The heel, the ball and the tip, on the floor of the reference pose. If that does not stand on its
  * floor, they are level with the lower joint. */
 static void find_sole(const subject *s, int32_t foot, sole_point sole[SOLE_POINTS]) {
-    int32_t toes = foot;
-    for (int32_t bone = (int32_t)s->bone_count - 1; bone > foot; bone--)
-        if (s->bones[bone].parent == foot) toes = bone;
+    int32_t toes = toes_of(s, foot);
     sinew_matrix ankle = resting_matrix(s, foot), ball = resting_matrix(s, toes);
     sinew_vec3 from = sinew_matrix_translation(&ankle), to = sinew_matrix_translation(&ball);
     float lowest = fminf(from.y, to.y),
@@ -63,6 +82,12 @@ static sinew_vec3 point_in(const reference_matrix *m, sinew_vec3 p) {
 static double height_over(const terrain *ground, const sinew_matrix *place, sinew_vec3 point) {
     point = sinew_matrix_point(place, point);
     return point.y - terrain_height(ground, point.x, point.z);
+}
+
+static double distance(const reference_matrix *a, const reference_matrix *b) {
+    double square = 0;
+    for (int i = 0; i < 3; i++) square += pow(a->rows[i][3] - b->rows[i][3], 2);
+    return sqrt(square);
 }
 
 void footing_add(footing *f, const workload *w, uint32_t item, const reference_matrix *expected,
@@ -92,12 +117,6 @@ void footing_add(footing *f, const workload *w, uint32_t item, const reference_m
 
 bool footing_is_right(const footing *f, double size) {
     return f->placed <= MOST_LEFT * f->unplaced && f->deepest < DEEPEST * size;
-}
-
-static double distance(const reference_matrix *a, const reference_matrix *b) {
-    double square = 0;
-    for (int i = 0; i < 3; i++) square += pow(a->rows[i][3] - b->rows[i][3], 2);
-    return sqrt(square);
 }
 
 /* Children first, since each is measured from its parent as the reference has it. */

@@ -12,6 +12,9 @@ typedef struct footing {
     uint32_t feet;
 } footing;
 
+/* Gives a foot_placement node the legs, with the soles that are measured here. */
+void footing_describe_legs(const subject *s, sinew_item *node);
+
 /* Adds a character's feet that the clips have on or under their floor. */
 void footing_add(footing *f, const workload *w, uint32_t item, const reference_matrix *expected,
                  const reference_matrix *actual);

@@ -1,5 +1,6 @@
 #include "game.h"
 
+#include "footing.h"
 #include "game_clips.h"
 
 #include <math.h>
@@ -100,16 +101,14 @@ static void add_montage(sinew_item *top, double duration) {
     sinew_item_set_number(segment, "rate", fmin(duration / MONTAGE_LENGTH, 1));
 }
 
-static void add_root(sinew_item *top, bool places_feet) {
-    sinew_item *root = places_feet ? sinew_item_node(sinew_item_node(top, "root", "foot_placement"),
-                                                     "input", "additive")
-                                   : sinew_item_node(top, "root", "additive");
+static void add_layers(sinew_item *parent, const char *key) {
+    sinew_item *root = sinew_item_node(parent, key, "additive");
     sinew_item_set_number(root, "weight", ADDITIVE_WEIGHT);
     sinew_item_set_text(sinew_item_node(root, "add", "clip"), "clip", game_clip_names[ADDITIVE]);
-    sinew_item *layer = sinew_item_node(root, "base", "layer");
-    sinew_item_set_text(layer, "mask", "upper");
-    sinew_item_set_text(sinew_item_node(layer, "base", "cached"), "pose", "gait");
-    sinew_item *slot = sinew_item_node(layer, "over", "slot");
+    sinew_item *masked = sinew_item_node(root, "base", "layer");
+    sinew_item_set_text(masked, "mask", "upper");
+    sinew_item_set_text(sinew_item_node(masked, "base", "cached"), "pose", "gait");
+    sinew_item *slot = sinew_item_node(masked, "over", "slot");
     sinew_item_set_text(slot, "name", "upper");
     sinew_item_set_text(sinew_item_node(slot, "input", "cached"), "pose", "gait");
 }
@@ -137,7 +136,13 @@ game *game_create(const subject *s, bool places_feet) {
     for (game_clip which = WALK; which < GAME_CLIPS; which++) add_clip(g, builder, s, which);
     add_machine(top);
     add_montage(top, g->shown[MONTAGE].duration);
-    add_root(top, places_feet);
+    if (places_feet) {
+        sinew_item *feet = sinew_item_node(top, "root", "foot_placement");
+        footing_describe_legs(s, feet);
+        add_layers(feet, "input");
+    } else {
+        add_layers(top, "root");
+    }
     require(sinew_builder_finish(builder, NULL, NULL, &g->graph, &error), &error);
     sinew_builder_destroy(builder);
     sinew_model_release(model);
