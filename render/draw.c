@@ -101,6 +101,10 @@ sinew_result render_draw(render_context *context, const render_scene *scene, ren
     render_shapes *shapes = &context->shapes;
     sinew_result result = render_shapes_build(shapes, scene->figures, scene->figure_count, error);
     if (result) return result;
+    if (scene->ground.relief &&
+        !render_shapes_add_terrain(shapes, &scene->ground, scene->camera.frame)) {
+        return render_out_of_memory(error);
+    }
 
     render_view view = render_view_from(&scene->camera, image);
     render_vertex *vertices = shapes->vertices.items;

@@ -95,7 +95,8 @@ bool render_floor_prepare(render_floor *floor, const render_ground *ground, cons
         .cell = cell / view->radius,
         .travel_x = fmodf(ground->travel_x + view->centre.x, 2 * cell) / view->radius,
         .travel_z = fmodf(ground->travel_z + view->centre.z, 2 * cell) / view->radius};
-    if (!(view->eye.y > floor->ground.height)) floor->ground.style = RENDER_GROUND_NONE;
+    if (ground->relief || !(view->eye.y > floor->ground.height))
+        floor->ground.style = RENDER_GROUND_NONE;
     if (floor->ground.style == RENDER_GROUND_NONE) return true;
     if (!render_array_reset(&floor->layers, LAYER_COUNT * AREA, sizeof(float))) return false;
     draw_shadows(floor, view, lights->key.back, shapes, points);

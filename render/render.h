@@ -56,6 +56,11 @@ typedef struct render_ground {
     float cell;               /* The side of a square. 0: a round number that suits the frame. */
     float travel_x, travel_z; /* How far a character walking in place has gone. A checker repeats
                                  every two cells, and a grid every cell. */
+
+    /* Optional: uneven ground, in place of the style. It gives what to add to `height`, and may
+     * jump where z is a multiple of `cell`, which must be set. x and z include the travel. */
+    double (*relief)(double x, double z, const void *user);
+    const void *user;
 } render_ground;
 
 typedef struct render_scene {

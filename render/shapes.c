@@ -16,7 +16,7 @@ render_vertex *render_shapes_add(render_shapes *shapes, uint32_t vertex_count,
     return render_array_grow(&shapes->vertices, vertex_count, sizeof(render_vertex));
 }
 
-static bool add_paint(render_shapes *shapes, render_paint paint) {
+bool render_shapes_add_paint(render_shapes *shapes, render_paint paint) {
     render_paint *added = render_array_grow(&shapes->paints, 1, sizeof *added);
     if (added) *added = paint;
     return added != NULL;
@@ -66,7 +66,7 @@ static sinew_result add_surface(render_shapes *shapes, const render_figure *figu
     if (material.textured && surface.uvs) {
         paint.texture = render_textures_get(&shapes->textures, figure->mesh, material.image);
     }
-    if (!add_paint(shapes, paint)) return render_out_of_memory(error);
+    if (!render_shapes_add_paint(shapes, paint)) return render_out_of_memory(error);
     render_vertex *vertices =
         render_shapes_add(shapes, surface.vertex_count, surface.indices, surface.index_count);
     if (!vertices) return render_out_of_memory(error);
@@ -98,7 +98,7 @@ static sinew_result add_figure(render_shapes *shapes, const render_figure *figur
     }
     bool has_surfaces = shapes->vertices.count > first;
     if (!has_surfaces || figure->style == RENDER_BOTH) {
-        if (!add_paint(shapes, (render_paint){.overlay = has_surfaces}) ||
+        if (!render_shapes_add_paint(shapes, (render_paint){.overlay = has_surfaces}) ||
             !render_shapes_add_bones(shapes, figure)) {
             return render_out_of_memory(error);
         }

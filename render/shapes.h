@@ -35,6 +35,9 @@ sinew_result render_shapes_build(render_shapes *shapes, const render_figure *fig
                                  uint32_t figure_count, sinew_error *error);
 void render_shapes_free(render_shapes *shapes);
 
+/* False if memory runs out. */
+bool render_shapes_add_paint(render_shapes *shapes, render_paint paint);
+
 /* Appends triangles with the latest paint. `indices` count from the returned vertices, which the
  * caller fills. NULL if memory runs out. */
 render_vertex *render_shapes_add(render_shapes *shapes, uint32_t vertex_count,
@@ -42,6 +45,9 @@ render_vertex *render_shapes_add(render_shapes *shapes, uint32_t vertex_count,
 
 /* Appends a skeleton in model space, with the latest paint. */
 bool render_shapes_add_bones(render_shapes *shapes, const render_figure *figure);
+
+/* Appends the ground's relief, under `frame` and a little beyond. */
+bool render_shapes_add_terrain(render_shapes *shapes, const render_ground *ground, sinew_box frame);
 
 /* The linear RGBA colour at a point of a triangle, given by its corners' weights. */
 void render_shapes_color(const render_shapes *shapes, const render_triangle *triangle,

@@ -49,8 +49,8 @@ static const cli_option options[] = {
      .help = "1 just fits all the poses (default)"},
     {"follow", NULL, CLI_SWITCH, FIELD(follow),
      .help = "keep a travelling character in the middle"},
-    {"ground", "plain|checker|grid|none", CLI_CHOICE, FIELD(ground),
-     .help = "the floor (default checker)"},
+    {"ground", "plain|checker|grid|none|" CLI_TERRAINS, CLI_CHOICE, FIELD(ground),
+     .help = "the floor (default checker), or from flat on, ground for a graph to walk on"},
     {"caption", "TEXT", CLI_TEXT, FIELD(caption), .help = "a line of text on each picture"},
     {0}};
 
@@ -71,11 +71,19 @@ typedef struct shoot {
     render_image *pictures, sheet;
 } shoot;
 
+/* The terrains follow the floor's styles among the choices of --ground. */
+static uint32_t terrain_of(const render_arguments *arguments) {
+    return arguments->ground > RENDER_GROUND_NONE ? arguments->ground - RENDER_GROUND_NONE
+                                                  : CLI_NO_TERRAIN;
+}
+
 static sinew_result check_arguments(const render_arguments *arguments, sinew_error *error) {
     bool gif = cli_has_extension(arguments->output, ".gif");
     const char *fault = NULL;
     if (cli_script_given(&arguments->script) && cli_motion_given(&arguments->motion)) {
         fault = "give the options of a graph or those of a motion, such as --clip, not both";
+    } else if (terrain_of(arguments) && cli_motion_given(&arguments->motion)) {
+        fault = "that --ground is for a graph; to walk a clip over it, use --play and --travel";
     } else if (!gif && !cli_has_extension(arguments->output, ".png")) {
         fault = "the output must end in .png or .gif";
     } else if (gif && (arguments->times.count || arguments->sheet || arguments->columns)) {
@@ -156,15 +164,19 @@ static sinew_result strike_pose(shoot *job, uint32_t index, sinew_error *error) 
 
     /* The mean of the bones is steadier than any one of them. A glTF's root stays behind. */
     uint32_t count = sinew_mesh_bone_count(job->figure.mesh), first = count > 1;
-    double x = 0, z = 0;
+    double x = 0, y = 0, z = 0;
     for (uint32_t i = first; i < count; i++) {
         x += job->figure.model[i].rows[0][3];
+        y += job->figure.model[i].rows[1][3];
         z += job->figure.model[i].rows[2][3];
     }
     job->scene.ground.travel_x = (float)(x / (count - first));
     job->scene.ground.travel_z = (float)(z / (count - first));
     job->placement.rows[0][3] = -job->scene.ground.travel_x;
     job->placement.rows[2][3] = -job->scene.ground.travel_z;
+    if (job->stage.terrain.shape) {
+        job->scene.ground.height = job->placement.rows[1][3] = (float)(-y / (count - first));
+    }
     return SINEW_OK;
 }
 
@@ -183,6 +195,18 @@ static sinew_result find_floor(shoot *job, sinew_error *error) {
     job->scene.ground.height = on_zero ? 0 : frame->min.y;
     frame->min.y = fminf(frame->min.y, job->scene.ground.height);
     return SINEW_OK;
+}
+
+static double relief(double x, double z, const void *terrain) {
+    return cli_terrain_height(terrain, x, z);
+}
+
+static void lay_terrain(shoot *job) {
+    render_ground *ground = &job->scene.ground;
+    ground->relief = relief;
+    ground->user = &job->stage.terrain;
+    ground->cell = (float)cli_terrain_tread(&job->stage.terrain);
+    job->scene.camera.frame.min.y -= ground->cell / 2;
 }
 
 /* The yaw from which the camera sees the face: a VRM 0.x has it towards -Z. */
@@ -210,13 +234,17 @@ static sinew_result set_scene(shoot *job, sinew_error *error) {
         (render_scene){.figures = &job->figure,
                        .figure_count = 1,
                        .camera = {render_empty_box(), (float)(arguments->yaw + front_of(job)),
-                                  (float)arguments->pitch, (float)arguments->zoom},
-                       .ground.style = (render_ground_style)arguments->ground};
+                                  (float)arguments->pitch, (float)arguments->zoom}};
     CLI_TRY(render_context_create(&job->context, error));
     for (uint32_t i = 0; i < job->count; i++) {
         CLI_TRY(strike_pose(job, i, error));
         CLI_TRY(render_include(job->context, &job->figure, &job->scene.camera.frame, error));
     }
+    if (job->stage.terrain.shape) {
+        lay_terrain(job);
+        return SINEW_OK;
+    }
+    job->scene.ground.style = (render_ground_style)arguments->ground;
     return find_floor(job, error);
 }
 
@@ -288,7 +316,8 @@ static sinew_result open_stage(shoot *job, cli_asset *asset, sinew_error *error)
     double dt = job->gif ? 1 / (job->fps * ceil(100 / job->fps)) : 0.01;
     cli_stage_desc desc = {.script = &arguments->script,
                            .dt = arguments->script.path ? 1.0 / 60 : dt,
-                           .duration = arguments->script.path ? 1 : 2};
+                           .duration = arguments->script.path ? 1 : 2,
+                           .terrain = terrain_of(arguments)};
     for (uint32_t i = 0; i < arguments->times.count; i++) {
         desc.duration = fmax(desc.duration, arguments->times.items[i]);
     }
@@ -317,7 +346,8 @@ static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) 
     }
     CLI_TRY(cli_motion_open(&job->motion, asset, &arguments->motion, 0, error));
     job->duration = job->motion.duration;
-    bool staged = !motion && (cli_asset_has_graph(asset) || cli_script_given(&arguments->script));
+    bool staged = !motion && (cli_asset_has_graph(asset) || cli_script_given(&arguments->script) ||
+                              terrain_of(arguments));
     if (staged) CLI_TRY(open_stage(job, asset, error));
     CLI_TRY(lay_out(job, error));
     if (staged) CLI_TRY(record(job, error));
@@ -370,7 +400,8 @@ const cli_command cli_render = {
                 "  sinew render hero.glb --clip Jump --time 0.4 --yaw 90 --xray -o jump.png\n"
                 "  sinew render take.bvh --clip 0 --sheet 12 --follow -o take.png\n"
                 "  sinew render avatar.vrm --motion dance.vrma -o dance.gif\n"
-                "  sinew render hero.graph.json --set speed=2 --duration 3 -o run.gif\n",
+                "  sinew render hero.graph.json --set speed=2 --duration 3 -o run.gif\n"
+                "  sinew render hero.graph.json --ground stairs --travel 1.2 --follow -o up.gif\n",
     .operand = "FILE",
     .groups = {{"Options", options, 0},
                {"Motion", cli_motion_options, FIELD(motion)},

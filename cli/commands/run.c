@@ -8,7 +8,7 @@
 typedef struct run_arguments {
     cli_numbers dumps;
     cli_texts bones;
-    uint32_t threads;
+    uint32_t threads, ground;
     bool vertices, json;
     cli_isa_choice isa;
     cli_script_arguments script;
@@ -24,6 +24,8 @@ static const cli_option options[] = {
      .help = "also print where this bone or socket is; repeatable"},
     {"json", NULL, CLI_SWITCH, FIELD(json), .help = "print JSON, a line a frame, with every bone"},
     {"vertices", NULL, CLI_SWITCH, FIELD(vertices), .help = "add the skinned vertices to the JSON"},
+    {"ground", CLI_TERRAINS, CLI_CHOICE, FIELD(ground), .min = CLI_FLAT,
+     .help = "keep the character on this ground, and let its feet find it"},
     {"threads", "N", CLI_COUNT, FIELD(threads), .min = 1, .max = 256,
      .help = "of the world (default 1); all give the same bits"},
     {0}};
@@ -74,8 +76,11 @@ static sinew_result run_frames(cli_stage *stage, const run_arguments *arguments,
 
 static sinew_result run_asset(cli_asset *asset, const void *data, sinew_error *error) {
     const run_arguments *arguments = data;
-    cli_stage_desc desc = {
-        .script = &arguments->script, .dt = 1.0 / 60, .duration = 1, .threads = arguments->threads};
+    cli_stage_desc desc = {.script = &arguments->script,
+                           .dt = 1.0 / 60,
+                           .duration = 1,
+                           .threads = arguments->threads,
+                           .terrain = arguments->ground};
     CLI_TRY(cli_choose_isa(arguments->isa, &desc.isa, error));
     cli_stage stage;
     sinew_result result = cli_stage_open(&stage, asset, &desc, error);
@@ -105,6 +110,7 @@ const cli_command cli_run_graph = {
     .examples = "  sinew run hero.graph.json --set speed=2 --frames 10 --dump 10\n"
                 "  sinew run hero.graph.json --script jump.json --json\n"
                 "  sinew run hero.graph.json --montage attack --dt 0.1\n"
+                "  sinew run hero.graph.json --ground stairs --travel 1.2 --bone LeftFoot\n"
                 "  sinew run hero.glb --play Walk --dt 0.1 --bone Hips\n",
     .operand = "GRAPH",
     .groups = {{"Options", options, 0},

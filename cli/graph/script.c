@@ -24,6 +24,8 @@ const cli_option cli_script_options[] = {
     {"play", "NAME", CLI_TEXT, FIELD(play), .help = "start in this state, or a model's clip"},
     {"montage", "NAME", CLI_TEXT, FIELD(montage),
      .help = "play this montage, or a clip in the outermost slot, from the first frame"},
+    {"travel", "SPEED", CLI_NUMBER, FIELD(travel), .min = -1e6, .max = 1e6,
+     .help = "carry the character along its +Z, for clips that walk on the spot"},
     {"frames", "N", CLI_COUNT, FIELD(frames), .min = 1, .max = MAX_FRAMES,
      .help = "how many to run (default: the script's)"},
     {"duration", "SECONDS", CLI_NUMBER, FIELD(duration), .min = 1e-6, .max = 1e6,
@@ -47,7 +49,8 @@ static const cli_key script_keys[] = {
 
 bool cli_script_given(const cli_script_arguments *arguments) {
     return arguments->path || arguments->play || arguments->montage || arguments->sets.count ||
-           arguments->frames || arguments->seed || arguments->duration > 0 || arguments->dt > 0;
+           arguments->frames || arguments->seed || arguments->duration > 0 || arguments->dt > 0 ||
+           arguments->travel != 0;
 }
 
 void cli_script_blame(const cli_script *script, const sinew_item *item, sinew_error *error) {

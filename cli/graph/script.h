@@ -8,7 +8,7 @@ typedef struct cli_script_arguments {
     const char *path, *play, *montage;
     cli_texts sets;
     uint32_t frames, seed;
-    double duration, dt;
+    double duration, dt, travel;
 } cli_script_arguments;
 
 extern const cli_option cli_script_options[];

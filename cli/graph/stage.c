@@ -108,11 +108,23 @@ static void on_event(const sinew_event *event, void *user) {
     if (!stage->handler_error.code && handle(stage, event, &error)) stage->handler_error = error;
 }
 
+static void answer(sinew_ground_query *queries, uint32_t count, void *user) {
+    const cli_stage *stage = user;
+    for (uint32_t i = 0; i < count; i++) cli_terrain_answer(&stage->terrain, &queries[i]);
+}
+
 sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_desc *desc,
                             sinew_error *error) {
-    *stage = (cli_stage){.asset = asset};
+    *stage = (cli_stage){.asset = asset,
+                         .terrain = cli_terrain_for(desc->terrain, asset->mesh),
+                         .travel = desc->script->travel};
     CLI_TRY(cli_script_open(&stage->script, desc->script, asset->model, desc->dt, desc->duration,
                             error));
+    if (stage->script.is_recording && stage->travel != 0) {
+        return sinew_error_set(error, CLI_WRONG_USAGE,
+                               "%s: a recording moves the character itself; leave out --travel",
+                               stage->script.path);
+    }
     stage->next_cue = stage->script.handler_count;
     CLI_TRY(cli_asset_open_packed_graph(asset, error));
     if (!asset->graph) {
@@ -120,8 +132,11 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
         CLI_TRY(cli_asset_compress(asset, false, error));
         CLI_TRY(cli_asset_keep_used(asset, error));
     }
-    sinew_world_desc world = {
-        .threads = desc->threads, .isa = desc->isa, .on_event = on_event, .user = stage};
+    sinew_world_desc world = {.threads = desc->threads,
+                              .isa = desc->isa,
+                              .on_event = on_event,
+                              .user = stage,
+                              .ground = desc->terrain ? answer : NULL};
     CLI_TRY(sinew_world_create(&world, &stage->world, error));
     sinew_character_desc character = {.graph = asset->graph,
                                       .model = asset->graph ? NULL : asset->model,
@@ -157,6 +172,28 @@ static void check_graph(const cli_stage *stage, const cli_cue *cue) {
     cli_warn(note.message, NULL);
 }
 
+static sinew_result carry_character(cli_stage *stage, double dt, sinew_error *error) {
+    CLI_TRY(move_character(stage, error));
+    sinew_transform step = sinew_transform_identity();
+    step.translation.z = (float)(stage->travel * dt);
+    sinew_transform place =
+        sinew_transform_compose(sinew_character_transform(stage->character), step);
+    sinew_vec3 *at = &place.translation;
+    if (stage->terrain.shape) at->y = (float)cli_terrain_height(&stage->terrain, at->x, at->z);
+    return sinew_character_place(stage->character, place, false, error);
+}
+
+static sinew_result step_world(cli_stage *stage, double dt, sinew_error *error) {
+    if (stage->script.is_recording || (!stage->terrain.shape && stage->travel == 0)) {
+        return sinew_world_step(stage->world, dt, error);
+    }
+    /* Feet are placed for where the character stands as its pose is evaluated. */
+    CLI_TRY(sinew_world_update(stage->world, dt, error));
+    CLI_TRY(carry_character(stage, dt, error));
+    CLI_TRY(sinew_world_evaluate(stage->world, error));
+    return sinew_world_finish(stage->world, error);
+}
+
 sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
     cli_script *script = &stage->script;
     forget_happenings(stage);
@@ -170,7 +207,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
     }
     double dt = cli_script_dt(script, stage->frame);
     stage->time += dt;
-    sinew_result result = sinew_world_step(stage->world, dt, error);
+    sinew_result result = step_world(stage, dt, error);
     if (result) {
         sinew_error_prefix(error, "%s: frame %u", stage->asset->path, stage->frame);
         return result;

@@ -4,6 +4,7 @@
 
 #include "asset.h"
 #include "script.h"
+#include "terrain.h"
 
 /* Something that happened in a frame: an action, or else an event, whose strings and payload are
  * copies. */
@@ -19,6 +20,8 @@ typedef struct cli_stage {
     cli_script script;
     sinew_world *world;
     sinew_character character;
+    cli_terrain terrain;
+    double travel; /* Its speed, on top of root motion. */
     uint32_t next_cue;
     sinew_error handler_error;
     cli_save *saves;
@@ -36,7 +39,7 @@ typedef struct cli_stage {
 typedef struct cli_stage_desc {
     const cli_script_arguments *script;
     double dt, duration; /* As for cli_script_open. */
-    uint32_t threads;
+    uint32_t threads, terrain;
     sinew_isa isa;
 } cli_stage_desc;
 
@@ -46,7 +49,7 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
 void cli_stage_close(cli_stage *stage);
 
 /* Runs the next frame's actions, then its update, and unless the script is a recording, moves the
- * character by its root motion. */
+ * character by its root motion and its travel, and stands it on the terrain. */
 sinew_result cli_stage_step(cli_stage *stage, sinew_error *error);
 
 /* Tells of handlers that never ran, and of what the character had to put up with. */

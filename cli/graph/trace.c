@@ -146,7 +146,10 @@ static void print_window(const sinew_dump_line *line, void *unused) {
 static void print_travel(const cli_stage *stage) {
     sinew_vec3 t = stage->motion.translation;
     sinew_quat q = stage->motion.rotation;
-    if (fabsf(t.x) + fabsf(t.y) + fabsf(t.z) + fabsf(q.x) + fabsf(q.y) + fabsf(q.z) < 1e-6f) return;
+    bool carried = stage->travel != 0;
+    if (!carried &&
+        fabsf(t.x) + fabsf(t.y) + fabsf(t.z) + fabsf(q.x) + fabsf(q.y) + fabsf(q.z) < 1e-6f)
+        return;
     printf("  -> %s", cli_place_brief(sinew_character_transform(stage->character)).text);
 }
 
