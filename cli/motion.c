@@ -1,6 +1,7 @@
 #include "motion.h"
 
 #include "bones.h"
+#include "mirror.h"
 #include "text.h"
 
 #include <math.h>
@@ -28,6 +29,7 @@ const cli_option cli_motion_options[] = {
     {"additive-mask", "BONE[=W]", CLI_TEXTS, FIELD(additive.mask), .help = "as --layer-mask"},
     {"additive-weight", "W", CLI_NUMBER, FIELD(additive.weight), .max = 1,
      .help = "from 0 to 1 (default 1)"},
+    {"mirror", NULL, CLI_SWITCH, FIELD(mirror), .help = "swap left and right in all those clips"},
     {"motion", "FILE", CLI_TEXT, FIELD(file),
      .help = "instead play a clip of another humanoid's file, such as a VRMA or a BVH"},
     {"no-springs", NULL, CLI_SWITCH, FIELD(no_springs),
@@ -61,7 +63,8 @@ static bool asks_for_mixing(const cli_motion_arguments *arguments) {
 }
 
 bool cli_motion_given(const cli_motion_arguments *arguments) {
-    return arguments->clips.count || arguments->file || asks_for_mixing(arguments);
+    return arguments->clips.count || arguments->file || arguments->mirror ||
+           asks_for_mixing(arguments);
 }
 
 static sinew_result check_arguments(const cli_motion_arguments *arguments, sinew_error *error) {
@@ -73,6 +76,10 @@ static sinew_result check_arguments(const cli_motion_arguments *arguments, sinew
     const char *fault = NULL;
     if (arguments->file && asks_for_mixing(arguments)) {
         fault = "--motion plays one clip; to blend or layer it, add its file with --clips instead";
+    } else if (arguments->file && arguments->mirror) {
+        fault = "to mirror another file's motion, add it with --clips and --retarget instead";
+    } else if (arguments->mirror && !arguments->clips.count && !layer->clip && !additive->clip) {
+        fault = "--mirror needs --clip";
     } else if (arguments->no_springs && !arguments->file) {
         fault = "--no-springs needs --motion";
     } else if (weights->count && weights->count != arguments->clips.count) {
@@ -136,6 +143,7 @@ static sinew_result choose_clips(cli_motion *motion, cli_asset *asset,
     for (int i = 0; i < 3; i++) {
         CLI_TRY(cli_asset_use_named(asset, &names[i], names[i] != NULL, error));
     }
+    if (arguments->mirror) CLI_TRY(cli_mirror_clips(asset, error));
     CLI_TRY(cli_asset_compress(asset, false, error));
     uint32_t next = arguments->clips.count;
     for (int i = 0; i < 3; i++) *clips[i] = names[i] ? asset->clips[next++] : NULL;

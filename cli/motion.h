@@ -17,7 +17,7 @@ typedef struct cli_motion_arguments {
     cli_overlay_arguments layer, additive;
     const char *additive_base;
     const char *file; /* With one, `clips` names one of its clips. */
-    bool no_springs;
+    bool no_springs, mirror;
 } cli_motion_arguments;
 
 #define CLI_MOTION_DEFAULTS \

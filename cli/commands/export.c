@@ -1,10 +1,12 @@
 #include "asset.h"
+#include "mirror.h"
 #include "save.h"
 #include "text.h"
 
 typedef struct export_arguments {
     const char *output;
     cli_texts clips;
+    bool mirror;
     cli_load_arguments load;
 } export_arguments;
 
@@ -15,6 +17,7 @@ static const cli_option options[] = {
      .help = "the .glb, .bvh or .vrma file to write"},
     {"clip", "CLIP", CLI_TEXTS, FIELD(clips),
      .help = "export this clip, by index or name; repeatable (default: all)"},
+    {"mirror", NULL, CLI_SWITCH, FIELD(mirror), .help = "swap left and right in the clips"},
     {0}};
 
 static sinew_result export_model(cli_asset *asset, const void *data, sinew_error *error) {
@@ -22,6 +25,7 @@ static sinew_result export_model(cli_asset *asset, const void *data, sinew_error
     if (cli_asset_has_graph(asset))
         cli_warn("the pack's graph is left out, as only a pack holds one", NULL);
     CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
+    if (arguments->mirror) CLI_TRY(cli_mirror_clips(asset, error));
     CLI_TRY(cli_asset_keep_used(asset, error));
     return cli_save_model(asset->model, arguments->output, error);
 }
@@ -44,6 +48,7 @@ const cli_command cli_export = {
              "one clip of a humanoid, for any VRM avatar.",
     .examples = "  sinew export take.bvh --scale 0.01 -o take.glb\n"
                 "  sinew export hero.glb --clips combat.glb --clip Idle --clip Slash -o duel.glb\n"
+                "  sinew export hero.glb --clip TurnLeft --mirror -o turn_right.glb\n"
                 "  sinew export hero.glb --clip Wave -o wave.vrma\n",
     .operand = "FILE",
     .groups = {{"Options", options, 0}, {"Loading", cli_load_options, FIELD(load)}},

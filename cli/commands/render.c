@@ -340,7 +340,7 @@ static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) 
     if (motion && asset->graph) {
         return sinew_error_set(
             error, CLI_WRONG_USAGE,
-            "%s: --clip, --layer, --additive and --motion are for a model; for a graph, "
+            "%s: --clip, --layer, --additive, --mirror and --motion are for a model; for a graph, "
             "use --play, --set or --script",
             asset->path);
     }
