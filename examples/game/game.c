@@ -1,6 +1,8 @@
 /* A third-person game: the whole of its integration with sinew. The hero runs, jumps and fights,
- * targets reel, and a crowd circles them at several levels of detail. All play game.json, which has
- * the timing. This file has the rules, and renderer.c draws. Start at `step`. */
+ * targets reel, and a crowd circles them over hills at several levels of detail. All play
+ * game.json, which has the timing. This file has the rules, and renderer.c draws. Start at `step`.
+ */
+#include "ground.h"
 #include "input.h"
 #include "renderer.h"
 
@@ -42,7 +44,7 @@ typedef struct game {
     camera camera;
     sinew_vec3 focus;  /* What the camera looks at. It trails the hero. */
     float attack_wish; /* Seconds of patience left. */
-    bool show_lods;
+    bool show_lods, place_feet;
     const char *folder; /* For the pictures of the scripted game. NULL: someone is playing. */
     int frame;
     bool wants_picture;
@@ -56,10 +58,16 @@ static void check(sinew_result result) {
     exit(1);
 }
 
-/* All that the game and the renderer know of the ground. */
-static float ground_height(float x, float z) {
-    (void)x, (void)z;
-    return 0;
+/* Foot placement asks this in batches, from the workers. Characters stay upright here, so every ray
+ * points straight down; with a physics engine, cast it as it is. */
+static void cast_rays(sinew_ground_query *queries, uint32_t count, void *user) {
+    (void)user;
+    for (sinew_ground_query *ray = queries; ray < queries + count; ray++) {
+        ground_spot spot = ground_at(ray->origin.x, ray->origin.z);
+        ray->distance = ray->origin.y - spot.height;
+        ray->normal = spot.normal;
+        ray->hit = ray->distance >= 0 && ray->distance <= ray->length;
+    }
 }
 
 /* ---- Places. sinew keeps each character's, and the game alone changes it. ---- */
@@ -90,15 +98,20 @@ static float clamp(float value, float low, float high) {
 }
 
 static void put(const actor *a, sinew_vec3 at, float yaw) {
-    if (!a->airborne) at.y = ground_height(at.x, at.z);
+    float ground = ground_at(at.x, at.z).height;
+    if (!a->airborne || at.y < ground) at.y = ground;
     sinew_transform place = {at, sinew_quat_from_axis_angle((sinew_vec3){0, 1, 0}, yaw), {1, 1, 1}};
     check(sinew_character_place(a->character, place, false, &error));
 }
 
-static sinew_vec3 locate(const actor *a, const char *bone) {
+static sinew_vec3 locate_on(const actor *a, const char *bone, sinew_vec3 offset) {
     sinew_matrix matrix;
     check(sinew_character_locate(a->character, bone, &matrix, &error));
-    return sinew_matrix_translation(&matrix);
+    return sinew_matrix_point(&matrix, offset);
+}
+
+static sinew_vec3 locate(const actor *a, const char *bone) {
+    return locate_on(a, bone, (sinew_vec3){0});
 }
 
 static const char *state_of(const actor *a) {
@@ -107,7 +120,7 @@ static const char *state_of(const actor *a) {
     return state.name ? state.name : "";
 }
 
-/* ---- Before the step: tell the characters what the game wants. ---- */
+/* ---- Before the update: tell the characters what the game wants. ---- */
 
 /* The player has the hero back as soon as the last blow starts to fade. */
 static bool is_attacking(const actor *hero) {
@@ -185,7 +198,13 @@ static void choose_detail(const game *g, const actor *a) {
     check(sinew_character_set_screen_size(a->character, BODY_HEIGHT * seen.metre, &error));
 }
 
-/* ---- After the step: move the characters, then hear what happened. ---- */
+static void toggle_feet(game *g) {
+    g->place_feet = !g->place_feet;
+    for (int i = 0; i < g->actor_count; i++)
+        check(sinew_character_set_bool(g->actors[i].character, "feet", g->place_feet, &error));
+}
+
+/* ---- After it: move the characters, and once they are posed, hear what happened. ---- */
 
 static sinew_vec3 collide(const game *g, const actor *a, sinew_vec3 at) {
     for (const actor *other = g->actors + 1; other < g->actors + g->actor_count; other++) {
@@ -205,7 +224,7 @@ static void move_fighter(const game *g, actor *a, float dt) {
     if (a->airborne) {
         at.y += (a->rise - GRAVITY * dt / 2) * dt;
         a->rise -= GRAVITY * dt;
-        a->airborne = at.y > ground_height(at.x, at.z) || a->rise > 0;
+        a->airborne = at.y > ground_at(at.x, at.z).height || a->rise > 0;
     }
     put(a, at, yaw_of(a));
     a->flash = fmaxf(a->flash - 5 * dt, 0);
@@ -261,30 +280,32 @@ static void follow_hero(game *g, const input *in, float dt) {
     const float boom = 3.8f, pull = 1 - expf(-10 * dt);
     sinew_vec3 hero = position_of(g->actors), *focus = &g->focus;
     focus->x += pull * (hero.x - focus->x);
-    focus->y += pull * (ground_height(hero.x, hero.z) + 1.25f - focus->y);
+    focus->y += pull * (ground_at(hero.x, hero.z).height + 1.25f - focus->y);
     focus->z += pull * (hero.z - focus->z);
 
     camera *view = &g->camera;
     view->yaw += in->turn;
     view->pitch = clamp(view->pitch + in->tilt, -0.15f, 1.2f);
     view->eye = ahead(*focus, view->yaw, -boom * cosf(view->pitch));
-    view->eye.y =
-        fmaxf(focus->y + boom * sinf(view->pitch), ground_height(view->eye.x, view->eye.z) + 0.3f);
+    view->eye.y = fmaxf(focus->y + boom * sinf(view->pitch),
+                        ground_at(view->eye.x, view->eye.z).height + 0.3f);
 }
 
 static void step(game *g, const input *in, float dt) {
     g->show_lods ^= in->show_lods;
+    if (in->toggle_feet) toggle_feet(g);
     follow_hero(g, in, dt);
     attack(g, in, dt);
     steer(g, in, dt);
     aim(g);
     for (int i = FIGHTERS; i < g->actor_count; i++) choose_detail(g, &g->actors[i]);
 
-    check(sinew_world_step(g->world, dt, &error));
-
-    /* They move before the events are read, so that a fist is tested where it is drawn. */
+    /* They move before they are posed, so that feet find the ground where they are drawn. */
+    check(sinew_world_update(g->world, dt, &error));
     for (int i = FIGHTERS; i < g->actor_count; i++) move_walker(&g->actors[i], dt);
     for (int i = 0; i < FIGHTERS; i++) move_fighter(g, &g->actors[i], dt);
+    check(sinew_world_evaluate(g->world, &error));
+    check(sinew_world_finish(g->world, &error));
     for (sinew_event event; sinew_world_poll(g->world, &event);) react(g, &event);
 }
 
@@ -314,7 +335,7 @@ static void draw(const game *g) {
 /* A slow frame is cut into several steps, so that no fist passes through its target. */
 static void play(game *g) {
     fputs(INPUT_HELP, stdout);
-    char title[64] = "sinew";
+    char title[80] = "sinew";
     for (Uint64 last = SDL_GetPerformanceCounter();; g->frame++) {
         Uint64 now = SDL_GetPerformanceCounter();
         float seconds = (float)(now - last) / (float)SDL_GetPerformanceFrequency();
@@ -327,8 +348,8 @@ static void play(game *g) {
             in = (input){.right = in.right, .forward = in.forward, .walk = in.walk};
         }
         if (g->frame % 30 == 1)
-            snprintf(title, sizeof title, "sinew: %d characters, %.1f ms a frame", g->actor_count,
-                     1000 * (double)seconds);
+            snprintf(title, sizeof title, "sinew: %d characters, %.1f ms a frame%s", g->actor_count,
+                     1000 * (double)seconds, g->place_feet ? "" : ", foot placement off");
         draw(g);
         renderer_show(g->renderer, title);
     }
@@ -363,15 +384,40 @@ static void take_picture(const game *g) {
     puts("}}");
 }
 
+/* The heel, the ball and the tip of each sole. */
+static void print_feet(const game *g, int index) {
+    static const char *const bones[] = {"LeftFoot",  "LeftToes",  "LeftToes",
+                                        "RightFoot", "RightToes", "RightToes"};
+    static const sinew_vec3 offsets[] = {{0, -0.09f, -0.055f}, {0, -0.02f, 0}, {0, -0.02f, 0.085f}};
+    const actor *a = &g->actors[index];
+    sinew_vec3 at = position_of(a);
+    printf("{\"frame\": %d, \"actor\": %d, \"at\": [%.4f, %.4f, %.4f], \"speed\": %.2f, "
+           "\"airborne\": %s, \"soles\": [",
+           g->frame, index, at.x, at.y, at.z, a->speed, a->airborne ? "true" : "false");
+    for (size_t i = 0; i < SDL_arraysize(bones); i++) {
+        sinew_vec3 p = locate_on(a, bones[i], offsets[i % 3]);
+        printf("%s[%.4f, %.4f, %.4f]", i ? ", " : "", p.x, p.y, p.z);
+    }
+    puts("]}");
+}
+
 static void play_script(game *g) {
+    static const int pictures[] = {70, 180, 400, 510, 730, 760}; /* And one of each hit. */
     const float dt = 1.0f / 60;
     for (g->frame = 1;; g->frame++) {
         input_play_script(g->frame);
         input in = input_read(dt);
         if (in.quit) return;
-        g->wants_picture = g->frame % 110 == 70;
+        g->wants_picture = false;
+        for (size_t i = 0; i < SDL_arraysize(pictures); i++)
+            g->wants_picture |= g->frame == pictures[i];
         step(g, &in, dt);
         if (g->wants_picture) take_picture(g);
+        for (int i = 0; i < g->actor_count; i++) {
+            sinew_activity activity = sinew_character_activity(g->actors[i].character);
+            if (i == 0 || (g->wants_picture && activity.visible && activity.lod <= 1))
+                print_feet(g, i);
+        }
     }
 }
 
@@ -422,8 +468,9 @@ static void set_up(game *g, int crowd) {
     sinew_graph *graph;
     check(mannequin_create(&model, &error));
     check(sinew_load_graph(GAME_GRAPH, &(sinew_graph_options){.model = model}, &graph, &error));
-    check(sinew_world_create(&(sinew_world_desc){.threads = sinew_processor_count()}, &g->world,
-                             &error));
+    sinew_world_desc world = {.threads = sinew_processor_count(), .ground = cast_rays};
+    check(sinew_world_create(&world, &g->world, &error));
+    g->place_feet = true;
 
     const sinew_vec3 red = {0.9f, 0.1f, 0.05f}, teal = {0.02f, 0.5f, 0.45f};
     const sinew_vec3 spots[TARGETS] = {{0.5f, 0, 3.4f}, {-3, 0, 7}, {4.2f, 0, 1.5f}};
@@ -435,7 +482,7 @@ static void set_up(game *g, int crowd) {
     for (int i = 0; i < crowd; i++) add_walker(g, graph, i);
 
     renderer_desc desc = {sinew_character_mesh(g->actors->character), "sweater",
-                          (uint32_t)g->actor_count, ground_height};
+                          (uint32_t)g->actor_count};
     check(renderer_create(&desc, &g->renderer, &error));
     sinew_graph_release(graph); /* The characters keep their assets alive. */
     sinew_model_release(model);

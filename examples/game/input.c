@@ -18,6 +18,7 @@ static void read_key(const SDL_KeyboardEvent *event, input *in) {
     if (!held[key] || event->repeat) return;
     in->jump |= key == SDL_SCANCODE_SPACE;
     in->attack |= key == SDL_SCANCODE_J;
+    in->toggle_feet |= key == SDL_SCANCODE_F;
     in->show_lods |= key == SDL_SCANCODE_L;
     in->quit |= key == SDL_SCANCODE_ESCAPE;
 }
@@ -60,7 +61,14 @@ void input_play_script(int frame) {
         {SDL_SCANCODE_J, 425, 428},
         {SDL_SCANCODE_L, 470, 473},
         {SDL_SCANCODE_SPACE, 480, 483},
-        {SDL_SCANCODE_ESCAPE, 570, 571},
+        /* Walk up the steps, turn to stand on two of them, and do without foot placement. */
+        {SDL_SCANCODE_L, 560, 563},
+        {SDL_SCANCODE_LSHIFT, 570, 700},
+        {SDL_SCANCODE_D, 570, 642},
+        {SDL_SCANCODE_S, 642, 652},
+        {SDL_SCANCODE_RIGHT, 660, 675},
+        {SDL_SCANCODE_F, 735, 738},
+        {SDL_SCANCODE_ESCAPE, 770, 771},
     };
     for (size_t i = 0; i < SDL_arraysize(script); i++) {
         if (frame != script[i].down && frame != script[i].up) continue;

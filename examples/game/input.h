@@ -6,13 +6,13 @@
 
 #define INPUT_HELP                                                                   \
     "W A S D: run    Shift: walk    Space: jump    J or click, three times: combo\n" \
-    "Arrows or right drag: look    L: colour by level of detail    Esc: quit\n"
+    "Arrows or right drag: look    F: foot placement    L: levels of detail    Esc: quit\n"
 
 typedef struct input {
     float right, forward; /* From -1 to 1, as the camera sees it. */
     float turn, tilt;     /* Radians for the camera, since the last read. */
     bool walk;
-    bool jump, attack, show_lods, quit; /* Pressed since the last read. */
+    bool jump, attack, toggle_feet, show_lods, quit; /* Pressed since the last read. */
 } input;
 
 input input_read(float dt);

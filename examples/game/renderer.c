@@ -1,4 +1,5 @@
 #include "renderer.h"
+#include "ground.h"
 #include "shaders.h"
 
 #define GL_GLEXT_PROTOTYPES
@@ -11,8 +12,7 @@
 #include <string.h>
 
 enum { WIDTH = 1280, HEIGHT = 720, SHADOW_PIXELS = 2048, INFLUENCES = 4, MORPHS = 4 };
-enum { GROUND_SIDE = 160 }; /* Vertices. */
-#define GROUND_REACH 160.0f
+enum { HILLS_REACH = 128, HILLS_SIDE = 2 * HILLS_REACH + 1 }; /* Metres, and vertices. */
 #define FOCAL 2.0f         /* Sees 53 degrees from top to bottom. */
 #define SHADOW_REACH 16.0f /* Metres around a point in front of the camera. */
 #define SUN_YAW 0.7
@@ -40,8 +40,8 @@ struct renderer {
     SDL_Window *window;
     SDL_GLContext context;
     int width, height;
-    GLuint figure_program, shadow_program, ground_program, sky_program;
-    GLuint shadow_target, record_buffer, ground;
+    GLuint figure_program, shadow_program, ground_program, ground_shadow_program, sky_program;
+    GLuint shadow_target, record_buffer, hills, steps;
     size_t record_size;
     char *records;
     GLuint surfaces[];
@@ -157,28 +157,49 @@ static sinew_result upload_surface(sinew_surface surface, GLuint *out, sinew_err
     return SINEW_OK;
 }
 
-enum { GROUND_INDICES = 6 * (GROUND_SIDE - 1) * (GROUND_SIDE - 1) };
+enum { HILLS_INDICES = 6 * (HILLS_SIDE - 1) * (HILLS_SIDE - 1) };
 
-/* A grid whose lines crowd towards the middle, so that it is fine where the game is played. */
-static float ground_line(uint32_t index) {
-    float share = 2 * (float)index / (GROUND_SIDE - 1) - 1;
-    return GROUND_REACH * share * (0.15f + 0.85f * share * share);
-}
-
-static GLuint upload_ground(float (*height)(float x, float z)) {
-    static vertex vertices[GROUND_SIDE * GROUND_SIDE];
-    static uint32_t indices[GROUND_INDICES];
+static GLuint upload_hills(void) {
+    static vertex vertices[HILLS_SIDE * HILLS_SIDE];
+    static uint32_t indices[HILLS_INDICES];
     uint32_t *next = indices;
-    for (uint32_t i = 0; i < GROUND_SIDE * GROUND_SIDE; i++) {
-        uint32_t column = i % GROUND_SIDE, row = i / GROUND_SIDE, beyond = i + GROUND_SIDE;
-        float x = ground_line(column), z = ground_line(row), y = height(x, z), near = 0.05f;
-        vertices[i].position = (sinew_vec3){x, y, z};
-        vertices[i].normal = (sinew_vec3){y - height(x + near, z), near, y - height(x, z + near)};
-        if (column == GROUND_SIDE - 1 || row == GROUND_SIDE - 1) continue;
+    for (uint32_t i = 0; i < HILLS_SIDE * HILLS_SIDE; i++) {
+        uint32_t column = i % HILLS_SIDE, row = i / HILLS_SIDE, beyond = i + HILLS_SIDE;
+        float x = (float)column - HILLS_REACH, z = (float)row - HILLS_REACH;
+        vertices[i].position = (sinew_vec3){x, ground_corner(x, z), z};
+        vertices[i].normal = (sinew_vec3){ground_corner(x - 1, z) - ground_corner(x + 1, z), 2,
+                                          ground_corner(x, z - 1) - ground_corner(x, z + 1)};
+        if (column == HILLS_SIDE - 1 || row == HILLS_SIDE - 1) continue;
         memcpy(next, (uint32_t[]){i, beyond, i + 1, i + 1, beyond, beyond + 1}, 6 * sizeof *next);
         next += 6;
     }
-    return upload(vertices, SDL_arraysize(vertices), indices, GROUND_INDICES);
+    return upload(vertices, SDL_arraysize(vertices), indices, HILLS_INDICES);
+}
+
+enum { BLOCK_INDICES = 5 * 6, STEPS_INDICES = GROUND_STEPS * BLOCK_INDICES };
+
+static GLuint upload_steps(void) {
+    /* In a corner's number, 1, 2 and 4 stand for the most x, y and z. */
+    static const struct {
+        sinew_vec3 normal;
+        int corners[6];
+    } faces[] = {{{0, 1, 0}, {2, 6, 3, 3, 6, 7}},
+                 {{1, 0, 0}, {1, 3, 5, 5, 3, 7}},
+                 {{-1, 0, 0}, {0, 4, 2, 2, 4, 6}},
+                 {{0, 0, 1}, {4, 5, 6, 6, 5, 7}},
+                 {{0, 0, -1}, {0, 2, 1, 1, 2, 3}}};
+    vertex vertices[STEPS_INDICES];
+    uint32_t indices[STEPS_INDICES];
+    for (int i = 0; i < STEPS_INDICES; i++) {
+        sinew_box box = ground_step(i / BLOCK_INDICES);
+        int face = i % BLOCK_INDICES / 6, corner = faces[face].corners[i % 6];
+        vertices[i] = (vertex){.position = {corner & 1 ? box.max.x : box.min.x,
+                                            corner & 2 ? box.max.y : box.min.y,
+                                            corner & 4 ? box.max.z : box.min.z},
+                               .normal = faces[face].normal};
+        indices[i] = (uint32_t)i;
+    }
+    return upload(vertices, STEPS_INDICES, indices, STEPS_INDICES);
 }
 
 /* The records stay on texture unit 0, and the shadow map on unit 1. */
@@ -211,6 +232,8 @@ static sinew_result set_up(renderer *r, sinew_error *error) {
     if (!result) result = link_program(FIGURE_VERTEX, LIT_FRAGMENT, &r->figure_program, error);
     if (!result) result = link_program(FIGURE_VERTEX, DEPTH_FRAGMENT, &r->shadow_program, error);
     if (!result) result = link_program(GROUND_VERTEX, LIT_FRAGMENT, &r->ground_program, error);
+    if (!result)
+        result = link_program(GROUND_VERTEX, DEPTH_FRAGMENT, &r->ground_shadow_program, error);
     if (!result) result = link_program(SKY_VERTEX, SKY_FRAGMENT, &r->sky_program, error);
     for (uint32_t i = 0; !result && i < sinew_mesh_surface_count(mesh); i++)
         result = upload_surface(sinew_mesh_get_surface(mesh, i), &r->surfaces[i], error);
@@ -221,7 +244,8 @@ static sinew_result set_up(renderer *r, sinew_error *error) {
     size_t room = (size_t)texels / (r->record_size / TEXEL);
     if (r->desc.max_figures > room)
         return sinew_error_set(error, SINEW_ERROR_LIMIT, "this GPU has room for %zu figures", room);
-    r->ground = upload_ground(r->desc.ground_height);
+    r->hills = upload_hills();
+    r->steps = upload_steps();
     create_textures(r);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
@@ -311,8 +335,8 @@ static void use(const renderer *r, GLuint program, camera view) {
     glUniform3f(glGetUniformLocation(program, "sun"), sun.x, sun.y, sun.z);
     set_int(program, "shadow_map", 1);
     set_int(program, "stride", r->record_size / TEXEL);
-    set_int(program, "from_sun", program == r->shadow_program);
-    set_int(program, "tiled", program == r->ground_program);
+    set_int(program, "from_sun",
+            program == r->shadow_program || program == r->ground_shadow_program);
 }
 
 static void write_record(const renderer *r, const figure *f, uint32_t index) {
@@ -355,6 +379,19 @@ static void draw_figures(const renderer *r, GLuint program, camera view, uint32_
     }
 }
 
+static void draw_ground(const renderer *r, GLuint program, camera view) {
+    use(r, program, view);
+    set_int(program, "tiled", false);
+    glUniform3f(glGetUniformLocation(program, "base_colour"), 0.4f, 0.39f, 0.38f);
+    glBindVertexArray(r->steps);
+    glDrawElements(GL_TRIANGLES, STEPS_INDICES, GL_UNSIGNED_INT, NULL);
+    if (program == r->ground_shadow_program) return; /* The hills are too gentle to cast any. */
+    set_int(program, "tiled", true);
+    glUniform3f(glGetUniformLocation(program, "base_colour"), 0.24f, 0.31f, 0.19f);
+    glBindVertexArray(r->hills);
+    glDrawElements(GL_TRIANGLES, HILLS_INDICES, GL_UNSIGNED_INT, NULL);
+}
+
 static void fill(const renderer *r, float x, float y, float width, float height,
                  sinew_vec3 colour) {
     glScissor((GLint)x, r->height - (GLint)y - (GLint)height, (GLint)width, (GLint)height);
@@ -383,14 +420,13 @@ void renderer_draw(renderer *r, camera view, const figure *figures, uint32_t cou
     glViewport(0, 0, SHADOW_PIXELS, SHADOW_PIXELS);
     glClear(GL_DEPTH_BUFFER_BIT);
     draw_figures(r, r->shadow_program, view, casters);
+    draw_ground(r, r->ground_shadow_program, view);
 
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glViewport(0, 0, r->width, r->height);
     glClear(GL_DEPTH_BUFFER_BIT);
     draw_figures(r, r->figure_program, view, count);
-    use(r, r->ground_program, view);
-    glBindVertexArray(r->ground);
-    glDrawElements(GL_TRIANGLES, GROUND_INDICES, GL_UNSIGNED_INT, NULL);
+    draw_ground(r, r->ground_program, view);
     use(r, r->sky_program, view);
     glDrawArrays(GL_TRIANGLES, 0, 3);
     for (const figure *f = figures; f < figures + count; f++)

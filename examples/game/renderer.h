@@ -1,6 +1,6 @@
-/* A window and an OpenGL 3.3 renderer for many copies of one mesh, skinned on the GPU. It knows
- * nothing of characters or graphs: it takes skin matrices and morph weights. It draws plain
- * colours, four influences a vertex and the first four morphs. */
+/* A window and an OpenGL 3.3 renderer for many copies of one mesh, skinned on the GPU, on the level
+ * of ground.h. It knows nothing of characters or graphs: it takes skin matrices and morph weights.
+ * It draws plain colours, four influences a vertex and the first four morphs. */
 #ifndef GAME_RENDERER_H
 #define GAME_RENDERER_H
 
@@ -12,7 +12,6 @@ typedef struct renderer_desc {
     const sinew_mesh *mesh; /* It must outlive the renderer. */
     const char *dyed;       /* The material that takes each figure's colour. */
     uint32_t max_figures;
-    float (*ground_height)(float x, float z);
 } renderer_desc;
 
 typedef struct camera {

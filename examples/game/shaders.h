@@ -57,14 +57,16 @@ static const char FIGURE_VERTEX[] = GLSL(
 static const char GROUND_VERTEX[] = GLSL(
     layout(location = 0) in vec3 position;
     layout(location = 1) in vec3 normal;
+    uniform vec3 base_colour;
+    uniform bool from_sun;
     out vec3 world, facing;
     out vec4 paint;
 
     void main() {
         world = position;
         facing = normal;
-        paint = vec4(0.24, 0.31, 0.19, 0.0);
-        gl_Position = project(world);
+        paint = vec4(base_colour, 0.0);
+        gl_Position = from_sun ? to_shadow * vec4(world, 1.0) : project(world);
     }
 );
 
