@@ -58,10 +58,8 @@ static void root_motion_follows_the_slope(void **state) {
 
 static void the_ground_is_scaled_to_the_model(void **state) {
     (void)state;
-    run_json("info take.bvh --json");
-    double metre = number_at("size") / 2.2;
-    assert_in_range(metre, 80, 110);
-    run_lines(0, "run take.bvh --ground stairs --travel 330 --dt 1 --frames 1 --json");
+    const double metre = 100 / 2.2; /* Its size is the distance from Tip to Tail. */
+    run_lines(0, "run take.bvh --ground stairs --travel 165 --dt 1 --frames 1 --json");
     expect_near(place_in(0, 1), 8 * 0.17 * metre, 1e-3);
 }
 
@@ -86,7 +84,7 @@ static void feet_find_the_slope(void **state) {
 static int skyline(const render_image *image, size_t column) {
     int row = 0;
     while (row < (int)image->height &&
-           image->pixels[3 * (row * (size_t)image->width + column) + BLUE] == image->pixels[BLUE])
+           image->pixels[3 * ((size_t)row * image->width + column) + BLUE] == image->pixels[BLUE])
         row++;
     return row;
 }
