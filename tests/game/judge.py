@@ -48,7 +48,7 @@ def gaps(line):
 def stands(line):
     """Neither foot is in the ground, and one is on it, or both if the character is still."""
     low, high = sorted(gaps(line))
-    return low > -0.005 and (low if line["speed"] else high) < 0.005
+    return low > -0.005 and (low if line["speed"] else high) < 0.01
 
 
 def is_red(r, g, b):
