@@ -5,6 +5,7 @@ add_executable(sinew-demo demo.c demo_film.c demo_support.c)
 target_link_libraries(sinew-demo PRIVATE sinew_os sinew_mannequin sinew_io sinew_render)
 target_compile_definitions(sinew-demo PRIVATE
   "LOCOMOTION_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/locomotion.json\""
+  "FEET_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/feet.json\""
   "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\"")
 sinew_settings(sinew-demo)
 

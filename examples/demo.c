@@ -159,7 +159,7 @@ int main(int argc, char **argv) {
     if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
         bool asked = argc == 2 && strcmp(argv[1], "--help") == 0;
         fputs("usage: sinew-demo [FOLDER]\n"
-              "Writes mannequin.glb, two graphs for it and demo.gif, and times a crowd.\n",
+              "Writes mannequin.glb, three graphs for it and demo.gif, and times a crowd.\n",
               asked ? stdout : stderr);
         return asked ? 0 : 2;
     }
@@ -169,7 +169,8 @@ int main(int argc, char **argv) {
     }
     export_and_import("mannequin.glb");
     sinew_graph *graph = load_graph("locomotion.json");
-    copy_file(COMBO_GRAPH, "combo.json"); /* To try with the command. */
+    copy_file(COMBO_GRAPH, "combo.json"); /* These two are to try with the command. */
+    copy_file(FEET_GRAPH, "feet.json");
     film_a_lap(graph, "demo.gif");
 
     printf("A crowd of %d, each running that graph (%s, best of 30 frames):\n", CROWD,

@@ -8,10 +8,13 @@ target_compile_definitions(sinew_cli_test_support PRIVATE
 add_dependencies(sinew_cli_test_support sinew_cli)
 sinew_settings(sinew_cli_test_support)
 
-foreach(topic usage pose files render graph init run montages frame links)
+foreach(topic usage pose files render graph init run montages frame links mirror)
   sinew_test(cli_${topic} SOURCES ${topic}.c LIBRARIES sinew_cli_test_support)
 endforeach()
 sinew_test(cli_retarget SOURCES retarget.c LIBRARIES sinew_cli_test_support sinew_mannequin sinew_io)
+sinew_test(cli_ground SOURCES ground.c LIBRARIES sinew_cli_test_support sinew_mannequin sinew_io)
+target_compile_definitions(test_cli_ground PRIVATE
+  "FEET_GRAPH=\"${PROJECT_SOURCE_DIR}/examples/feet.json\"")
 sinew_test(cli_replay SOURCES replay.c LIBRARIES sinew_cli_test_support sinew_io)
 sinew_test(cli_avatars SOURCES avatars.c LIBRARIES sinew_cli_test_support sinew_vrm_fixture)
 sinew_test(renderer SOURCES renderer.c LIBRARIES sinew_cli_test_support)
