@@ -66,14 +66,9 @@ void sinew_error_prefix(sinew_error *error, const char *format, ...) {
     sinew_error_set(error, error->code, "%s: %s", place, error->message);
 }
 
-sinew_result sn_check_reserved(const uint64_t *reserved, size_t bytes, const char *what,
-                               sinew_error *error) {
-    for (size_t i = 0; i < bytes / sizeof *reserved; i++) {
-        if (reserved[i] == 0) continue;
-        return FAIL(error, INVALID_ARGUMENT,
+void sn_refuse_reserved(const char *what, sinew_error *error) {
+    sinew_error_set(error, SINEW_ERROR_INVALID_ARGUMENT,
                     "%s: reserved is not zero; zero the struct before filling it, and link a "
                     "library as new as its headers",
                     what);
-    }
-    return SINEW_OK;
 }

@@ -43,13 +43,19 @@
         *(out) = NULL;          \
     } while (0)
 
-#define REQUIRE_DESC(desc, error)                                                       \
-    do {                                                                                \
-        REQUIRE(desc, error);                                                           \
-        TRY(sn_check_reserved((desc)->reserved, sizeof(desc)->reserved, #desc, error)); \
+#define REQUIRE_DESC(desc, error)                                                                \
+    do {                                                                                         \
+        REQUIRE(desc, error);                                                                    \
+        if (sn_any_set((desc)->reserved, sizeof(desc)->reserved))                                \
+            return sn_refuse_reserved(#desc, error), (sinew_result)SINEW_ERROR_INVALID_ARGUMENT; \
     } while (0)
 
-sinew_result sn_check_reserved(const uint64_t *reserved, size_t bytes, const char *what,
-                               sinew_error *error);
+static inline bool sn_any_set(const uint64_t *words, size_t bytes) {
+    uint64_t any = 0;
+    for (size_t i = 0; i < bytes / sizeof *words; i++) any |= words[i];
+    return any != 0;
+}
+
+void sn_refuse_reserved(const char *what, sinew_error *error);
 
 #endif

@@ -36,9 +36,7 @@ static sinew_result prepare_limit(const sinew_mesh *mesh, const sinew_fabrik_des
     TRY(sn_check_range(limit->cone, 0, SINEW_PI, "a cone", error));
     TRY(sn_check_range(limit->min, -SINEW_PI, SINEW_PI, "a hinge's min", error));
     TRY(sn_check_range(limit->max, limit->min, SINEW_PI, "a hinge's max", error));
-    /* Into the frame that its rotation acts in, which is outside its own scale. */
-    sinew_transform frame = sn_model_frame(rig, bone);
-    limit->hinge = sn_axis_past(sn_axis_into(&frame, limit->hinge), sn_local_in(rig, bone).scale);
+    limit->hinge = sn_pivot_axis(mesh, bone, limit->hinge);
     return SINEW_OK;
 }
 

@@ -4,12 +4,11 @@ sinew_transform sn_model_frame(sn_rig rig, int32_t bone) {
     return sn_span(rig, SINEW_NONE, bone);
 }
 
-sinew_vec3 sn_offset_into(const sinew_transform *frame, sinew_vec3 offset) {
-    return sn_unscaled(sn_rotate(sn_inverse(frame->rotation), offset), frame->scale);
-}
-
-sinew_vec3 sn_axis_into(const sinew_transform *frame, sinew_vec3 axis) {
-    return sn_axis_past(sn_rotate(sn_inverse(frame->rotation), sn_unit(axis)), frame->scale);
+sinew_vec3 sn_pivot_axis(const sinew_mesh *mesh, int32_t bone, sinew_vec3 axis) {
+    sn_rig rig = sn_resting_rig(mesh);
+    sinew_transform frame = sn_model_frame(rig, bone);
+    return sn_axis_past(sn_rotate(sn_inverse(frame.rotation), sn_unit(axis)),
+                        sn_times(frame.scale, sn_local_in(rig, bone).scale));
 }
 
 void sn_put_translation(sinew_posing *posing, int32_t bone, sinew_vec3 t) {

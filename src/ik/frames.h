@@ -51,6 +51,10 @@ static inline bool sn_is_zero(sinew_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
+static inline bool sn_is_one(sinew_vec3 scale) {
+    return sn_are_ones((const float[]){scale.x, scale.y, scale.z}, 1);
+}
+
 static inline sinew_vec3 sn_by(sinew_vec3 v, float factor) {
     return (sinew_vec3){v.x * factor, v.y * factor, v.z * factor};
 }
@@ -82,9 +86,13 @@ SN_INLINE sinew_vec3 sn_axis_past(sinew_vec3 axis, sinew_vec3 scale) {
                         x != y ? -axis.z : axis.z};
 }
 
+/* A rotation as it is seen from the other side of a scale. */
+SN_INLINE sinew_quat sn_turn_past(sinew_quat turn, sinew_vec3 scale) {
+    return sn_quat_of(sn_axis_past(sn_axis_of(turn), scale), turn.w);
+}
+
 SN_INLINE sinew_transform sn_frame_under(const sinew_transform *parent, sinew_transform local) {
-    local.rotation =
-        sn_quat_of(sn_axis_past(sn_axis_of(local.rotation), parent->scale), local.rotation.w);
+    local.rotation = sn_turn_past(local.rotation, parent->scale);
     return sn_compose(parent, &local);
 }
 
@@ -102,8 +110,14 @@ SN_INLINE sinew_transform sn_span(sn_rig rig, int32_t above, int32_t bone) {
 sinew_transform sn_model_frame(sn_rig rig, int32_t bone);
 
 /* Between a bone's frame and model space. */
-sinew_vec3 sn_offset_into(const sinew_transform *frame, sinew_vec3 offset);
-sinew_vec3 sn_axis_into(const sinew_transform *frame, sinew_vec3 axis);
+SN_INLINE sinew_vec3 sn_offset_into(const sinew_transform *frame, sinew_vec3 offset) {
+    offset = sn_rotate(sn_inverse(frame->rotation), offset);
+    return sn_is_one(frame->scale) ? offset : sn_unscaled(offset, frame->scale);
+}
+
+/* An axis of the reference pose, in the frame that the bone's rotation gives before its own scale.
+ */
+sinew_vec3 sn_pivot_axis(const sinew_mesh *mesh, int32_t bone, sinew_vec3 axis);
 
 static inline sinew_vec3 sn_offset_from(const sinew_transform *frame, sinew_vec3 offset) {
     return sn_rotate(frame->rotation, sn_times(frame->scale, offset));
@@ -134,7 +148,8 @@ SN_INLINE sinew_quat sn_turned_to(const sinew_transform *local, const sinew_tran
     return sn_turned_within(local, frame, sn_axis_of(turn), turn.w);
 }
 
-/* These blend by the weight at once, which spares a solver's caller a copy of the pose. A rotation that is not unit, or a translation that is not finite, is ignored. */
+/* These blend by the weight at once, which spares a solver's caller a copy of the pose. A rotation
+ * that is not unit, or a translation that is not finite, is ignored. */
 SN_INLINE void sn_put_rotation(sinew_posing *posing, int32_t bone, sinew_quat q) {
     if (!(fabsf(sn_dot_float(sn_axis_of(q), sn_axis_of(q)) + q.w * q.w - 1) < 1e-4f)) return;
     sn_rig rig = sn_posed_rig(posing);
@@ -168,7 +183,7 @@ SN_INLINE sinew_result sn_solve_pose(sinew_pose *pose, sn_solve_fn solve, const 
         return FAIL(error, MISMATCH, "the pose is additive, so its bones are in no place");
     if (isnan(weight)) return FAIL(error, INVALID_ARGUMENT, "the weight is not a number");
     uint64_t mode = sinew_float_mode_enter();
-    sn_blender blender = {.mesh = pose->mesh};
+    sn_blender blender = {pose->kernels, .mesh = pose->mesh};
     sinew_result result = solve(
         &(sinew_posing){&blender, &pose->locals, .weight = sn_snap_weight(weight)}, desc, error);
     sinew_float_mode_leave(mode);

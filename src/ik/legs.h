@@ -12,6 +12,15 @@ typedef struct sn_leg {
     sn_shoe shoe;
 } sn_leg;
 
+enum { SN_ROOT, SN_MIDDLE, SN_END, SN_LIMB_JOINTS };
+
+typedef struct sn_posed_limb {
+    sinew_transform frames[SN_LIMB_JOINTS];
+} sn_posed_limb;
+
+void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
+                  sn_posed_limb *out);
+
 typedef struct sn_legs {
     int32_t pelvis;
     uint32_t count, spine_count;

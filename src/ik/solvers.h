@@ -6,18 +6,19 @@
 
 #include "ik/frames.h"
 
-enum { SN_ROOT, SN_MIDDLE, SN_END, SN_LIMB_JOINTS };
-
-typedef struct sn_posed_limb {
-    sinew_transform frames[SN_LIMB_JOINTS];
-} sn_posed_limb;
-
 sinew_result sn_prepare_limb(const sinew_mesh *mesh, sinew_limb *limb, sinew_error *error);
-void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
-                  sn_posed_limb *out);
 
-/* A rotation must be unit or zero. */
-void sn_reach(sinew_posing *posing, const sinew_two_bone_desc *desc, const sn_posed_limb *posed);
+/* A joint's *pivot* is the frame that its rotation gives, before its own scale. These are in that
+ * of the limb's root. */
+typedef struct sn_reaching {
+    sinew_vec3 target, pole;
+    const sinew_quat *rotation; /* Unit, or NULL. */
+    float soften, stretch;
+    bool has_pole;
+} sn_reaching;
+
+void sn_reach(sinew_posing *posing, const sinew_limb *limb, const sn_reaching *reaching);
+
 void sn_two_bone(sinew_posing *posing, const sinew_two_bone_desc *desc);
 
 sinew_result sn_prepare_look_at(const sinew_mesh *mesh, sinew_look_at_desc *desc,

@@ -4,6 +4,16 @@
  */
 #define NEARLY_STRAIGHT 0.995f
 
+void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
+                  sn_posed_limb *out) {
+    sinew_transform middle =
+        sn_frame_under(root, sn_span(rig, limb->root.index, limb->middle.index));
+    out->frames[SN_END] =
+        sn_frame_under(&middle, sn_span(rig, limb->middle.index, limb->end.index));
+    out->frames[SN_MIDDLE] = middle;
+    out->frames[SN_ROOT] = *root;
+}
+
 bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *standing) {
     for (uint32_t i = 0; i < legs->count; i++) {
         if (!sinew_posing_has(posing, legs->items[i].limb.end)) return false;
@@ -49,13 +59,17 @@ void sn_stand(sinew_posing *posing, const sn_legs *legs, const sn_standing *stan
     sinew_vec3 shift = sn_offset_into(&standing->above_pelvis, (sinew_vec3){0, raise, 0});
     sn_put_translation(posing, legs->pelvis,
                        sn_add(sn_local_in(sn_posed_rig(posing), legs->pelvis).translation, shift));
-    sinew_two_bone_desc desc = {0};
     for (uint32_t i = 0; i < legs->count; i++) {
-        desc.limb = legs->items[i].limb;
-        /* The frames are from before the pelvis moved, so the target moves the other way. */
-        desc.target = standing->legs[i].target;
-        desc.target.y -= raise;
-        desc.rotation = standing->legs[i].rotation;
-        sn_reach(posing, &desc, &standing->legs[i].posed);
+        const struct sn_standing_leg *leg = &standing->legs[i];
+        const sinew_limb *limb = &legs->items[i].limb;
+        sinew_transform pivot = leg->posed.frames[SN_ROOT];
+        sinew_vec3 own = sn_local_in(sn_posed_rig(posing), limb->root.index).scale;
+        if (!sn_is_one(own)) pivot.scale = sn_unscaled(pivot.scale, own);
+        pivot.translation.y += raise;
+        sinew_quat rotation =
+            sn_turn_past(sn_product(sn_inverse(pivot.rotation), leg->rotation), pivot.scale);
+        sn_reach(posing, limb,
+                 &(sn_reaching){sn_offset_into(&pivot, sn_subtract(leg->target, pivot.translation)),
+                                .rotation = &rotation});
     }
 }

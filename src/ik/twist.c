@@ -22,12 +22,6 @@ static sinew_vec3 limb_axis(const sinew_mesh *mesh, int32_t source, int32_t firs
     return axis;
 }
 
-/* In the frame that the bone's rotation acts in, which is outside its own scale. */
-static sinew_vec3 axis_for(sn_rig rig, int32_t bone, sinew_vec3 axis) {
-    sinew_transform frame = sn_model_frame(rig, bone);
-    return sn_axis_past(sn_axis_into(&frame, axis), sn_local_in(rig, bone).scale);
-}
-
 sinew_result sn_prepare_twist(const sinew_mesh *mesh, const sinew_twist_desc *desc, sn_twist *twist,
                               sinew_error *error) {
     sn_rig rig = sn_resting_rig(mesh);
@@ -50,14 +44,14 @@ sinew_result sn_prepare_twist(const sinew_mesh *mesh, const sinew_twist_desc *de
         return FAIL(error, MISMATCH, "the limb at \"%s\" has no length, so give its axis",
                     sn_name_in(rig, source));
     twist->source = desc->source;
-    twist->axis = axis_for(rig, source, axis);
+    twist->axis = sn_pivot_axis(mesh, source, axis);
     twist->count = desc->bone_count;
     for (uint32_t i = 0; i < desc->bone_count; i++) {
         int32_t bone = desc->bones[i].bone.index, next = source;
         while (next != SINEW_NONE && sn_parent_in(rig, next) != bone)
             next = sn_parent_in(rig, next);
         twist->bones[i] =
-            (sn_twist_bone){{bone}, next, axis_for(rig, bone, axis), desc->bones[i].share};
+            (sn_twist_bone){{bone}, next, sn_pivot_axis(mesh, bone, axis), desc->bones[i].share};
     }
     return SINEW_OK;
 }
@@ -65,7 +59,7 @@ sinew_result sn_prepare_twist(const sinew_mesh *mesh, const sinew_twist_desc *de
 /* Keeps a child where it is while its parent turns. */
 static void hold_still(sinew_posing *posing, int32_t child, sinew_quat turn, sinew_vec3 scale) {
     sinew_transform local = sn_local_in(sn_posed_rig(posing), child);
-    sinew_quat back = sn_inverse(sn_quat_of(sn_axis_past(sn_axis_of(turn), scale), turn.w));
+    sinew_quat back = sn_inverse(sn_turn_past(turn, scale));
     sn_put_translation(posing, child, sn_rotate(back, local.translation));
     sn_put_rotation(posing, child, sn_renormalized(sn_product(back, local.rotation)));
 }

@@ -64,6 +64,11 @@ typedef struct sn_kernels {
     void (*to_model_batch)(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places);
     uint32_t batch_size;
 
+    /* Brings two points into the frame of slots[0], without that bone's own scale.
+     * Each slot is the child of the next, and the points start in the frame above the last. */
+    void (*descend)(const sn_group *groups, const uint32_t *slots, uint32_t count,
+                    float points[2][3]);
+
     void (*skin_matrices)(const sinew_matrix *model, const int32_t *bones,
                           const sinew_matrix *inverse_binds, uint32_t count, sinew_matrix *out);
     void (*skin)(const sn_skin_blocks *blocks, const sinew_matrix *matrices,

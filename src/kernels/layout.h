@@ -7,6 +7,8 @@
 
 #include <sinew/maths.h>
 
+#include <string.h>
+
 enum { SN_LANES = 8, SN_ALL_LANES = (1 << SN_LANES) - 1 };
 
 /* The channels of a bone, numbered as sinew_channel, and as bits. */
@@ -33,6 +35,17 @@ static inline uint32_t sn_channel_row(uint32_t channel) {
 
 static inline uint32_t sn_channel_width(uint32_t channel) {
     return channel == SN_ROTATION ? 4 : 3;
+}
+
+/* Whether three floats, `stride` apart, are all exactly 1. */
+static inline bool sn_are_ones(const float *values, size_t stride) {
+    uint32_t differs = 0;
+    for (size_t i = 0; i < 3; i++) {
+        uint32_t bits;
+        memcpy(&bits, values + i * stride, sizeof bits);
+        differs |= bits ^ 0x3f800000;
+    }
+    return !differs;
 }
 
 static inline uint32_t sn_group_count(uint32_t slot_count) {

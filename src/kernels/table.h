@@ -8,6 +8,7 @@
 #include "kernels/keys.h"
 
 #include "kernels/combine.h"
+#include "kernels/descend.h"
 #include "kernels/skin.h"
 #include "kernels/sum.h"
 #include "kernels/to_model.h"
@@ -23,6 +24,7 @@ const sn_kernels KERNEL_TABLE = {
     .to_model = to_model,
     .to_model_batch = to_model_batch,
     .batch_size = WIDTH,
+    .descend = descend,
     .skin_matrices = skin_matrices,
     .skin = skin,
     .add_scaled = add_scaled,

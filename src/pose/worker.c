@@ -109,8 +109,7 @@ static bool needs_model(const sinew_evaluation *evaluation) {
 
 static sinew_result check(const sinew_evaluation *evaluation, sn_scratch_size *size,
                           sinew_error *error) {
-    const uint64_t *reserved = evaluation->reserved;
-    if (reserved[0] | reserved[1]) REQUIRE_DESC(evaluation, error);
+    REQUIRE_DESC(evaluation, error);
     const sinew_mesh *mesh = evaluation->mesh;
     sn_plan_needs needs;
     TRY(sn_check_plan(mesh, evaluation->ops, evaluation->op_count, &needs, error));
