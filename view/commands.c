@@ -45,8 +45,18 @@ static sinew_result do_set(order *o) {
     uint32_t count = floats(o, "value", values);
     sinew_result result = sinew_character_set_param(target(o), sinew_id_of(text(o, "param")),
                                                     values, count, o->error);
+    if (!result) return sv_solve_again(target(o), o->error);
     if (result != SINEW_ERROR_NOT_FOUND) return result;
     return sinew_error_set(o->error, result, "no parameter named \"%.200s\"", text(o, "param"));
+}
+
+static sinew_result do_move_target(order *o) {
+    const json_t *list = json_object_get(o->json, "value");
+    if (json_array_size(list) != 3)
+        return sinew_error_set(o->error, SINEW_ERROR_BAD_DATA, "value: expected three numbers");
+    sv_move move = {text(o, "node"), .key = text(o, "key")};
+    for (size_t i = 0; i < 3; i++) move.value[i] = json_number_value(json_array_get(list, i));
+    return sv_move_target(o->view, target(o), &move, o->error);
 }
 
 static sinew_result do_trigger(order *o) {
@@ -187,6 +197,11 @@ static const struct command {
 } commands[] = {
     {"select", do_select, {{"character", WHOLE, .max = 1e9}}},
     {"set", do_set, {{"param", .kind = TEXT}, {"value", NUMBERS, .min = -1e30, .max = 1e30}}},
+    {"moveTarget",
+     do_move_target,
+     {{"node", .kind = TEXT},
+      {"key", .kind = TEXT},
+      {"value", NUMBERS, .min = -1e30, .max = 1e30}}},
     {"trigger", do_trigger, {{"param", .kind = TEXT}}},
     {"playMontage", do_play_montage, {{"name", .kind = TEXT}, {"section", TEXT, .optional = true}}},
     {"stopMontage", do_stop_montage, {{"name", .kind = TEXT}}},

@@ -98,12 +98,6 @@ static sinew_box bounds_in_world(const picture *p) {
     return box;
 }
 
-static json_t *describe_place(sinew_transform place) {
-    sinew_quat q = place.rotation;
-    return json_pack("{so so so}", "translation", sv_vector(place.translation), "rotation",
-                     sv_floats((float[]){q.x, q.y, q.z, q.w}, 4), "scale", sv_vector(place.scale));
-}
-
 static json_t *describe_history(const sv_history *history, sv_clock now) {
     sv_clock first = history->count ? sv_history_at(history, 0)->clock : now;
     return json_pack("{sI sI so so}", "first", (json_int_t)first.frame, "last",
@@ -140,10 +134,11 @@ static json_t *describe_frame(const sinew_view *view, const picture *p) {
         describe_history(&sv_selected(view)->history, view->clock), "paused", view->wishes.paused,
         "speed", sv_number(view->wishes.speed), "clip", clip, "hash",
         json_sprintf("%016" PRIx64, sinew_character_hash(sv_shown(view))), "place",
-        describe_place(p->place), "bounds", sv_box(bounds_in_world(p)), "crowd",
+        sv_transform(p->place), "bounds", sv_box(bounds_in_world(p)), "crowd",
         sv_describe_crowd(&p->crowd), "cost", view->cost > 0 ? sv_number(view->cost) : json_null(),
         "vmc", describe_vmc(&view->vmc), "arrays", describe_arrays(p));
     sv_describe_logic(frame, sv_shown(view));
+    json_object_set_new(frame, "targets", sv_describe_targets(view));
     return frame;
 }
 

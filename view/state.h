@@ -92,6 +92,18 @@ sinew_result sv_rewind(sinew_view *view, sinew_error *error);
 /* commands.c: it takes over the command, and answers the sender. */
 void sv_obey(sinew_view *view, json_t *command, sv_page sender);
 
+/* targets.c */
+typedef struct sv_move {
+    const char *node, *key; /* The first is its path. */
+    double value[3];
+} sv_move;
+
+json_t *sv_describe_targets(const sinew_view *view);
+sinew_result sv_move_target(const sinew_view *view, sinew_character character, const sv_move *move,
+                            sinew_error *error);
+/* Has its solvers follow its parameters now, as no step may come. With none, it does nothing. */
+sinew_result sv_solve_again(sinew_character character, sinew_error *error);
+
 /* script.c */
 sinew_result sv_export(sinew_view *view, double first, double last, json_t **out,
                        sinew_error *error);

@@ -43,6 +43,13 @@ json_t *sv_vector(sinew_vec3 vector) {
     return sv_floats((float[]){vector.x, vector.y, vector.z}, 3);
 }
 
+json_t *sv_transform(sinew_transform transform) {
+    sinew_quat q = transform.rotation;
+    return json_pack("{so so so}", "translation", sv_vector(transform.translation), "rotation",
+                     sv_floats((float[]){q.x, q.y, q.z, q.w}, 4), "scale",
+                     sv_vector(transform.scale));
+}
+
 json_t *sv_box(sinew_box box) {
     return json_pack("{so so}", "min", sv_vector(box.min), "max", sv_vector(box.max));
 }

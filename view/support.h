@@ -36,6 +36,7 @@ json_t *sv_text_part(const char *text, size_t length);
 json_t *sv_number(double number);
 json_t *sv_floats(const float *values, size_t count);
 json_t *sv_vector(sinew_vec3 vector);
+json_t *sv_transform(sinew_transform transform);
 json_t *sv_box(sinew_box box);
 
 static inline void sv_append(json_t *list, json_t *value) {

@@ -22,6 +22,7 @@ export class Folder {
         for (const name of ["mannequin.glb", "locomotion.json", "combo.json"]) {
             copyFileSync(join(root, "build/demo", name), join(this.path, name));
         }
+        copyFileSync(join(root, "examples/reach.json"), join(this.path, "reach.json"));
         /** @type {(() => Promise<unknown>)[]} */
         this.stops = [];
         test.after(async () => {

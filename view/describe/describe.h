@@ -23,6 +23,16 @@ void sv_describe_controls(json_t *json, const sinew_graph *graph);
 /* logic.c: adds what its graph is doing to a frame. */
 void sv_describe_logic(json_t *frame, sinew_character character);
 
+typedef struct sv_path {
+    char text[1024];
+} sv_path;
+
+static inline sv_path sv_path_of(const sinew_item *item) {
+    sv_path p;
+    sinew_item_path(item, p.text, sizeof p.text);
+    return p;
+}
+
 static inline bool sv_node_is(sinew_node_info node, const char *type) {
     return node.type && strcmp(node.type->name, type) == 0;
 }

@@ -3,16 +3,6 @@
 
 #include <stdio.h>
 
-typedef struct path {
-    char text[1024];
-} path;
-
-static path path_of(const sinew_item *item) {
-    path p;
-    sinew_item_path(item, p.text, sizeof p.text);
-    return p;
-}
-
 /* NULL for a node, or for what holds nothing but nodes. */
 static json_t *value_of(const sinew_item *item) {
     sinew_item_kind kind = sinew_item_get_kind(item);
@@ -53,10 +43,10 @@ static int32_t parent_of(const sinew_graph *graph, sinew_node_info node, uint32_
 }
 
 static json_t *key_of(const sinew_graph *graph, sinew_node_info node, int32_t parent,
-                      const path *own) {
+                      const sv_path *own) {
     sinew_node_info above = sinew_graph_get_node(graph, (uint32_t)parent);
     if (above.type && !sv_node_is(above, "state_machine")) {
-        path outer = path_of(above.item);
+        sv_path outer = sv_path_of(above.item);
         size_t length = strlen(outer.text);
         if (strncmp(own->text, outer.text, length) == 0 && own->text[length] == '.')
             return sv_text(own->text + length + 1);
@@ -65,9 +55,9 @@ static json_t *key_of(const sinew_graph *graph, sinew_node_info node, int32_t pa
 }
 
 /* The "poses" of the innermost graph, linked or not, in which that path lies. */
-static const sinew_item *poses_around(const sinew_item *document, const path *place) {
+static const sinew_item *poses_around(const sinew_item *document, const sv_path *place) {
     EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
-        path start = path_of(inner);
+        sv_path start = sv_path_of(inner);
         size_t length = strlen(start.text);
         if (strncmp(place->text, start.text, length) == 0 && place->text[length] == '.')
             return poses_around(inner, place);
@@ -84,7 +74,7 @@ static int find_node(const sinew_graph *graph, const sinew_item *item, uint32_t 
 }
 
 static json_t *describe_node(const sinew_graph *graph, sinew_node_info node, uint32_t index) {
-    path own = path_of(node.item);
+    sv_path own = sv_path_of(node.item);
     int32_t parent = parent_of(graph, node, index);
     const sinew_item *read = sv_node_is(node, "cached")
                                  ? sinew_item_get(poses_around(sinew_graph_top(graph), &own),

@@ -206,6 +206,12 @@ export interface BlendSpace {
 
 export type Vec3 = [number, number, number];
 
+export interface Transform {
+    translation: Vec3;
+    rotation: [number, number, number, number];
+    scale: Vec3;
+}
+
 export interface Box {
     min: Vec3;
     max: Vec3;
@@ -235,9 +241,11 @@ export interface Frame {
     hash: string;
 
     /** Where root motion has carried it. A clip travels in its pose, and has the identity. */
-    place: { translation: Vec3; rotation: [number, number, number, number]; scale: Vec3 };
+    place: Transform;
     /** Around the pose, in world space: what the camera should follow. */
     bounds: Box;
+    /** Of the solvers that ran, in that order. A clip has none. */
+    targets: Target[];
 
     // In clip mode these go on describing the world's character.
     /** In the order of the graph's. */
@@ -279,6 +287,26 @@ export interface Arrays {
     crowd: Float32Array;
     /** For each of the first `Crowd.posed`: a matrix for each joint, in world space. */
     crowdSkin: Float32Array;
+}
+
+/** As `sinew_ik_target`. A node that fades into itself has its own twice. */
+export interface Target {
+    node: number;
+    key: "target" | "pole" | "foot";
+    /** Among the scene's; -1 if the mesh lacks it. */
+    bone: number;
+    /** In world space. */
+    position: Vec3;
+    /** In world space: what its numbers are in. A foot's is its own, with +Z towards the toes. */
+    frame: Transform;
+    planted: boolean;
+    /** Null for a foot. */
+    source: {
+        /** For each axis, the parameter that moving it sets; null for a constant. */
+        params: (string | null)[];
+        /** Why it cannot be moved, such as "its y is the expression lift * 2". */
+        fixed: string | null;
+    } | null;
 }
 
 export interface LiveNode {
@@ -389,6 +417,11 @@ export type Command =
     | { type: "select"; character: number }
     /** As many numbers as its defaults. It shows at once, even while paused. */
     | { type: "set"; param: string; value: number[] }
+    /**
+     * Gives a `Target` three numbers in its frame, by setting its parameters, and for constants by
+     * editing the character's graph. `node` is a `Node.path`. The pose shows it at once.
+     */
+    | { type: "moveTarget"; node: string; key: string; value: number[] }
     | { type: "trigger"; param: string }
     | { type: "playMontage"; name: string; section?: string }
     | { type: "stopMontage"; name: string }

@@ -27,6 +27,8 @@ export class GraphPane {
     private selected: Part | null = null;
     /** It cannot be laid out while it is hidden. */
     private stale = false;
+    /** The path of a node to select once it can be. */
+    private wanted: string | undefined;
 
     constructor(private session: Session) {
         const { viewport } = this.drawing;
@@ -58,6 +60,25 @@ export class GraphPane {
 
     focus(): void {
         this.drawing.focus();
+    }
+
+    /** Selects it in the tree, or if a closed machine hides it there, opens it as a tree. */
+    showNode(node: number): void {
+        const path = this.session.graph?.nodes[node]?.path;
+        const hidden = this.drawing.viewport.room.width === 0;
+        this.stale ||= hidden;
+        this.wanted = hidden ? path : undefined;
+        if (path === undefined || hidden) return;
+        const find = () =>
+            this.drawing.find(({ subject }) => subject?.kind === "node" && subject.node === node);
+        if (!find()) this.open("tree");
+        if (!find()) this.openBranch(path);
+        this.select(find());
+    }
+
+    private openBranch(path: string): void {
+        this.branch = path;
+        this.open(`branch ${path}`);
     }
 
     private views(graph: Graph): View[] {
@@ -93,6 +114,9 @@ export class GraphPane {
         );
         if (!same || !viewport.moved) this.drawing.fit();
         this.select(same ? this.drawing.find((part) => part.key === this.selected?.key) : null);
+        const { wanted } = this;
+        this.wanted = undefined;
+        if (wanted) this.showNode(graph.nodes.findIndex(({ path }) => path === wanted));
     }
 
     private select(part: Part | null): void {
@@ -111,10 +135,7 @@ export class GraphPane {
                     ),
                 ),
             openMachine: (machine: number) => this.open(`machine ${graph.machines[machine].name}`),
-            openTree: (node: number) => {
-                this.branch = graph.nodes[node].path;
-                this.open(`branch ${this.branch}`);
-            },
+            openTree: (node: number) => this.openBranch(graph.nodes[node].path),
         };
         const whole =
             "machine" in view

@@ -58,11 +58,12 @@ function tabbed(session: Session, app: HTMLElement, panels: Partial<Record<Tab, 
 
 export function buildApp(session: Session): Stage {
     const notices = new Notices(session);
-    const stage = new Stage(session, false, (problem) => notices.tell(problem, "bad"));
+    const stage = new Stage(session, false, (...news) => notices.tell(...news));
     const tools = stageTools(session, stage);
     const controls = new Controls(session);
     const clips = clipList(session);
     const graph = new GraphPane(session);
+    stage.onPick = (node) => graph.showNode(node);
     const timeline = new Timeline(session);
     const transport = new Transport(session, timeline, (news) => notices.tell(news));
     const app = h("main", { class: "app" });
@@ -106,6 +107,7 @@ export function buildApp(session: Session): Stage {
         { keys: ["b"], does: "Skeleton", run: () => tools.buttons.skeleton.click() },
         { keys: ["s"], does: "Sockets", run: () => tools.buttons.sockets.click() },
         { keys: ["t"], does: "Trajectory", run: () => tools.buttons.trail.click() },
+        { keys: ["a"], does: "IK targets", run: () => tools.buttons.targets.click() },
         { keys: ["f"], does: "Frame the character", run: () => stage.reframe() },
         { keys: ["g"], does: "Go to the graph", run: () => goTo("Graph", graph) },
         { keys: ["h"], does: "Go to the timeline", run: () => goTo("Timeline", timeline) },

@@ -53,15 +53,16 @@ export class Notices {
         session.on("refusal", ({ message }) => this.tell(message, "waiting"));
     }
 
-    tell(text: string, tone = "good"): void {
-        this.withdraw(text);
+    /** It takes the place of earlier news on its topic. */
+    tell(text: string, tone = "good", topic = text): void {
+        this.withdraw(topic);
         if (this.news.children.length >= MOST_NEWS) this.news.firstElementChild?.remove();
-        const item = h("p", { class: "signal", "data-tone": tone }, text);
+        const item = h("p", { class: "signal", "data-tone": tone, "data-topic": topic }, text);
         this.news.append(item);
         setTimeout(() => item.remove(), NEWS_MS);
     }
 
-    private withdraw(text: string): void {
-        [...this.news.children].find((item) => item.textContent === text)?.remove();
+    private withdraw(topic: string): void {
+        [...this.news.children].find((item) => item.getAttribute("data-topic") === topic)?.remove();
     }
 }

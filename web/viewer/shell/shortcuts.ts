@@ -18,6 +18,11 @@ const LOCAL: Record<string, [caps: string[], does: string][]> = {
         [["Arrows"], "Orbit; with Shift, pan"],
         [["+", "-"], "Zoom"],
     ],
+    "On an IK handle": [
+        [["Arrows"], "Move it; with Shift, ten times as far"],
+        [["PgUp", "PgDn"], "Away; nearer"],
+        [["Enter"], "Select its node"],
+    ],
     "In the graph": [
         [["Arrows"], "Move to a neighbour; with Shift, pan"],
         [["Enter", "Esc"], "Select; select nothing"],

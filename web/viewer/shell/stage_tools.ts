@@ -2,7 +2,7 @@
 import type { Frame, Graph } from "../protocol";
 import type { Session } from "../session";
 import type { Stage } from "../stage/stage";
-import { h, setAttribute, setText } from "../ui/dom";
+import { h, setAttribute, setShown, setText } from "../ui/dom";
 import { seconds } from "../ui/format";
 import type { IconName } from "../ui/icons";
 import { iconButton } from "../ui/widgets";
@@ -22,7 +22,7 @@ function describe(frame: Frame, graph: Graph): [tone: string, mode: string, what
 
 export function stageTools(session: Session, stage: Stage) {
     const toggle = (
-        option: "skeleton" | "sockets" | "trail",
+        option: "skeleton" | "sockets" | "trail" | "targets",
         name: IconName,
         label: string,
         key: string,
@@ -44,6 +44,7 @@ export function stageTools(session: Session, stage: Stage) {
         skeleton: toggle("skeleton", "skeleton", "Skeleton", "B"),
         sockets: toggle("sockets", "socket", "Sockets", "S"),
         trail: toggle("trail", "trail", "Trajectory", "T"),
+        targets: toggle("targets", "target", "IK targets", "A"),
         frame: iconButton("fit", "Frame the character", () => stage.reframe(), "F"),
     };
     const [mode, what] = [h("b", { class: "signal" }), h("span")];
@@ -52,10 +53,12 @@ export function stageTools(session: Session, stage: Stage) {
         buttons.sockets.disabled = sockets.length === 0;
         buttons.skeleton.disabled = surfaces.length === 0;
     });
+    buttons.targets.hidden = true;
     session.on("online", () => (badge.hidden = true));
     session.on("frame", (frame) => {
         const now = describe(frame, session.graph!);
         badge.hidden = false;
+        if (frame.targets.length > 0) setShown(buttons.targets, true);
         setAttribute(mode, "data-tone", now[0]);
         setText(mode, now[1]);
         setText(what, now[2]);

@@ -16,7 +16,10 @@ export class FollowCamera {
     private anchor = new Vector3();
     private extent = new Vector3(1, 1, 1);
 
-    constructor(element: HTMLElement, changed: () => void) {
+    constructor(
+        element: HTMLElement,
+        private changed: () => void,
+    ) {
         const controls = new OrbitControls(this.camera, element);
         this.controls = controls;
         controls.minDistance = 0.15;
@@ -69,10 +72,17 @@ export class FollowCamera {
             .add(this.controls.target);
     }
 
+    /** While held it only keeps up with its anchor, so that what is dragged stays under the pointer. */
+    hold(held: boolean): void {
+        this.controls.enabled = !held;
+        this.changed();
+    }
+
     /** It keeps up with `anchor` exactly, however fast that goes, and eases towards the box. */
     follow(box: Box3, anchor: Vector3): void {
         this.shift(anchor.clone().sub(this.anchor));
         this.anchor.copy(anchor);
+        if (!this.controls.enabled) return;
         const gap = box.getCenter(this.wanted).clone().sub(this.focus);
         if (gap.length() > 0.7 * this.extent.length()) this.shift(gap);
     }
@@ -80,7 +90,7 @@ export class FollowCamera {
     /** Whether it has further to go. */
     advance(dt: number, paused: boolean): boolean {
         const gap = this.wanted.clone().sub(this.focus);
-        const moving = gap.length() > 0.004;
+        const moving = this.controls.enabled && gap.length() > 0.004;
         const ease = (lag: number) => 1 - Math.exp(-dt / (paused ? LAG.paused : lag));
         if (moving)
             this.shift(gap.multiply({ x: ease(LAG.across), y: ease(LAG.up), z: ease(LAG.across) }));

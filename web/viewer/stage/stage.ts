@@ -16,6 +16,7 @@ import { Assets } from "./assets";
 import { Body } from "./body";
 import { FollowCamera } from "./camera";
 import { Crowd } from "./crowd";
+import { Handles } from "./handles";
 import { Skeleton } from "./skeleton";
 import { readMatrix } from "./skinning";
 import { Studio } from "./studio";
@@ -48,9 +49,18 @@ export class Stage {
         "aria-label": "The character. Arrows orbit; plus and minus zoom.",
     });
     readonly element: HTMLElement;
-    readonly options = { skeleton: false, sockets: false, trail: true, lods: true, bone: -1 };
+    readonly options = {
+        skeleton: false,
+        sockets: false,
+        trail: true,
+        targets: true,
+        lods: true,
+        bone: -1,
+    };
     /** The last frame that reached the canvas. */
     drawn: Frame | null = null;
+    /** Gets the node of a handle that the user has chosen. */
+    onPick: (node: number) => void = () => {};
 
     private renderer: WebGLRenderer | null = null;
     private world = new World();
@@ -62,6 +72,7 @@ export class Stage {
     private placedOver = new Group();
     private view = new FollowCamera(this.canvas, () => this.invalidate());
     private studio: Studio;
+    private handles: Handles;
     private trail = new Trail();
     private labels = liveList(h("div", { class: "stage-labels" }), labelRow);
     private cast: { assets: Assets; body: Body; crowd: Crowd; skeleton: Skeleton } | null = null;
@@ -76,9 +87,23 @@ export class Stage {
     constructor(
         private session: Session,
         private bare: boolean,
-        private report: (problem: string) => void,
+        private tell: (news: string, tone: string, topic?: string) => void,
     ) {
-        this.element = h("div", { class: "stage" }, this.canvas, this.labels.element);
+        this.handles = new Handles(session, {
+            canvas: this.canvas,
+            camera: this.view.camera,
+            scale: this.scaled.scale,
+            hold: (held) => this.view.hold(held),
+            pick: (node) => this.onPick(node),
+            tell,
+        });
+        this.element = h(
+            "div",
+            { class: "stage" },
+            this.canvas,
+            this.labels.element,
+            this.handles.element,
+        );
         this.studio = new Studio(!bare);
         this.world.add(this.studio.object, this.scaled.add(this.placed, this.trail.object));
         this.overlay.add(
@@ -147,7 +172,8 @@ export class Stage {
     }
 
     private async load(scene: Scene): Promise<void> {
-        const report = (problem: string) => scene === this.session.scene && this.report(problem);
+        const report = (problem: string) =>
+            scene === this.session.scene && this.tell(problem, "bad");
         const assets = await Assets.load(scene, report).catch((error: Error) => {
             report(`The model could not be fetched: ${error.message}`);
         });
@@ -243,6 +269,7 @@ export class Stage {
         this.labels.update(
             labels.map(({ name, axes }) => ({ name, at: this.project(axes.position.toArray()) })),
         );
+        this.handles.update(frame, this.options.targets && !this.bare);
         this.drawn = frame;
         // While the world runs, its next frame moves the camera on.
         if (moving && frame.paused) this.invalidate();
