@@ -6,7 +6,8 @@ target_link_libraries(sinew-demo PRIVATE sinew_os sinew_mannequin sinew_io sinew
 target_compile_definitions(sinew-demo PRIVATE
   "LOCOMOTION_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/locomotion.json\""
   "FEET_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/feet.json\""
-  "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\"")
+  "COMBO_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/combo.json\""
+  "REACH_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/reach.json\"")
 sinew_settings(sinew-demo)
 
 add_executable(sinew-custom-node custom_node.c)

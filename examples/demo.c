@@ -169,8 +169,9 @@ int main(int argc, char **argv) {
     }
     export_and_import("mannequin.glb");
     sinew_graph *graph = load_graph("locomotion.json");
-    copy_file(COMBO_GRAPH, "combo.json"); /* These two are to try with the command. */
+    copy_file(COMBO_GRAPH, "combo.json"); /* These three are to try with the command. */
     copy_file(FEET_GRAPH, "feet.json");
+    copy_file(REACH_GRAPH, "reach.json");
     film_a_lap(graph, "demo.gif");
 
     printf("A crowd of %d, each running that graph (%s, best of 30 frames):\n", CROWD,

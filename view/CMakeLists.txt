@@ -31,9 +31,9 @@ sinew_embed(sinew_view_page sv_ ${page_files})
 
 add_library(sinew_view STATIC
   commands.c crowd.c frame.c history.c past.c preview.c publish.c script.c subjects.c support.c
-  timeline.c view.c
+  targets.c timeline.c view.c
   describe/controls.c describe/geometry.c describe/graph.c describe/logic.c describe/nodes.c
-  describe/scene.c
+  describe/scene.c describe/sources.c
   server/guard.c server/message.c server/post.c server/routes.c server/server.c server/socket.c)
 target_include_directories(sinew_view PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(sinew_view SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR})
