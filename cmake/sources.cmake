@@ -92,6 +92,11 @@ if(EXISTS ${from})
   set(files dgif_lib.c egif_lib.c gif_err.c gif_hash.c gifalloc.c openbsd-reallocarray.c)
   list(TRANSFORM files PREPEND ${from}/)
   sinew_dependency(gif GIF INCLUDES ${from} SOURCES ${files})
+  if(MSVC)
+    # It includes this header, and uses nothing from it.
+    file(CONFIGURE OUTPUT ${generated}/gif/unistd.h CONTENT "")
+    target_include_directories(sinew_gif PRIVATE ${generated}/gif)
+  endif()
 endif()
 
 set(from ${SINEW_SOURCES}/cmocka)

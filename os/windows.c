@@ -190,6 +190,7 @@ static unsigned __stdcall enter(void *argument) {
 
 int sos_thread_start(sos_thread *thread, void (*run)(void *user), void *user) {
     *thread = (sos_thread){.run = run, .user = user};
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as numbers. */
     thread->native = (HANDLE)_beginthreadex(NULL, 0, enter, thread, 0, NULL);
     return thread->native ? 0 : ERROR_MAX_THRDS_REACHED;
 }

@@ -76,7 +76,7 @@ if(TARGET sinew_cli)
   add_dependencies(sinew-package sinew_cli)
   install(TARGETS sinew_cli)
 endif()
-if(TARGET sinew_cli AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
+if(TARGET sinew_cli AND NOT WIN32 AND (NOT CMAKE_CROSSCOMPILING OR CMAKE_CROSSCOMPILING_EMULATOR))
   add_custom_command(OUTPUT sinew.1 sinew.bash
     COMMAND sinew_cli --man-page > sinew.1
     COMMAND sinew_cli --bash-completion > sinew.bash

@@ -4,9 +4,14 @@
 #include <io.h>
 #include <math.h>
 
+static HANDLE handle_of(intptr_t number) {
+    return (HANDLE)number; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 int svmc_empty_file(FILE *file) {
     int number = _fileno(file);
-    return GetFileType((HANDLE)_get_osfhandle(number)) == FILE_TYPE_DISK ? _chsize_s(number, 0) : 0;
+    return GetFileType(handle_of(_get_osfhandle(number))) == FILE_TYPE_DISK ? _chsize_s(number, 0)
+                                                                            : 0;
 }
 
 /* Otherwise another program could bind the same port, and take the packets. */
@@ -50,17 +55,17 @@ int svmc_watcher_open(svmc_watcher *watcher) {
 }
 
 void svmc_watcher_close(svmc_watcher *watcher) {
-    for (int i = 0; i < 2; i++) CloseHandle((HANDLE)watcher->handles[i]);
+    for (int i = 0; i < 2; i++) CloseHandle(handle_of(watcher->handles[i]));
 }
 
 void svmc_watcher_end(svmc_watcher *watcher) {
-    SetEvent((HANDLE)watcher->handles[ENDED]);
+    SetEvent(handle_of(watcher->handles[ENDED]));
 }
 
 /* Selecting sets the event at once for a socket that has something waiting. */
 bool svmc_watch(svmc_watcher *watcher, const svmc_socket *sockets, uint32_t count, double seconds,
                 bool *ready) {
-    HANDLE events[] = {(HANDLE)watcher->handles[ENDED], (HANDLE)watcher->handles[READABLE]};
+    HANDLE events[] = {handle_of(watcher->handles[ENDED]), handle_of(watcher->handles[READABLE])};
     for (uint32_t i = 0; i < count; i++) {
         ready[i] = sockets[i] != SVMC_NO_SOCKET;
         if (ready[i]) WSAEventSelect((SOCKET)sockets[i], events[READABLE], FD_READ);

@@ -43,6 +43,7 @@ static unsigned __stdcall enter(void *argument) {
 }
 
 bool sn_threads_add(sn_threads *threads) {
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): the C library gives handles as numbers. */
     HANDLE thread = (HANDLE)_beginthreadex(NULL, 0, enter, threads, 0, NULL);
     if (thread) threads->started[threads->count++] = thread;
     return thread != NULL;
