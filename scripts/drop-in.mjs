@@ -39,6 +39,15 @@ const OPENING = `#ifndef _GNU_SOURCE
 #elif defined(__x86_64__) || defined(_M_X64)
 #include <immintrin.h>
 #endif
+
+/* Before release 19, clang-cl declares only the intrinsics that its flags allow. */
+#if defined(__clang__) && defined(_MSC_VER) && defined(_M_X64)
+#include <smmintrin.h>
+
+#include <avxintrin.h>
+
+#include <avx2intrin.h>
+#endif
 `;
 
 const PLAIN = [
@@ -69,6 +78,9 @@ const AVX2 = [
 #endif
 `,
 ];
+
+// It comes last, as <windows.h> takes everyday words for its macros.
+const WINDOWS_FILE = "src/base/threads_windows.c";
 
 /** @param {string} path */
 const read = (path) => readFileSync(join(root, path), "utf8");
@@ -157,15 +169,16 @@ const publicHeaders = [...headers];
 
 const files = readdirSync(join(root, "src"), { recursive: true, encoding: "utf8" })
     .map((name) => `src/${name}`)
-    .filter((path) => path.endsWith(".c") && path !== AVX2_FILE)
+    .filter((path) => path.endsWith(".c") && path !== AVX2_FILE && path !== WINDOWS_FILE)
     .sort();
 const plain = files.map((path) => isolate(path, headers)).join("");
 const avx2 = isolate(AVX2_FILE, headers);
+const windows = isolate(WINDOWS_FILE, headers);
 const privateHeaders = joined([...headers].slice(publicHeaders.length));
 
 const version = /project\(sinew VERSION (\S+)/.exec(read("CMakeLists.txt"))?.[1];
 const notice = `/* The core of sinew ${version}, generated from its sources by scripts/drop-in.mjs.
- * Compile sinew.c as C11 or later, and link the maths library and threads.
+ * Compile sinew.c as C11 or later, and except on Windows, link the maths library and threads.
  *
 ${read("LICENSE").trim().replace(/^/gm, " * ").replace(/ +$/gm, "")}
  */
@@ -179,6 +192,14 @@ writeFileSync(
 );
 writeFileSync(
     join(folder, "sinew.c"),
-    [notice, OPENING, PLAIN[0], privateHeaders, plain, PLAIN[1], AVX2[0], avx2, AVX2[1]].join("\n"),
+    [
+        notice,
+        OPENING,
+        [PLAIN[0], privateHeaders, plain, PLAIN[1]],
+        [AVX2[0], avx2, AVX2[1]],
+        windows,
+    ]
+        .flat()
+        .join("\n"),
 );
 console.log(`Wrote sinew.c and sinew.h in ${folder}`);
