@@ -31,8 +31,8 @@ void write_graph(const char *path, const char *rest);
 char *read_file(const char *path, size_t *size);
 bool file_exists(const char *path);
 
-/* $SINEW_COMMAND may name another platform's build, in its emulator. This skips a test of what
- * Windows lacks. */
+/* $SINEW_COMMAND may name another platform's build, in its emulator. This skips a test that
+ * holds for this one alone. */
 void needs_native_command(void);
 
 /* What the latest run printed. */

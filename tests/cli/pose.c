@@ -104,6 +104,7 @@ static void an_additive_adds_the_difference_from_its_base(void **state) {
 
 static void every_instruction_set_prints_the_same_or_is_refused(void **state) {
     (void)state;
+    needs_native_command();
     const char *form = "pose arm.gltf --clip 2 --clip 1 --time 0.3 --vertices --json --isa %s";
     char words[128], *first = NULL;
     for (sinew_isa isa = SINEW_ISA_BEST; sinew_isa_name(isa); isa++) {
