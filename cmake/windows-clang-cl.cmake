@@ -14,10 +14,13 @@ set(CMAKE_RC_COMPILER llvm-rc)
 
 set(wine_headers /usr/include/wine/wine)
 set(CMAKE_C_FLAGS_INIT "/imsvc${wine_headers}/msvcrt /imsvc${wine_headers}/windows -D_UCRT /GS- /Zl")
-set(wine_libraries ucrtbase winecrt0 kernel32 ntdll ws2_32 shell32 advapi32)
-list(TRANSFORM wine_libraries REPLACE ".+" "/usr/lib/x86_64-linux-gnu/wine/x86_64-windows/lib\\0.a")
-list(JOIN wine_libraries " " wine_libraries)
-set(CMAKE_C_STANDARD_LIBRARIES ${wine_libraries} CACHE STRING "")
+set(wine_libraries /usr/lib/x86_64-linux-gnu/wine/x86_64-windows)
+set(standard ucrtbase winecrt0 kernel32 ntdll shell32 advapi32)
+list(TRANSFORM standard REPLACE ".+" "${wine_libraries}/lib\\0.a")
+list(JOIN standard " " standard)
+set(CMAKE_C_STANDARD_LIBRARIES ${standard} CACHE STRING "")
+file(CREATE_LINK ${wine_libraries}/libws2_32.a ${CMAKE_BINARY_DIR}/ws2_32.lib SYMBOLIC)
+
 # Code that uses floats refers to _fltused, and never reads it.
 set(CMAKE_EXE_LINKER_FLAGS_INIT "/nodefaultlib /manifest:no /alternatename:_fltused=__ImageBase")
 set(CMAKE_SHARED_LINKER_FLAGS_INIT "${CMAKE_EXE_LINKER_FLAGS_INIT} /noentry")

@@ -70,6 +70,14 @@ static void enter_hostile_mode(void) {
 #endif
 }
 
+/* MinGW's fesetenv would leave SSE as it is. */
+static void leave_hostile_mode(void) {
+    fesetround(FE_TONEAREST);
+#ifdef __SSE2__
+    _mm_setcsr(_mm_getcsr() & ~0x8040u);
+#endif
+}
+
 static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
     character *planned = calloc(PLANS, sizeof *planned);
     sinew_evaluation evaluations[PLANS];
@@ -87,8 +95,6 @@ static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool 
             .bones = i % 9 ? NULL : s->bone_sets[mesh]};
     }
 
-    fenv_t usual;
-    fegetenv(&usual);
     if (hostile) enter_hostile_mode();
     sinew_evaluator *evaluator;
     sinew_evaluator_desc desc = {.threads = threads, .isa = isa};
@@ -100,7 +106,7 @@ static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool 
     absorb_pack(&hash, s->model);
     for (uint32_t i = 0; i < PLANS; i++)
         absorb_character(&hash, evaluations[i].mesh, &planned[i], isa);
-    fesetenv(&usual);
+    leave_hostile_mode();
     free(planned);
     return hash;
 }
@@ -139,8 +145,6 @@ static uint64_t run_world(const scene *s, const show *own, sinew_world_desc worl
     rng r = {3};
     for (int i = 0; i < FRAMES * CAST; i++) cues[i / CAST][i % CAST] = draw_cue(&r);
 
-    fenv_t usual;
-    fegetenv(&usual);
     if (hostile) enter_hostile_mode();
     sinew_graph *graph = own->make_graph(s);
     sinew_world *world;
@@ -159,7 +163,7 @@ static uint64_t run_world(const scene *s, const show *own, sinew_world_desc worl
     }
     sinew_world_destroy(world);
     sinew_graph_release(graph);
-    fesetenv(&usual);
+    leave_hostile_mode();
     return hash;
 }
 
@@ -195,11 +199,9 @@ static uint64_t run_events(const scene *s, sinew_isa isa, uint32_t threads, bool
 
 static uint64_t run_avatars(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
     (void)s;
-    fenv_t usual;
-    fegetenv(&usual);
     uint64_t hash = run_troupe((sinew_world_desc){.threads = threads, .isa = isa},
                                hostile ? enter_hostile_mode : NULL);
-    fesetenv(&usual);
+    leave_hostile_mode();
     return hash;
 }
 
@@ -240,12 +242,10 @@ static void check_crowd(const scene *s, sinew_isa isa) {
     for (uint32_t i = 0; i < CROWD_WAYS; i++) {
         crowd_way way = (crowd_way)((i + isa) % CROWD_WAYS);
         crowd *c = crowd_create();
-        fenv_t usual;
-        fegetenv(&usual);
         if (way == IN_PHASES) enter_hostile_mode();
         crowd_open(c, s, (sinew_world_desc){.threads = thread_counts[i], .isa = isa});
         crowd_run(c, way, CROWD_FRAMES);
-        fesetenv(&usual);
+        leave_hostile_mode();
         judge("crowd", isa, thread_counts[i], ways[way], c->hash, GOLDEN_CROWD);
         if (!crowd_was_lively(c)) printf("too little happened in the crowd\n");
         failed += !crowd_was_lively(c);
