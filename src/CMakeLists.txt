@@ -139,6 +139,7 @@ add_library(sinew STATIC
   ik/frames.c
   ik/legs.c
   ik/look_at.c
+  ik/prints.c
   ik/sole.c
   ik/standing.c
   ik/twist.c

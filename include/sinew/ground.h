@@ -23,7 +23,7 @@ typedef struct sinew_ground_query {
 } sinew_ground_query;
 
 /* For one operation on one character. */
-#define SINEW_MAX_GROUND_QUERIES 40
+#define SINEW_MAX_GROUND_QUERIES 80
 
 /* Answers the queries of a batch of characters. Like a node it runs on any thread, on several at
  * once, and must not call the world. The same ray must get the same answer within a frame. */

@@ -26,7 +26,8 @@ sinew_result sn_prepare_footing(const sinew_feet_options *options, const sn_legs
     TRY(complete(&own->max_slip, 0.3 * legs->length, 1e9, "max_slip", error));
     TRY(complete(&own->max_tilt, SINEW_PI / 4, SINEW_PI / 2, "max_tilt", error));
     TRY(complete(&own->smooth, 0.07, 1e9, "smooth", error));
-    footing->level = sinew_quat_from_axis_angle(SN_UP, 2.0 * own->max_tilt).w;
+    sinew_quat tilt = sinew_quat_from_axis_angle(SN_UP, 2.0 * own->max_tilt);
+    footing->steepest = tilt.y / sn_larger(tilt.w, 1e-3f);
     return SINEW_OK;
 }
 
@@ -61,7 +62,10 @@ void sinew_feet_destroy(sinew_feet *feet) {
 }
 
 void sinew_feet_reset(sinew_feet *feet) {
-    if (feet) feet->before->started = feet->has_asked = false;
+    if (feet) {
+        memset(feet->before, 0, sizeof(sn_footfall));
+        feet->has_asked = false;
+    }
 }
 
 sinew_result sinew_feet_ask(sinew_feet *feet, const sinew_pose *pose, sinew_transform world,

@@ -67,6 +67,12 @@ static inline sinew_quat sn_quat_of(sinew_vec3 axis, float w) {
     return (sinew_quat){axis.x, axis.y, axis.z, w};
 }
 
+/* In floats, for one that is far from zero. */
+SN_INLINE sinew_quat sn_normalized(sinew_quat q) {
+    float scale = 1 / sqrtf((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
+    return (sinew_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
+}
+
 /* The part of `v` at right angles to a unit vector. */
 static inline sinew_vec3 sn_across(sinew_vec3 v, sinew_vec3 unit) {
     return sn_moved(v, unit, -sn_dot_float(v, unit));

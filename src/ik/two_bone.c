@@ -80,13 +80,7 @@ SN_INLINE float softened(float distance, float length, float soften) {
     return beyond <= 0 ? distance : hard + soft * (beyond / sqrtf(soft * soft + beyond * beyond));
 }
 
-/* The turns here are of any length, and each is normalised once, as it is stored. */
-SN_INLINE sinew_quat normalized(sinew_quat q) {
-    float scale = 1 / sqrtf((q.x * q.x + q.y * q.y) + (q.z * q.z + q.w * q.w));
-    return (sinew_quat){q.x * scale, q.y * scale, q.z * scale, q.w * scale};
-}
-
-/* Between unit vectors. */
+/* Between unit vectors. Turns here are of any length, and are normalised as they are stored. */
 SN_INLINE sinew_quat turn_onto(sinew_vec3 from, sinew_vec3 to) {
     float w = 1 + sn_dot_float(from, to);
     return w > OPPOSITE ? sn_quat_of(sn_cross(from, to), w) : sn_turn_between_any(from, to);
@@ -123,7 +117,7 @@ SN_RARE void stretch(sinew_posing *posing, const sinew_limb *limb, float factor)
 SN_RARE sinew_quat turned_middle(sn_rig rig, const sinew_limb *limb, const sinew_transform *span,
                                  sinew_quat bend) {
     sinew_transform local = sn_local_in(rig, limb->middle.index);
-    return sn_turned(&local, span, normalized(bend));
+    return sn_turned(&local, span, sn_normalized(bend));
 }
 
 /* `frame` is the middle joint's, once it has turned. */
@@ -136,7 +130,7 @@ static void turn_end(sinew_posing *posing, const sinew_limb *limb, const sinew_t
         above = sn_frame_under(frame, long_span(rig, limb->middle.index, parent));
     sn_put_rotation(
         posing, limb->end.index,
-        normalized(sn_turn_past(sn_product(sn_inverse(above.rotation), rotation), above.scale)));
+        sn_normalized(sn_turn_past(sn_product(sn_inverse(above.rotation), rotation), above.scale)));
 }
 
 void sn_reach(sinew_posing *posing, const sinew_limb *limb, const sn_reaching *reaching) {
@@ -178,9 +172,9 @@ void sn_reach(sinew_posing *posing, const sinew_limb *limb, const sn_reaching *r
                   ? aim_at_pole(whole, line, hinge, sn_by(reaching->pole, unit))
                   : turn_onto(whole, line);
     }
-    sn_put_rotation(posing, limb->root.index, normalized(sn_product(root.rotation, aim)));
+    sn_put_rotation(posing, limb->root.index, sn_normalized(sn_product(root.rotation, aim)));
     bend = sn_turn_past(bend, root.scale);
-    sinew_quat turned = normalized(sn_product(bend, middle.rotation));
+    sinew_quat turned = sn_normalized(sn_product(bend, middle.rotation));
     sn_put_rotation(posing, limb->middle.index,
                     sn_parent_in(rig, limb->middle.index) == limb->root.index
                         ? turned

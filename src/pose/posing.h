@@ -8,7 +8,7 @@
 enum { SN_SPARE_POSES = 3 };
 
 /* A call's questions about the ground, and room for a built-in one to keep its work meanwhile. */
-enum { SN_MEMO_BYTES = 3584 };
+enum { SN_MEMO_BYTES = 4096 };
 
 typedef struct sn_asking {
     sinew_ground_query *queries;

@@ -54,8 +54,9 @@ static void list_feet(listing *list, const sinew_call *call) {
     for (uint32_t i = 0; i < legs->count; i++) {
         const sn_foot *foot = &footfall->feet[i];
         sinew_transform print = sn_frame_under(
-            &footfall->world,
-            (sinew_transform){foot->print, sn_print_turn(foot->normal, foot->heading), {1, 1, 1}});
+            &footfall->world, (sinew_transform){foot->print.point,
+                                                sn_print_turn(foot->print.slope, foot->heading),
+                                                {1, 1, 1}});
         add(list,
             (sinew_ik_target){
                 (int32_t)node->index,

@@ -85,6 +85,10 @@ static void prefetch_rest(const sn_job *job, const sn_character *next) {
         prefetch_lines(sn_part(instance->state, sn_show_count(instance) ? layout->shows : 0), 3);
     }
     prefetch_lines(instance->ops, 3);
+    if (instance->graph->historian_count) {
+        prefetch_lines(instance->arguments, 2);
+        prefetch_lines(instance->history, 9);
+    }
     if (!(job->tasks & SN_EVALUATE)) return;
     sn_prefetch(next->front, 0);
     sn_prefetch(next->front, next->kit->lanes);

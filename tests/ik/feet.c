@@ -74,7 +74,7 @@ static void on_stairs_and_slopes_a_planted_foot_neither_drifts_nor_sinks(void **
     for (uint32_t i = 0; i < COUNT(hikes); i++) {
         hike h = hikes[i];
         h.start = 0.037 * i;
-        h.seconds = 4;
+        h.seconds = i == 0 || i == 3 ? 10 : 4;
         h.contact = 0.005;
         hike_result result;
         expect_ok(hike_measure(&h, &result, &last_error));
@@ -82,6 +82,8 @@ static void on_stairs_and_slopes_a_planted_foot_neither_drifts_nor_sinks(void **
                       1e3 * result.sink);
         assert_true(result.stances >= 7 && result.drift < 0.005 && result.sink < 0.005);
         if (h.ground != STAIRS) assert_true(result.hover < 0.006 && result.swing_sink < 0.005);
+        /* Only the first step of each foot cannot be foreseen. */
+        if (i == 0 || i == 3) assert_true(result.perches <= 2 && result.leap < 0.1);
         if (i > 0 && i != 4) continue;
         /* The body jumps a whole step at each riser, and the hips must not. */
         assert_true(result.jolt < 0.035);

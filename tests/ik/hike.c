@@ -56,6 +56,7 @@ typedef struct walker {
     sinew_vec3 *skins[2][2]; /* In world space: of each character, now and a frame ago. */
     sinew_matrix *joints;
     double slides[2][3];
+    double best_support[2];
     bool planted[2];
 } walker;
 
@@ -101,15 +102,26 @@ static sinew_result skin(walker *w, int who, sinew_error *error) {
     return SINEW_OK;
 }
 
+static void widen(double range[2], double value) {
+    range[0] = fmin(range[0], value);
+    range[1] = fmax(range[1], value);
+}
+
 static void measure_foot(walker *w, int side, hike_result *result) {
     const hike *h = w->h;
     const sinew_vec3 *now = w->skins[PLACED][0], *before = w->skins[PLACED][1],
                      *twin = w->skins[TWIN][0], *twin_before = w->skins[TWIN][1];
     uint32_t bearing = 0;
-    double lowest = INFINITY, depth = -INFINITY;
+    double lowest = INFINITY, depth = -INFINITY, rise = 0, count = 0;
+    double borne[2] = {INFINITY, -INFINITY}, whole[2] = {INFINITY, -INFINITY};
     for (uint32_t i = 0; i < w->vertex_count; i++) {
         if (w->sides[i] != side) continue;
-        depth = fmax(depth, depth_of(h->ground, now[i]));
+        double own = depth_of(h->ground, now[i]);
+        depth = fmax(depth, own);
+        rise += now[i].y - before[i].y;
+        count++;
+        widen(whole, now[i].z);
+        if (own > -0.03) widen(borne, now[i].z);
         if (fmax(twin[i].y, twin_before[i].y) >= lowest) continue;
         lowest = fmax(twin[i].y, twin_before[i].y);
         bearing = i;
@@ -127,6 +139,10 @@ static void measure_foot(walker *w, int side, hike_result *result) {
         slide[0] = slide[1] = slide[2] = 0;
     }
     result->stances += planted && !w->planted[side];
+    result->perches += !planted && w->planted[side] && w->best_support[side] < 1.0 / 3;
+    w->best_support[side] =
+        planted ? fmax(w->best_support[side], (borne[1] - borne[0]) / (whole[1] - whole[0])) : 0;
+    result->leap = fmax(result->leap, fabs(rise / count));
     w->planted[side] = planted;
     double *worst = planted ? &result->sink : &result->swing_sink;
     if (!(depth <= *worst)) *worst = depth;

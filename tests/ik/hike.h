@@ -30,7 +30,8 @@ typedef struct hike_result {
     double hover;      /* Of its lowest vertex. */
     double swing_sink; /* Of a foot in the air, from the nearest surface. */
     double jolt;       /* Of the hips: the change of their rise between two frames. */
-    uint32_t stances;
+    double leap;       /* Of a foot: the most that it rises or falls in a frame. */
+    uint32_t stances, perches; /* In the second, under a third of the sole ever has ground. */
 } hike_result;
 
 sinew_result hike_measure(const hike *h, hike_result *result, sinew_error *error);
