@@ -56,7 +56,7 @@ typedef struct sinew_feet_options {
     float max_tilt;    /* Of a sole. 0: 45 degrees. */
     float smooth;      /* The half-life of the pelvis's easing, in seconds. 0: 0.07. */
     bool no_lock;      /* Planted feet slide as the pose has them. */
-    bool no_corners;   /* Ask under the two ends of a sole, not under its four corners. */
+    bool corners;      /* Always ask under a sole's four corners, not only near edges or at rest. */
     uint64_t reserved[4];
 } sinew_feet_options;
 

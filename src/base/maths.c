@@ -71,7 +71,7 @@ bool sn_quat_is_zero(sinew_quat q) {
 }
 
 sinew_quat sn_quat_make_unit(sinew_quat q) {
-    bool keep = !sn_all_finite(&q, 4) || sn_quat_is_zero(q) || fabs(sn_quat_dot(q, q) - 1) < 4e-7;
+    bool keep = fabs(sn_quat_dot(q, q) - 1) < 4e-7 || !sn_all_finite(&q, 4) || sn_quat_is_zero(q);
     return keep ? q : sinew_quat_normalize(q);
 }
 

@@ -90,6 +90,7 @@ static void lay_print(const footing *f) {
         crest = sn_smaller(crest, sn_height_on(hit, print->point));
     }
     print->point.y = sn_larger(rest, crest);
+    if (rest - crest > EDGE * f->leg) f->memo->step.after->wariness = WARY_SECONDS;
 }
 
 /* A sole rests on whatever is highest under it, so that should be under its middle too. If it will

@@ -48,7 +48,7 @@ typedef struct sn_foot {
     sn_bearing landing;
     float swing, airborne;
     float nudge; /* Along its heading, to land on a tread and not on an edge. */
-    uint32_t planted;
+    uint16_t planted, on_corners;
 } sn_foot;
 
 /* What one frame leaves for the next: plain data, and zero at the start. */

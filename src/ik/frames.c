@@ -1,7 +1,7 @@
 #include "ik/frames.h"
 
 sinew_transform sn_model_frame(sn_rig rig, int32_t bone) {
-    return sn_span(rig, SINEW_NONE, bone);
+    return sn_frame_within(rig, SINEW_NONE, bone);
 }
 
 sinew_vec3 sn_pivot_axis(const sinew_mesh *mesh, int32_t bone, sinew_vec3 axis) {

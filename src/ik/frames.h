@@ -30,6 +30,14 @@ static inline sn_rig sn_resting_rig(const sinew_mesh *mesh) {
     return (sn_rig){mesh->skeleton, sn_rest_pose(mesh, false)};
 }
 
+/* As sinew_posing_has. */
+static inline bool sn_is_posed(const sinew_posing *posing, sinew_skeleton_bone bone) {
+    const sinew_mesh *mesh = posing->blender->mesh;
+    sinew_mesh_bone own = {
+        sn_map_index(mesh->binding.from_skeleton, mesh->skeleton->bones.count, bone.index)};
+    return own.index != SINEW_NONE && sn_is_animated(posing, own);
+}
+
 static inline int32_t sn_parent_in(sn_rig rig, int32_t bone) {
     return rig.skeleton->bones.items[bone].parent;
 }
@@ -98,12 +106,16 @@ SN_INLINE sinew_quat sn_turn_past(sinew_quat turn, sinew_vec3 scale) {
 }
 
 SN_INLINE sinew_transform sn_frame_under(const sinew_transform *parent, sinew_transform local) {
+    if (sn_is_one(parent->scale))
+        return (sinew_transform){
+            sn_add(parent->translation, sn_rotate(parent->rotation, local.translation)),
+            sn_product(parent->rotation, local.rotation), local.scale};
     local.rotation = sn_turn_past(local.rotation, parent->scale);
     return sn_compose(parent, &local);
 }
 
 /* A bone in the frame of one that is above it, or with SINEW_NONE, in model space. */
-SN_INLINE sinew_transform sn_span(sn_rig rig, int32_t above, int32_t bone) {
+SN_INLINE sinew_transform sn_frame_within(sn_rig rig, int32_t above, int32_t bone) {
     if (bone == above) return (sinew_transform){{0, 0, 0}, {0, 0, 0, 1}, {1, 1, 1}};
     sinew_transform span = sn_local_in(rig, bone);
     while ((bone = sn_parent_in(rig, bone)) != above) {

@@ -68,13 +68,14 @@ void sn_look_at(sinew_posing *posing, const sinew_look_at_desc *desc) {
     sn_rig rig = sn_posed_rig(posing);
     const sinew_look_joint *last = desc->joints + desc->joint_count - 1;
     int32_t above = sn_parent_in(rig, desc->joints->bone.index);
-    sinew_transform frame = sn_model_frame(rig, above), head = sn_model_frame(rig, last->bone.index);
+    sinew_transform frame = sn_model_frame(rig, above),
+                    head = sn_model_frame(rig, last->bone.index);
     sinew_vec3 up = sn_direction(sn_offset_from(&frame, desc->up), SN_UP),
                forward = sn_unit(sn_offset_from(&head, desc->forward)),
                eye = sn_point_in(&head, desc->offset);
     angles most = {0, 0}, done = {0, 0};
     for (const sinew_look_joint *joint = desc->joints; joint <= last; joint++) {
-        frame = sn_frame_under(&frame, sn_span(rig, above, joint->bone.index));
+        frame = sn_frame_under(&frame, sn_frame_within(rig, above, joint->bone.index));
         above = joint->bone.index;
         sinew_vec3 to_eye = sn_subtract(eye, frame.translation),
                    to = sn_subtract(desc->target, frame.translation),

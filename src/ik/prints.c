@@ -28,31 +28,36 @@ static sn_bearing flattened(sinew_vec3 v) {
 
 /* From the last frame's model space to this one's. */
 typedef struct carrier {
-    sinew_matrix change;
+    sinew_vec3 axes[3], origin;
     sinew_quat turn;
     float dt, pace; /* The second is 1 over the first, or 0. */
 } carrier;
 
-static carrier carrier_for(const sn_stepping *step) {
+SN_INLINE void find_axes(const sinew_transform *frame, sinew_vec3 axes[3]) {
+    sinew_quat q = frame->rotation;
+    float x = q.x + q.x, y = q.y + q.y, z = q.z + q.z;
+    axes[0] = sn_by((sinew_vec3){1 - (q.y * y + q.z * z), q.x * y + q.w * z, q.x * z - q.w * y},
+                    frame->scale.x);
+    axes[1] = sn_by((sinew_vec3){q.x * y - q.w * z, 1 - (q.x * x + q.z * z), q.y * z + q.w * x},
+                    frame->scale.y);
+    axes[2] = sn_by((sinew_vec3){q.x * z + q.w * y, q.y * z - q.w * x, 1 - (q.x * x + q.y * y)},
+                    frame->scale.z);
+}
+
+static void make_carrier(const sn_stepping *step, carrier *c) {
     const sinew_transform *before = &step->before->world, *now = &step->world;
-    sinew_transform change = {
-        sn_offset_into(now, sn_subtract(before->translation, now->translation)),
-        sn_product(sn_inverse(now->rotation), before->rotation), before->scale};
-    if (!sn_is_one(now->scale)) change.scale = sn_unscaled(before->scale, now->scale);
-    float dt = (float)sn_min(step->dt, 1e3);
-    return (carrier){sinew_matrix_from_transform(change), change.rotation, dt,
-                     dt > 1e-6f ? 1 / dt : 0};
+    c->origin = sn_offset_into(now, sn_subtract(before->translation, now->translation));
+    c->turn = sn_product(sn_inverse(now->rotation), before->rotation);
+    find_axes(&(sinew_transform){SN_ZERO, c->turn,
+                                 sn_is_one(now->scale) ? before->scale
+                                                       : sn_unscaled(before->scale, now->scale)},
+              c->axes);
+    c->dt = (float)sn_min(step->dt, 1e3);
+    c->pace = c->dt > 1e-6f ? 1 / c->dt : 0;
 }
 
 SN_INLINE sinew_vec3 carried_way(const carrier *c, sinew_vec3 v) {
-    const float(*m)[4] = c->change.rows;
-    return (sinew_vec3){m[0][0] * v.x + m[0][1] * v.y + m[0][2] * v.z,
-                        m[1][0] * v.x + m[1][1] * v.y + m[1][2] * v.z,
-                        m[2][0] * v.x + m[2][1] * v.y + m[2][2] * v.z};
-}
-
-SN_INLINE sinew_vec3 old_origin(const carrier *c) {
-    return (sinew_vec3){c->change.rows[0][3], c->change.rows[1][3], c->change.rows[2][3]};
+    return sn_moved(sn_moved(sn_by(c->axes[0], v.x), c->axes[1], v.y), c->axes[2], v.z);
 }
 
 static void settle(const sn_posed_foot *posed, sn_foot *foot) {
@@ -113,7 +118,9 @@ static speeds follow(sn_step_memo *memo, uint32_t index, const carrier *c) {
     sinew_vec3 shift = SN_ZERO;
     *foot = c ? *before : (sn_foot){.yaw = NO_YAW};
     if (c) {
-        sinew_vec3 origin = sn_moved(old_origin(c), carried_way(c, before->velocity), c->dt);
+        sinew_vec3 origin = sn_is_zero(before->velocity)
+                                ? c->origin
+                                : sn_moved(c->origin, carried_way(c, before->velocity), c->dt);
         own->carried =
             (sn_plane){sn_add(origin, carried_way(c, before->print.point)),
                        sn_slope_of(carried_way(
@@ -166,13 +173,17 @@ static void add_scouts(sn_foot_memo *own, const sn_foot *foot, const speeds *v, 
 static void aim_rays(sn_step_memo *memo, uint32_t index, const speeds *v) {
     const sn_stepping *step = &memo->step;
     const sinew_feet_options *options = &step->footing->options;
-    const sn_foot *foot = &step->after->feet[index];
+    sn_foot *foot = &step->after->feet[index];
     sn_foot_memo *own = &memo->feet[index];
     sn_bearing half = step->legs->items[index].shoe.half_size;
     own->ray_count = 0;
-    own->sole_rays = options->no_corners ? 2 : 4;
+    /* On the move over smooth ground, two rays will do. The choice holds through a stance. */
+    if (!own->stays)
+        foot->on_corners = options->corners || step->before->wariness > 0 ||
+                           flat_length(v->body) < options->lock_speed;
+    own->sole_rays = foot->on_corners ? 4 : 2;
     for (uint32_t k = 0; k < own->sole_rays; k++) {
-        float side = options->no_corners ? 0 : k & 2 ? half.x : -half.x;
+        float side = !foot->on_corners ? 0 : k & 2 ? half.x : -half.x;
         add_ray(own, foot->print.point,
                 (sn_bearing){side, (k & 1 ? ROLL_ROOM : -ROLL_ROOM) * half.z}, foot->heading);
     }
@@ -210,8 +221,7 @@ static sinew_ground_query *write_rays(const sn_step_memo *memo, const sn_foot_me
 uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
                        sinew_ground_query *queries) {
     const sn_stepping *step = &memo->step;
-    sinew_matrix world = sinew_matrix_from_transform(step->world);
-    EACH(i, 3) memo->axes[i] = (sinew_vec3){world.rows[0][i], world.rows[1][i], world.rows[2][i]};
+    find_axes(&step->world, memo->axes);
     float square = sn_dot_float(memo->axes[1], memo->axes[1]);
     memo->has_legs =
         square > 1e-24f && square < 1e24f && sn_read_legs(posing, step->legs, &memo->standing);
@@ -223,11 +233,11 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
     memo->decay = step->after->wariness = 0;
     carrier carried, *c = step->before->started ? &carried : NULL;
     if (c) {
-        carried = carrier_for(step);
+        make_carrier(step, c);
         memo->turn = c->turn;
         memo->raised =
-            sn_add(old_origin(c), carried_way(c, sn_moved((sinew_vec3){0, step->before->raise, 0},
-                                                          step->before->feet[0].velocity, c->dt)));
+            sn_add(c->origin, carried_way(c, sn_moved((sinew_vec3){0, step->before->raise, 0},
+                                                      step->before->feet[0].velocity, c->dt)));
         memo->decay = (float)sn_decay(step->dt, step->footing->options.smooth);
         step->after->wariness = sn_larger(0, step->before->wariness - c->dt);
     }

@@ -147,7 +147,7 @@ sn_posed_foot sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe,
     sinew_transform toes = *foot;
     if (shoe->toes.index != SINEW_NONE) {
         const sinew_mesh *mesh = posing->blender->mesh;
-        if (sinew_posing_has(posing, shoe->toes)) {
+        if (sn_is_posed(posing, shoe->toes)) {
             toes = sn_frame_under(foot, sn_local_in(sn_posed_rig(posing), shoe->toes.index));
         } else if (sn_index_below(shoe->toes.index, mesh->skeleton->bones.count)) {
             toes = sn_frame_under(foot, sn_local_in(sn_resting_rig(mesh), shoe->toes.index));
@@ -157,10 +157,12 @@ sn_posed_foot sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe,
     sinew_vec3 a = height_in(foot), b = height_in(&toes),
                apart = sn_subtract(toes.translation, foot->translation);
     float heights[SN_SHOE_POINTS], lowest = FLT_MAX;
-    for (int i = 0; i < SN_SHOE_POINTS; i++) {
-        heights[i] = (a.x * rows[0][i] + a.y * rows[1][i] + a.z * rows[2][i]) +
-                     (b.x * rows[3][i] + b.y * rows[4][i] + b.z * rows[5][i]) +
-                     apart.y * rows[SN_TOES_WEIGHT][i];
+    for (uint32_t first = 0; first < shoe->count; first += 4) {
+        for (size_t i = first; i < (size_t)first + 4; i++) {
+            heights[i] = (a.x * rows[0][i] + a.y * rows[1][i] + a.z * rows[2][i]) +
+                         (b.x * rows[3][i] + b.y * rows[4][i] + b.z * rows[5][i]) +
+                         apart.y * rows[SN_TOES_WEIGHT][i];
+        }
     }
     for (uint32_t i = 0; i < shoe->count; i++) lowest = heights[i] < lowest ? heights[i] : lowest;
 

@@ -7,16 +7,16 @@
 void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
                   sn_posed_limb *out) {
     sinew_transform middle =
-        sn_frame_under(root, sn_span(rig, limb->root.index, limb->middle.index));
+        sn_frame_under(root, sn_frame_within(rig, limb->root.index, limb->middle.index));
     out->frames[SN_END] =
-        sn_frame_under(&middle, sn_span(rig, limb->middle.index, limb->end.index));
+        sn_frame_under(&middle, sn_frame_within(rig, limb->middle.index, limb->end.index));
     out->frames[SN_MIDDLE] = middle;
     out->frames[SN_ROOT] = *root;
 }
 
 bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *standing) {
     for (uint32_t i = 0; i < legs->count; i++) {
-        if (!sinew_posing_has(posing, legs->items[i].limb.end)) return false;
+        if (!sn_is_posed(posing, legs->items[i].limb.end)) return false;
     }
     sn_rig rig = sn_posed_rig(posing);
     standing->above_pelvis = sn_model_frame(rig, sn_parent_in(rig, legs->pelvis));
@@ -26,7 +26,7 @@ bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *
         const sinew_limb *limb = &legs->items[i].limb;
         struct sn_standing_leg *leg = &standing->legs[i];
         sinew_transform root =
-            sn_frame_under(&pelvis, sn_span(rig, legs->pelvis, limb->root.index));
+            sn_frame_under(&pelvis, sn_frame_within(rig, legs->pelvis, limb->root.index));
         sn_pose_limb(rig, limb, &root, &leg->posed);
         leg->target = leg->posed.frames[SN_END].translation;
         leg->slack = 0;

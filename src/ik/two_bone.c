@@ -36,7 +36,7 @@ sinew_result sn_prepare_limb(const sinew_mesh *mesh, sinew_limb *limb, sinew_err
 }
 
 SN_RARE sinew_transform long_span(sn_rig rig, int32_t above, int32_t bone) {
-    return sn_span(rig, above, bone);
+    return sn_frame_within(rig, above, bone);
 }
 
 SN_INLINE sinew_transform span_of(sn_rig rig, sinew_skeleton_bone above, sinew_skeleton_bone bone) {

@@ -32,7 +32,7 @@ void sn_warp_orientation(sinew_posing *posing, const sn_legs *legs, double radia
     turn_about_y(posing, legs->pelvis, &frame, radians);
     for (uint32_t i = 0; i < count; i++) {
         int32_t above = i ? legs->spine[i - 1].index : legs->pelvis, bone = legs->spine[i].index;
-        frame = sn_frame_under(&frame, sn_span(rig, above, bone));
+        frame = sn_frame_under(&frame, sn_frame_within(rig, above, bone));
         turn_about_y(posing, bone, &frame, -radians / count);
     }
 }

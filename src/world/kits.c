@@ -1,6 +1,8 @@
 #include "pose/posing.h"
 #include "world/world.h"
 
+enum { SMALL_HISTORY = 1024 };
+
 static size_t place(sn_kit *kit, size_t size, size_t alignment) {
     size_t offset = sn_round_up(kit->size, alignment);
     kit->size = offset + size;
@@ -13,6 +15,9 @@ static void lay_out(sn_kit *kit) {
     sn_history_lay_out(graph, mesh, kit->history_offsets);
     kit->size = sizeof(sn_character);
     kit->state = place(kit, graph->layout.size, 8);
+    /* A small history lies just before the plan, where it costs an update no page of its own. */
+    size_t history = kit->history_offsets[graph->historian_count];
+    if (history <= SMALL_HISTORY) kit->history = place(kit, history, SN_CACHE_LINE);
     kit->ops = place(kit, graph->room.ops * sizeof(sinew_op), SN_CACHE_LINE);
     kit->arguments = place(kit, graph->room.argument_bytes, 8);
     kit->events = place(kit,
@@ -29,7 +34,7 @@ static void lay_out(sn_kit *kit) {
     kit->output_size = kit->lanes + sn_mesh_group_count(mesh);
     kit->output = place(kit, kit->output_size, SN_CACHE_LINE);
     kit->poses = place(kit, sn_snapshot_places(graph) * sinew_pose_bytes(mesh), 8);
-    kit->history = place(kit, kit->history_offsets[graph->historian_count], SN_CACHE_LINE);
+    if (history > SMALL_HISTORY) kit->history = place(kit, history, SN_CACHE_LINE);
 }
 
 /* Everything that a frame could need, so that none allocates. Between updates the caller borrows

@@ -106,6 +106,7 @@ sinew_result sinew_character_get_param(sinew_character character, sinew_id param
 sinew_result sinew_character_place(sinew_character character, sinew_transform world, bool teleport,
                                    sinew_error *error) {
     CHARACTER(own, character, error);
+    sn_expect_next(character, offsetof(sn_state, world), sizeof world);
     uint64_t mode = sinew_float_mode_enter();
     world = sn_transform_completed(world);
     sinew_float_mode_leave(mode);

@@ -8,7 +8,13 @@
 /* A chunk is small while the caller may be waiting for it, and otherwise large, to fill batches. */
 enum { MOST_IN_OPEN_CHUNK = 64, MOST_IN_CHUNK = 512, MOST_WAITING = 128 };
 
-enum { PAGE_LEAD = 16, RECORD_LEAD = 10, STATE_LEAD = 5, FEW_CLIP_BYTES = 512 << 10 };
+enum {
+    PAGE_LEAD = 16,
+    RECORD_LEAD = 10,
+    STATE_LEAD = 5,
+    HISTORY_LEAD = 2,
+    FEW_CLIP_BYTES = 512 << 10
+};
 
 enum { RECORD_LINES = (sizeof(sn_character) + sizeof(sn_state)) / SN_CACHE_LINE + 2 };
 
@@ -85,10 +91,6 @@ static void prefetch_rest(const sn_job *job, const sn_character *next) {
         prefetch_lines(sn_part(instance->state, sn_show_count(instance) ? layout->shows : 0), 3);
     }
     prefetch_lines(instance->ops, 3);
-    if (instance->graph->historian_count) {
-        prefetch_lines(instance->arguments, 2);
-        prefetch_lines(instance->history, 9);
-    }
     if (!(job->tasks & SN_EVALUATE)) return;
     sn_prefetch(next->front, 0);
     sn_prefetch(next->front, next->kit->lanes);
@@ -133,6 +135,12 @@ static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
         if ((job->tasks & SN_UPDATE) && !seat->updated)
             update_seat(world, job, seat, hands.scratch);
         if (seat->updated) seat->updated = false;
+        /* Apart from the rest, as a processor drops what is asked for in too large a burst. */
+        if (i + HISTORY_LEAD < count && character->instance.graph->historian_count) {
+            const sn_instance *next = &seats[i + HISTORY_LEAD]->character->instance;
+            prefetch_lines(next->history, 8);
+            prefetch_lines(next->arguments, 2);
+        }
         if ((job->tasks & SN_EVALUATE) && !character->settings.on_caller)
             waiting += pose_seat(job, seat, hands, &evaluations[waiting]);
         if (waiting < MOST_WAITING) continue;

@@ -193,10 +193,10 @@ static void a_batch_shares_one_call_and_gives_the_same_bits(void **state) {
     ground.slope = (sinew_vec3){0.2f, -0.1f, 0.1f};
     const sinew_graph *graphs[] = {
         studio_graph("root: {type: look_at, bones: [head], target: [1, 1, 1], input: {type: "
-                     "foot_placement, corners: false, " DANCE "}}"),
+                     "foot_placement, corners: true, " DANCE "}}"),
         studio_graph("masks: {none: {hem: 0}}, root: {type: layer, mask: none, over: @dance, base: "
                      "{type: look_at, bones: [head], target: [1, 1, 1], input: {type: "
-                     "foot_placement, corners: false, " DANCE "}}}")};
+                     "foot_placement, corners: true, " DANCE "}}}")};
     sinew_matrix poses[2][PUPPET_BONES];
     for (int way = 0; way < 2; way++) {
         sinew_character cast[16];
@@ -210,7 +210,7 @@ static void a_batch_shares_one_call_and_gives_the_same_bits(void **state) {
         step(TICK);
         assert_int_equal(stage.memory.allocations, allocations);
         assert_true(way ? ground.calls == 16 : ground.calls <= 4);
-        assert_in_range(ground.queries, 16 * 4, 16 * 6);
+        assert_in_range(ground.queries, 16 * 8, 16 * 10);
         assert_ptr_equal(ground.user, poses);
         memcpy(poses[way], sinew_character_matrices(cast[11]), sizeof poses[way]);
         for (uint32_t i = 0; i < COUNT(cast); i++) sinew_character_destroy(cast[i]);

@@ -34,8 +34,7 @@ static const sinew_field fields[] = {
           "The ground is looked for this far above and below the character. By default, 0.6 of a "
           "leg.",
           POSITIVE),
-    FIELD(corners, FLAG, "Ask under the four corners of a sole, not just its two ends.",
-          .fallback = 1),
+    FIELD(corners, FLAG, "Always ask under a sole's four corners, not only near edges or at rest."),
     FIELD(max_tilt, NUMBER, "The most degrees that a sole tilts.", .fallback = 45, .min = 0.001,
           .max = 90),
     FIELD(smooth, NUMBER, "The half-life of the pelvis's easing, in seconds.", .fallback = 0.07,
@@ -63,7 +62,7 @@ static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
                                   (float)(node->max_tilt * SN_DEGREE),
                                   (float)node->smooth,
                                   .no_lock = !node->lock,
-                                  .no_corners = !node->corners};
+                                  .corners = node->corners};
     sinew_error cause;
     if (sn_build_legs(b, &node->keys, &node->legs))
         sn_node_passes(b, sn_prepare_footing(&options, &node->legs, &node->footing, &cause),
