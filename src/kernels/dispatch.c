@@ -2,7 +2,8 @@
 #include "base/platform.h"
 #include "kernels/kernels.h"
 
-extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_neon;
+extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_neon,
+    sn_kernels_wasm;
 
 static const sn_kernels *table_of(sinew_isa isa) {
 #if SN_X64
@@ -12,7 +13,11 @@ static const sn_kernels *table_of(sinew_isa isa) {
     if (isa == SINEW_ISA_NEON) return &sn_kernels_neon;
 #endif
     (void)isa;
+#ifdef __wasm_simd128__
+    return &sn_kernels_wasm; /* A module with any SIMD needs it to load, so there is no choice. */
+#else
     return &sn_kernels_scalar;
+#endif
 }
 
 const sn_kernels *sn_kernels_best(void) {
