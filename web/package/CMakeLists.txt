@@ -5,21 +5,30 @@ project(sinew_web LANGUAGES C)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_C_COMPILE_OPTIONS_PIC "") # One module has no use for it.
 set(CMAKE_C_COMPILE_OPTIONS_PIE "")
+set(CMAKE_C_FLAGS_MINSIZEREL "-Oz -flto -DNDEBUG -DSINEW_NO_HELP")
 set(SINEW_DRACO OFF)
 set(root ${PROJECT_SOURCE_DIR}/../..)
 add_subdirectory(${root} sinew EXCLUDE_FROM_ALL)
-
-add_executable(sinew_wasm glue/character.c glue/describe.c glue/load.c glue/no_system.c)
-set_target_properties(sinew_wasm PROPERTIES OUTPUT_NAME sinew SUFFIX .wasm)
-target_link_libraries(sinew_wasm PRIVATE sinew_io sinew_vmc_codec)
-sinew_settings(sinew_wasm)
 foreach(target sinew sinew_io)
   target_compile_options(${target} PRIVATE -Wno-enum-float-conversion)
 endforeach()
 
-# Everything is built for size, except what runs in every frame.
-file(GLOB hot ${root}/src/kernels/isa/wasm.c)
-set_source_files_properties(${hot} TARGET_DIRECTORY sinew PROPERTIES COMPILE_OPTIONS -O2)
+get_target_property(io_sources sinew_io SOURCES)
+list(TRANSFORM io_sources REPLACE "^posix\\.c$" wasm.c)
+set_target_properties(sinew_io PROPERTIES SOURCES "${io_sources}")
+
+# Only the kernels are built for speed. Elsewhere, even forced inlining is turned off.
+target_compile_definitions(sinew PRIVATE always_inline=unused)
+set_source_files_properties(${root}/src/kernels/isa/wasm.c TARGET_DIRECTORY sinew PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-unroll-loops;-Ualways_inline")
+
+add_executable(sinew_wasm
+  glue/character.c glue/describe.c glue/format.c glue/json_needs.c glue/load.c)
+set_target_properties(sinew_wasm PROPERTIES OUTPUT_NAME sinew SUFFIX .wasm)
+target_link_libraries(sinew_wasm PRIVATE sinew_io sinew_vmc_codec)
+sinew_settings(sinew_wasm)
+# These replace parts of the C library, which the optimiser does not expect to see.
+set_source_files_properties(glue/format.c glue/json_needs.c PROPERTIES COMPILE_OPTIONS -fno-lto)
 
 # It exports what the TypeScript calls, and the linker drops the rest.
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
@@ -34,8 +43,11 @@ endforeach()
 list(REMOVE_DUPLICATES exports)
 list(TRANSFORM exports PREPEND LINKER:--export=)
 
-# At any other level, clang runs wasm-opt wherever that is installed.
-target_link_options(sinew_wasm PRIVATE -O0)
-# With the stack first, overflowing it is a trap. Below 2 GiB, no pointer is negative in JavaScript.
 target_link_options(sinew_wasm PRIVATE -mexec-model=reactor ${exports}
-  LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648,--strip-all,--compress-relocations)
+  # At any other level, clang runs wasm-opt wherever that is installed.
+  -O0 LINKER:--lto-O2,-O2,--strip-all,--compress-relocations
+  # These passes make WebAssembly larger, and the engine's compiler does their work again.
+  LINKER:-mllvm,-disable-lsr,-mllvm,-disable-machine-licm,-mllvm,-disable-licm-promotion
+  LINKER:-mllvm,-inline-instr-cost=50
+  # With the stack first, overflowing it is a trap. Below 2 GiB, no pointer is negative.
+  LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648)

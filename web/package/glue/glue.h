@@ -1,5 +1,6 @@
 /* What the package's JavaScript cannot do by calling the C API itself: it knows no struct's layout
- * but those of the small frozen ones, so descriptors are filled in here, and results taken apart. */
+ * but those of the small frozen ones, so descriptors are filled in here, and results taken apart.
+ */
 #ifndef SINEW_WEB_GLUE_H
 #define SINEW_WEB_GLUE_H
 
@@ -21,6 +22,12 @@ SW_IMPORT("end") void sw_end(void);
 SW_IMPORT("read") const void *sw_read(const char *path, size_t *size);
 /* Whether the host has yet to fetch a file that was asked for, and so will load again. */
 SW_IMPORT("waiting") bool sw_waiting(void);
+
+/* For format.c and json_needs.c. The first writes no NUL, and gives the length. */
+SW_IMPORT("format_number")
+size_t sw_format_number(double value, bool fixed, int precision, char *text, size_t size);
+SW_IMPORT("parse_number") double sw_parse_number(const char *text);
+SW_IMPORT("random") int32_t sw_random(void);
 
 /* load.c: each lists its warnings. `base` and `model` may be NULL. */
 void sw_set_load_options(bool exact, float tolerance, float scale, sinew_axis up,

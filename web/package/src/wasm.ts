@@ -3,6 +3,7 @@
 import { Builder } from "./builder.js";
 import { type ErrorCode, misuse, SinewError } from "./error.js";
 import { placeOf, readBytes } from "./files.js";
+import { formatNumber } from "./numbers.js";
 
 export type Pointer = number;
 
@@ -156,6 +157,12 @@ const host = {
     end: () => builder.end(),
     read: readFile,
     waiting: () => reader!.waiting,
+    format_number: (value: number, fixed: number, precision: number, to: Pointer, size: number) => {
+        const digits = formatNumber(value, fixed !== 0, precision);
+        return encoder.encodeInto(digits, heap().bytes.subarray(to, to + size)).written;
+    },
+    parse_number: (digits: Pointer) => Number(textAt(digits)),
+    random: () => Math.random() * 2 ** 31,
 };
 
 export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;

@@ -1,4 +1,4 @@
-/* For a host with no files and no locales, such as WebAssembly in a page. Loads from memory work. */
+/* WebAssembly has no files and no locales. Loads from memory need neither. */
 #include "platform.h"
 
 static bool refuse(sio_job *job) {
