@@ -7,13 +7,16 @@ import typescript from "typescript-eslint";
 const markup = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setHTMLUnsafe", "srcdoc"];
 
 export default defineConfig(
-    { ignores: ["build/", "build-*/"] },
+    { ignores: ["build/", "build-*/", "tests/npm/user/"] },
     js.configs.recommended,
     {
         languageOptions: { globals: globals.node },
         rules: { eqeqeq: "error", "no-shadow": "error", "no-var": "error", "prefer-const": "error" },
     },
-    { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+    {
+        files: ["tests/browser/**", "tests/npm/**", "web/package/example/**"],
+        languageOptions: { globals: globals.browser },
+    },
     {
         files: ["web/**/*.ts"],
         extends: [typescript.configs.recommendedTypeChecked],

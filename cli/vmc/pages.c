@@ -165,7 +165,10 @@ static void on_close(const struct mg_connection *connection, void *data) {
 }
 
 static int refuse(struct mg_connection *connection, int status, const char *why) {
-    mg_send_http_error(connection, status, "%s", why);
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: text/plain\r\nContent-Length: %u\r\n"
+              "Connection: close\r\n\r\n%s",
+              status, mg_get_response_code_text(connection, status), (unsigned)strlen(why), why);
     return status;
 }
 

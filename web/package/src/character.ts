@@ -357,6 +357,7 @@ export class Character {
 
     /** The save's graph must be one that a character of this world has. */
     restore(saved: ArrayBuffer | ArrayBufferView, options: RestoreOptions = {}): void {
+        this.self();
         const { save, pointer } = this.world;
         const bytes = wasm.bytesOf(saved);
         check(c.sinew_save_read(save, pointer, wasm.copy(bytes), bytes.length, error));
