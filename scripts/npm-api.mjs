@@ -11,12 +11,20 @@ const modules = Object.entries(entries)
     .map(([entry, file]) => ({ entry, file: resolve(folder, file.replace(/js$/, "d.ts")) }));
 const program = ts.createProgram(
     modules.map(({ file }) => file),
-    { strict: true, module: ts.ModuleKind.NodeNext, types: [], lib: ["lib.es2022.d.ts", "lib.dom.d.ts"] },
+    {
+        strict: true,
+        module: ts.ModuleKind.NodeNext,
+        types: [],
+        lib: ["lib.es2022.d.ts", "lib.dom.d.ts"],
+    },
 );
 for (const source of program.getSourceFiles()) {
     if (!source.fileName.startsWith(resolve(folder))) continue;
     const [problem] = program.getSemanticDiagnostics(source);
-    if (problem) throw new Error(`${source.fileName}: ${ts.flattenDiagnosticMessageText(problem.messageText, " ")}`);
+    if (problem)
+        throw new Error(
+            `${source.fileName}: ${ts.flattenDiagnosticMessageText(problem.messageText, " ")}`,
+        );
 }
 const checker = program.getTypeChecker();
 const facts = Object.keys(entries).map((entry) => `entry ${entry}`);
@@ -69,11 +77,13 @@ for (const { entry, file } of modules) {
     const module = source && checker.getSymbolAtLocation(source);
     if (!module) throw new Error(`${file} is missing`);
     for (const symbol of checker.getExportsOfModule(module)) {
-        const real = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
+        const real =
+            symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
         facts.push(`entry ${entry} has ${symbol.name}`);
         for (const declaration of real.declarations ?? []) {
             if (ts.isFunctionDeclaration(declaration)) noteSignature(symbol.name, declaration);
-            else if (ts.isTypeAliasDeclaration(declaration)) noteType(symbol.name, declaration.type);
+            else if (ts.isTypeAliasDeclaration(declaration))
+                noteType(symbol.name, declaration.type);
             else if (ts.isClassDeclaration(declaration) || ts.isInterfaceDeclaration(declaration))
                 noteMembers(symbol.name, declaration);
         }

@@ -53,7 +53,9 @@ async function describeForThree(rig) {
             if (bone < 0 || channel < 0) return [];
             const rest = objects[bone][property].toArray();
             const moves = track.values.some((x, i) => Math.abs(x - rest[i % rest.length]) > 1e-6);
-            return moves ? [{ bone, channel, times: [...track.times], values: [...track.values] }] : [];
+            return moves
+                ? [{ bone, channel, times: [...track.times], values: [...track.values] }]
+                : [];
         });
         return { duration: clip.duration, tracks };
     });
@@ -161,19 +163,33 @@ function round() {
  * @param {number} tolerance Of a clip, as a share of the model's size.
  */
 function verify(who, read, rule, tolerance) {
-    const origins = referencePose(bones, [{ clip: { duration: 0, tracks: [] }, weight: 1, time: 0 }], rule) ?? [];
-    const box = new Box3().setFromPoints(origins.map((each) => new Vector3().setFromMatrixPosition(each)));
+    const origins =
+        referencePose(bones, [{ clip: { duration: 0, tracks: [] }, weight: 1, time: 0 }], rule) ??
+        [];
+    const box = new Box3().setFromPoints(
+        origins.map((each) => new Vector3().setFromMatrixPosition(each)),
+    );
     const size = box.getSize(new Vector3()).length();
-    const points = [new Vector3(), ...[0, 1, 2].map((axis) => new Vector3().setComponent(axis, size / 20))];
+    const points = [
+        new Vector3(),
+        ...[0, 1, 2].map((axis) => new Vector3().setComponent(axis, size / 20)),
+    ];
     let [worst, checked] = [0, 0];
     for (let index = 0; index < CHARACTERS; index += CHECK_EVERY) {
-        const playing = layers.slice(3 * index, 3 * index + 3).map((layer) => ({ ...layer, clip: clips[layer.clip], time: timeOf(layer) }));
+        const playing = layers
+            .slice(3 * index, 3 * index + 3)
+            .map((layer) => ({ ...layer, clip: clips[layer.clip], time: timeOf(layer) }));
         const found = read(index);
         const wanted = referencePose(bones, playing, rule);
         wanted?.forEach((matrix, bone) => {
-            const own = new Matrix4().fromArray([...found.subarray(12 * bone, 12 * bone + 12), 0, 0, 0, 1]).transpose();
+            const own = new Matrix4()
+                .fromArray([...found.subarray(12 * bone, 12 * bone + 12), 0, 0, 0, 1])
+                .transpose();
             for (const point of points)
-                worst = Math.max(worst, point.clone().applyMatrix4(own).distanceTo(point.clone().applyMatrix4(matrix)));
+                worst = Math.max(
+                    worst,
+                    point.clone().applyMatrix4(own).distanceTo(point.clone().applyMatrix4(matrix)),
+                );
         });
         if (wanted) checked++;
     }
@@ -189,7 +205,11 @@ const rounds = Array.from({ length: Number(roundCount) }, round);
 verify("three.js", (index) => mixers.read(index), "slerp", 1e-4);
 verify("sinew", (index) => matrices[index], "nlerp", 2.5e-4);
 const ratio = median(rounds.map(([three, ours]) => three / ours));
-console.log(`crowd(${clipList}, ${CHARACTERS}) on ${bones.length} bones, in Node ${process.version}`);
-console.log(`three.js r${revision}  ${median(rounds.map(([three]) => three)).toFixed(2)} us a character`);
+console.log(
+    `crowd(${clipList}, ${CHARACTERS}) on ${bones.length} bones, in Node ${process.version}`,
+);
+console.log(
+    `three.js r${revision}  ${median(rounds.map(([three]) => three)).toFixed(2)} us a character`,
+);
 console.log(`sinew          ${median(rounds.map(([, ours]) => ours)).toFixed(2)} us a character`);
 console.log(`ratio          ${ratio.toFixed(1)}`);

@@ -2,11 +2,12 @@
  * holds up nobody else. */
 #include "pages.h"
 
+#include "../../os/os.h"
 #include "origin.h"
 #include "text.h"
 
 #include <civetweb.h>
-#include <pthread.h>
+#include <math.h>
 #include <sinew/vmc_udp.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,7 +24,7 @@ typedef struct backlog {
 typedef struct page {
     cli_pages *owner;
     struct mg_connection *connection;
-    pthread_t writer;
+    sos_thread writer;
     uint32_t index, seat;
     bool leaving;
     backlog *waiting, backlogs[2]; /* The other one is the writer's. */
@@ -34,8 +35,7 @@ struct cli_pages {
     cli_texts origins;
     uint16_t port;
 
-    pthread_mutex_t lock; /* Of all below, and of the pages' `leaving` and `waiting`. */
-    pthread_cond_t changed;
+    sos_monitor monitor; /* Of all below, and of the pages' `leaving` and `waiting`. */
     uint16_t udp_ports[SINEW_VMC_MAX_PORTS];
     uint32_t udp_port_count;
     page *seats[MOST_PAGES];
@@ -46,7 +46,7 @@ struct cli_pages {
 void cli_pages_send(cli_pages *pages, uint32_t index, const void *bytes, size_t size) {
     uint32_t header = (uint32_t)size;
     if (size == 0 || size > BACKLOG_BYTES - sizeof header) return;
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     for (int i = 0; i < MOST_PAGES; i++) {
         if (!pages->seats[i] || pages->seats[i]->index != index) continue;
         backlog *b = pages->seats[i]->waiting;
@@ -60,19 +60,18 @@ void cli_pages_send(cli_pages *pages, uint32_t index, const void *bytes, size_t 
         b->size += sizeof header + size;
         b->count++;
     }
-    pthread_cond_broadcast(&pages->changed);
-    pthread_mutex_unlock(&pages->lock);
+    sos_wake(&pages->monitor);
+    sos_unlock(&pages->monitor);
 }
 
 /* NULL once the page is leaving. */
 static const backlog *take_backlog(page *p) {
-    pthread_mutex_lock(&p->owner->lock);
-    while (!p->leaving && !p->waiting->count)
-        pthread_cond_wait(&p->owner->changed, &p->owner->lock);
+    sos_lock(&p->owner->monitor);
+    while (!p->leaving && !p->waiting->count) sos_wait(&p->owner->monitor, INFINITY);
     backlog *taken = p->leaving ? NULL : p->waiting;
     p->waiting = &p->backlogs[p->waiting == p->backlogs];
     p->waiting->size = p->waiting->count = 0;
-    pthread_mutex_unlock(&p->owner->lock);
+    sos_unlock(&p->owner->monitor);
     return taken;
 }
 
@@ -88,7 +87,7 @@ static bool write_backlog(const page *p, const backlog *b) {
 }
 
 /* After a failed write, perhaps of half a message, all that is left is to say goodbye. */
-static void *write_to_page(void *data) {
+static void write_to_page(void *data) {
     page *p = data;
     bool sound = true;
     for (const backlog *b; (b = take_backlog(p));) {
@@ -98,29 +97,28 @@ static void *write_to_page(void *data) {
             mg_websocket_write(p->connection, MG_WEBSOCKET_OPCODE_CONNECTION_CLOSE, leaving, 2) > 0)
             break;
     }
-    return NULL;
 }
 
 /* The place of the port that a request's path names, or -1. */
 static int find_port(cli_pages *pages, const struct mg_connection *connection) {
     const char *path = mg_get_request_info(connection)->local_uri_raw;
     int found = -1;
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     for (uint32_t i = 0; path && i < pages->udp_port_count; i++) {
         char own[8];
         snprintf(own, sizeof own, "/%u", pages->udp_ports[i]);
         if (strcmp(path, own) == 0 || (i == 0 && strcmp(path, "/") == 0)) found = (int)i;
     }
-    pthread_mutex_unlock(&pages->lock);
+    sos_unlock(&pages->monitor);
     return found;
 }
 
 static bool take_seat(cli_pages *pages, page *p) {
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     while (p->seat < MOST_PAGES && pages->seats[p->seat]) p->seat++;
-    bool seated = p->seat < MOST_PAGES && pthread_create(&p->writer, NULL, write_to_page, p) == 0;
+    bool seated = p->seat < MOST_PAGES && sos_thread_start(&p->writer, write_to_page, p) == 0;
     if (seated) pages->seats[p->seat] = p;
-    pthread_mutex_unlock(&pages->lock);
+    sos_unlock(&pages->monitor);
     return seated;
 }
 
@@ -154,12 +152,12 @@ static void on_close(const struct mg_connection *connection, void *data) {
     cli_pages *pages = data;
     page *p = mg_get_user_connection_data(connection);
     if (!p) return;
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     pages->seats[p->seat] = NULL;
     p->leaving = true;
-    pthread_cond_broadcast(&pages->changed);
-    pthread_mutex_unlock(&pages->lock);
-    pthread_join(p->writer, NULL);
+    sos_wake(&pages->monitor);
+    sos_unlock(&pages->monitor);
+    sos_thread_join(&p->writer);
     mg_set_user_connection_data(p->connection, NULL);
     free(p);
 }
@@ -174,10 +172,10 @@ static int refuse(struct mg_connection *connection, int status, const char *why)
 
 /* A browser shows a page nothing of why its socket failed. */
 static void tell_of_origin(cli_pages *pages, const char *origin) {
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     bool told = pages->told_of_origin;
     pages->told_of_origin = true;
-    pthread_mutex_unlock(&pages->lock);
+    sos_unlock(&pages->monitor);
     if (told) return;
     char message[256];
     snprintf(message, sizeof message, "refused a page from %.100s; --origin admits it", origin);
@@ -210,9 +208,7 @@ static int stay_quiet(const struct mg_connection *connection, const char *messag
 sinew_result cli_pages_create(const cli_pages_desc *desc, cli_pages **out, sinew_error *error) {
     cli_pages *pages = *out = malloc(sizeof *pages);
     if (!pages) return cli_out_of_memory(error);
-    *pages = (cli_pages){.origins = desc->origins,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .changed = PTHREAD_COND_INITIALIZER};
+    *pages = (cli_pages){.origins = desc->origins, .monitor = SOS_MONITOR_INITIALIZER};
     char place[32], threads[8];
     snprintf(place, sizeof place, "%s:%u", desc->address, desc->port);
     snprintf(threads, sizeof threads, "%d",
@@ -242,8 +238,7 @@ void cli_pages_destroy(cli_pages *pages) {
     if (!pages) return;
     if (pages->context) mg_stop(pages->context);
     mg_exit_library();
-    pthread_cond_destroy(&pages->changed);
-    pthread_mutex_destroy(&pages->lock);
+    sos_monitor_destroy(&pages->monitor);
     free(pages);
 }
 
@@ -252,14 +247,14 @@ uint16_t cli_pages_port(const cli_pages *pages) {
 }
 
 void cli_pages_offer(cli_pages *pages, uint16_t udp_port) {
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     pages->udp_ports[pages->udp_port_count++] = udp_port;
-    pthread_mutex_unlock(&pages->lock);
+    sos_unlock(&pages->monitor);
 }
 
 uint64_t cli_pages_dropped(cli_pages *pages) {
-    pthread_mutex_lock(&pages->lock);
+    sos_lock(&pages->monitor);
     uint64_t dropped = pages->dropped;
-    pthread_mutex_unlock(&pages->lock);
+    sos_unlock(&pages->monitor);
     return dropped;
 }

@@ -13,7 +13,9 @@ export function same(found, wanted) {
 }
 
 export function near(found, wanted, tolerance = 1e-5) {
-    const [a, b] = [found, wanted].map((value) => (typeof value === "number" ? [value] : [...value]));
+    const [a, b] = [found, wanted].map((value) =>
+        typeof value === "number" ? [value] : [...value],
+    );
     same(a.length, b.length);
     const at = a.findIndex((value, index) => !(Math.abs(value - b[index]) <= tolerance));
     ok(at < 0, `found ${a[at]}, not ${b[at]}, at ${at}`);

@@ -12,7 +12,10 @@ function draw(renderer, ...objects) {
     const camera = new THREE.OrthographicCamera(-4, 4, 2.5, -0.5, -10, 10);
     const sun = new THREE.DirectionalLight(0xffffff, 3);
     sun.position.set(2, 1, 4);
-    const wall = new THREE.Mesh(new THREE.PlaneGeometry(9, 9).translate(0, 0, -1), new THREE.MeshLambertMaterial({ color: 0x2040ff }));
+    const wall = new THREE.Mesh(
+        new THREE.PlaneGeometry(9, 9).translate(0, 0, -1),
+        new THREE.MeshLambertMaterial({ color: 0x2040ff }),
+    );
     sun.castShadow = wall.receiveShadow = true;
     const scene = new THREE.Scene().add(sun, wall, new THREE.AmbientLight(0xff0000, 2), ...objects);
     renderer.render(scene, camera);
@@ -24,7 +27,8 @@ function draw(renderer, ...objects) {
 
 function differing(a, b) {
     let count = 0;
-    for (let at = 0; at < a.length; at += 4) count += [0, 1, 2].some((k) => Math.abs(a[at + k] - b[at + k]) > 12);
+    for (let at = 0; at < a.length; at += 4)
+        count += [0, 1, 2].some((k) => Math.abs(a[at + k] - b[at + k]) > 12);
     return count;
 }
 
@@ -57,7 +61,11 @@ export async function compareCrowd(bytes, clip) {
     crowd.update(world.characters.slice(2));
     const one = draw(renderer, crowd);
     crowd.update(world.characters);
-    const [ours, theirs, empty] = [draw(renderer, crowd), draw(renderer, ...copies), draw(renderer)];
+    const [ours, theirs, empty] = [
+        draw(renderer, crowd),
+        draw(renderer, ...copies),
+        draw(renderer),
+    ];
     return {
         covered: differing(theirs.pixels, empty.pixels),
         wrong: differing(ours.pixels, theirs.pixels),

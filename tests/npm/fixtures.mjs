@@ -4,7 +4,9 @@ import { MeshoptEncoder } from "meshoptimizer/encoder";
 export const utf8 = (text) => new TextEncoder().encode(text);
 
 export function join(parts) {
-    const bytes = parts.map((part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength));
+    const bytes = parts.map(
+        (part) => new Uint8Array(part.buffer, part.byteOffset, part.byteLength),
+    );
     const whole = new Uint8Array(bytes.reduce((size, part) => size + part.length, 0));
     bytes.reduce((at, part) => (whole.set(part, at), at + part.length), 0);
     return whole;
@@ -39,7 +41,8 @@ export function arm() {
     const add = (type, array, more = {}) => {
         const byteOffset = join(parts).length;
         parts.push(array);
-        const bufferView = json.bufferViews.push({ buffer: 0, byteOffset, byteLength: array.byteLength }) - 1;
+        const bufferView =
+            json.bufferViews.push({ buffer: 0, byteOffset, byteLength: array.byteLength }) - 1;
         const count = array.length / { SCALAR: 1, VEC3: 3, VEC4: 4, MAT4: 16 }[type];
         const componentType = array instanceof Float32Array ? 5126 : 5123;
         return json.accessors.push({ bufferView, componentType, count, type, ...more }) - 1;
@@ -93,7 +96,11 @@ export function armGlb() {
 }
 
 /** Where the hand is, `time` into "bend". */
-export const handAt = (time) => [-Math.sin((time * Math.PI) / 2), 1 + Math.cos((time * Math.PI) / 2), 0];
+export const handAt = (time) => [
+    -Math.sin((time * Math.PI) / 2),
+    1 + Math.cos((time * Math.PI) / 2),
+    0,
+];
 
 export async function meshoptArm() {
     await MeshoptEncoder.ready;
@@ -106,11 +113,16 @@ export async function meshoptArm() {
         const packed = MeshoptEncoder.encodeGltfBuffer(plain, count, byteStride, "ATTRIBUTES", 0);
         const place = { buffer: 0, byteOffset: join(parts).length, byteLength: packed.length };
         view.buffer = 1;
-        view.extensions = { EXT_meshopt_compression: { ...place, byteStride, count, mode: "ATTRIBUTES" } };
+        view.extensions = {
+            EXT_meshopt_compression: { ...place, byteStride, count, mode: "ATTRIBUTES" },
+        };
         parts.push(packed, new Uint8Array(-packed.length & 3));
     });
     const fallback = { EXT_meshopt_compression: { fallback: true } };
-    json.buffers = [{ byteLength: join(parts).length }, { byteLength: binary.length, extensions: fallback }];
+    json.buffers = [
+        { byteLength: join(parts).length },
+        { byteLength: binary.length, extensions: fallback },
+    ];
     json.extensionsUsed = json.extensionsRequired = ["EXT_meshopt_compression"];
     return glb(json, join(parts));
 }
@@ -131,15 +143,23 @@ Frame Time: 1
 export function vrm(mannequin) {
     const { json, binary } = openGlb(mannequin);
     const limbs = ["UpperLeg", "LowerLeg", "Foot", "UpperArm", "LowerArm", "Hand"];
-    const bones = ["hips", "spine", "head", ...limbs.flatMap((limb) => [`left${limb}`, `right${limb}`])];
-    const nodeOf = (bone) => json.nodes.findIndex(({ name }) => name?.toLowerCase() === bone.toLowerCase());
+    const bones = [
+        "hips",
+        "spine",
+        "head",
+        ...limbs.flatMap((limb) => [`left${limb}`, `right${limb}`]),
+    ];
+    const nodeOf = (bone) =>
+        json.nodes.findIndex(({ name }) => name?.toLowerCase() === bone.toLowerCase());
     const smile = { node: json.nodes.findIndex((node) => "mesh" in node), index: 0, weight: 0.5 };
     json.extensionsUsed = ["VRMC_vrm"];
     json.extensions = {
         VRMC_vrm: {
             specVersion: "1.0",
             meta: { name: "mannequin", authors: ["sinew"] },
-            humanoid: { humanBones: Object.fromEntries(bones.map((bone) => [bone, { node: nodeOf(bone) }])) },
+            humanoid: {
+                humanBones: Object.fromEntries(bones.map((bone) => [bone, { node: nodeOf(bone) }])),
+            },
             expressions: { preset: { happy: { morphTargetBinds: [smile] } } },
         },
     };

@@ -29,7 +29,12 @@ export function start(test, ...words) {
 export function writeAssets() {
     const { json, binary } = arm();
     json.buffers[0].uri = "100%25%20%23%C3%A9.bin";
-    const graph = { sinew: 1, model: "the arm/arm.gltf", clips: { swing: { file: "swing.bvh" } }, root: { type: "clip", clip: "swing" } };
+    const graph = {
+        sinew: 1,
+        model: "the arm/arm.gltf",
+        clips: { swing: { file: "swing.bvh" } },
+        root: { type: "clip", clip: "swing" },
+    };
     mkdirSync("assets/the arm", { recursive: true });
     writeFileSync("assets/the arm/arm.gltf", JSON.stringify(json));
     writeFileSync("assets/the arm/100% #é.bin", binary);
@@ -53,9 +58,14 @@ export async function expectNativeScene(play) {
 
 /** The manual's blocks of one kind, which the comment before each gives, as one text. */
 export function manual(kind) {
-    const blocks = [...readFileSync("web.md", "utf8").matchAll(/(?:<!-- (.+) -->\n)?```(\w+)\n([^]*?)```/g)];
+    const blocks = [
+        ...readFileSync("web.md", "utf8").matchAll(/(?:<!-- (.+) -->\n)?```(\w+)\n([^]*?)```/g),
+    ];
     for (const [, note, language, code] of blocks)
-        assert.ok(["node", "page", "live", "prints", "not run"].includes(note), `nothing checks the ${language} block ${code}`);
+        assert.ok(
+            ["node", "page", "live", "prints", "not run"].includes(note),
+            `nothing checks the ${language} block ${code}`,
+        );
     const text = blocks.flatMap(([, note, , code]) => (note === kind ? [code] : [])).join("");
     return text || assert.fail(`the manual has no "${kind}" block`);
 }

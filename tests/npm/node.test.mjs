@@ -4,9 +4,10 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { init, loadModel, World } from "sinew";
+import { init, loadGraph, loadModel, World } from "sinew";
 import { cases } from "./cases/index.mjs";
 import { fails, near } from "./check.mjs";
+import { armGlb } from "./fixtures.mjs";
 import { expectNativeScene, manual, run, writeAssets } from "./native.mjs";
 import { playScene } from "./scene.mjs";
 
@@ -23,14 +24,33 @@ test("it says when it has not started, and a failed start can be tried again", a
 test("the module asks for no system calls and no shared memory", () => {
     const module = new WebAssembly.Module(readFileSync("node_modules/sinew/dist/sinew.wasm"));
     const needs = WebAssembly.Module.imports(module);
-    assert.deepEqual([...new Set(needs.map((need) => `${need.module} ${need.kind}`))], ["host function"]);
+    assert.deepEqual(
+        [...new Set(needs.map((need) => `${need.module} ${need.kind}`))],
+        ["host function"],
+    );
     const host = Object.fromEntries(needs.map(({ name }) => [name, () => 0]));
-    assert.ok(new WebAssembly.Instance(module, { host }).exports.memory.buffer instanceof ArrayBuffer);
+    assert.ok(
+        new WebAssembly.Instance(module, { host }).exports.memory.buffer instanceof ArrayBuffer,
+    );
 });
 
 test("a character poses as `sinew pose` prints", async () => {
-    const [{ joints }] = JSON.parse(run("sinew", "pose", "mannequin.glb", "--clip", "run", "--time", "0.3", "--exact", "--json")).samples;
-    const runner = new World().add(await loadModel(pathToFileURL("mannequin.glb"), { exact: true }));
+    const [{ joints }] = JSON.parse(
+        run(
+            "sinew",
+            "pose",
+            "mannequin.glb",
+            "--clip",
+            "run",
+            "--time",
+            "0.3",
+            "--exact",
+            "--json",
+        ),
+    ).samples;
+    const runner = new World().add(
+        await loadModel(pathToFileURL("mannequin.glb"), { exact: true }),
+    );
     runner.play("run");
     runner.step(0.3);
     assert.equal(joints.length, runner.rig.bones.length);
@@ -43,7 +63,21 @@ test("the scene has the native hash, and saves cross both ways", async (t) => {
     t.diagnostic(await expectNativeScene(playScene));
 });
 
+test("IK needs the larger module, and says so", async () => {
+    const model = await loadModel(armGlb());
+    const root = { type: "two_bone_ik", end: "手", input: { type: "reference" } };
+    await fails(
+        () => loadGraph({ sinew: 1, root }, { model }),
+        "NOT_FOUND",
+        /root\.type: the node "two_bone_ik" needs await init/,
+    );
+    await fails(() => init({ ik: true }), "INVALID_ARGUMENT", /before any load/);
+});
+
 test("the manual's code prints what it shows", () => {
     writeFileSync("manual.mjs", manual("node"));
-    assert.equal(execFileSync(process.execPath, ["manual.mjs"], { encoding: "utf8" }), manual("prints"));
+    assert.equal(
+        execFileSync(process.execPath, ["manual.mjs"], { encoding: "utf8" }),
+        manual("prints"),
+    );
 });

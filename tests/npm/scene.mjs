@@ -5,7 +5,8 @@ import { join, utf8 } from "./fixtures.mjs";
 const [CHARACTERS, FRAMES, CYCLE, STAGGER] = [4, 480, 300, 70];
 
 /** In the order of their C values, from 1. */
-const EVENT_TYPES = `state_exited transition_started state_entered transition_ended notify end begin tick
+const EVENT_TYPES =
+    `state_exited transition_started state_entered transition_ended notify end begin tick
     montage_start montage_section montage_blended_in montage_blend_out montage_end`.split(/\s+/);
 
 function steer(character, tick) {
@@ -52,7 +53,10 @@ class Scene {
 
     save() {
         const saves = this.world.characters.map((character) => character.save());
-        return join([Uint32Array.of(this.hash), ...saves.flatMap((bytes) => [Uint32Array.of(bytes.length), bytes])]);
+        return join([
+            Uint32Array.of(this.hash),
+            ...saves.flatMap((bytes) => [Uint32Array.of(bytes.length), bytes]),
+        ]);
     }
 
     restore(file) {
@@ -73,5 +77,9 @@ export async function playScene(foreignSaves) {
     own.run(0, FRAMES / 2);
     const saves = [...own.save()];
     continued.restore(Uint8Array.from(foreignSaves));
-    return { hash: own.run(FRAMES / 2, FRAMES), saves, continued: continued.run(FRAMES / 2, FRAMES) };
+    return {
+        hash: own.run(FRAMES / 2, FRAMES),
+        saves,
+        continued: continued.run(FRAMES / 2, FRAMES),
+    };
 }

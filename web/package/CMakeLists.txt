@@ -1,4 +1,4 @@
-# sinew.wasm. Configure with the toolchain file cmake/wasm.cmake, as scripts/build-npm does.
+# The modules. Configure with the toolchain file cmake/wasm.cmake, as scripts/build-npm does.
 cmake_minimum_required(VERSION 3.21)
 project(sinew_web LANGUAGES C)
 
@@ -22,13 +22,12 @@ target_compile_definitions(sinew PRIVATE always_inline=unused)
 set_source_files_properties(${root}/src/kernels/isa/wasm.c TARGET_DIRECTORY sinew PROPERTIES
   COMPILE_OPTIONS "-O2;-fno-unroll-loops;-Ualways_inline")
 
-add_executable(sinew_wasm
-  glue/character.c glue/describe.c glue/format.c glue/json_needs.c glue/load.c)
-set_target_properties(sinew_wasm PROPERTIES OUTPUT_NAME sinew SUFFIX .wasm)
-target_link_libraries(sinew_wasm PRIVATE sinew_io sinew_vmc_codec)
-sinew_settings(sinew_wasm)
+set(own_libc glue/format.c glue/heap.c glue/libc.c)
+add_library(glue OBJECT glue/character.c glue/describe.c glue/load.c ${own_libc})
+target_link_libraries(glue PUBLIC sinew_io)
+sinew_settings(glue)
 # These replace parts of the C library, which the optimiser does not expect to see.
-set_source_files_properties(glue/format.c glue/json_needs.c PROPERTIES COMPILE_OPTIONS -fno-lto)
+set_source_files_properties(${own_libc} PROPERTIES COMPILE_OPTIONS "-fno-lto;-fno-builtin")
 
 # It exports what the TypeScript calls, and the linker drops the rest.
 file(GLOB sources CONFIGURE_DEPENDS src/*.ts)
@@ -43,7 +42,7 @@ endforeach()
 list(REMOVE_DUPLICATES exports)
 list(TRANSFORM exports PREPEND LINKER:--export=)
 
-target_link_options(sinew_wasm PRIVATE -mexec-model=reactor ${exports}
+target_link_options(glue INTERFACE -mexec-model=reactor ${exports}
   # At any other level, clang runs wasm-opt wherever that is installed.
   -O0 LINKER:--lto-O2,-O2,--strip-all,--compress-relocations
   # These passes make WebAssembly larger, and the engine's compiler does their work again.
@@ -51,3 +50,14 @@ target_link_options(sinew_wasm PRIVATE -mexec-model=reactor ${exports}
   LINKER:-mllvm,-inline-instr-cost=50
   # With the stack first, overflowing it is a trap. Below 2 GiB, no pointer is negative.
   LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
+
+# sinew-ik.wasm has every node. sinew.wasm has a list of its own, which leaves out IK and its kin.
+add_executable(whole)
+add_executable(small ${root}/src/graph/nodes/nodes.c)
+set_target_properties(whole PROPERTIES OUTPUT_NAME sinew-ik SUFFIX .wasm LINKER_LANGUAGE C)
+set_target_properties(small PROPERTIES OUTPUT_NAME sinew SUFFIX .wasm)
+target_include_directories(small PRIVATE ${root}/src)
+target_compile_definitions(small PRIVATE SINEW_NO_IK)
+foreach(module whole small)
+  target_link_libraries(${module} PRIVATE glue sinew_vmc_codec)
+endforeach()

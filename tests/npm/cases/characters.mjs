@@ -6,14 +6,36 @@ const PAYLOAD = JSON.parse('{"damage": [1.5, true, null], "名": "<b>", "__proto
 
 const GRAPH = {
     sinew: 1,
-    params: { speed: 0, count: { type: "int" }, on: false, start: "trigger", aim: { type: "vector" }, turn: { type: "quaternion" }, goal: { type: "transform" } },
+    params: {
+        speed: 0,
+        count: { type: "int" },
+        on: false,
+        start: "trigger",
+        aim: { type: "vector" },
+        turn: { type: "quaternion" },
+        goal: { type: "transform" },
+    },
     clips: {
         go: { loop: true, root_motion: true },
         bend: { notifies: [{ name: "hit", time: 0.25, duration: 0.5, payload: PAYLOAD }] },
     },
     montages: {
-        punch: { slot: "all", clip: "bend", blend_in: 0.5, sections: [{ name: "a", time: 0 }, { name: "b", time: 0.5 }] },
-        dash: { slot: "all", clip: "go", blend_in: 0, blend_out: 0, warps: [{ target: "foe", time: 0, duration: 0.5 }] },
+        punch: {
+            slot: "all",
+            clip: "bend",
+            blend_in: 0.5,
+            sections: [
+                { name: "a", time: 0 },
+                { name: "b", time: 0.5 },
+            ],
+        },
+        dash: {
+            slot: "all",
+            clip: "go",
+            blend_in: 0,
+            blend_out: 0,
+            warps: [{ target: "foe", time: 0, duration: 0.5 }],
+        },
     },
     root: {
         type: "slot",
@@ -21,7 +43,10 @@ const GRAPH = {
         input: {
             type: "state_machine",
             name: "body",
-            states: { still: { type: "reference" }, move: { type: "clip", clip: "go", rate: "speed" } },
+            states: {
+                still: { type: "reference" },
+                move: { type: "clip", clip: "go", rate: "speed" },
+            },
             transitions: [{ from: "still", to: "move", when: "start", duration: 0 }],
         },
     },
@@ -41,9 +66,19 @@ const run = (world, steps, dt) => Array.from({ length: steps }, () => world.step
 export const characters = {
     async "parameters of every type come back, and wrong ones are refused"() {
         const { hero } = await armed();
-        const [aim, turn] = [{ x: 1, y: 2, z: 3 }, { x: 0, y: 1, z: 0, w: 0 }];
+        const [aim, turn] = [
+            { x: 1, y: 2, z: 3 },
+            { x: 0, y: 1, z: 0, w: 0 },
+        ];
         const goal = { position: aim, quaternion: turn, scale: { x: 4, y: 5, z: 6 } };
-        for (const [name, value] of Object.entries({ speed: 2.5, count: -3, on: true, aim, turn, goal })) {
+        for (const [name, value] of Object.entries({
+            speed: 2.5,
+            count: -3,
+            on: true,
+            aim,
+            turn,
+            goal,
+        })) {
             hero.set(name, value);
             same(hero.get(name), value);
         }
@@ -61,7 +96,10 @@ export const characters = {
         const { world, hero } = await armed();
         hero.set("speed", 1.5);
         hero.trigger("start");
-        hero.place({ position: { x: 0, y: 5, z: 0 }, quaternion: { x: 0, y: Math.SQRT1_2, z: 0, w: Math.SQRT1_2 } });
+        hero.place({
+            position: { x: 0, y: 5, z: 0 },
+            quaternion: { x: 0, y: Math.SQRT1_2, z: 0, w: Math.SQRT1_2 },
+        });
         const started = world.step(0).find(({ type }) => type === "transition_started");
         same([started.machine, started.from, started.name], ["body", "still", "move"]);
         ok(started.character === hero);
@@ -79,7 +117,10 @@ export const characters = {
         const { world, hero } = await armed();
         const montage = hero.playMontage("punch", { blendIn: 0, blendOut: 0 });
         const begin = run(world, 3, 0.1).find(({ type }) => type === "begin");
-        same([begin.name, begin.montage, begin.time, begin.payload], ["hit", montage.id, 0.25, PAYLOAD]);
+        same(
+            [begin.name, begin.montage, begin.time, begin.payload],
+            ["hit", montage.id, 0.25, PAYLOAD],
+        );
         near(positionOf(hero, "手"), handAt(0.3));
         ok(hero.inWindow("hit") && hero.findMontage("punch").id === montage.id);
         montage.jump("b");
@@ -101,7 +142,7 @@ export const characters = {
         const { world, hero } = await armed();
         hero.setWarpTarget("foe", { x: 1, y: 0, z: 3 }, 0);
         hero.playMontage("dash");
-        for (let i = 0; i < 4; i++) world.step(0.125), hero.applyMotion();
+        for (let i = 0; i < 4; i++) (world.step(0.125), hero.applyMotion());
         near(Object.values(hero.transform.position), [1, 0, 3], 1e-3);
     },
 
@@ -123,7 +164,18 @@ export const characters = {
         world.step(0.2);
         near([...actor.morphWeights, actor.curve("wide")], [0.5, 0.5]);
         const bone = actor.rig.bones.findIndex(({ node }) => node === 1);
-        near(actor.locals.subarray(10 * bone, 10 * bone + 10), [0, 1, 0, 0, 0, Math.sin(Math.PI / 8), Math.cos(Math.PI / 8), 1, 1, 1]);
+        near(actor.locals.subarray(10 * bone, 10 * bone + 10), [
+            0,
+            1,
+            0,
+            0,
+            0,
+            Math.sin(Math.PI / 8),
+            Math.cos(Math.PI / 8),
+            1,
+            1,
+            1,
+        ]);
         const skin = new Float32Array(1 + 12 * actor.rig.jointCount);
         actor.writeSkinMatrices(skin, 1);
         const s = Math.SQRT1_2;
@@ -183,7 +235,11 @@ export const characters = {
 
     async "VMC turns a VRM's head and moves its face, until the packets stop"({ read }) {
         const live = { latency: 0, fade: 0, timeout: 1 };
-        const root = { type: "live_morphs", ...live, input: { type: "live_bones", ...live, input: { type: "reference" } } };
+        const root = {
+            type: "live_morphs",
+            ...live,
+            input: { type: "live_bones", ...live, input: { type: "reference" } },
+        };
         const model = await loadModel(vrm(await read("mannequin.glb")), { exact: true });
         const avatar = new World().add(await loadGraph({ sinew: 1, root }, { model }));
         const decoder = new VmcDecoder();
@@ -194,7 +250,10 @@ export const characters = {
             osc("/VMC/Ext/Blend/Apply"),
             osc("/VMC/Ext/T", 0),
         ];
-        ok(packets.every((packet) => decoder.feed(packet, 10)) && !decoder.feed(Uint8Array.of(1, 2, 3), 10));
+        ok(
+            packets.every((packet) => decoder.feed(packet, 10)) &&
+                !decoder.feed(Uint8Array.of(1, 2, 3), 10),
+        );
         decoder.drive(avatar, "live", 10);
         avatar.step(0.01);
         // Unity's quarter turn to the right is about -Y here, so the face looks along -X.

@@ -33,7 +33,10 @@ export const files = {
         const options = { name: "swing.bvh", scale: 0.01 };
         expectBend(await loadModel(utf8(ARM_BVH), options), "swing");
         const both = await loadClips(await loadModel(armGlb()), utf8(ARM_BVH), options);
-        same(both.clips.map(({ name }) => name), ["bend", "go", "swing"]);
+        same(
+            both.clips.map(({ name }) => name),
+            ["bend", "go", "swing"],
+        );
         expectBend(both, "swing");
     },
 
@@ -58,23 +61,42 @@ export const files = {
         const absent = /gone\.glb: (no such file|the server answered 404)/;
         await fails(() => loadModel("gone.glb"), "NOT_FOUND", absent);
         await fails(() => loadGraph("assets/broken.json"), "NOT_FOUND", absent);
-        await fails(() => loadGraph(graphWith({ model: "a.glb" })), "NOT_FOUND", /a\.glb: it is not among the "files"/);
+        await fails(
+            () => loadGraph(graphWith({ model: "a.glb" })),
+            "NOT_FOUND",
+            /a\.glb: it is not among the "files"/,
+        );
     },
 
     async "bad files get the C library's messages"() {
         const bytes = armGlb();
-        await fails(() => loadModel(bytes.subarray(0, 99), { name: "cut.glb" }), "BAD_DATA", /^cut\.glb: /);
+        await fails(
+            () => loadModel(bytes.subarray(0, 99), { name: "cut.glb" }),
+            "BAD_DATA",
+            /^cut\.glb: /,
+        );
         await fails(() => loadModel(new Uint8Array()), "BAD_DATA", /the file is empty/);
         await fails(() => loadModel(utf8(`{"a": ${"[".repeat(9999)}`)), "BAD_DATA", /deep|depth/);
         await fails(() => loadModel(utf8('{"asset": 1e999}')), "BAD_DATA", /overflow/);
         await fails(() => loadModel(bytes, { up: "north" }), "INVALID_ARGUMENT", /up is "north"/);
         const model = await loadModel(bytes);
         const misspelt = graphWith({ root: { type: "clip", clip: "bnd" } });
-        await fails(() => loadGraph(misspelt, { model }), "NOT_FOUND", /root\.clip: .*Did you mean "bend"/);
+        await fails(
+            () => loadGraph(misspelt, { model }),
+            "NOT_FOUND",
+            /root\.clip: .*Did you mean "bend"/,
+        );
     },
 
     async "numbers in messages read as printf's"() {
-        const printed = { "-0.5": -0.5, "-1e-07": -1e-7, "-1.23457e+06": -1234567, "-0.000123": -0.000123, "-100000": -1e5, "-inf": -Infinity };
+        const printed = {
+            "-0.5": -0.5,
+            "-1e-07": -1e-7,
+            "-1.23457e+06": -1234567,
+            "-0.000123": -0.000123,
+            "-100000": -1e5,
+            "-inf": -Infinity,
+        };
         for (const [text, tolerance] of Object.entries(printed)) {
             const error = await loadModel(armGlb(), { tolerance }).catch((failure) => failure);
             ok(error.message.includes(`the tolerance is ${text};`), error.message);
@@ -82,8 +104,17 @@ export const files = {
     },
 
     async "a track with no bone is a warning"() {
-        const stranger = utf8(ARM_BVH.replace("CHANNELS 0 End", "CHANNELS 1 Xrotation End").replace("手", "paw").replaceAll(/0 0\n/g, "0 0 5\n"));
-        const { warnings } = await loadClips(await loadModel(armGlb()), stranger, { name: "a.bvh" });
-        ok(warnings.some((text) => text.includes("paw")), `${warnings}`);
+        const stranger = utf8(
+            ARM_BVH.replace("CHANNELS 0 End", "CHANNELS 1 Xrotation End")
+                .replace("手", "paw")
+                .replaceAll(/0 0\n/g, "0 0 5\n"),
+        );
+        const { warnings } = await loadClips(await loadModel(armGlb()), stranger, {
+            name: "a.bvh",
+        });
+        ok(
+            warnings.some((text) => text.includes("paw")),
+            `${warnings}`,
+        );
     },
 };

@@ -66,7 +66,7 @@ export const memory = {
         const heir = world.add(graph);
         heir.playMontage("punch");
         world.step(0.5);
-        await expectDead(hero, ["disposed", "rig"], graph);
+        await expectDead(hero, ["disposed", "rig", "refresh"], graph);
         await expectDead(montage, []);
         same(matrices, last);
 
@@ -86,7 +86,7 @@ export const memory = {
         world.dispose();
         const next = await armed();
         await expectDead(world, ["characters", "forget"], next.graph);
-        await expectDead(heir, ["disposed", "rig"], next.graph);
+        await expectDead(heir, ["disposed", "rig", "refresh"], next.graph);
     },
 
     async "what is disposed is used again, and failures leak nothing"({ read }) {

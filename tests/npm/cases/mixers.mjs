@@ -11,7 +11,9 @@ export const parse = (bytes) => new GLTFLoader().parseAsync(new Uint8Array(bytes
 function poseOf(scene) {
     const numbers = [];
     scene.updateMatrixWorld(true);
-    scene.traverse((each) => numbers.push(...each.matrixWorld.elements, ...(each.morphTargetInfluences ?? [])));
+    scene.traverse((each) =>
+        numbers.push(...each.matrixWorld.elements, ...(each.morphTargetInfluences ?? [])),
+    );
     return numbers;
 }
 
@@ -54,11 +56,19 @@ export const mixers = {
     async "scenes that do not fit are refused"() {
         const [gltf, model] = [await parse(armGlb()), await loadModel(armGlb())];
         const bare = await loadModel(utf8(ARM_BVH));
-        await fails(() => new Mixer(new Group(), model), "MISMATCH", /none of the character's bones/);
+        await fails(
+            () => new Mixer(new Group(), model),
+            "MISMATCH",
+            /none of the character's bones/,
+        );
         await fails(() => new Crowd(gltf, bare, 1), "MISMATCH", /no skin for the mesh/);
         const world = new World();
         const crowd = new Crowd(gltf, model, 1);
-        await fails(() => crowd.update([world.add(model), world.add(model)]), "LIMIT", /made for 1/);
+        await fails(
+            () => crowd.update([world.add(model), world.add(model)]),
+            "LIMIT",
+            /made for 1/,
+        );
         await fails(() => crowd.update([world.add(bare)]), "MISMATCH", /another rig/);
     },
 };

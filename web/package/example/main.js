@@ -69,7 +69,11 @@ async function show(url) {
         const { name, duration } = model.clips[index % Math.min(model.clips.length, 5)];
         character.play(name, { loop: true, start: Math.random() * duration });
         character.place({
-            position: { x: 1.5 * ((index % side) - side / 2), y: 0, z: -1.5 * Math.floor(1 + index / side) },
+            position: {
+                x: 1.5 * ((index % side) - side / 2),
+                y: 0,
+                z: -1.5 * Math.floor(1 + index / side),
+            },
             scale: { x: scale, y: scale, z: scale },
         });
         return character;
@@ -103,6 +107,7 @@ function complain(error) {
 
 resize();
 addEventListener("resize", resize);
-picker.onchange = () => picker.files?.[0] && show(URL.createObjectURL(picker.files[0])).catch(complain);
+picker.onchange = () =>
+    picker.files?.[0] && show(URL.createObjectURL(picker.files[0])).catch(complain);
 const asked = query.get("model");
 if (asked) show(asked).catch(complain);

@@ -23,7 +23,7 @@ SW_IMPORT("read") const void *sw_read(const char *path, size_t *size);
 /* Whether the host has yet to fetch a file that was asked for, and so will load again. */
 SW_IMPORT("waiting") bool sw_waiting(void);
 
-/* For format.c and json_needs.c. The first writes no NUL, and gives the length. */
+/* For format.c and libc.c. The first writes no NUL, and gives the length. */
 SW_IMPORT("format_number")
 size_t sw_format_number(double value, bool fixed, int precision, char *text, size_t size);
 SW_IMPORT("parse_number") double sw_parse_number(const char *text);

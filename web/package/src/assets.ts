@@ -80,10 +80,14 @@ export class Graph {
 
 /** @internal */
 export function modelPointer(model: Model): Pointer {
-    return model instanceof Model ? model.pointer : misuse("expected the result of await loadModel()");
+    return model instanceof Model
+        ? model.pointer
+        : misuse("expected the result of await loadModel()");
 }
 
 /** @internal */
 export function graphPointer(graph: Graph): Pointer {
-    return graph instanceof Graph ? graph.pointer : misuse("expected the result of await loadGraph()");
+    return graph instanceof Graph
+        ? graph.pointer
+        : misuse("expected the result of await loadGraph()");
 }

@@ -158,7 +158,8 @@ export class Character {
         const type = params.find((param) => param.name === name)?.type;
         // For a name that is not there, this fails and offers the nearest.
         if (!type) this.set(name, 0);
-        const size = type === "transform" ? 10 : type === "quaternion" ? 4 : type === "vector" ? 3 : 1;
+        const size =
+            type === "transform" ? 10 : type === "quaternion" ? 4 : type === "vector" ? 3 : 1;
         const id = c.sinew_id_of(text(name));
         check(c.sinew_character_get_param(this.self(), id, output, size, error));
         if (type === "transform") return values.transformAt(output);
@@ -223,7 +224,9 @@ export class Character {
 
     /** The current state of a machine, by default the first. Undefined if that is not running. */
     state(machine?: string): State | undefined {
-        return described(() => check(c.sw_describe_state(this.self(), optionalText(machine), error)));
+        return described(() =>
+            check(c.sw_describe_state(this.self(), optionalText(machine), error)),
+        );
     }
 
     /** The heaviest clip, or the heaviest under a node or state. */
@@ -391,9 +394,12 @@ function setterFor(name: string, value: ParamValue): [(typeof c)[string], number
         return [isInt ? c.sinew_character_set_int : c.sinew_character_set_float, value];
     }
     if (typeof value === "object" && value !== null) {
-        if ("position" in value) return [c.sinew_character_set_transform, values.putTransform(value)];
+        if ("position" in value)
+            return [c.sinew_character_set_transform, values.putTransform(value)];
         if ("w" in value) return [c.sinew_character_set_quat, values.putQuaternion(value)];
         if ("x" in value) return [c.sinew_character_set_vector, values.putVector(value)];
     }
-    return misuse(`"${name}": expected a number, a boolean, {x, y, z}, {x, y, z, w} or a transform`);
+    return misuse(
+        `"${name}": expected a number, a boolean, {x, y, z}, {x, y, z, w} or a transform`,
+    );
 }

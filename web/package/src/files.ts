@@ -33,7 +33,10 @@ export function nameOf(place: Place): string {
 /** The place of a path that a file names. It is never on another host. */
 export function beside(file: Place, path: string): Place {
     if (file instanceof URL)
-        return new URL(path.replace(/^\/+/, "/").split("/").map(encodeURIComponent).join("/"), file);
+        return new URL(
+            path.replace(/^\/+/, "/").split("/").map(encodeURIComponent).join("/"),
+            file,
+        );
     return /^(\/|[a-z]:)/i.test(path) ? path : file.replace(/[^/\\]*$/, "") + path;
 }
 

@@ -12,13 +12,15 @@ export { VmcDecoder } from "./vmc.js";
 export { type AnimationEvent, type EventType, World } from "./world.js";
 
 export interface InitOptions {
-    /** Where sinew.wasm is, or what it holds. By default it lies beside this module. */
+    /** Start sinew-ik.wasm, which also has the nodes for IK, feet, warping, springs and mirroring. */
+    ik?: boolean;
+    /** Where the module's file is, or what it holds. By default it lies beside this script. */
     wasm?: string | URL | ArrayBuffer | ArrayBufferView | WebAssembly.Module;
 }
 
 /** Starts the WebAssembly module, once. The first load does so by itself. */
 export function init(options: InitOptions = {}): Promise<void> {
-    return wasm.start(options.wasm);
+    return wasm.start(options.wasm, options.ik);
 }
 
 /** The size of the module's memory. It never shrinks, but what is disposed is used again. */

@@ -34,7 +34,9 @@ export class Outputs {
     }
 
     morphWeights(): Float32Array {
-        return this.#morphWeights ?? this.#copyMorphWeights(new Float32Array(this.#rig.morphs.length));
+        return (
+            this.#morphWeights ?? this.#copyMorphWeights(new Float32Array(this.#rig.morphs.length))
+        );
     }
 
     locals(): Float32Array {

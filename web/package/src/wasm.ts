@@ -187,9 +187,19 @@ async function instantiate(source: WasmSource): Promise<void> {
 }
 
 let started: Promise<void> | undefined;
+let hasIk = false;
 
-export function start(source?: WasmSource): Promise<void> {
-    started ??= instantiate(source ?? new URL("./sinew.wasm", import.meta.url)).catch((failure) => {
+/** Spelt out in full, for bundlers to find. */
+function ownFile(ik: boolean): URL {
+    return ik
+        ? new URL("./sinew-ik.wasm", import.meta.url)
+        : new URL("./sinew.wasm", import.meta.url);
+}
+
+export async function start(source?: WasmSource, ik = false): Promise<void> {
+    if (started && ik && !hasIk) misuse("sinew has started without IK; call init before any load");
+    if (!started) hasIk = ik;
+    started ??= instantiate(source ?? ownFile(ik)).catch((failure) => {
         started = undefined;
         throw failure;
     });

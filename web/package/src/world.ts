@@ -1,7 +1,16 @@
 import type { Graph, Model } from "./assets.js";
 import { Character, type CharacterOptions } from "./character.js";
 import { misuse } from "./error.js";
-import { c, check, described, error, output, type Pointer, requireStarted, wordAt } from "./wasm.js";
+import {
+    c,
+    check,
+    described,
+    error,
+    output,
+    type Pointer,
+    requireStarted,
+    wordAt,
+} from "./wasm.js";
 
 export type EventType =
     | "state_exited"
@@ -27,7 +36,15 @@ export interface AnimationEvent {
     /** The id of the montage's play that it comes from. */
     montage: number;
     /** Why a window or a montage ended. */
-    reason: "passed" | "interrupted" | "completed" | "stopped" | "replaced" | "reset" | "destroyed" | null;
+    reason:
+        | "passed"
+        | "interrupted"
+        | "completed"
+        | "stopped"
+        | "replaced"
+        | "reset"
+        | "destroyed"
+        | null;
     interrupted: boolean;
     machine: string | null;
     /** A transition's source. */

@@ -40,7 +40,9 @@ function skinOf(rig: Rig, { parser: { json } }: LoadedGltf, node: number, mesh: 
     const skinned = (mesh as SkinnedMesh).isSkinnedMesh === true;
     const skin = skinned
         ? rig.skins[json.nodes![node].skin!]
-        : rig.skins.slice(json.skins?.length).find(({ bones }) => rig.bones[bones[0]].node === node);
+        : rig.skins
+              .slice(json.skins?.length)
+              .find(({ bones }) => rig.bones[bones[0]].node === node);
     if (!skin || (skinned && skin.bones.length !== (mesh as SkinnedMesh).skeleton.bones.length))
         mismatch(`the rig has no skin for the mesh "${mesh.name}"; load both from the same file`);
     return { firstJoint: skin.firstJoint, skinned };
@@ -124,7 +126,8 @@ export class Crowd extends Group {
             if (firstMorph < 0 || !instances.morphTexture) continue;
             const { morphWeights } = character;
             const influences = weights.morphTargetInfluences;
-            for (let i = 0; i < influences.length; i++) influences[i] = morphWeights[firstMorph + i];
+            for (let i = 0; i < influences.length; i++)
+                influences[i] = morphWeights[firstMorph + i];
             instances.setMorphAt(index, weights as Mesh);
         }
     }

@@ -57,7 +57,8 @@ export class Mixer {
             object.scale.fromArray(locals, 10 * bone + 7);
         }
         for (const { morph, mesh, target } of this.#binding.morphs) {
-            if (mesh.morphTargetInfluences) mesh.morphTargetInfluences[target] = morphWeights[morph];
+            if (mesh.morphTargetInfluences)
+                mesh.morphTargetInfluences[target] = morphWeights[morph];
         }
     }
 

@@ -1,4 +1,4 @@
-/* What jansson asks of the C library, whose own versions are large and need a system to call. */
+/* Other parts of the C library, whose own versions are large or need a system to call. */
 #include "glue.h"
 
 #include <errno.h>
@@ -27,7 +27,14 @@ long long strtoll(const char *text, char **end, int base) {
     return value;
 }
 
-/* It only seeds hash tables. */
+char *strstr(const char *text, const char *part) {
+    for (size_t length = strlen(part); strncmp(text, part, length) != 0; text++) {
+        if (!*text) return NULL;
+    }
+    return (char *)text;
+}
+
+/* It only seeds jansson's hash tables. */
 time_t time(time_t *out) {
     time_t seed = sw_random();
     if (out) *out = seed;
