@@ -4,6 +4,7 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { UNIT = 64, PAGE = 65536, EXACT_BINS = 32, BINS = EXACT_BINS + 32 };
 
@@ -98,10 +99,26 @@ void *malloc(size_t wanted) {
     return offset_by(b, HEADER);
 }
 
+/* The optimiser makes calls to this. */
+void *calloc(size_t count, size_t size) {
+    void *memory = __builtin_mul_overflow(count, size, &size) ? NULL : malloc(size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
 void *aligned_alloc(size_t alignment, size_t size) {
     return alignment <= UNIT ? malloc(size) : NULL;
 }
 
 void free(void *memory) {
     if (memory) release(offset_by(memory, -(ptrdiff_t)HEADER));
+}
+
+/* Only unused parts of the C library call this, but without it they would bring their own heap. */
+void *realloc(void *memory, size_t size) {
+    void *moved = malloc(size);
+    if (!moved || !memory) return moved;
+    size_t held = offset_by(memory, -(ptrdiff_t)HEADER)->size - HEADER;
+    memcpy(moved, memory, held < size ? held : size);
+    free(memory);
+    return moved;
 }
