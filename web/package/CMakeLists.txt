@@ -47,7 +47,9 @@ target_link_options(glue INTERFACE -mexec-model=reactor ${exports}
   -O0 LINKER:--lto-O2,-O2,--strip-all,--compress-relocations
   # These passes make WebAssembly larger, and the engine's compiler does their work again.
   LINKER:-mllvm,-disable-lsr,-mllvm,-disable-machine-licm,-mllvm,-disable-licm-promotion
-  LINKER:-mllvm,-inline-instr-cost=50
+  LINKER:-mllvm,-enable-pre=false,-mllvm,-enable-load-pre=false,-mllvm,-disable-machine-cse
+  LINKER:-mllvm,-disable-block-placement,-mllvm,-vectorize-slp=false
+  LINKER:-mllvm,-inline-instr-cost=50,-mllvm,-enable-merge-functions
   # With the stack first, overflowing it is a trap. Below 2 GiB, no pointer is negative.
   LINKER:--stack-first,-z,stack-size=1048576,--max-memory=2147483648)
 

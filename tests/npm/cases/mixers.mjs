@@ -48,6 +48,7 @@ export const mixers = {
     async "a Mixer copes with nodes that share a name or have none"() {
         const { json, binary } = arm();
         json.nodes[0].name = json.nodes[1].name = "bone";
+        await expectAsThree(glb(json, binary), "bend", ({ scene }) => clone(scene));
         delete json.nodes[3].name;
         delete json.meshes[0].extras;
         await expectAsThree(glb(json, binary), "bend");

@@ -170,7 +170,7 @@ export type WasmSource = string | URL | ArrayBuffer | ArrayBufferView | WebAssem
 async function compile(source: WasmSource): Promise<WebAssembly.Module> {
     if (source instanceof WebAssembly.Module) return source;
     const isPlace = typeof source === "string" || source instanceof URL;
-    const bytes = isPlace ? await readBytes(placeOf(source)) : bytesOf(source as ArrayBuffer);
+    const bytes = isPlace ? await readBytes(placeOf(source)) : bytesOf(source);
     return WebAssembly.compile(bytes as BufferSource).catch((cause: Error) => {
         const message = `sinew.wasm: it is another file, or this browser lacks WebAssembly SIMD`;
         throw new SinewError("UNSUPPORTED", `${message} (${cause.message})`, { cause });

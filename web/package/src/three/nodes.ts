@@ -69,12 +69,29 @@ function bindByIndex(rig: Rig, nodes: Map<number, Object3D>): Binding {
     };
 }
 
+/** The importer numbers a name that repeats, so a bone is first looked for under its parent. */
+function bonesByName(rig: Rig, root: Object3D): Binding["bones"] {
+    const free = new Set<Object3D>();
+    root.traverse((object) => free.add(object));
+    const found = new Map<number, Object3D>();
+    const pick = (among: Iterable<Object3D>, name: string) => {
+        const named = [...among].filter((each) => free.has(each) && nameInFile(each) === name);
+        return named.find(({ type }) => type === "Bone") ?? named[0];
+    };
+    rig.bones.forEach(({ name, parent }, bone) => {
+        const children = found.get(parent)?.children ?? [];
+        const plain = name.replace(/_\d+$/, "");
+        const object = pick(children, name) ?? pick(children, plain) ?? pick(free, name);
+        if (!object) return;
+        found.set(bone, object);
+        free.delete(object);
+    });
+    return [...found].map(([bone, object]) => ({ bone, object }));
+}
+
 function bindByName(rig: Rig, root: Object3D): Binding {
-    const objects = new Map<string, Object3D>();
     const morphs: Binding["morphs"] = [];
     root.traverse((object) => {
-        const name = nameInFile(object);
-        if (!objects.has(name) || object.type === "Bone") objects.set(name, object);
         if (!isMesh(object)) return;
         const owner = nameInFile(object.userData.name || !object.parent ? object : object.parent);
         for (const [key, target] of Object.entries(object.morphTargetDictionary ?? {})) {
@@ -85,11 +102,7 @@ function bindByName(rig: Rig, root: Object3D): Binding {
             if (morph !== undefined) morphs.push({ morph, mesh: object, target });
         }
     });
-    const bones = rig.bones.flatMap(({ name }, bone) => {
-        const object = objects.get(name);
-        return object ? [{ bone, object }] : [];
-    });
-    return { bones, morphs };
+    return { bones: bonesByName(rig, root), morphs };
 }
 
 /** @internal */
