@@ -54,6 +54,13 @@ export const mixers = {
         await expectAsThree(glb(json, binary), "bend");
     },
 
+    async "a Mixer copes with a file that three.js has exported, whose extras hold old names"() {
+        const { json, binary } = arm();
+        Object.assign(json.nodes[1], { name: "elbowL", extras: { name: "elbow.L" } });
+        await expectAsThree(glb(json, binary), "bend");
+        await expectAsThree(glb(json, binary), "bend", ({ scene }) => clone(scene));
+    },
+
     async "scenes that do not fit are refused"() {
         const [gltf, model] = [await parse(armGlb()), await loadModel(armGlb())];
         const bare = await loadModel(utf8(ARM_BVH));

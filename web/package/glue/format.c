@@ -73,7 +73,7 @@ static void convert(sink *to, char kind, conversion how, va_list *values) {
                                          how.precision < 0 ? 6 : how.precision, text, sizeof text);
         put_padded(to, text, length, how);
     } else {
-        put(to, kind == 'c' ? (char)va_arg(*values, int) : kind);
+        put(to, (char)(kind == 'c' ? va_arg(*values, int) : kind));
     }
 }
 

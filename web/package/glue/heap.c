@@ -3,8 +3,13 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
+
+/* Its header would want its own names for the parameters. */
+void *malloc(size_t size);
+void *calloc(size_t count, size_t size);
+void *realloc(void *memory, size_t size);
+void *aligned_alloc(size_t alignment, size_t size);
+void free(void *memory);
 
 enum { UNIT = 64, PAGE = 65536, EXACT_BINS = 32, BINS = EXACT_BINS + 32 };
 
@@ -40,7 +45,8 @@ static void unlist(block *b) {
 
 static void release(block *b) {
     size_t size = b->size;
-    block *after = offset_by(b, b->size), *before = offset_by(b, -(ptrdiff_t)b->size_before);
+    block *after = offset_by(b, (ptrdiff_t)size),
+          *before = offset_by(b, -(ptrdiff_t)b->size_before);
     if (!after->used) {
         unlist(after);
         size += after->size;
@@ -81,9 +87,9 @@ static block *find(size_t size) {
     return NULL;
 }
 
-void *malloc(size_t wanted) {
-    if (wanted > INT32_MAX - 4 * PAGE) return NULL;
-    size_t size = (wanted + HEADER + UNIT - 1) / UNIT * UNIT;
+void *malloc(size_t size) {
+    if (size > INT32_MAX - 4 * PAGE) return NULL;
+    size = (size + HEADER + UNIT - 1) / UNIT * UNIT;
     block *b = find(size);
     if (!b && grow(size)) b = find(size);
     if (!b) return NULL;
@@ -102,7 +108,7 @@ void *malloc(size_t wanted) {
 /* The optimiser makes calls to this. */
 void *calloc(size_t count, size_t size) {
     void *memory = __builtin_mul_overflow(count, size, &size) ? NULL : malloc(size);
-    return memory ? memset(memory, 0, size) : NULL;
+    return memory ? __builtin_memset(memory, 0, size) : NULL;
 }
 
 void *aligned_alloc(size_t alignment, size_t size) {
@@ -118,7 +124,7 @@ void *realloc(void *memory, size_t size) {
     void *moved = malloc(size);
     if (!moved || !memory) return moved;
     size_t held = offset_by(memory, -(ptrdiff_t)HEADER)->size - HEADER;
-    memcpy(moved, memory, held < size ? held : size);
+    __builtin_memcpy(moved, memory, held < size ? held : size);
     free(memory);
     return moved;
 }

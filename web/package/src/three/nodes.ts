@@ -6,7 +6,7 @@ import type { Rig } from "../types.js";
 export interface LoadedGltf {
     scene: Object3D;
     parser: {
-        json: { nodes?: { skin?: number }[]; skins?: unknown[] };
+        json: { nodes?: { name?: string; skin?: number }[]; skins?: unknown[] };
         associations: { get(object: Object3D): { nodes?: number } | undefined };
     };
 }
@@ -32,19 +32,20 @@ export function meshesOf(node: Object3D, nodes: Set<Object3D>): Mesh[] {
     return [node, ...own, ...own.flatMap((child) => child.children)].filter(isMesh);
 }
 
-/** three.js drops some characters from names, but keeps the file's own beside them. */
+/** three.js drops some characters from names. It keeps the file's own, unless its extras have one. */
 function nameInFile(object: Object3D): string {
     return (object.userData.name as string | undefined) ?? object.name;
 }
 
 /** A rig from another file has other indices, which shows in the names. */
-function isOf(rig: Rig, nodes: Map<number, Object3D>): boolean {
+function isOf(rig: Rig, { parser }: LoadedGltf): boolean {
+    const nodes = parser.json.nodes ?? [];
+    const tagged = rig.bones.filter(({ node }) => node >= 0);
     return (
-        [...rig.bones, ...rig.morphs].some(({ node }) => nodes.has(node)) &&
-        rig.bones.every(({ name, node }) => {
-            const object = nodes.get(node);
-            return !object || name.startsWith((object.userData.name as string | undefined) ?? "");
-        })
+        tagged.length > 0 &&
+        tagged.every(
+            ({ name, node }) => node < nodes.length && name.startsWith(nodes[node].name ?? ""),
+        )
     );
 }
 
@@ -75,7 +76,9 @@ function bonesByName(rig: Rig, root: Object3D): Binding["bones"] {
     root.traverse((object) => free.add(object));
     const found = new Map<number, Object3D>();
     const pick = (among: Iterable<Object3D>, name: string) => {
-        const named = [...among].filter((each) => free.has(each) && nameInFile(each) === name);
+        const named = [...among].filter(
+            (each) => free.has(each) && (nameInFile(each) === name || each.name === name),
+        );
         return named.find(({ type }) => type === "Bone") ?? named[0];
     };
     rig.bones.forEach(({ name, parent }, bone) => {
@@ -108,6 +111,5 @@ function bindByName(rig: Rig, root: Object3D): Binding {
 /** @internal */
 export function bind(rig: Rig, target: LoadedGltf | Object3D): Binding {
     if (!("parser" in target)) return bindByName(rig, target);
-    const nodes = nodesOf(target);
-    return isOf(rig, nodes) ? bindByIndex(rig, nodes) : bindByName(rig, target.scene);
+    return isOf(rig, target) ? bindByIndex(rig, nodesOf(target)) : bindByName(rig, target.scene);
 }
