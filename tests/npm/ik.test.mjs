@@ -22,4 +22,6 @@ test("with IK, a hand reaches its target", async () => {
     near(positionOf(arm, "手"), [0.5, 1, 0.75], 1e-4);
 });
 
-test("with IK, the scene has the native hash", () => expectNativeScene(playScene));
+test("with IK, the scene has the native hash, and saves cross both ways", async (t) => {
+    t.diagnostic(await expectNativeScene(playScene, { ik: true }));
+});

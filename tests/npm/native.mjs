@@ -44,13 +44,24 @@ export function writeAssets() {
     run("sinew", "pack", "assets/arm.json", "-o", "assets/arm.sinew");
 }
 
+/** The scene's graph places feet, which the smaller module cannot. */
+function writeGraphWithoutIk() {
+    const skipFeet = (_, value) => (value?.type === "foot_placement" ? value.input : value);
+    writeFileSync(
+        "plain.json",
+        JSON.stringify(JSON.parse(readFileSync("game.json", "utf8"), skipFeet)),
+    );
+    return "plain.json";
+}
+
 /** `play` is playScene, wherever that runs. */
-export async function expectNativeScene(play) {
-    const scene = (...words) => run("sinew-scene", "mannequin.glb", "game.json", ...words);
+export async function expectNativeScene(play, { ik }) {
+    const graph = ik ? "game.json" : writeGraphWithoutIk();
+    const scene = (...words) => run("sinew-scene", "mannequin.glb", graph, ...words);
     const wanted = scene();
     assert.match(wanted, /^[0-9a-f]{8}$/);
     scene("save", "native.saves");
-    const { hash, saves, continued } = await play([...readFileSync("native.saves")]);
+    const { hash, saves, continued } = await play(graph, [...readFileSync("native.saves")]);
     writeFileSync("wasm.saves", Uint8Array.from(saves));
     assert.deepEqual([hash, continued, scene("continue", "wasm.saves")], [wanted, wanted, wanted]);
     return wanted;

@@ -60,7 +60,7 @@ test("a character poses as `sinew pose` prints", async () => {
 for (const [name, check] of Object.entries(cases)) test(name, () => check({ read: readFile }));
 
 test("the scene has the native hash, and saves cross both ways", async (t) => {
-    t.diagnostic(await expectNativeScene(playScene));
+    t.diagnostic(await expectNativeScene(playScene, { ik: false }));
 });
 
 test("IK needs the larger module, and says so", async () => {

@@ -71,8 +71,8 @@ class Scene {
 }
 
 /** The whole scene's hash, its saves half way, and the hash when it goes on from another's saves. */
-export async function playScene(foreignSaves) {
-    const graph = await loadGraph("game.json", { model: await loadModel("mannequin.glb") });
+export async function playScene(file, foreignSaves) {
+    const graph = await loadGraph(file, { model: await loadModel("mannequin.glb") });
     const [own, continued] = [new Scene(graph), new Scene(graph)];
     own.run(0, FRAMES / 2);
     const saves = [...own.save()];
