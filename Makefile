@@ -1,5 +1,5 @@
 # A thin front for CMake. docs/contributing.md describes each target.
-.PHONY: all demo game docs test lint format bench install deb drop-in wheel clean
+.PHONY: all demo game docs test lint format bench install deb drop-in npm wheel clean
 .NOTPARALLEL:
 
 all:
@@ -49,6 +49,9 @@ wheel:
 	@scripts/setup build python
 	@scripts/build build sinew-wheel
 	@ls build/dist/*.whl
+
+npm:
+	@scripts/build-npm
 
 lint:
 	@scripts/lint

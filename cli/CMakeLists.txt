@@ -4,7 +4,7 @@ add_executable(sinew_cli
   commands/map.c commands/retarget.c commands/schema.c
   commands/view.c commands/vmc.c
   vmc/convert.c vmc/listen.c vmc/monitor.c vmc/outlet.c vmc/print.c vmc/puppet.c vmc/record.c
-  vmc/fit.c vmc/replay.c vmc/send.c
+  vmc/fit.c vmc/origin.c vmc/relay.c vmc/replay.c vmc/send.c
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c
@@ -15,6 +15,15 @@ set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew)
 sinew_settings(sinew_cli)
+
+if(SINEW_VIEW AND CIVETWEB_INCLUDE_DIR AND CIVETWEB_LIBRARY)
+  target_sources(sinew_cli PRIVATE vmc/pages.c)
+  target_include_directories(sinew_cli SYSTEM PRIVATE ${CIVETWEB_INCLUDE_DIR})
+  target_link_libraries(sinew_cli PRIVATE ${CIVETWEB_LIBRARY} ${SINEW_SOCKET_LIBRARIES})
+else()
+  set_source_files_properties(vmc/relay.c PROPERTIES
+    COMPILE_DEFINITIONS "CLI_RELAY_MISSING=\"civetweb was not found, or SINEW_VIEW is off\"")
+endif()
 
 if(TARGET sinew_view)
   set(examples ${PROJECT_SOURCE_DIR}/examples)

@@ -77,8 +77,8 @@ typedef struct cli_command {
 
 extern const cli_command cli_bench, cli_check, cli_export, cli_graph, cli_info, cli_init, cli_map,
     cli_pack, cli_pose, cli_render, cli_retarget, cli_run_graph, cli_schema, cli_view;
-extern const cli_command cli_vmc, cli_vmc_convert, cli_vmc_listen, cli_vmc_record, cli_vmc_replay,
-    cli_vmc_send;
+extern const cli_command cli_vmc, cli_vmc_convert, cli_vmc_listen, cli_vmc_record, cli_vmc_relay,
+    cli_vmc_replay, cli_vmc_send;
 
 /* Reads the words after the command's name, and runs the command or prints its help. */
 sinew_result cli_run(const cli_command *command, int count, char **words, sinew_error *error);

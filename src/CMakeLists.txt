@@ -150,6 +150,7 @@ add_library(sinew STATIC
   kernels/isa/neon.c
   kernels/isa/scalar.c
   kernels/isa/sse2.c
+  kernels/isa/wasm.c
   pack/model.c
   pack/open.c
   pack/write.c

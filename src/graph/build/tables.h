@@ -4,16 +4,23 @@
 
 #include <sinew/field.h>
 
+/* Only the schema reads the help, and a build that has to be small can leave it out. */
+#ifdef SINEW_NO_HELP
+#define HELP_OR 1 ? NULL:
+#else
+#define HELP_OR
+#endif
+
 /* The key has its member's name. The help comes first in the rest, and designators may follow. */
 #define FIELD(member, type, ...) KEYED_FIELD(#member, member, type, __VA_ARGS__)
 #define KEYED_FIELD(key, member, type, ...)                                           \
     {                                                                                 \
         .name = (key), .kind = SINEW_FIELD_##type, .offset = offsetof(OWNER, member), \
-        .help = __VA_ARGS__                                                           \
+        .help = HELP_OR __VA_ARGS__                                                   \
     }
 
 #define ALPHA_FIELD(member, help, fallback) \
-    SINEW_ALPHA_FIELD(#member, offsetof(OWNER, member), help, fallback)
+    SINEW_ALPHA_FIELD(#member, offsetof(OWNER, member), HELP_OR help, fallback)
 
 /* Designators. */
 #define SECONDS .min = 0, .max = 1e9
