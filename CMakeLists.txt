@@ -76,7 +76,7 @@ endif()
 # These tests need no cmocka, so that every cross build can run them.
 add_executable(sinew-golden EXCLUDE_FROM_ALL
   tests/core/golden.c tests/core/crowd.c tests/core/digest.c tests/core/puppet.c tests/core/scene.c
-  tests/core/shows.c tests/core/troupe.c)
+  tests/core/gym.c tests/core/shows.c tests/core/troupe.c)
 target_link_libraries(sinew-golden PRIVATE sinew)
 sinew_settings(sinew-golden)
 if(SINEW_IO)

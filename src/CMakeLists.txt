@@ -166,6 +166,7 @@ add_library(sinew STATIC
   pose/mirror.c
   pose/mirror_apply.c
   pose/mirror_names.c
+  pose/mirror_pairs.c
   pose/model_space.c
   pose/operations.c
   pose/pose.c

@@ -1,5 +1,5 @@
-/* Swapping left and right. A mirror pairs a mesh's bones by their names, and learns each pair's
- * axes from the reference pose, so the two sides need not share a convention. */
+/* Swapping left and right. A mirror pairs a mesh's bones by their names or places, and learns each
+ * pair's axes from the reference pose, so the two sides need not share a convention. */
 #ifndef SINEW_MIRROR_H
 #define SINEW_MIRROR_H
 

@@ -51,30 +51,6 @@ static sinew_result copy_pairs(sinew_mirror *mirror, const sinew_mirror_options 
     return sn_names_index(&mirror->pair_names, "paired name", arena, error);
 }
 
-/* Two bones pair if their parents do. Parents come first, so theirs are known by then. */
-static void pair_bones(sinew_mirror *mirror) {
-    const sinew_bone *bones = mirror->mesh->bones.items;
-    for (int32_t i = 1; i < (int32_t)mirror->mesh->bones.count; i++) {
-        int32_t other = sn_namesake(mirror, i), parent = bones[i].parent,
-                across = mirror->bones[parent].partner;
-        bool fits = other != i && other > 0 && bones[other].parent == across;
-        if (other != i && !fits && mirror->stray == SINEW_NONE) mirror->stray = i;
-        mirror->bones[i].partner = fits ? other : across == parent ? i : SINEW_NONE;
-        mirror->paired += fits;
-    }
-}
-
-static uint32_t widest_axis(const sinew_mirror *mirror, const sinew_matrix *model) {
-    double apart[3] = {0};
-    for (uint32_t i = 0; i < mirror->mesh->bones.count; i++) {
-        int32_t partner = mirror->bones[i].partner;
-        for (int k = 0; partner != SINEW_NONE && k < 3; k++)
-            apart[k] += fabs((double)model[i].rows[k][3] - model[partner].rows[k][3]);
-    }
-    uint32_t axis = apart[2] > apart[0] ? 2 : 0;
-    return apart[1] > apart[axis] ? 1 : axis;
-}
-
 /* The way to match up the axes that is nearest to the turn. A bone that is its own partner takes
  * one of the first four, which undo themselves. */
 static void match_axes(sn_reflection *own, sn_reflection *partner) {
@@ -115,25 +91,6 @@ static void reflect_bone(sinew_mirror *mirror, const sinew_matrix *model, int32_
     if (own->partner >= bone) match_axes(own, &mirror->bones[own->partner]);
 }
 
-static void find_most_lopsided(sinew_mirror *mirror, const sinew_matrix *model) {
-    const sinew_bone *bones = mirror->mesh->bones.items;
-    for (int32_t i = 1; i < (int32_t)mirror->mesh->bones.count; i++) {
-        int32_t partner = mirror->bones[i].partner;
-        if (partner <= i) continue;
-        float ways[2][3];
-        for (uint32_t k = 0; k < 3; k++) {
-            ways[0][k] = model[i].rows[k][3] - model[bones[i].parent].rows[k][3];
-            ways[1][k] = model[partner].rows[k][3] - model[bones[partner].parent].rows[k][3];
-        }
-        ways[1][mirror->axis] = -ways[1][mirror->axis];
-        float gap = (float)sn_length(ways[0][0] - ways[1][0], ways[0][1] - ways[1][1],
-                                     ways[0][2] - ways[1][2]);
-        if (!(gap > mirror->lopsidedness)) continue;
-        mirror->lopsidedness = gap;
-        mirror->most_lopsided = i;
-    }
-}
-
 static sinew_result build(sinew_mirror *mirror, const sinew_mirror_options *options,
                           sn_arena *scratch, sinew_error *error) {
     const sinew_mesh *mesh = mirror->mesh;
@@ -143,13 +100,10 @@ static sinew_result build(sinew_mirror *mirror, const sinew_mirror_options *opti
     ALLOCATE(mirror->curves, &mirror->asset.arena, mesh->curve_count, error);
     ALLOCATE(model, scratch, mesh->bones.count, error);
     sn_bones_to_model(mesh->bones.items, mesh->bones.count, model);
-    mirror->most_lopsided = mirror->stray = SINEW_NONE;
-    pair_bones(mirror);
-    mirror->axis = options->axis ? options->axis - 1 : widest_axis(mirror, model);
+    TRY(sn_pair_bones(mirror, options->axis, model, scratch, error));
     for (int32_t i = 0; i < (int32_t)mesh->bones.count; i++) {
         if (mirror->bones[i].partner != SINEW_NONE) reflect_bone(mirror, model, i);
     }
-    find_most_lopsided(mirror, model);
     for (uint32_t i = 0; i < mesh->curve_count; i++) {
         char buffer[SN_LONGEST_MIRRORED_NAME];
         int32_t partner =

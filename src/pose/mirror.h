@@ -37,6 +37,12 @@ const char *sn_mirror_name(const sinew_mirror *mirror, const char *name,
                            char buffer[SN_LONGEST_MIRRORED_NAME]);
 /* The bone whose name pairs with this one's, or else itself. */
 int32_t sn_namesake(const sinew_mirror *mirror, int32_t bone);
+/* Whether one is the other with its side swapped, apart from their numbers. */
+bool sn_differ_in_side(const char *one, const char *other);
+
+/* mirror_pairs.c: sets the partners and the axis. `model` is the reference pose. */
+sinew_result sn_pair_bones(sinew_mirror *mirror, sinew_mirror_axis axis, const sinew_matrix *model,
+                           sn_arena *scratch, sinew_error *error);
 
 /* mirror_apply.c: one channel's value. `from` and `to` are the partner's and the bone's values at
  * rest, or NULL for a difference. A tangent takes no offset. */

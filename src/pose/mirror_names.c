@@ -107,6 +107,16 @@ int32_t sn_namesake(const sinew_mirror *mirror, int32_t bone) {
     return partner != SINEW_NONE && named_partner(mirror, partner) == bone ? partner : bone;
 }
 
+bool sn_differ_in_side(const char *one, const char *other) {
+    char buffer[SN_LONGEST_MIRRORED_NAME];
+    if (!swap_sides(one, buffer)) return false;
+    for (one = buffer;; one++, other++) {
+        one += strspn(one, "0123456789");
+        other += strspn(other, "0123456789");
+        if (*one != *other || !*one) return *one == *other;
+    }
+}
+
 uint64_t sn_mirror_curve(const sinew_mirror *mirror, const sinew_mesh *mesh, uint32_t index,
                          const char *name) {
     char buffer[SN_LONGEST_MIRRORED_NAME];

@@ -2,7 +2,8 @@
  * every instruction set and thread count, and in a hostile floating-point mode. A second hash does
  * the same for a world of characters whose graph has every kind of node, and a third for one with
  * notifies, montages, markers, root motion and warping. A fourth is the crowd's, however its frames
- * are run, and a fifth is of avatars. They change only when results are meant to.
+ * are run, a fifth is of avatars and a sixth of the solvers. They change only when results are
+ * meant to.
  *
  *     sinew-golden                  checks them all
  *     sinew-golden save FILE        runs half of the crowd's frames, and saves every character
@@ -11,6 +12,7 @@
  */
 #include "crowd.h"
 #include "digest.h"
+#include "gym.h"
 #include "troupe.h"
 
 #include <fenv.h>
@@ -197,12 +199,22 @@ static uint64_t run_events(const scene *s, sinew_isa isa, uint32_t threads, bool
                      (sinew_world_desc){.threads = threads, .isa = isa}, hostile);
 }
 
-static uint64_t run_avatars(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
-    (void)s;
-    uint64_t hash = run_troupe((sinew_world_desc){.threads = threads, .isa = isa},
-                               hostile ? enter_hostile_mode : NULL);
+static uint64_t run_cast(uint64_t (*run)(sinew_world_desc desc, void (*enter_mode)(void)),
+                         sinew_isa isa, uint32_t threads, bool hostile) {
+    uint64_t hash = run((sinew_world_desc){.threads = threads, .isa = isa},
+                        hostile ? enter_hostile_mode : NULL);
     leave_hostile_mode();
     return hash;
+}
+
+static uint64_t run_avatars(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    (void)s;
+    return run_cast(run_troupe, isa, threads, hostile);
+}
+
+static uint64_t run_solvers(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    (void)s;
+    return run_cast(run_gym, isa, threads, hostile);
 }
 
 static int passed, failed;
@@ -226,7 +238,8 @@ static void check_parts(const scene *s, sinew_isa isa) {
     } parts[] = {{"plans", run_plans, GOLDEN},
                  {"graphs", run_graphs, GOLDEN_GRAPHS},
                  {"events", run_events, GOLDEN_EVENTS},
-                 {"avatar", run_avatars, GOLDEN_AVATARS}};
+                 {"avatar", run_avatars, GOLDEN_AVATARS},
+                 {"solver", run_solvers, GOLDEN_SOLVERS}};
     for (size_t part = 0; part < sizeof parts / sizeof parts[0]; part++) {
         for (int i = 0; i < 6; i++) {
             uint32_t threads = thread_counts[i % 3];

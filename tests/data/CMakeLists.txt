@@ -15,3 +15,8 @@ target_include_directories(data_springs SYSTEM PRIVATE ${JANSSON_INCLUDE_DIR})
 target_link_libraries(data_springs PRIVATE sinew_io ${JANSSON_LIBRARY})
 set_target_properties(data_springs PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 sinew_settings(data_springs)
+
+add_executable(data_feet feet.c)
+target_link_libraries(data_feet PRIVATE sinew_io sinew_hike)
+set_target_properties(data_feet PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+sinew_settings(data_feet)

@@ -195,6 +195,21 @@ static void names_swap_at_whole_words(void **state) {
     sinew_mirror_destroy(mirror);
 }
 
+static void bones_that_names_leave_over_pair_by_numbers_or_places(void **state) {
+    (void)state;
+    const sinew_bone bones[] = {
+        bone_at("root", SINEW_NONE, 0, 0, 0), bone_at("a", 0, 1, 1, 0),
+        bone_at("tail", 0, 0, 1, 0),          bone_at("b", 0, -1, 1, 0),
+        bone_at("nose", 0, 0, 1, 0),          bone_at("LeftPaw_07", 1, 1, 0, 0),
+        bone_at("shield", 1, 0, 0, 1),        bone_at("RightPaw_12", 3, 0, -1, 0),
+        bone_at("sword", 3, 0, 0, 2)};
+    const int32_t wanted[] = {0, 3, 2, 1, 4, 7, SINEW_NONE, 5, SINEW_NONE};
+    sinew_mirror *mirror = mirror_of(mesh_of(NULL, bones, COUNT(bones)), NULL);
+    for (int32_t i = 0; i < (int32_t)COUNT(bones); i++)
+        assert_int_equal(sinew_mirror_bone(mirror, MESH_BONE(i)).index, wanted[i]);
+    sinew_mirror_destroy(mirror);
+}
+
 static void bad_pairs_are_refused(void **state) {
     (void)state;
     sinew_mesh *mesh = keep_mesh(creature(&(rng){1}, 0));
@@ -213,9 +228,10 @@ static void bad_pairs_are_refused(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {RIG_TEST(the_skin_is_reflected_and_twice_gives_the_original),
-                                       RIG_TEST(a_mirrored_clip_plays_as_the_mirrored_poses),
-                                       RIG_TEST(names_swap_at_whole_words),
-                                       RIG_TEST(bad_pairs_are_refused)};
+    const struct CMUnitTest tests[] = {
+        RIG_TEST(the_skin_is_reflected_and_twice_gives_the_original),
+        RIG_TEST(a_mirrored_clip_plays_as_the_mirrored_poses), RIG_TEST(names_swap_at_whole_words),
+        RIG_TEST(bones_that_names_leave_over_pair_by_numbers_or_places),
+        RIG_TEST(bad_pairs_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

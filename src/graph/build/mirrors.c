@@ -19,9 +19,10 @@ const sinew_field sn_mirror_fields[] = {
 static void advise(sinew_build *b, const sinew_item *user, const sinew_mirror *mirror) {
     const sinew_bone *bones = mirror->mesh->bones.items;
     if (!mirror->paired)
-        sn_warn(b, user,
-                "no two bones pair by their names, so each is mirrored onto itself; list the "
-                "\"pairs\" under \"mirror\"");
+        sn_warn(
+            b, user,
+            "no two bones pair by their names or places, so each is mirrored onto itself; list the "
+            "\"pairs\" under \"mirror\"");
     if (mirror->stray != SINEW_NONE)
         sn_warn(b, user, "\"%s\" and \"%s\" are not swapped, as their parents are no pair",
                 bones[mirror->stray].name, bones[sn_namesake(mirror, mirror->stray)].name);
