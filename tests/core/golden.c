@@ -6,6 +6,7 @@
  * meant to.
  *
  *     sinew-golden                  checks them all
+ *     sinew-golden quick            checks each just once on each instruction set, for slow builds
  *     sinew-golden save FILE        runs half of the crowd's frames, and saves every character
  *     sinew-golden continue FILE    runs the rest from that file, which another build may have
  * written
@@ -230,7 +231,7 @@ static void judge(const char *part, sinew_isa isa, uint32_t threads, const char 
 
 static const uint32_t thread_counts[] = {1, 2, 8};
 
-static void check_parts(const scene *s, sinew_isa isa) {
+static void check_parts(const scene *s, sinew_isa isa, bool quick) {
     static const struct {
         const char *name;
         uint64_t (*run)(const scene *s, sinew_isa isa, uint32_t threads, bool hostile);
@@ -242,6 +243,7 @@ static void check_parts(const scene *s, sinew_isa isa) {
                  {"solver", run_solvers, GOLDEN_SOLVERS}};
     for (size_t part = 0; part < sizeof parts / sizeof parts[0]; part++) {
         for (int i = 0; i < 6; i++) {
+            if (quick && i != 3 + (int)((part + isa) % 3)) continue;
             uint32_t threads = thread_counts[i % 3];
             judge(parts[part].name, isa, threads, i >= 3 ? "hostile mode" : "default mode",
                   parts[part].run(s, isa, threads, i >= 3), parts[part].golden);
@@ -250,9 +252,10 @@ static void check_parts(const scene *s, sinew_isa isa) {
 }
 
 /* Each instruction set meets every thread count and every way, paired differently. */
-static void check_crowd(const scene *s, sinew_isa isa) {
+static void check_crowd(const scene *s, sinew_isa isa, bool quick) {
     static const char *const ways[] = {"stepped", "in phases, hostile mode", "begun and ended"};
     for (uint32_t i = 0; i < CROWD_WAYS; i++) {
+        if (quick && i != 1) continue;
         crowd_way way = (crowd_way)((i + isa) % CROWD_WAYS);
         crowd *c = crowd_create();
         if (way == IN_PHASES) enter_hostile_mode();
@@ -290,24 +293,25 @@ static void continue_crowd(const scene *s, FILE *file) {
 int main(int argc, char **argv) {
     bool saves = argc == 3 && strcmp(argv[1], "save") == 0;
     bool continues = argc == 3 && strcmp(argv[1], "continue") == 0;
-    if (argc > 1 && !saves && !continues) {
-        fputs("usage: sinew-golden [save FILE | continue FILE]\n", stderr);
+    bool quick = argc == 2 && strcmp(argv[1], "quick") == 0;
+    if (argc > 1 && !saves && !continues && !quick) {
+        fputs("usage: sinew-golden [quick | save FILE | continue FILE]\n", stderr);
         return 2;
     }
-    FILE *file = argc > 1 ? fopen(argv[2], saves ? "wb" : "rb") : tmpfile();
+    FILE *file = argc > 2 ? fopen(argv[2], saves ? "wb" : "rb") : tmpfile();
     if (!file) {
-        perror(argc > 1 ? argv[2] : "a temporary file");
+        perror(argc > 2 ? argv[2] : "a temporary file");
         return 1;
     }
     scene s;
     must(!scene_create(&s, 1, NULL, &show_error));
-    for (sinew_isa isa = SINEW_ISA_SCALAR; argc == 1 && sinew_isa_name(isa); isa++) {
+    for (sinew_isa isa = SINEW_ISA_SCALAR; argc < 3 && sinew_isa_name(isa); isa++) {
         if (!sinew_isa_available(isa)) continue;
-        check_parts(&s, isa);
-        check_crowd(&s, isa);
+        check_parts(&s, isa, quick);
+        check_crowd(&s, isa, quick);
     }
-    if (!continues) save_crowd(&s, file);
-    if (!saves && !fseek(file, 0, SEEK_SET)) continue_crowd(&s, file);
+    if (!continues && !quick) save_crowd(&s, file);
+    if (!saves && !quick && !fseek(file, 0, SEEK_SET)) continue_crowd(&s, file);
     scene_release(&s);
     fclose(file);
     if (!saves) printf("%d passed, %d failed\n", passed, failed);

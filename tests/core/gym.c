@@ -55,7 +55,7 @@ static void list_bone(sinew_item *node, const char *key, const char *bone) {
     sinew_item_set_text(sinew_item_list(node, key), NULL, bone);
 }
 
-static sinew_graph *make_gym_graph(const sinew_model *model) {
+sinew_graph *make_gym_graph(const sinew_model *model) {
     sinew_builder *builder;
     must(!sinew_builder_create(&(sinew_builder_desc){.model = model}, &builder, &show_error));
     sinew_builder_add_param(builder, "spot", SINEW_PARAM_VECTOR);

@@ -6,6 +6,9 @@
 
 #define GOLDEN_SOLVERS UINT64_C(0x2fa258e050242ffc)
 
+/* For a puppet, with each solver and a mirror. */
+sinew_graph *make_gym_graph(const sinew_model *model);
+
 /* Walks puppets over steps under every solver, and gives a hash of their poses. `enter_mode` is
  * optional, and is called once the inputs are drawn. */
 uint64_t run_gym(sinew_world_desc desc, void (*enter_mode)(void));

@@ -61,3 +61,4 @@ endforeach()
 
 target_compile_definitions(test_graph_packs PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/core/data")
 target_link_libraries(test_graph_recordings PRIVATE sinew_generator)
+target_sources(test_graph_world PRIVATE ../core/gym.c ../core/shows.c)

@@ -1,5 +1,5 @@
-/* A graph with every type of node that needs no avatar, and seeded orders to drive it. puppet.h has
- * the others. */
+/* A graph with every type of node that needs no avatar, and seeded orders to drive it. puppet.h and
+ * gym.h have the others. */
 #ifndef SINEW_TESTS_GRAPH_EVERYTHING_H
 #define SINEW_TESTS_GRAPH_EVERYTHING_H
 

@@ -1,5 +1,6 @@
 /* Worlds and the lives of their characters: phases, threads, handles and refusals. */
 #include "everything.h"
+#include "gym.h"
 #include "puppet.h"
 
 enum { CROWD = 150, FRAMES = 60 };
@@ -110,10 +111,12 @@ static void the_shared_graphs_have_every_type_of_node(void **state) {
     expect_ok(puppet_model(&p, &stage.allocator, &model, &last_error));
     expect_ok(puppet_graph(model, &human, &last_error));
     keep_graph(human);
+    const sinew_graph *gym = keep_graph(make_gym_graph(model));
     sinew_model_release(model);
     const sinew_node_type *type;
     for (uint32_t i = 0; (type = sinew_builtin_node_type(i)); i++) {
-        if (!has_type(graph, type) && !has_type(human, type)) fail_msg("they lack %s", type->name);
+        if (!has_type(graph, type) && !has_type(human, type) && !has_type(gym, type))
+            fail_msg("they lack %s", type->name);
     }
 }
 
