@@ -54,9 +54,10 @@ static void notifies_curves_and_travel_change_sides(void **state) {
 static void markers_keep_a_mirrored_clip_on_the_right_foot(void **state) {
     (void)state;
     for (int way = 0; way < 2; way++) {
-        enter(CLIPS(STROLL) "stroll}}, root: {type: blend, alpha: 0.25, inputs: [{type: clip, clip: "
-                            "stroll, sync: feet}, {%s, name: other, sync: feet%s}]}",
-              ways[way], way ? "}" : "");
+        enter(
+            CLIPS(STROLL) "stroll}}, root: {type: blend, alpha: 0.25, inputs: [{type: clip, clip: "
+                          "stroll, sync: feet}, {%s, name: other, sync: feet%s}]}",
+            ways[way], way ? "}" : "");
         steps(3, 0.1);
         expect_time("other", 0.8);
     }

@@ -175,7 +175,7 @@ static void running_out_of_memory_while_building_leaks_nothing(void **state) {
     const char *text =
         "clips: {dance: {notifies: [{name: left, time: 0}]}, other: {mirror: dance}}, root: {type: "
         "foot_placement, input: {" HAIR ", input: {type: look_at, bones: [head], target: [0, 0, "
-                                        "0], input: {type: mirror, input: @other}}}}";
+        "0], input: {type: mirror, input: @other}}}}";
     sinew_graph *graph = NULL;
     for (long skipped = 1; !graph; skipped += 1 + skipped / 50) {
         stage.memory.fail_at = stage.memory.allocations + skipped;
