@@ -8,7 +8,6 @@
 #define ON_THE_FLOOR 0.002
 #define DEEPEST 0.01
 #define HIGHEST_ANKLE 0.1
-#define HIGHEST_STEP 0.25
 
 /* Of the error that unplaced feet have. Some is left, since a moving foot eases over the ground. */
 #define MOST_LEFT 0.1
@@ -40,8 +39,6 @@ static int32_t toes_of(const subject *s, int32_t foot) {
 }
 
 void footing_describe_legs(const subject *s, sinew_item *node) {
-    /* Short legs would lose the ground under a body that lies on a slope. */
-    sinew_item_set_number(node, "max_step", HIGHEST_STEP * s->size);
     for (const limb *l = s->limbs; l < s->limbs + LEG_COUNT; l++) {
         sinew_matrix ankle = resting_matrix(s, l->end),
                      ball = resting_matrix(s, toes_of(s, l->end));

@@ -108,7 +108,8 @@ static void add_guessed(const fitting *f, const sn_shoe_desc *desc, sn_bearing e
     ends[1] = (sn_bearing){0.3f * size, desc->leg->toe > 0 ? desc->leg->toe : 1.35f * size};
     bool bends = ball > 0 && ball < ends[1].z;
     add_point(f, sn_moved(f->origin, f->heading, ends[0].z), 0);
-    if (bends) add_point(f, sn_moved(f->origin, f->heading, ball), 0);
+    for (int on_toes = 0; bends && on_toes < 2; on_toes++)
+        add_point(f, sn_moved(f->origin, f->heading, ball), (float)on_toes);
     add_point(f, sn_moved(f->origin, f->heading, ends[1].z), bends);
 }
 

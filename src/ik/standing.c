@@ -55,6 +55,19 @@ float sn_highest_pelvis(const sn_legs *legs, const sn_standing *standing) {
     return highest;
 }
 
+/* A leg whose halves differ cannot bring its foot up to the hip. The foot gives way sideways, since
+ * giving way downwards would sink it. */
+static sinew_vec3 beyond_the_fold(const sinew_transform *frames, sinew_vec3 way,
+                                  sinew_vec3 forward) {
+    float upper = square_between(&frames[0], &frames[1]),
+          lower = square_between(&frames[1], &frames[2]),
+          excess = upper + lower - sn_dot_float(way, way);
+    if (!(excess > 0 && excess * excess > 4 * upper * lower)) return way;
+    float fold = sqrtf(upper) - sqrtf(lower);
+    return sn_moved((sinew_vec3){0, way.y, 0}, sn_direction((sinew_vec3){way.x, 0, way.z}, forward),
+                    sqrtf(fabsf(fold * fold - way.y * way.y)));
+}
+
 void sn_stand(sinew_posing *posing, const sn_legs *legs, const sn_standing *standing, float raise) {
     sinew_vec3 shift = sn_offset_into(&standing->above_pelvis, (sinew_vec3){0, raise, 0});
     sn_put_translation(posing, legs->pelvis,
@@ -68,8 +81,8 @@ void sn_stand(sinew_posing *posing, const sn_legs *legs, const sn_standing *stan
         pivot.translation.y += raise;
         sinew_quat rotation =
             sn_turn_past(sn_product(sn_inverse(pivot.rotation), leg->rotation), pivot.scale);
-        sn_reach(posing, limb,
-                 &(sn_reaching){sn_offset_into(&pivot, sn_subtract(leg->target, pivot.translation)),
-                                .rotation = &rotation});
+        sinew_vec3 way = beyond_the_fold(
+            leg->posed.frames, sn_subtract(leg->target, pivot.translation), legs->forward);
+        sn_reach(posing, limb, &(sn_reaching){sn_offset_into(&pivot, way), .rotation = &rotation});
     }
 }

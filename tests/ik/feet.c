@@ -128,6 +128,21 @@ static void the_pelvis_drops_for_the_lower_foot(void **state) {
     expect_near(model_position(P_HIPS).y, 0.9, 1e-4);
 }
 
+#define LOWERED(bone, by, rest)                                                                   \
+    "input: {type: modify_bone, bone: " bone ", space: model, translation: [0, " by ", 0], " rest \
+    "}"
+
+/* The thigh is 0.7 long and the shin 0.1, so the foot stays 0.6 from the hip. */
+static void a_leg_that_can_fold_no_further_keeps_its_foot_on_the_ground(void **state) {
+    (void)state;
+    lay_ground();
+    ground.step = 0.35f;
+    enter(FEET(LOWERED("leftFoot", "0.3", LOWERED("leftLowerLeg", "-0.3", "alpha: 1"))));
+    step(TICK);
+    expect_near(model_position(P_LEFT_FOOT).y, 0.45, 1e-3);
+    expect_near(apart(model_position(P_LEFT_FOOT), model_position(P_LEFT_THIGH)), 0.6, 1e-3);
+}
+
 static void a_sole_tilts_to_the_ground_up_to_its_limit(void **state) {
     (void)state;
     lay_ground();
@@ -314,6 +329,7 @@ int main(void) {
         STUDIO_TEST(on_stairs_and_slopes_a_planted_foot_neither_drifts_nor_sinks),
         STUDIO_TEST(on_level_ground_or_none_the_pose_stays),
         STUDIO_TEST(the_pelvis_drops_for_the_lower_foot),
+        STUDIO_TEST(a_leg_that_can_fold_no_further_keeps_its_foot_on_the_ground),
         STUDIO_TEST(a_sole_tilts_to_the_ground_up_to_its_limit),
         STUDIO_TEST(a_planted_foot_holds_until_it_is_dragged),
         STUDIO_TEST(locking_can_be_left_off_or_steered),
