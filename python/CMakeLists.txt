@@ -52,11 +52,18 @@ endforeach()
 target_link_libraries(sinew_python PRIVATE ${system} Threads::Threads m)
 
 file(CONFIGURE OUTPUT VERSION CONTENT "${PROJECT_VERSION}\n")
+# The pages that the manual links to are not in the wheel.
+file(READ ${PROJECT_SOURCE_DIR}/docs/python.md manual)
+string(REGEX REPLACE "\\[([^]]*)\\]\\([^)#][^)]*\\)" "\\1" manual "${manual}")
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/README.md "${manual}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/python.md)
+
 add_custom_target(sinew-wheel
   COMMAND ${CMAKE_COMMAND} -E rm -rf ${stage} ${PROJECT_BINARY_DIR}/dist
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/sinew ${stage}/sinew
   COMMAND ${CMAKE_COMMAND} -E copy $<TARGET_FILE:sinew_python> ${stage}/sinew
-  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/pyproject.toml VERSION ${stage}
+  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/pyproject.toml VERSION README.md
+    ${stage}
   ${copy_licences}
   COMMAND ${SINEW_PYTHON} -m build --wheel --no-isolation --outdir ${PROJECT_BINARY_DIR}/dist
     -C--build-option=--plat-name=linux_${CMAKE_SYSTEM_PROCESSOR} ${stage}
