@@ -112,7 +112,7 @@ static void choose_foothold(const footing *f) {
 /* Rather than jump over an edge, a foot waits there until it has risen, or lands short of it. */
 static bool wait_at_edge(const footing *f) {
     const sn_foot moving = *f->foot;
-    float most = f->memo->step.footing->options.max_slip * (f->own->returns ? 1 : 0.5f);
+    float most = f->memo->step.footing->options.max_slip * (f->own->trailing == 1 ? 1 : 0.5f);
     bool waits = sn_hold_print(f->memo, f->index, most);
     if (!waits) *f->foot = moving;
     return waits;
@@ -170,26 +170,33 @@ static float place_foot(const footing *f, struct sn_standing_leg *leg) {
     if (own->scouts) choose_foothold(f);
 
     sinew_vec3 over_print = sn_subtract(leg->target, own->posed.print);
-    over_print.y += clearance - own->posed.clearance;
+    over_print.y += clearance + own->lift - own->posed.clearance;
     sinew_quat turn = sn_print_turn(f->foot->print.slope, f->foot->yaw);
     leg->target = sn_add(f->foot->print.point, sn_rotate(turn, over_print));
     leg->rotation = sn_product(turn, leg->rotation);
     /* A foot that is on its way back under the body need not be reached. */
-    leg->slack = pressed + (own->returns ? own->freedom * SN_DEEPEST_CROUCH * f->leg : 0);
-    return level;
+    float loose = own->trailing * own->freedom;
+    leg->slack = pressed + loose * SN_DEEPEST_CROUCH * f->leg;
+    return level < 0 ? level * (1 - loose) : level;
 }
 
-/* It eases, but along the slope, so that a steady climb does not leave it behind. */
+/* It eases, but along the slope and at the rate of the last few steps, so that a steady climb does
+ * not leave it behind. */
 static float raise_for(const sn_step_memo *memo, float level, sn_bearing slope) {
-    const sn_legs *legs = memo->step.legs;
-    float reach = memo->step.footing->options.max_step, behind = 0;
-    if (memo->decay > 0)
-        behind = sn_within(sn_height_on(&(sn_plane){memo->raised, slope}, SN_ZERO) - level, -reach,
-                           reach) *
+    const sn_stepping *step = &memo->step;
+    float leg = step->legs->length, reach = step->footing->options.max_step, behind = 0;
+    step->after->climb = 0;
+    if (memo->decay > 0) {
+        float dt = (float)step->dt, kept = sqrtf(sqrtf(memo->decay)), climb = step->before->climb,
+              risen = -sn_height_on(&(sn_plane){memo->origin, slope}, SN_ZERO);
+        if (dt > 1e-6f) climb = climb * kept + sn_within(risen, -reach, reach) / dt * (1 - kept);
+        if (fabsf(climb) > 1e-6f * leg) step->after->climb = climb;
+        behind = sn_within(step->before->raise - risen + climb * dt - level, -reach, reach) *
                  memo->decay;
-    return sn_smaller(level + (fabsf(behind) > 1e-6f * legs->length ? behind : 0),
-                      sn_larger(sn_highest_pelvis(legs, &memo->standing),
-                                level - SN_DEEPEST_CROUCH * legs->length));
+    }
+    return sn_smaller(
+        level + (fabsf(behind) > 1e-6f * leg ? behind : 0),
+        sn_larger(sn_highest_pelvis(step->legs, &memo->standing), level - SN_DEEPEST_CROUCH * leg));
 }
 
 void sn_place_feet(sinew_posing *posing, sn_step_memo *memo, const sinew_ground_query *answers) {

@@ -47,7 +47,8 @@ typedef struct sn_foot {
      */
     sn_bearing landing;
     float swing, airborne;
-    float nudge; /* Along its heading, to land on a tread and not on an edge. */
+    float nudge;    /* Along its heading, to land on a tread and not on an edge. */
+    float righting; /* From 0 to 1 through a step back to the pose, while the body stands. */
     uint16_t planted, on_corners;
 } sn_foot;
 
@@ -55,6 +56,7 @@ typedef struct sn_foot {
 typedef struct sn_footfall {
     sinew_transform world;
     float raise;    /* Of the pelvis. */
+    float climb;    /* How fast the body has been rising by steps, as on stairs. */
     float wariness; /* Seconds for which landings are still scouted, since an edge was seen. */
     uint32_t started;
     sn_foot feet[];
@@ -87,10 +89,11 @@ typedef struct sn_foot_memo {
     sn_bearing rays[SN_MOST_RAYS];
     float top, length; /* Of those; the second in the world. */
     float freedom;     /* From 0 when it is planted to 1, by its height and speed. */
+    float trailing;    /* 1 on its way back under the body, falling to 0 as it reaches out. */
+    float lift;        /* Of a righting step. */
     uint8_t sole_rays, ray_count;
     bool looks_ahead, scouts;
-    bool stays;   /* It was planted, and still is. */
-    bool returns; /* It is on its way back under the body. */
+    bool stays; /* It was planted, and still is. */
 } sn_foot_memo;
 
 /* What asking leaves for placing. */
@@ -98,7 +101,7 @@ typedef struct sn_step_memo {
     sn_stepping step;
     sinew_vec3 axes[3]; /* The model's, in the world. */
     sinew_quat turn;    /* From the last frame's model space to this one's. */
-    sinew_vec3 raised;  /* The floor that the pelvis last stood on. */
+    sinew_vec3 origin;  /* The last frame's, carried by the ground. */
     float decay;        /* What this step leaves of an easing; 0 in the first frame. */
     float shrink;       /* From the world's lengths to the model's. */
     bool has_legs;

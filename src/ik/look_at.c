@@ -6,6 +6,10 @@ typedef struct angles {
     double yaw, pitch;
 } angles;
 
+static double or_unlimited(float limit) {
+    return limit > 0 ? limit : 2 * SINEW_PI;
+}
+
 sinew_result sn_prepare_look_at(const sinew_mesh *mesh, sinew_look_at_desc *desc,
                                 sinew_error *error) {
     sn_rig rig = sn_resting_rig(mesh);
@@ -15,13 +19,16 @@ sinew_result sn_prepare_look_at(const sinew_mesh *mesh, sinew_look_at_desc *desc
     TRY(sn_check_finite(&desc->target, 12, "the target, an axis or the offset", error));
     TRY(sn_check_range(desc->max_yaw, 0, SINEW_PI, "max_yaw", error));
     TRY(sn_check_range(desc->max_pitch, 0, SINEW_PI, "max_pitch", error));
+    double sum = 0;
     for (uint32_t i = 0; i < desc->joint_count; i++) {
         const sinew_look_joint *joint = &desc->joints[i];
         TRY(sn_check_bone(mesh, joint->bone, error));
         if (i) TRY(sn_check_above(rig, joint[-1].bone.index, joint->bone.index, error));
         TRY(sn_check_range(joint->share, 0, 1e6, "a share", error));
         TRY(sn_check_range(joint->limit, 0, SINEW_PI, "a limit", error));
+        sum += or_unlimited(joint->limit);
     }
+    if (desc->max_yaw == 0 && sum < SINEW_PI) desc->max_yaw = (float)sum;
     sinew_transform body = sn_model_frame(rig, sn_parent_in(rig, desc->joints->bone.index)),
                     head = sn_model_frame(rig, desc->joints[desc->joint_count - 1].bone.index);
     desc->forward =
@@ -44,10 +51,6 @@ static double pitch_of(sinew_vec3 v, sinew_vec3 up) {
 
 static double limited(double angle, double limit) {
     return sn_clamp(angle, -limit, limit);
-}
-
-static double or_unlimited(float limit) {
-    return limit > 0 ? limit : 2 * SINEW_PI;
 }
 
 /* A target that passes behind the back would throw the head from one limit to the other, so the

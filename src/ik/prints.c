@@ -11,6 +11,17 @@
 #define MOST_YAW ((sn_bearing){0.70710678f, 0.70710678f})
 #define NO_YAW ((sn_bearing){0, 1})
 
+/* Once the body is slower than this share of lock_speed, a foot that is held this share of a leg or
+ * 15 degrees from the pose steps back to it. */
+#define STANDING 0.2f
+#define ASTRAY 0.05f
+#define ASKEW 0.26f
+#define RIGHTING_SECONDS 0.3f
+#define RIGHTING_LIFT 0.05f
+
+/* As a share of a leg: a swinging foot that is this far ahead of its hip is about to land. */
+#define REACHING_OUT 0.4f
+
 /* A shoe that rolls over its heel or its toe leans out beyond its print. */
 #define ROLL_ROOM 1.16f
 
@@ -81,16 +92,42 @@ bool sn_hold_print(const sn_step_memo *memo, uint32_t index, float most) {
 }
 
 /* Eases a print that is not held back to the pose's, or to its nudge. */
-static void release(const sn_step_memo *memo, uint32_t index, sinew_vec3 shift) {
+static void release(const sn_step_memo *memo, uint32_t index, sinew_vec3 shift, float kept) {
     const sn_posed_foot *posed = &memo->feet[index].posed;
     sn_foot *foot = &memo->step.after->feet[index];
-    float kept = memo->decay, nudge = foot->nudge * (1 - kept);
+    float nudge = foot->nudge * (1 - kept);
     foot->shift = flattened(sn_moved(sn_by(shift, kept), on_floor(posed->heading), nudge));
     if (fabsf(foot->shift.x) + fabsf(foot->shift.z) < 1e-7f) foot->shift = (sn_bearing){0, 0};
     foot->yaw = fabsf(foot->yaw.x) * kept < 1e-7f
                     ? NO_YAW
                     : sn_bearing_of(foot->yaw.x * kept, foot->yaw.z * kept + (1 - kept));
     settle(posed, foot);
+}
+
+/* One foot at a time, and none whose contacts the host decides. */
+static bool needs_righting(const sn_stepping *step, uint32_t index) {
+    for (uint32_t i = 0; i < step->legs->count; i++) {
+        const sn_foot *other = &step->before->feet[i];
+        if (!other->planted || other->righting > 0) return false;
+        if (i < index && step->after->feet[i].righting > 0) return false;
+    }
+    const sn_foot *foot = &step->before->feet[index];
+    return !(step->told >> index & 1) &&
+           (flat_length(on_floor(foot->shift)) > ASTRAY * step->legs->length ||
+            fabsf(foot->yaw.x) > ASKEW);
+}
+
+static float left_of_step(float share) {
+    return 1 - share * share * (3 - 2 * share);
+}
+
+static void take_righting_step(sn_step_memo *memo, uint32_t index, sinew_vec3 shift, float dt) {
+    sn_foot *foot = &memo->step.after->feet[index];
+    float from = foot->righting, to = from + dt / RIGHTING_SECONDS;
+    foot->righting = to < 0.99f ? to : 0;
+    memo->feet[index].lift =
+        4 * foot->righting * (1 - foot->righting) * RIGHTING_LIFT * memo->step.legs->length;
+    release(memo, index, shift, to < 0.99f ? left_of_step(to) / left_of_step(from) : 0);
 }
 
 static void time_swing(sn_foot *foot, const sn_posed_foot *posed, float dt) {
@@ -131,7 +168,8 @@ static speeds follow(sn_step_memo *memo, uint32_t index, const carrier *c) {
             sn_by(origin, -c->pace)};
         v.foot.y = 0;
     }
-    float too_fast = flat_length(v.foot) - (options->lock_speed + flat_length(v.body) / 2),
+    float speed = flat_length(v.foot), body_speed = flat_length(v.body),
+          too_fast = speed - (options->lock_speed + body_speed / 2),
           too_high = own->posed.clearance - options->lock_height;
     bool is_paused = c && c->pace == 0;
     foot->planted = step->told >> index & 1
@@ -144,11 +182,19 @@ static speeds follow(sn_step_memo *memo, uint32_t index, const carrier *c) {
                     : sn_smaller(1, (sn_larger(0, too_high) * 12 + sn_larger(0, too_fast) * 0.3f) /
                                         step->legs->length);
     sinew_vec3 hip = memo->standing.legs[index].posed.frames[SN_ROOT].translation;
-    own->returns = sn_dot_float(sn_subtract(own->posed.print, hip), v.foot) < 0;
-    if (own->stays && !options->no_lock) {
-        sn_hold_print(memo, index, options->max_slip);
+    float ahead = sn_dot_float(sn_subtract(own->posed.print, hip), v.foot);
+    own->trailing =
+        ahead < 0 ? 1
+                  : sn_larger(0, 1 - ahead / (REACHING_OUT * step->legs->length * speed + 1e-12f));
+    own->lift = 0;
+    if (!own->stays || options->no_lock) {
+        foot->righting = 0;
+        release(memo, index, shift, memo->decay);
+    } else if (foot->righting > 0 ||
+               (body_speed < STANDING * options->lock_speed && needs_righting(step, index))) {
+        take_righting_step(memo, index, shift, c->dt);
     } else {
-        release(memo, index, shift);
+        sn_hold_print(memo, index, options->max_slip);
     }
     time_swing(foot, &own->posed, c ? c->dt : 0);
     return v;
@@ -235,9 +281,7 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
     if (c) {
         make_carrier(step, c);
         memo->turn = c->turn;
-        memo->raised =
-            sn_add(c->origin, carried_way(c, sn_moved((sinew_vec3){0, step->before->raise, 0},
-                                                      step->before->feet[0].velocity, c->dt)));
+        memo->origin = sn_moved(c->origin, carried_way(c, step->before->feet[0].velocity), c->dt);
         memo->decay = (float)sn_decay(step->dt, step->footing->options.smooth);
         step->after->wariness = sn_larger(0, step->before->wariness - c->dt);
     }

@@ -104,6 +104,10 @@ static sinew_result build(sinew_mirror *mirror, const sinew_mirror_options *opti
     for (int32_t i = 0; i < (int32_t)mesh->bones.count; i++) {
         if (mirror->bones[i].partner != SINEW_NONE) reflect_bone(mirror, model, i);
     }
+    for (int32_t i = (int32_t)mesh->bones.count - 1; i > 0; i--) {
+        if (mirror->bones[i].partner > i)
+            mirror->plane = model[mesh->bones.items[i].parent].rows[mirror->axis][3];
+    }
     for (uint32_t i = 0; i < mesh->curve_count; i++) {
         char buffer[SN_LONGEST_MIRRORED_NAME];
         int32_t partner =

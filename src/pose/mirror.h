@@ -2,6 +2,7 @@
 #define SN_POSE_MIRROR_H
 
 #include "pose/posing.h"
+#include "pose/rigid.h"
 
 #include <sinew/mirror.h>
 
@@ -22,6 +23,7 @@ struct sinew_mirror {
     sinew_name_pair *pairs; /* Each both ways round. */
     sn_names pair_names;
     uint32_t axis; /* From 0. */
+    float plane;   /* Where it crosses that axis: at the bone that the first pair hangs from. */
     uint32_t paired;
 
     /* For warnings: the bone that is furthest from its partner's image in the reference pose, and
@@ -48,6 +50,8 @@ sinew_result sn_pair_bones(sinew_mirror *mirror, sinew_mirror_axis axis, const s
  * rest, or NULL for a difference. A tangent takes no offset. */
 void sn_reflect(const sn_reflection *r, uint32_t channel, const float *from, const float *to,
                 bool tangent, float *value);
+
+void sn_mirror_step(const sinew_mirror *mirror, sn_rigid *step);
 
 /* Its arguments are a pointer to a mirror, and its weight must be 1. A plan has just one mirror. */
 extern const sinew_operation sn_mirror_operation;

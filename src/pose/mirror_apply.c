@@ -104,13 +104,27 @@ sinew_result sinew_pose_mirror(sinew_pose *pose, const sinew_mirror *mirror, sin
     return SINEW_OK;
 }
 
-sinew_transform sinew_mirror_motion(const sinew_mirror *mirror, sinew_transform motion) {
-    float *translation = (float *)&motion.translation, *rotation = (float *)&motion.rotation;
-    for (uint32_t i = 0; mirror && i < 3; i++) {
-        float *value = i == mirror->axis ? &translation[i] : &rotation[i];
+/* A step turns about the origin, so a plane that misses the origin adds a lever. */
+void sn_mirror_step(const sinew_mirror *mirror, sn_rigid *step) {
+    double lever[3] = {0}, turned[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        double *value = i == mirror->axis ? &step->t[i] : &step->q[i];
         *value = -*value;
     }
-    return motion;
+    lever[mirror->axis] = 2.0 * mirror->plane;
+    sn_rigid_turn(step->q, 1, lever, turned);
+    for (int i = 0; i < 3; i++) step->t[i] += lever[i] - turned[i];
+}
+
+sinew_transform sinew_mirror_motion(const sinew_mirror *mirror, sinew_transform motion) {
+    if (!mirror) return motion;
+    uint64_t mode = sinew_float_mode_enter();
+    sn_rigid step = sn_rigid_from(motion.translation, motion.rotation);
+    sn_mirror_step(mirror, &step);
+    sinew_transform image = sn_rigid_to_transform(&step);
+    sinew_float_mode_leave(mode);
+    image.scale = motion.scale;
+    return image;
 }
 
 static sinew_result mirror_curve(const sinew_mirror *mirror, sinew_track *track, sn_arena *scratch,

@@ -70,6 +70,7 @@ static void on_stairs_and_slopes_a_planted_foot_neither_drifts_nor_sinks(void **
                           {walk, SLOPE, -90, .speed = pace, .dt = TICK / 2},
                           {walk, HILLS, 20, 30, .speed = pace, .dt = TICK},
                           {run, STAIRS, 0, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK},
+                          {run, STAIRS, 180, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK},
                           {run, SLOPE, 0, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK}};
     for (uint32_t i = 0; i < COUNT(hikes); i++) {
         hike h = hikes[i];
@@ -82,6 +83,8 @@ static void on_stairs_and_slopes_a_planted_foot_neither_drifts_nor_sinks(void **
                       1e3 * result.sink);
         assert_true(result.stances >= 7 && result.drift < 0.005 && result.sink < 0.005);
         if (h.ground != STAIRS) assert_true(result.hover < 0.006 && result.swing_sink < 0.005);
+        /* A run takes four steps at a stride, and must not sink to its knees. */
+        if (h.graph == run) assert_true(result.crouch < 0.42);
         /* Only the first step of each foot cannot be foreseen. */
         if (i == 0 || i == 3) assert_true(result.perches <= 2 && result.leap < 0.1);
         if (i > 0 && i != 4) continue;
@@ -168,6 +171,32 @@ static void a_planted_foot_holds_until_it_is_dragged(void **state) {
     expect_ok(sinew_character_place(hero, sinew_character_transform(hero), true, &last_error));
     step(TICK);
     expect_vec3(model_position(P_LEFT_FOOT), 0.1, 0.1, 0, 1e-4);
+}
+
+static void after_a_turn_or_a_push_the_feet_step_back_one_at_a_time(void **state) {
+    (void)state;
+    for (int pushed = 0; pushed < 2; pushed++) {
+        enter(FEET("lock: true"));
+        sinew_vec3 last[2];
+        double highest = 0;
+        for (int frame = 0; frame < 150; frame++) {
+            float share = fminf(1, (float)frame / 60);
+            place_hero(pushed ? 0.2f * share : 0, 0, 0, pushed ? 0 : 90 * share);
+            step(TICK);
+            int moving = 0;
+            for (int side = 0; side < 2; side++) {
+                sinew_matrix foot = foot_matrix(side ? "rightFoot" : "leftFoot");
+                sinew_vec3 now = sinew_matrix_translation(&foot);
+                moving += frame > 0 && apart(now, last[side]) > 1e-4;
+                highest = fmax(highest, now.y);
+                last[side] = now;
+            }
+            assert_true(moving < 2);
+        }
+        assert_true(highest > 0.13);
+        expect_vec3(model_position(P_LEFT_FOOT), 0.1, 0.1, 0, 0.04);
+        expect_vec3(model_position(P_RIGHT_FOOT), -0.1, 0.1, 0, 0.04);
+    }
 }
 
 static void locking_can_be_left_off_or_steered(void **state) {
@@ -332,6 +361,7 @@ int main(void) {
         STUDIO_TEST(a_leg_that_can_fold_no_further_keeps_its_foot_on_the_ground),
         STUDIO_TEST(a_sole_tilts_to_the_ground_up_to_its_limit),
         STUDIO_TEST(a_planted_foot_holds_until_it_is_dragged),
+        STUDIO_TEST(after_a_turn_or_a_push_the_feet_step_back_one_at_a_time),
         STUDIO_TEST(locking_can_be_left_off_or_steered),
         STUDIO_TEST(a_moving_platform_carries_the_feet),
         STUDIO_TEST(a_batch_shares_one_call_and_gives_the_same_bits),

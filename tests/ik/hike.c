@@ -176,6 +176,8 @@ static sinew_result walk(walker *w, sinew_world *world, hike_result *result, sin
             place.translation.y +
             sinew_character_matrices(w->characters[PLACED])[w->hips.index].rows[1][3];
         if (frame < 2) continue;
+        double twin = sinew_character_matrices(w->characters[TWIN])[w->hips.index].rows[1][3];
+        result->crouch = fmax(result->crouch, twin + place.translation.y - heights[frame % 3]);
         result->jolt = fmax(result->jolt, fabs(heights[frame % 3] - 2 * heights[(frame - 1) % 3] +
                                                heights[(frame - 2) % 3]));
         for (int side = 0; side < 2; side++) measure_foot(w, side, result);

@@ -30,6 +30,7 @@ typedef struct hike_result {
     double hover;      /* Of its lowest vertex. */
     double swing_sink; /* Of a foot in the air, from the nearest surface. */
     double jolt;       /* Of the hips: the change of their rise between two frames. */
+    double crouch;     /* Of the hips: how far they are below the twin's, over the origin. */
     double leap;       /* Of a foot: the most that it rises or falls in a frame. */
     uint32_t stances, perches; /* In the second, under a third of the sole ever has ground. */
 } hike_result;

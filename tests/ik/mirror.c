@@ -210,6 +210,18 @@ static void bones_that_names_leave_over_pair_by_numbers_or_places(void **state) 
     sinew_mirror_destroy(mirror);
 }
 
+/* A quarter turn about the origin takes hips at x = 5 to z = -5. Their image goes to x = 10. */
+static void motion_is_mirrored_about_the_body_and_not_the_origin(void **state) {
+    (void)state;
+    const sinew_bone bones[] = {bone_at("root", SINEW_NONE, 0, 0, 0), bone_at("hips", 0, 5, 1, 0),
+                                bone_at("left", 1, 1, 0, 0), bone_at("right", 1, -1, 0, 0)};
+    sinew_mirror *mirror = mirror_of(mesh_of(NULL, bones, COUNT(bones)), NULL);
+    sinew_matrix image = sinew_matrix_from_transform(
+        sinew_mirror_motion(mirror, (sinew_transform){{0, 0, 0}, yaw(90), {1, 1, 1}}));
+    expect_vec3(sinew_matrix_point(&image, (sinew_vec3){5, 1, 0}), 10, 1, -5, 1e-5);
+    sinew_mirror_destroy(mirror);
+}
+
 static void bad_pairs_are_refused(void **state) {
     (void)state;
     sinew_mesh *mesh = keep_mesh(creature(&(rng){1}, 0));
@@ -230,8 +242,10 @@ static void bad_pairs_are_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_skin_is_reflected_and_twice_gives_the_original),
-        RIG_TEST(a_mirrored_clip_plays_as_the_mirrored_poses), RIG_TEST(names_swap_at_whole_words),
+        RIG_TEST(a_mirrored_clip_plays_as_the_mirrored_poses),
+        RIG_TEST(names_swap_at_whole_words),
         RIG_TEST(bones_that_names_leave_over_pair_by_numbers_or_places),
+        RIG_TEST(motion_is_mirrored_about_the_body_and_not_the_origin),
         RIG_TEST(bad_pairs_are_refused)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -128,6 +128,10 @@ static void what_will_not_mirror_well_is_reported(void **state) {
         {"mirror: {pairs: {hair: skirt}}, root: {type: mirror}",
          "warning: test.json: root: \"hair\" and \"skirt\" are not swapped"},
         {"mirror: {axis: z}, root: {type: mirror}", "not symmetric"},
+        {"root: {type: mirror, input: {type: foot_placement}}", "put it above the mirror"},
+        {"root: {type: mirror, input: {type: look_at, bones: [head], target: [0, 0, 1], space: "
+         "world}}",
+         "put it above the mirror"},
         {"root: {type: mirror, max_lod: 1}", "cannot be left out"},
         {"root: {type: mirror, input: {type: slot, name: body}}", "but not its notifies"}};
     for (uint32_t i = 0; i < COUNT(cases); i++) {

@@ -169,6 +169,21 @@ static void a_look_keeps_its_limits_and_never_snaps_behind_the_back(void **state
     expect_near(degrees_between(pointing(looking(desc, 0), P_HEAD, ahead), up), 80, 0.01);
 }
 
+static void the_limits_of_its_joints_are_enough_to_keep_a_look_from_snapping(void **state) {
+    (void)state;
+    const float limit = (float)(30 * DEGREES);
+    const sinew_look_joint joints[] = {{{P_NECK}, .limit = limit}, {{P_HEAD}, .limit = limit}};
+    double before = 0;
+    for (int degrees = 10; degrees <= 360; degrees += 10) {
+        sinew_pose *pose = pose_of(studio_mesh());
+        sinew_look_at_desc desc = {joints, COUNT(joints), .target = towards(degrees)};
+        expect_ok(sinew_pose_look_at(pose, &desc, 1, &last_error));
+        if (degrees == 90) expect_near(yaw_of(pose, P_HEAD), 60, 0.01);
+        expect_near(yaw_of(pose, P_HEAD), before, 10.01);
+        before = yaw_of(pose, P_HEAD);
+    }
+}
+
 static void a_straight_chain_shares_its_bend(void **state) {
     (void)state;
     sinew_pose *pose = pose_of(studio_mesh());
@@ -290,6 +305,7 @@ int main(void) {
         STUDIO_TEST(a_look_is_shared_along_the_chain),
         STUDIO_TEST(the_eye_sees_the_target_and_the_head_stays_level),
         STUDIO_TEST(a_look_keeps_its_limits_and_never_snaps_behind_the_back),
+        STUDIO_TEST(the_limits_of_its_joints_are_enough_to_keep_a_look_from_snapping),
         STUDIO_TEST(a_straight_chain_shares_its_bend),
         STUDIO_TEST(a_hinge_and_a_cone_stop_a_chain),
         STUDIO_TEST(twist_is_shared_out_and_swing_is_not),

@@ -1,9 +1,7 @@
 /* The pose is mirrored as a whole, once it is blended. The clips under the node advance later, so
  * it only has to mark their voices and give them the takes whose marks have the other names. */
 #include "pose/mirror.h"
-#include "graph/build/compiler.h"
-#include "graph/nodes/nodes.h"
-#include "graph/run/values.h"
+#include "graph/nodes/control.h"
 
 typedef struct mirror_node {
     const sinew_node *input;
@@ -19,6 +17,14 @@ static const sinew_field fields[] = {
           SECONDS),
     {0}};
 
+static bool works_in_the_world(const sinew_node *node) {
+    const sinew_node_type *type = node->type;
+    if (type == &sn_two_bone_ik_node || type == &sn_look_at_node || type == &sn_fabrik_node)
+        return node->definition && ((const sn_control *)node->definition)->space == SN_WORLD_SPACE;
+    return type == &sn_foot_placement_node || type == &sn_springs_node || type == &sn_gaze_node ||
+           type == &sn_avatar_node;
+}
+
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
     const sinew_node *node = b->at.node;
     b->mirrors_voices = sn_build_mirror(b, node->item) != NULL;
@@ -33,6 +39,12 @@ static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
                 b, inner->item,
                 "the \"mirror\" above mirrors the pose of this %s, but not its notifies, markers "
                 "or root motion",
+                inner->type->name);
+        } else if (works_in_the_world(inner)) {
+            sn_warn(
+                b, inner->item,
+                "this %s works in the world, and the \"mirror\" above then swaps its sides; put "
+                "it above the mirror",
                 inner->type->name);
         }
     }

@@ -24,13 +24,6 @@ typedef struct mover {
     bool mirrored;
 } mover;
 
-static void mirror_step(const sinew_graph *graph, sn_rigid *step) {
-    for (uint32_t i = 0; i < 3; i++) {
-        double *value = i == graph->mirror->axis ? &step->t[i] : &step->q[i];
-        *value = -*value;
-    }
-}
-
 static void move_along(mover *m, const path *p, double from, double to, double end);
 
 static void move_piece(const sn_piece *piece, void *context) {
@@ -45,7 +38,7 @@ static void move_plainly(mover *m, const path *p, double from, double to) {
         double near, far;
         sn_rigid a = sn_travel_at(p->take->travel, from, &near),
                  b = sn_travel_at(p->take->travel, to, &far), step = sn_rigid_between(&a, &b);
-        if (m->mirrored) mirror_step(m->graph, &step);
+        if (m->mirrored) sn_mirror_step(m->graph->mirror, &step);
         m->step = sn_rigid_then(&m->step, &step);
         m->distance += fabs(far - near);
         m->moves = true;
@@ -273,7 +266,7 @@ SN_RARE void collect_any(sinew_update *u) {
         } else if (voice->take->travel) {
             sn_travel_step(voice->take->travel, voice->from, voice->player->time, voice->laps,
                            &step);
-            if (voice->mirrored) mirror_step(u->graph, &step);
+            if (voice->mirrored) sn_mirror_step(u->graph->mirror, &step);
         }
         add_step(&b, &step, voice->motion);
     }
