@@ -76,7 +76,7 @@ static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {
     while (start.size && start.data[0] && start.data[0] <= ' ') start = sio_skip(start, 1);
     if (sio_json_format_of(start) == SIO_JSON_GRAPH)
         return sio_fail(job, SINEW_ERROR_MISMATCH,
-                        "this is a graph file, not a model; load it with sinew_load_graph, or give "
+                        "this is a graph file, not a model; load it as a graph, or give "
                         "it to sinew run, check, graph, render or pack");
     if (sio_starts_with(start, "{")) return sio_read_gltf(job, &source, scene);
     if (sio_starts_with_word(start, "hierarchy")) return sio_read_bvh(job, source.bytes, scene);

@@ -12,8 +12,8 @@ typedef struct joint {
     int32_t bone;
     sinew_transform local, frame;
     sinew_quat rest;
-    const sinew_joint_limit *limit;
     sinew_vec3 goal;
+    const sinew_joint_limit *limit;
     double length;            /* To the next. */
     double nearest, furthest; /* The least and the most that it can be from the end. */
 } joint;

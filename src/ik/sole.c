@@ -61,8 +61,9 @@ static const struct {
 /* For each, the point that is lowest with the foot leaning a little to either side. */
 static void add_skin(const fitting *f, const sinew_humanoid *h, uint32_t side, sn_bearing ends[2]) {
     for (int i = 0; i < SN_SHOE_POINTS; i++) {
+        double degrees = tips[i / 2].degrees;
         sinew_vec3 down =
-            sn_rotate(sinew_quat_from_axis_angle(f->left, -tips[i / 2].degrees * SINEW_PI / 180),
+            sn_rotate(sinew_quat_from_axis_angle(f->left, -degrees * SINEW_PI / 180),
                       sn_moved((sinew_vec3){0, -1, 0}, f->left, i % 2 ? 0.04f : -0.04f));
         const sn_sole *lowest = NULL;
         for (const sn_sole *point = h->soles; point < h->soles + h->sole_count; point++) {

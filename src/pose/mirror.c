@@ -14,7 +14,7 @@ typedef struct axes {
 } axes;
 
 static axes reflection_along(uint32_t axis) {
-    return (axes){{axis == 0, axis == 1, axis == 2, 0}, true};
+    return (axes){{(float)(axis == 0), (float)(axis == 1), (float)(axis == 2), 0}, true};
 }
 
 static axes axes_of(const sinew_transform *frame) {

@@ -69,8 +69,8 @@ uint32_t sinew_character_ik_targets(sinew_character character, sinew_ik_target *
                                     uint32_t capacity) {
     uint32_t op_count;
     const sinew_op *ops = sinew_character_plan(character, &op_count);
-    if (!ops) return 0;
     listing list = {sn_character_of(character), targets, targets ? capacity : 0, 0};
+    if (!ops || !list.character) return 0;
     uint64_t mode = sinew_float_mode_enter();
     for (const sinew_op *op = ops; op < ops + op_count; op++) {
         const sinew_call *call = op->source;
