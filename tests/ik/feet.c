@@ -61,17 +61,17 @@ static void on_stairs_and_slopes_a_planted_foot_neither_drifts_nor_sinks(void **
                       *run = studio_graph(FEET("input: {type: clip, clip: run, loop: true}"));
     sinew_model_release(mannequin);
     const double pace = MANNEQUIN_WALK_SPEED;
-    const hike hikes[] = {{walk, STAIRS, 0, .speed = pace, .dt = TICK},
-                          {walk, STAIRS, 0, .speed = 1.15 * pace, .dt = TICK},
-                          {walk, STAIRS, 35, .speed = pace, .dt = 2 * TICK},
-                          {walk, STAIRS, 180, .speed = pace, .dt = TICK},
-                          {walk, SLOPE, 0, .speed = pace, .dt = TICK},
-                          {walk, SLOPE, 90, .speed = 0.9 * pace, .dt = TICK},
-                          {walk, SLOPE, -90, .speed = pace, .dt = TICK / 2},
-                          {walk, HILLS, 20, 30, .speed = pace, .dt = TICK},
-                          {run, STAIRS, 0, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK},
-                          {run, STAIRS, 180, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK},
-                          {run, SLOPE, 0, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK}};
+    const hike hikes[] = {{walk, STAIRS, .heading = 0, .speed = pace, .dt = TICK},
+                          {walk, STAIRS, .heading = 0, .speed = 1.15 * pace, .dt = TICK},
+                          {walk, STAIRS, .heading = 35, .speed = pace, .dt = 2 * TICK},
+                          {walk, STAIRS, .heading = 180, .speed = pace, .dt = TICK},
+                          {walk, SLOPE, .heading = 0, .speed = pace, .dt = TICK},
+                          {walk, SLOPE, .heading = 90, .speed = 0.9 * pace, .dt = TICK},
+                          {walk, SLOPE, .heading = -90, .speed = pace, .dt = TICK / 2},
+                          {walk, HILLS, .heading = 20, .turning = 30, .speed = pace, .dt = TICK},
+                          {run, STAIRS, .heading = 0, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK},
+                          {run, STAIRS, .heading = 180, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK},
+                          {run, SLOPE, .heading = 0, .speed = MANNEQUIN_RUN_SPEED, .dt = TICK}};
     for (uint32_t i = 0; i < COUNT(hikes); i++) {
         hike h = hikes[i];
         h.start = 0.037 * i;
@@ -205,7 +205,7 @@ static void locking_can_be_left_off_or_steered(void **state) {
                                   FEET("legs: [{foot: leftFoot, planted: down}, rightFoot]")};
     for (int i = 0; i < 3; i++) {
         enter("%s", graphs[i > 0]);
-        if (i) set("down", i == 2);
+        if (i) set("down", (float)(i == 2));
         for (int frame = 0; frame <= 5; frame++) {
             place_hero(0, 0, (i == 2 ? 0.04f : 0.002f) * (float)frame, 0);
             step(TICK);
@@ -344,7 +344,7 @@ static void no_answer_or_step_breaks_the_pose(void **state) {
         float size = frame % 50 ? 1 : 0;
         expect_ok(sinew_character_place(hero,
                                         (sinew_transform){{frame % 90 ? 0 : 1e8f, 0, 0},
-                                                          pitch(frame / 100 * 90),
+                                                          pitch(90 * floor(frame / 100.0)),
                                                           {size, size, 1}},
                                         false, &last_error));
         step(steps[frame % 7]);

@@ -122,12 +122,12 @@ static void measure_foot(walker *w, int side, hike_result *result) {
         count++;
         widen(whole, now[i].z);
         if (own > -0.03) widen(borne, now[i].z);
-        if (fmax(twin[i].y, twin_before[i].y) >= lowest) continue;
-        lowest = fmax(twin[i].y, twin_before[i].y);
+        if (fmaxf(twin[i].y, twin_before[i].y) >= lowest) continue;
+        lowest = fmaxf(twin[i].y, twin_before[i].y);
         bearing = i;
     }
     double moved =
-        hypot(twin[bearing].x - twin_before[bearing].x, twin[bearing].z - twin_before[bearing].z);
+        hypotf(twin[bearing].x - twin_before[bearing].x, twin[bearing].z - twin_before[bearing].z);
     bool planted = lowest < h->contact && moved <= 0.35 * h->speed * h->dt;
     double *slide = w->slides[side];
     if (planted && w->planted[side]) {

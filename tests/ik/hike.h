@@ -15,12 +15,12 @@ void terrain_answer(sinew_ground_query *queries, uint32_t count, void *user);
 typedef struct hike {
     const sinew_graph *graph; /* With a parameter "feet", the alpha of its foot placement. */
     terrain ground;
+    bool unplaced;       /* Leave the placement off, to see what it is worth. */
     double heading;      /* In degrees from +Z towards +X. */
     double turning;      /* Degrees a second. */
     double speed, start; /* The second is how far along it starts. */
     double dt, seconds;
     double contact; /* The twin's foot is planted while it is lower than this, and slow. */
-    bool unplaced;  /* Leave the placement off, to see what it is worth. */
 } hike;
 
 /* The worst of each, in metres. */

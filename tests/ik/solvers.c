@@ -127,7 +127,7 @@ static sinew_vec3 towards(double degrees) {
 
 static double yaw_of(const sinew_pose *pose, int bone) {
     sinew_vec3 way = pointing(pose, bone, ahead);
-    return atan2(way.x, way.z) / DEGREES;
+    return atan2f(way.x, way.z) / DEGREES;
 }
 
 static void a_look_is_shared_along_the_chain(void **state) {
@@ -215,7 +215,7 @@ static void a_hinge_and_a_cone_stop_a_chain(void **state) {
 
 static double roll_of(const sinew_pose *pose, int bone) {
     sinew_vec3 way = pointing(pose, bone, up);
-    return atan2(way.z, way.y) / DEGREES;
+    return atan2f(way.z, way.y) / DEGREES;
 }
 
 static void twist_is_shared_out_and_swing_is_not(void **state) {
