@@ -24,12 +24,20 @@ const sn_kernels *sn_kernels_best(void) {
     return table_of(sinew_isa_best());
 }
 
+static const char *name_of_best(void) {
+#ifdef __wasm_simd128__
+    return "WebAssembly SIMD"; /* sinew_isa has no value for it. */
+#else
+    return sinew_isa_name(sinew_isa_best());
+#endif
+}
+
 sinew_result sn_kernels_select(sinew_isa isa, const sn_kernels **out, sinew_error *error) {
     if (!sinew_isa_name(isa))
         return FAIL(error, INVALID_ARGUMENT, "%u is not an instruction set", isa);
     if (!sinew_isa_available(isa)) {
         return FAIL(error, UNSUPPORTED, "this processor lacks %s; its best instruction set is %s",
-                    sinew_isa_name(isa), sinew_isa_name(sinew_isa_best()));
+                    sinew_isa_name(isa), name_of_best());
     }
     *out = isa == SINEW_ISA_BEST ? sn_kernels_best() : table_of(isa);
     return SINEW_OK;
