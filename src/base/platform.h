@@ -57,7 +57,14 @@ static inline uint32_t sn_lowest_bit(uint64_t bits) {
 #define SN_UNROLL _Pragma("GCC unroll 16")
 /* Makes the compiler read through the pointer again, where keeping what it read would spill. */
 #define SN_FORGET(pointer) __asm__("" : "+r"(pointer))
+#ifdef SN_PREFETCH_BY_LOAD
+/* WebAssembly has no prefetch, but any byte of its memory may be read. */
+#define SN_PREFETCH(address)                                                \
+    ((void)((uintptr_t)(address) / 65536 < __builtin_wasm_memory_size(0) && \
+            *(const volatile char *)(address)))
+#else
 #define SN_PREFETCH(address) __builtin_prefetch(address)
+#endif
 
 /* Adds, and gives the value before. */
 static inline int32_t sn_atomic_add(volatile int32_t *value, int32_t amount) {

@@ -81,13 +81,10 @@ test("the tests that Node runs", async (t) => {
     for (const name of Object.keys(cases)) await t.test(name, () => page.evaluate(runCase, name));
 });
 
-test("with either module, the scene has the native hash, and saves cross both ways", async (t) => {
-    for (const options of [{ ik: true }, { ik: false }]) {
-        const page = await open(t);
-        await page.evaluate(async (given) => (await import("sinew")).init(given), options);
-        const inPage = async (given) => (await import("/scene.mjs")).playScene(...given);
-        t.diagnostic(await expectNativeScene((...given) => page.evaluate(inPage, given), options));
-    }
+test("the scene has the native hash, and saves cross both ways", async (t) => {
+    const page = await open(t);
+    const inPage = async (given) => (await import("/scene.mjs")).playScene(...given);
+    t.diagnostic(await expectNativeScene((...given) => page.evaluate(inPage, given)));
 });
 
 test("a Crowd draws as three.js's skinning does, with calls that do not grow with it", async (t) => {

@@ -44,19 +44,9 @@ export function writeAssets() {
     run("sinew", "pack", "assets/arm.json", "-o", "assets/arm.sinew");
 }
 
-/** The scene's graph places feet, which the smaller module cannot. */
-function writeGraphWithoutIk() {
-    const skipFeet = (_, value) => (value?.type === "foot_placement" ? value.input : value);
-    writeFileSync(
-        "plain.json",
-        JSON.stringify(JSON.parse(readFileSync("game.json", "utf8"), skipFeet)),
-    );
-    return "plain.json";
-}
-
 /** `play` is playScene, wherever that runs. */
-export async function expectNativeScene(play, { ik }) {
-    const graph = ik ? "game.json" : writeGraphWithoutIk();
+export async function expectNativeScene(play) {
+    const graph = "game.json";
     const scene = (...words) => run("sinew-scene", "mannequin.glb", graph, ...words);
     const wanted = scene();
     assert.match(wanted, /^[0-9a-f]{8}$/);

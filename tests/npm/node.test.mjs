@@ -4,10 +4,9 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { init, loadGraph, loadModel, World } from "sinew";
+import { init, loadModel, World } from "sinew";
 import { cases } from "./cases/index.mjs";
 import { fails, near } from "./check.mjs";
-import { armGlb } from "./fixtures.mjs";
 import { expectNativeScene, manual, run, writeAssets } from "./native.mjs";
 import { playScene } from "./scene.mjs";
 
@@ -60,18 +59,7 @@ test("a character poses as `sinew pose` prints", async () => {
 for (const [name, check] of Object.entries(cases)) test(name, () => check({ read: readFile }));
 
 test("the scene has the native hash, and saves cross both ways", async (t) => {
-    t.diagnostic(await expectNativeScene(playScene, { ik: false }));
-});
-
-test("IK needs the larger module, and says so", async () => {
-    const model = await loadModel(armGlb());
-    const root = { type: "two_bone_ik", end: "手", input: { type: "reference" } };
-    await fails(
-        () => loadGraph({ sinew: 1, root }, { model }),
-        "NOT_FOUND",
-        /root\.type: the node "two_bone_ik" needs await init/,
-    );
-    await fails(() => init({ ik: true }), "INVALID_ARGUMENT", /before any load/);
+    t.diagnostic(await expectNativeScene(playScene));
 });
 
 test("the manual's code prints what it shows", () => {

@@ -33,7 +33,6 @@ const sinew_node_type *sinew_builtin_node_type(uint32_t index) {
                                                    &sn_live_morphs_node,
                                                    &sn_gaze_node,
                                                    &sn_avatar_node,
-#ifndef SINEW_NO_IK /* For a build that has to be small. */
                                                    &sn_two_bone_ik_node,
                                                    &sn_look_at_node,
                                                    &sn_fabrik_node,
@@ -42,9 +41,7 @@ const sinew_node_type *sinew_builtin_node_type(uint32_t index) {
                                                    &sn_stride_warp_node,
                                                    &sn_orientation_warp_node,
                                                    &sn_springs_node,
-                                                   &sn_mirror_node
-#endif
-    };
+                                                   &sn_mirror_node};
     return index < sizeof types / sizeof(void *) ? types[index] : NULL;
 }
 

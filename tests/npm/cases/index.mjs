@@ -2,7 +2,8 @@
 // the package's own loads reach by the same paths.
 import { characters } from "./characters.mjs";
 import { files } from "./files.mjs";
+import { ik } from "./ik.mjs";
 import { memory } from "./memory.mjs";
 import { mixers } from "./mixers.mjs";
 
-export const cases = { ...files, ...characters, ...memory, ...mixers };
+export const cases = { ...files, ...characters, ...ik, ...memory, ...mixers };

@@ -7,7 +7,7 @@ import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 const gltf = await new GLTFLoader().loadAsync("hero.glb");
 const model = await loadModel(new URL("hero.glb", import.meta.url), { up: "z" });
 const graph = await loadGraph({ sinew: 1, root: { type: "clip", clip: "walk" } }, { model });
-const world = new World();
+const world = new World({ ground: ({ distances, count }) => distances.fill(0.5, 0, count) });
 const hero = world.add(graph, { seed: 7n });
 const crowd = new Crowd(gltf, graph, 100);
 new Scene().add(crowd);

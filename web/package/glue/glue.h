@@ -23,6 +23,9 @@ SW_IMPORT("read") const void *sw_read(const char *path, size_t *size);
 /* Whether the host has yet to fetch a file that was asked for, and so will load again. */
 SW_IMPORT("waiting") bool sw_waiting(void);
 
+/* A sinew_ground_fn. `key` is what sw_create_world was given. */
+SW_IMPORT("ground") void sw_ground(sinew_ground_query *queries, uint32_t count, void *key);
+
 /* For format.c and libc.c. The first writes no NUL, and gives the length. */
 SW_IMPORT("format_number")
 size_t sw_format_number(double value, bool fixed, int precision, char *text, size_t size);
@@ -47,6 +50,9 @@ sinew_result sw_describe_state(sinew_character character, const char *machine, s
 sinew_result sw_describe_player(sinew_character character, const char *name, sinew_error *error);
 void sw_describe_montage(sinew_montage montage);
 void sw_describe_vmc_status(const sinew_vmc_decoder *decoder);
+
+/* world.c: with a NULL key, the ground is flat. */
+sinew_result sw_create_world(void *ground_key, sinew_world **out, sinew_error *error);
 
 /* character.c */
 sinew_result sw_create(sinew_world *world, const sinew_graph *graph, const sinew_model *model,

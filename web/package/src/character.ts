@@ -323,9 +323,8 @@ export class Character {
     /** As `World.step`, for this character alone. */
     step(dt: number): AnimationEvent[] {
         check(c.sinew_character_step(this.self(), dt, error));
-        const events = this.world.takeEvents();
         this.refresh();
-        return events;
+        return this.world.takeEvents();
     }
 
     /** Starts its graph afresh, but keeps its parameters, overrides and transform. */

@@ -42,9 +42,6 @@ export interface GraphOptions extends LoadOptions {
 }
 
 const AXES: (Axis | null)[] = [null, "x", "y", "z", "-x", "-y", "-z"];
-const IK_NODE =
-    /no node type named "(two_bone_ik|look_at|fabrik|twist|foot_placement|stride_warp|orientation_warp|springs|mirror)".*/;
-const NEEDS_IK = 'the node "$1" needs await init({ ik: true }) before the first load';
 const UNREAD = "the read callback has no such file";
 
 class NamedFiles implements wasm.Reader {
@@ -140,8 +137,7 @@ async function load<T extends Model | Graph>(
             asset.dispose(); // It lacks an image, which is no error, but is part of its hash.
         } catch (failure) {
             if (!(failure instanceof SinewError)) throw failure;
-            const message = files.explain(failure.message).replace(IK_NODE, NEEDS_IK);
-            if (!files.waiting) throw new SinewError(failure.code, message);
+            if (!files.waiting) throw new SinewError(failure.code, files.explain(failure.message));
         }
     }
 }

@@ -1,5 +1,5 @@
-// The WebAssembly instance, and the way of values into and out of its memory. No user's code runs
-// while C does, since an exception through C would leave its state half changed.
+// The WebAssembly instance, and the way of values into and out of its memory. No exception may pass
+// through C, since that would leave its state half changed.
 import { Builder } from "./builder.js";
 import { type ErrorCode, misuse, SinewError } from "./error.js";
 import { placeOf, readBytes } from "./files.js";
@@ -136,6 +136,37 @@ export function hashText(hash: number | bigint): string {
     return BigInt.asUintN(64, BigInt(hash)).toString(16).padStart(16, "0");
 }
 
+/** What answers for the ground of each world that has a callback, by the key that C has. */
+export const grounds = new Map<number, { answer(queries: Pointer, count: number): void }>();
+
+const REFUSING = new Proxy<Functions>(
+    {},
+    {
+        get() {
+            throw new SinewError(
+                "BUSY",
+                "the ground callback cannot call sinew; do that after the step",
+            );
+        },
+    },
+);
+
+/** Runs the user's code in the middle of a call of C, which it then cannot disturb. */
+export function outsideC<T>(callback: (argument: T) => void, argument: T): void {
+    const functions = c;
+    const at = handle >> 2;
+    const { words } = heap();
+    const [world, index, generation] = [words[at], words[at + 1], words[at + 2]];
+    c = REFUSING;
+    try {
+        callback(argument);
+    } finally {
+        c = functions;
+        // Reading a character's arrays needs no call, but does write its handle.
+        [words[at], words[at + 1], words[at + 2]] = [world, index, generation];
+    }
+}
+
 function readFile(path: Pointer, size: Pointer): Pointer {
     const bytes = reader!.read(textAt(path));
     const pointer = bytes ? c.malloc(bytes.length + 1) : 0;
@@ -157,6 +188,8 @@ const host = {
     end: () => builder.end(),
     read: readFile,
     waiting: () => reader!.waiting,
+    ground: (queries: Pointer, count: number, key: number) =>
+        grounds.get(key)?.answer(queries, count),
     format_number: (value: number, fixed: number, precision: number, to: Pointer, size: number) => {
         const digits = formatNumber(value, fixed !== 0, precision);
         return encoder.encodeInto(digits, heap().bytes.subarray(to, to + size)).written;
@@ -187,19 +220,10 @@ async function instantiate(source: WasmSource): Promise<void> {
 }
 
 let started: Promise<void> | undefined;
-let hasIk = false;
 
-/** Spelt out in full, for bundlers to find. */
-function ownFile(ik: boolean): URL {
-    return ik
-        ? new URL("./sinew-ik.wasm", import.meta.url)
-        : new URL("./sinew.wasm", import.meta.url);
-}
-
-export async function start(source?: WasmSource, ik = false): Promise<void> {
-    if (started && ik && !hasIk) misuse("sinew has started without IK; call init before any load");
-    if (!started) hasIk = ik;
-    started ??= instantiate(source ?? ownFile(ik)).catch((failure) => {
+export async function start(source?: WasmSource): Promise<void> {
+    // The address is spelt out in full, for bundlers to find.
+    started ??= instantiate(source ?? new URL("./sinew.wasm", import.meta.url)).catch((failure) => {
         started = undefined;
         throw failure;
     });

@@ -1,11 +1,13 @@
 import type { Graph, Model } from "./assets.js";
 import { Character, type CharacterOptions } from "./character.js";
 import { misuse } from "./error.js";
+import { Ground, type GroundCallback } from "./ground.js";
 import {
     c,
     check,
     described,
     error,
+    grounds,
     output,
     type Pointer,
     requireStarted,
@@ -62,6 +64,17 @@ export interface AnimationEvent {
     dt: number;
 }
 
+export interface WorldOptions {
+    /**
+     * Answers the rays of foot placement, a batch at a time. Without it, the ground is flat at each
+     * character. It cannot call sinew. If it throws, that batch misses, and the step ends and then
+     * throws the same.
+     */
+    ground?: GroundCallback;
+}
+
+let lastGroundKey = 0;
+
 /** Owns characters and steps them together, which is faster than one by one. */
 export class World {
     #pointer: Pointer;
@@ -70,12 +83,19 @@ export class World {
     /** Disposed, but their last events are yet to be taken. */
     #departed = new Map<number, Character>();
     #lastKey = 0;
+    #ground: Ground | undefined;
+    #groundKey = 0;
 
     /** sinew must have started: await `init` or a load first. */
-    constructor() {
+    constructor({ ground }: WorldOptions = {}) {
         requireStarted();
-        check(c.sinew_world_create(0, output, error));
+        if (ground !== undefined && typeof ground !== "function")
+            misuse("the ground must be a function");
+        if (ground) this.#groundKey = ++lastGroundKey;
+        check(c.sw_create_world(this.#groundKey, output, error));
         this.#pointer = wordAt(output);
+        if (ground)
+            grounds.set(this.#groundKey, (this.#ground = new Ground(ground, this.#characters)));
         this.takeEvents(); // A world keeps all its events only once it has been polled.
     }
 
@@ -99,8 +119,9 @@ export class World {
         this.#departed.set(character.key, character);
     }
 
-    /** @internal */
+    /** @internal Ends a step. If the ground callback has thrown, the events wait for the next. */
     takeEvents(): AnimationEvent[] {
+        this.#ground?.rethrow();
         const events = described<AnimationEvent[]>(() => c.sw_describe_events(this.pointer));
         for (const event of events) {
             const key = event.character as unknown as number;
@@ -125,9 +146,8 @@ export class World {
     /** Moves every character on by `dt` seconds, and gives the events since the last step. */
     step(dt: number): AnimationEvent[] {
         check(c.sinew_world_step(this.pointer, dt, error));
-        const events = this.takeEvents();
         this.#refresh();
-        return events;
+        return this.takeEvents();
     }
 
     /** For fixed ticks: characters with `betweenTicks` show that share of the way to the last one. */
@@ -143,9 +163,10 @@ export class World {
     /** Disposes its characters too. */
     dispose(): void {
         for (const character of this.characters) character.dispose();
-        this.#departed.clear();
         c.sinew_save_destroy(this.#save);
         c.sinew_world_destroy(this.#pointer);
+        this.#departed.clear();
+        grounds.delete(this.#groundKey);
         this.#pointer = this.#save = 0;
     }
 }
