@@ -389,7 +389,7 @@ static void print_feet(const game *g, int index) {
     static const char *const bones[] = {"LeftFoot",  "LeftToes",  "LeftToes",
                                         "RightFoot", "RightToes", "RightToes"};
     static const sinew_vec3 offsets[] = {
-        {0, -0.09f, -0.055f}, {0, -0.02f, 0}, {0, -0.014f, 0.085f}};
+        {0, -0.09f, -0.055f}, {0, -0.02f, 0}, {0, -0.007f, 0.084f}};
     const actor *a = &g->actors[index];
     sinew_vec3 at = position_of(a);
     printf("{\"frame\": %d, \"actor\": %d, \"at\": [%.4f, %.4f, %.4f], \"speed\": %.2f, "

@@ -39,16 +39,17 @@ def ground(x, z):
     return max(hills, 0.17 * (min(step, 5) - 2)) if step >= 0 else hills
 
 
-def gaps(line):
+def gaps(line, toe_spring=0):
     """How far the left and the right sole are above the ground, each where it is closest."""
-    points = [y - ground(x, z) for x, y, z in line["soles"]]
+    points = [y - ground(x, z) - toe_spring * (i % 3 == 2)
+              for i, (x, y, z) in enumerate(line["soles"])]
     return min(points[:3]), min(points[3:])
 
 
 def stands(line):
     """Neither foot is in the ground, and one is on it, or both if the character is still."""
-    low, high = sorted(gaps(line))
-    return low > -0.005 and (low if line["speed"] else high) < 0.01
+    low, high = sorted(gaps(line, 0.013))  # A flat sole has its tip this far above the ground.
+    return min(gaps(line)) > -0.005 and (low if line["speed"] else high) < 0.01
 
 
 def is_red(r, g, b):

@@ -4,6 +4,7 @@ import { characters } from "./characters.mjs";
 import { files } from "./files.mjs";
 import { ik } from "./ik.mjs";
 import { memory } from "./memory.mjs";
+import { mistakes } from "./mistakes.mjs";
 import { mixers } from "./mixers.mjs";
 
-export const cases = { ...files, ...characters, ...ik, ...memory, ...mixers };
+export const cases = { ...files, ...characters, ...ik, ...memory, ...mistakes, ...mixers };

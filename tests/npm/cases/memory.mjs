@@ -19,6 +19,8 @@ function argumentsFor(name, graph, hero) {
         setPacing: [{}],
         setWarpTarget: ["foe", { x: 0, y: 0, z: 0 }, 0],
         seek: [0],
+        place: [{}],
+        save: [],
     };
     return special[name] ?? ["a"];
 }

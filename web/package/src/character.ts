@@ -1,6 +1,6 @@
 import { Graph, graphPointer, Model } from "./assets.js";
-import { choice, misuse } from "./error.js";
-import { Montage, type MontageOptions } from "./montage.js";
+import { checkOptions, choice, misuse } from "./error.js";
+import { Montage, MONTAGE_KEYS, type MontageOptions } from "./montage.js";
 import { MATRIX_FLOATS, Outputs } from "./outputs.js";
 import type { Easing, ParamValue, Player, Rig, State, Transform, Vector } from "./types.js";
 import * as values from "./values.js";
@@ -49,6 +49,7 @@ export interface RestoreOptions {
     keepDetail?: boolean;
 }
 
+const PLAY_KEYS = ["fade", "start", "easing", "loop", "inertial", "onlyIfDifferent", "machine"];
 const LARGEST_INT = 2 ** 24;
 const [WITHOUT_POSES, RECONCILE, KEEP_DETAIL] = [1, 2, 4];
 
@@ -70,6 +71,9 @@ export class Character {
     private constructor(world: World, key: number, source: Graph | Model, o: CharacterOptions) {
         if (!(source instanceof Graph || source instanceof Model))
             misuse("expected the result of await loadGraph() or await loadModel()");
+        checkOptions("add", o, ["seed", "maxEvents", "betweenTicks"]);
+        if (typeof o.seed !== "bigint" && !Number.isInteger(o.seed ?? 0))
+            misuse(`the seed is ${o.seed}, not a whole number`);
         const assets = source instanceof Graph ? [source.pointer, 0] : [0, source.pointer];
         const settings = [BigInt(o.seed ?? 0), o.maxEvents ?? 0, !!o.betweenTicks];
         check(c.sw_create(world.pointer, ...assets, ...settings, key, output, error));
@@ -176,6 +180,7 @@ export class Character {
 
     /** Goes to a state whatever its transitions say, or with no graph, to a clip. */
     play(name: string, options: PlayOptions = {}): void {
+        checkOptions("play", options, PLAY_KEYS);
         const result = c.sw_play(
             this.self(),
             text(name),
@@ -240,6 +245,7 @@ export class Character {
 
     /** Plays a montage or a clip over the graph, through one of its "slot" nodes. */
     playMontage(name: string, options: MontageOptions = {}): Montage {
+        checkOptions("playMontage", options, MONTAGE_KEYS);
         if (options.rate === 0) misuse("a montage cannot start at a rate of 0; pause it instead");
         const result = c.sw_play_montage(
             this.self(),
@@ -275,6 +281,7 @@ export class Character {
 
     /** What is left out is the identity's. A teleport smooths nothing across the jump. */
     place(transform: Partial<Transform>, options: { teleport?: boolean } = {}): void {
+        checkOptions("place", options, ["teleport"]);
         const place = values.putTransform(transform);
         check(c.sinew_character_place(this.self(), place, !!options.teleport, error));
     }
@@ -315,7 +322,9 @@ export class Character {
         check(c.sinew_character_set_visible(this.self(), !!visible, error));
     }
 
-    setPacing({ rate = 0, hiddenRate = 0, whenHidden, interpolate = false }: Pacing): void {
+    setPacing(pacing: Pacing): void {
+        checkOptions("setPacing", pacing, ["rate", "hiddenRate", "whenHidden", "interpolate"]);
+        const { rate = 0, hiddenRate = 0, whenHidden, interpolate = false } = pacing;
         const when = choice("whenHidden", whenHidden, ["evaluate", "update", "montages", "pause"]);
         check(c.sw_set_pacing(this.self(), rate, hiddenRate, when, !!interpolate, error));
     }
@@ -346,6 +355,7 @@ export class Character {
 
     /** All that decides its future, as the bytes of sinew_save_write. Without poses, it is smaller. */
     save(options: { poses?: boolean } = {}): Uint8Array {
+        checkOptions("save", options, ["poses"]);
         const { save } = this.world;
         const flags = options.poses === false ? WITHOUT_POSES : 0;
         check(c.sinew_character_save(this.self(), save, flags, error));
@@ -359,6 +369,7 @@ export class Character {
 
     /** The save's graph must be one that a character of this world has. */
     restore(saved: ArrayBuffer | ArrayBufferView, options: RestoreOptions = {}): void {
+        checkOptions("restore", options, ["reconcile", "keepDetail"]);
         this.self();
         const { save, pointer } = this.world;
         const bytes = wasm.bytesOf(saved);

@@ -34,3 +34,13 @@ export function choice<T>(option: string, word: T | undefined, words: (T | null)
     const allowed = () => words.filter((each) => each !== null).join(", ");
     return place >= 0 ? place : misuse(`${option} is "${String(word)}", not one of ${allowed()}`);
 }
+
+/** @internal Plain JavaScript has no types to catch a misspelt option, or a number in their place. */
+export function checkOptions(call: string, options: unknown, keys: readonly string[]): void {
+    if (typeof options !== "object" || options === null)
+        misuse(`${call} takes an object with any of ${keys.join(", ")}, not ${String(options)}`);
+    for (const key in options) {
+        if (!keys.includes(key))
+            misuse(`${call} has no option "${key}"; it has ${keys.join(", ")}`);
+    }
+}

@@ -1,7 +1,7 @@
 // C asks for files in the middle of a load and cannot wait for them. So a load that lacks some is
 // run again once they have come.
 import { Graph, Model, modelPointer } from "./assets.js";
-import { choice, misuse, SinewError } from "./error.js";
+import { checkOptions, choice, misuse, SinewError } from "./error.js";
 import { beside, fetchBytes, nameOf, type Place, placeOf, readBytes } from "./files.js";
 import * as wasm from "./wasm.js";
 import { bytesOf, c, check, copy, error, optionalText, output, type Pointer } from "./wasm.js";
@@ -42,6 +42,7 @@ export interface GraphOptions extends LoadOptions {
 }
 
 const AXES: (Axis | null)[] = [null, "x", "y", "z", "-x", "-y", "-z"];
+const KEYS = "name files exact tolerance scale up forward mapping allowOutsideFiles".split(" ");
 const UNREAD = "the read callback has no such file";
 
 class NamedFiles implements wasm.Reader {
@@ -143,7 +144,8 @@ async function load<T extends Model | Graph>(
 }
 
 /** Reads a glTF, GLB, VRM, VRMA, BVH or .sinew file. */
-export function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
+export async function loadModel(source: Source, options: LoadOptions = {}): Promise<Model> {
+    checkOptions("loadModel", options, KEYS);
     return load(Model, source, options, undefined);
 }
 
@@ -153,6 +155,7 @@ export async function loadClips(
     source: Source,
     options: ClipOptions = {},
 ): Promise<Model> {
+    checkOptions("loadClips", options, [...KEYS, "retarget", "hips"]);
     return load(Model, source, options, model ?? misuse("expected a model"));
 }
 
@@ -161,6 +164,7 @@ export async function loadGraph(
     source: Source | { sinew: number; [key: string]: unknown },
     options: GraphOptions = {},
 ): Promise<Graph> {
+    checkOptions("loadGraph", options, [...KEYS, "model"]);
     const isObject = Object.prototype.toString.call(source) === "[object Object]";
     const file = isObject ? new TextEncoder().encode(JSON.stringify(source)) : (source as Source);
     return load(Graph, file, options, options.model);

@@ -23,6 +23,10 @@ export interface MontageOptions {
     sync?: string;
 }
 
+/** @internal */
+export const MONTAGE_KEYS =
+    "rate start section blendIn blendOut easing inertial hold loop rootMotion slot sync".split(" ");
+
 const OWN_FADE = -1;
 
 /** One play of a montage. Once it has ended, its methods throw NOT_FOUND. */

@@ -1,5 +1,5 @@
 // The C API's small value types, which are runs of floats.
-import { choice } from "./error.js";
+import { choice, misuse } from "./error.js";
 import type { Easing, Quaternion, Transform, Vector } from "./types.js";
 import { heap, input, type Pointer } from "./wasm.js";
 
@@ -20,7 +20,15 @@ export function putQuaternion(value: Quaternion, at: Pointer = input): Pointer {
     return putVector(value, at);
 }
 
+/** Other keys are fine, so that a three.js object serves, unless they look like a mistake. */
+function isTransform(value: Partial<Transform>): boolean {
+    if (typeof value !== "object" || value === null) return false;
+    if ("rotation" in value && !value.quaternion) return false;
+    return Boolean(value.position ?? value.quaternion ?? value.scale ?? !Object.keys(value).length);
+}
+
 export function putTransform(value: Partial<Transform>): Pointer {
+    if (!isTransform(value)) misuse("expected a transform, with position, quaternion or scale");
     putQuaternion(value.quaternion ?? UNTURNED, input + 12);
     putVector(value.scale ?? UNSCALED, input + 28);
     return putVector(value.position ?? ORIGIN);

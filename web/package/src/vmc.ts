@@ -1,5 +1,5 @@
 import { Character } from "./character.js";
-import { misuse } from "./error.js";
+import { misuse, SinewError } from "./error.js";
 import type { VmcStatus } from "./types.js";
 import * as wasm from "./wasm.js";
 import { c, check, described, error, output, type Pointer } from "./wasm.js";
@@ -48,6 +48,11 @@ export class VmcDecoder {
     /** Feeds it from `sinew vmc relay`, trying again every second while that is away. */
     connect(url: string | URL = RELAY): void {
         this.#self();
+        if (typeof WebSocket === "undefined")
+            throw new SinewError(
+                "UNSUPPORTED",
+                "there is no WebSocket here; pass datagrams to feed()",
+            );
         this.disconnect();
         const socket = (this.#socket = new WebSocket(url));
         socket.binaryType = "arraybuffer";

@@ -1,6 +1,6 @@
 import type { Graph, Model } from "./assets.js";
 import { Character, type CharacterOptions } from "./character.js";
-import { misuse } from "./error.js";
+import { checkOptions, misuse } from "./error.js";
 import { Ground, type GroundCallback } from "./ground.js";
 import {
     c,
@@ -87,7 +87,9 @@ export class World {
     #groundKey = 0;
 
     /** sinew must have started: await `init` or a load first. */
-    constructor({ ground }: WorldOptions = {}) {
+    constructor(options: WorldOptions = {}) {
+        checkOptions("World", options, ["ground"]);
+        const { ground } = options;
         requireStarted();
         if (ground !== undefined && typeof ground !== "function")
             misuse("the ground must be a function");

@@ -12,7 +12,7 @@ import {
     Vector3,
 } from "three";
 import type { Character } from "../character.js";
-import { SinewError } from "../error.js";
+import { misuse, SinewError } from "../error.js";
 import type { Rig } from "../types.js";
 import { type LoadedGltf, meshesOf, nodesOf } from "./nodes.js";
 import { SkinTexture } from "./skinning.js";
@@ -55,12 +55,15 @@ export class Crowd extends Group {
     #skins: SkinTexture;
     #parts: Part[] = [];
     #materials: Material[] = [];
+    #disposed = false;
 
     /** `source` is a model, graph or character of the same file as `gltf`. */
     constructor(gltf: LoadedGltf, source: { rig: Rig }, capacity: number) {
         super();
+        if (!gltf?.parser) misuse("a Crowd needs all that GLTFLoader gave, not only its scene");
+        if (!source?.rig) misuse("a Crowd needs a model, graph or character after the glTF");
         if (!(Number.isInteger(capacity) && capacity > 0))
-            throw new SinewError("INVALID_ARGUMENT", `the capacity is ${capacity}, not 1 or more`);
+            misuse(`the capacity is ${capacity}, not 1 or more`);
         const { rig } = source;
         this.capacity = capacity;
         this.#jointCount = rig.jointCount;
@@ -98,6 +101,9 @@ export class Crowd extends Group {
 
     /** Shows these characters, each where its `transform` has it. Call it after each step. */
     update(characters: readonly Character[]): void {
+        if (this.#disposed) misuse("this crowd was disposed");
+        if (!Array.isArray(characters))
+            misuse("a Crowd's update takes an array of characters; step their world first");
         if (characters.length > this.capacity) {
             const message = `${characters.length} characters, in a crowd made for ${this.capacity}`;
             throw new SinewError("LIMIT", message);
@@ -135,6 +141,7 @@ export class Crowd extends Group {
     /** Frees its textures and its copies of the materials. The geometry is the glTF's. */
     override dispose(): void {
         super.dispose();
+        this.#disposed = true;
         this.#skins.texture.dispose();
         for (const material of this.#materials) material.dispose();
         for (const { instances } of this.#parts) instances.dispose();

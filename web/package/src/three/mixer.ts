@@ -1,7 +1,7 @@
 import type { Object3D } from "three";
 import type { Graph, Model } from "../assets.js";
 import { Character } from "../character.js";
-import { SinewError } from "../error.js";
+import { misuse, SinewError } from "../error.js";
 import type { Rig } from "../types.js";
 import { type AnimationEvent, World } from "../world.js";
 import { bind, type Binding, type LoadedGltf } from "./nodes.js";
@@ -13,6 +13,7 @@ export class Mixer {
     #ownWorld: World | undefined;
     #rig: Rig;
     #binding: Binding;
+    #disposed = false;
 
     /**
      * `target` is what GLTFLoader gave, or any object whose bones have the rig's names, such as a
@@ -33,23 +34,35 @@ export class Mixer {
     }
 
     #bind(): Binding {
-        const binding = bind(this.character.rig, this.#target);
-        if (binding.bones.length + binding.morphs.length > 0) return binding;
-        const names = this.character.rig.bones.slice(0, 3).map(({ name }) => `"${name}"`);
-        const message = `the scene has none of the character's bones, such as ${names.join(", ")}`;
+        const { rig } = this.character;
+        const binding = bind(rig, this.#target);
+        const bound = new Set(binding.bones.map(({ bone }) => bone));
+        const joints = new Set(rig.skins.flatMap(({ bones }) => [...bones]));
+        const needed = joints.size ? [...joints] : [...rig.bones.keys()];
+        const missing = needed.filter((bone) => !bound.has(bone));
+        // A few names in common, such as "Head", do not make it the same rig.
+        if (bound.size ? 2 * missing.length <= needed.length : binding.morphs.length)
+            return binding;
+        const names = missing.slice(0, 3).map((bone) => `"${rig.bones[bone].name}"`);
+        const share = bound.size ? "lacks most" : "has none";
+        const message = `the scene ${share} of the character's bones, such as ${names.join(", ")}`;
         throw new SinewError("MISMATCH", message);
+    }
+
+    #live(): Character {
+        return this.#disposed ? misuse("this mixer was disposed") : this.character;
     }
 
     /** Steps the character, moves the scene, and gives the events. */
     update(dt: number): AnimationEvent[] {
-        const events = this.character.step(dt);
+        const events = this.#live().step(dt);
         this.apply();
         return events;
     }
 
     /** Only moves the scene, for a character whose world you step yourself. */
     apply(): void {
-        const { rig, locals, morphWeights } = this.character;
+        const { rig, locals, morphWeights } = this.#live();
         if (rig !== this.#rig) [this.#rig, this.#binding] = [rig, this.#bind()];
         for (const { bone, object } of this.#binding.bones) {
             object.position.fromArray(locals, 10 * bone);
@@ -64,6 +77,7 @@ export class Mixer {
 
     /** Disposes the character if the mixer made it. */
     dispose(): void {
+        this.#disposed = true;
         this.#ownWorld?.dispose();
     }
 }
