@@ -14,9 +14,10 @@ function(sinew_settings target)
     endif()
     return()
   endif()
-  # Contracting a multiply and an add into one instruction changes the bits.
+  # Contracting a multiply and an add into one instruction changes the bits. So does gcc 12's packing
+  # of scalars into vectors, which drops the rounding of a double that goes to a float and back.
   target_compile_options(${target} PRIVATE
-    -ffp-contract=off -fno-math-errno
+    -ffp-contract=off -fno-math-errno $<$<COMPILE_LANG_AND_ID:C,GNU>:-fno-tree-slp-vectorize>
     -Wall -Wextra -Wpedantic -Wshadow -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wconversion -Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${SINEW_WERROR}>:-Werror>)

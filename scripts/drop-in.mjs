@@ -12,11 +12,12 @@ const OPENING = `#ifndef _GNU_SOURCE
 #define _GNU_SOURCE /* For the affinity mask. */
 #endif
 
-/* Contracting a multiply and an add into one instruction changes the bits. */
+/* Contracting a multiply and an add into one instruction changes the bits. So does gcc 12's packing
+ * of scalars into vectors, which drops the rounding of a double that goes to a float and back. */
 #if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
 #elif defined(__GNUC__)
-#pragma GCC optimize("fp-contract=off", "no-math-errno")
+#pragma GCC optimize("fp-contract=off", "no-math-errno", "no-tree-slp-vectorize")
 #elif defined(_MSC_VER)
 #pragma fp_contract(off)
 #endif

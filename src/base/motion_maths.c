@@ -7,7 +7,7 @@ double sn_decay(double time, double half_life) {
     double halvings = time / half_life, whole = floor(halvings + 0.5);
     double x = (whole - halvings) * LN_2, sum = 1;
     for (int n = 9; n > 0; n--) sum = 1 + sum * (x * (1.0 / n));
-    return ldexp(sum, -(int)whole);
+    return whole == 0 ? sum : ldexp(sum, -(int)whole);
 }
 
 /* For x from 0 to 1. Halving the angle twice brings the series down to a few terms. */

@@ -153,7 +153,8 @@ static speeds follow(sn_step_memo *memo, uint32_t index, const carrier *c) {
     sn_foot_memo *own = &memo->feet[index];
     speeds v = {SN_ZERO, SN_ZERO};
     sinew_vec3 shift = SN_ZERO;
-    *foot = c ? *before : (sn_foot){.yaw = NO_YAW};
+    static const sn_foot fresh = {.yaw = {0, 1}};
+    *foot = *(c ? before : &fresh);
     if (c) {
         sinew_vec3 origin = sn_is_zero(before->velocity)
                                 ? c->origin

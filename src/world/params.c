@@ -103,14 +103,23 @@ sinew_result sinew_character_get_param(sinew_character character, sinew_id param
     return SINEW_OK;
 }
 
+/* So well within what sn_quat_make_unit keeps that the caller's rounding mode cannot matter. */
+SN_INLINE bool is_complete(const sinew_transform *transform) {
+    sinew_vec3 t = transform->translation, s = transform->scale;
+    return isfinite(((double)t.x + t.y + t.z) + ((double)s.x + s.y + s.z)) &&
+           fabs(sn_quat_dot(transform->rotation, transform->rotation) - 1) < 3.9e-7;
+}
+
 sinew_result sinew_character_place(sinew_character character, sinew_transform world, bool teleport,
                                    sinew_error *error) {
     CHARACTER(own, character, error);
     sn_expect_next(character, offsetof(sn_state, world), sizeof world);
-    uint64_t mode = sinew_float_mode_enter();
-    world = sn_transform_completed(world);
-    sinew_float_mode_leave(mode);
-    TRY(sn_transform_check(&world, error));
+    if (!is_complete(&world)) {
+        uint64_t mode = sinew_float_mode_enter();
+        world = sn_transform_completed(world);
+        sinew_float_mode_leave(mode);
+        TRY(sn_transform_check(&world, error));
+    }
     own->instance.state->world = world;
     own->instance.state->view.teleported |= teleport;
     own->settings.teleports += teleport;

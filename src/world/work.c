@@ -138,7 +138,7 @@ static void run_chunk(sinew_world *world, uint32_t chunk, sn_hands hands) {
         /* Apart from the rest, as a processor drops what is asked for in too large a burst. */
         if (i + HISTORY_LEAD < count && character->instance.graph->historian_count) {
             const sn_instance *next = &seats[i + HISTORY_LEAD]->character->instance;
-            prefetch_lines(next->history, 8);
+            prefetch_lines(next->history, 2);
             prefetch_lines(next->arguments, 2);
         }
         if ((job->tasks & SN_EVALUATE) && !character->settings.on_caller)

@@ -4,7 +4,7 @@
 
 #include <sinew/sinew.h>
 
-#define GOLDEN_SOLVERS UINT64_C(0xda58e83963e6cdd5)
+#define GOLDEN_SOLVERS UINT64_C(0x0f6bef6f57b28dc8)
 
 /* For a puppet, with each solver and a mirror. */
 sinew_graph *make_gym_graph(const sinew_model *model);

@@ -96,8 +96,14 @@ static uint32_t ask(const sinew_posing *posing, const void *data, sinew_ground_q
     const arguments *a = data;
     memo *m = memo_of(posing);
     sn_stepping *step = &m->own.step;
-    *step = (sn_stepping){&a->node->legs,  &a->node->footing,     .world = sn_drawn_at(a->instance),
-                          .told = a->told, .planted = a->planted, .user = a->instance->user};
+    /* Field by field, as gcc clears a literal first with an instruction that is slow to start. */
+    step->legs = &a->node->legs;
+    step->footing = &a->node->footing;
+    step->world = sn_drawn_at(a->instance);
+    step->dt = 0;
+    step->told = a->told;
+    step->planted = a->planted;
+    step->user = a->instance->user;
     if (a->history) {
         step->before = footfall_of(a, a->history->before);
         step->after = footfall_of(a, !a->history->before);
@@ -139,6 +145,9 @@ static void update(sinew_update *u, const void *definition, void *state) {
     if (h && alpha <= SN_WEIGHT_EPSILON) memset(h, 0, history_size(node, NULL));
     if (h && !u->preview)
         *h = (history){(h->has_run ? 0 : h->pending) + u->dt, h->before ^ h->has_run, false};
+    /* They arrive while the rest of the graph runs. */
+    for (size_t at = SN_CACHE_LINE; h && at < history_size(node, NULL); at += SN_CACHE_LINE)
+        sn_prefetch(h, at);
     sinew_update_base(u, node->input);
     sinew_update_modify(u, &operation, &a, alpha);
 }

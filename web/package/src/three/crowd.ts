@@ -102,7 +102,7 @@ export class Crowd extends Group {
     /** Shows these characters, each where its `transform` has it. Call it after each step. */
     update(characters: readonly Character[]): void {
         if (this.#disposed) misuse("this crowd was disposed");
-        if (!Array.isArray(characters))
+        if (typeof characters?.forEach !== "function")
             misuse("a Crowd's update takes an array of characters; step their world first");
         if (characters.length > this.capacity) {
             const message = `${characters.length} characters, in a crowd made for ${this.capacity}`;
