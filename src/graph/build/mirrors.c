@@ -76,7 +76,8 @@ bool sn_mirror_marks(sinew_build *b, const sinew_item *item, sn_take *take) {
     take->marks = (sn_marks){notifies, .warps = old.warps, .instant_count = old.instant_count,
                              .notify_count = old.notify_count, .warp_count = old.warp_count};
     sn_interned *names = &b->graph->marker_names;
-    for (const sn_marker *marker = old.markers; marker < old.markers + old.marker_count; marker++) {
+    for (uint32_t i = 0; i < old.marker_count; i++) {
+        const sn_marker *marker = &old.markers[i];
         uint32_t name = sn_intern(b, names, other_name(b, names->names[marker->name]));
         differs |= name != marker->name;
         sn_add_marker(b, item, &take->marks, (sn_marker){marker->time, name});
