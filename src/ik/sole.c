@@ -61,14 +61,14 @@ static const struct {
 /* For each, the point that is lowest with the foot leaning a little to either side. */
 static void add_skin(const fitting *f, const sinew_humanoid *h, uint32_t side, sn_bearing ends[2]) {
     for (int i = 0; i < SN_SHOE_POINTS; i++) {
-        double degrees = tips[i / 2].degrees;
+        int pair = i / 2;
         sinew_vec3 down =
-            sn_rotate(sinew_quat_from_axis_angle(f->left, -degrees * SINEW_PI / 180),
+            sn_rotate(sinew_quat_from_axis_angle(f->left, -tips[pair].degrees * SINEW_PI / 180),
                       sn_moved((sinew_vec3){0, -1, 0}, f->left, i % 2 ? 0.04f : -0.04f));
         const sn_sole *lowest = NULL;
         for (const sn_sole *point = h->soles; point < h->soles + h->sole_count; point++) {
             float on_toes = point->weights[2];
-            if (point->side != side || (on_toes >= 0.1f) + (on_toes >= 0.9f) != tips[i / 2].part)
+            if (point->side != side || (on_toes >= 0.1f) + (on_toes >= 0.9f) != tips[pair].part)
                 continue;
             if (!lowest ||
                 sn_dot(sn_rotate(h->facing, sn_subtract(point->place, lowest->place)), down) > 0)
