@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <spawn.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -29,7 +30,8 @@ bool cli_reader_has_left(int number) {
     return number == EPIPE;
 }
 
-static volatile sig_atomic_t interrupted;
+/* Any thread may get the signal. */
+static atomic_int interrupted;
 
 static void on_interrupt(int number) {
     (void)number;

@@ -4,6 +4,7 @@
 
 #include <mannequin.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <sinew/io.h>
 #include <sinew/view.h>
 #include <stdio.h>
@@ -18,7 +19,7 @@
 enum { BOXERS = 2, FRAMES_A_TURN = 120 };
 
 static sinew_error error;
-static volatile sig_atomic_t stopping;
+static atomic_int stopping; /* Any thread may get the signal. */
 
 static void check(sinew_result result) {
     if (result == SINEW_OK) return;
