@@ -4,9 +4,9 @@
 
 #include <mannequin.h>
 #include <signal.h>
-#include <stdatomic.h>
 #include <sinew/io.h>
 #include <sinew/view.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <time.h>
