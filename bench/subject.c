@@ -127,11 +127,12 @@ static source_clip read_overlay(const sinew_model *model, const subject *s) {
 static bool find_limbs(subject *s) {
     sinew_humanoid *body;
     if (sinew_humanoid_create(s->mesh, NULL, &body, NULL) != SINEW_OK) return false;
-    const sinew_human_bone joints[2][3] = {{SINEW_UPPER_LEG, SINEW_LOWER_LEG, SINEW_FOOT},
-                                           {SINEW_UPPER_ARM, SINEW_LOWER_ARM, SINEW_HAND}};
+    const sinew_human_bone joints[2][3] = {
+        {SINEW_HUMAN_UPPER_LEG, SINEW_HUMAN_LOWER_LEG, SINEW_HUMAN_FOOT},
+        {SINEW_HUMAN_UPPER_ARM, SINEW_HUMAN_LOWER_ARM, SINEW_HUMAN_HAND}};
     bool joined = true;
     for (uint32_t i = 0; i < LIMB_COUNT; i++) {
-        const sinew_human_bone *left = joints[i / 2], side = i % 2 * SINEW_RIGHT;
+        const sinew_human_bone *left = joints[i / 2], side = i % 2 * SINEW_HUMAN_RIGHT;
         limb *l = &s->limbs[i];
         *l = (limb){sinew_humanoid_bone(body, left[0] + side).index,
                     sinew_humanoid_bone(body, left[1] + side).index,

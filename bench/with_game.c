@@ -41,8 +41,8 @@ static void wait_for_tasks(void *ticket, void *user) {
 static void save_all(game_job *j) {
     sinew_error error;
     for (uint32_t i = 0; i < j->host.count; i++)
-        require(sinew_character_save(j->host.actors[i].character, j->saves[i], SINEW_WITHOUT_POSES,
-                                     &error),
+        require(sinew_character_save(j->host.actors[i].character, j->saves[i],
+                                     SINEW_SAVE_WITHOUT_POSES, &error),
                 &error);
 }
 

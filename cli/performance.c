@@ -28,7 +28,7 @@ static sinew_result choose_clip(cli_performance *p, cli_asset *motion, const cha
 
 static bool moves_hips(const cli_performance *p, const sinew_mesh *mesh) {
     const char *hips =
-        sinew_mesh_get_bone(mesh, sinew_humanoid_bone(p->performer, SINEW_HIPS)).name;
+        sinew_mesh_get_bone(mesh, sinew_humanoid_bone(p->performer, SINEW_HUMAN_HIPS)).name;
     sinew_track track;
     for (uint32_t i = 0; (track = sinew_clip_get_track(p->clip, i)).name; i++) {
         if (track.channel == SINEW_CHANNEL_TRANSLATION && strcmp(track.name, hips) == 0)

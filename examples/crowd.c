@@ -65,7 +65,7 @@ static void look_at(const person *p, float camera_yaw) {
 }
 
 static void count_work(sinew_character character, tally *total) {
-    sinew_activity activity = sinew_character_activity(character);
+    sinew_activity activity = sinew_character_get_activity(character);
     const sinew_bone_set *bones = sinew_character_bones(character);
     total->updates += activity.updated;
     total->poses += activity.evaluated;

@@ -90,7 +90,7 @@ static void run_frame(game *g, int frame, client *ears) {
 static void save_and_run(client *c, int frame) {
     for (int p = 0; p < PLAYERS; p++)
         check(sinew_character_save(c->game.players[p], c->saves[frame % RING][p],
-                                   SINEW_WITHOUT_POSES, &error));
+                                   SINEW_SAVE_WITHOUT_POSES, &error));
     run_frame(&c->game, frame, c);
     c->hashes[frame] = hash_of(&c->game);
 }

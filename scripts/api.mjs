@@ -99,13 +99,13 @@ function describe(declaration) {
             `_Alignof(struct ${name})`,
         );
         describeFields(name, declaration, "");
-    } else if (kind === "FunctionDecl" || kind === "VarDecl") {
+    } else if (kind === "VarDecl") {
+        problems.push(`${name} is data, whose address is no constant in a DLL: use a function`);
+    } else if (kind === "FunctionDecl") {
         const home = declaration.storageClass === "static" ? "its header" : exported.get(name);
         if (!home) problems.push(`${name} is declared, but no library exports it`);
         undeclared.delete(name);
-        fact(
-            `${kind === "VarDecl" ? "data" : "function"} ${name}: ${typeOf(declaration)} in ${home}`,
-        );
+        fact(`function ${name}: ${typeOf(declaration)} in ${home}`);
     }
 }
 

@@ -11,7 +11,7 @@ const COMMENT = /\/\*[^]*?\*\//g;
 
 // What declares a name: a function or variable, the ways to write a type, a macro, and a constant of an enum.
 const DECLARATIONS = [
-  /^(?:SINEW_API|extern|static inline)[^(;]*?\b(sinew_\w+)[([;]/gm,
+  /^(?:SINEW_API|static inline)[^(;]*?\b(sinew_\w+)[([;]/gm,
   /^typedef (?:struct|union) (sinew_\w+)/gm,
   /^typedef [^;({]*\b(sinew_\w+);/gm,
   /^typedef [^;({]*\(\*(sinew_\w+)\)/gm,

@@ -24,9 +24,9 @@ sv_crowd sv_gather_crowd(const sinew_view *view, const sinew_mesh *mesh) {
     for (uint32_t i = 0; crowd.members && i < view->crowd_count; i++) {
         const sinew_mesh *own = sinew_character_mesh(view->crowd[i]);
         if (!own || sv_same_character(view->crowd[i], sv_selected(view)->character)) continue;
-        sinew_vec3 at = sinew_character_transform(view->crowd[i]).translation;
+        sinew_vec3 at = sinew_character_placement(view->crowd[i]).translation;
         float x = at.x - eye.x, y = at.y - eye.y, z = at.z - eye.z;
-        member m = {view->crowd[i], at, sinew_character_activity(view->crowd[i]).lod,
+        member m = {view->crowd[i], at, sinew_character_get_activity(view->crowd[i]).lod,
                     sinew_mesh_hash(own) == sinew_mesh_hash(mesh) ? x * x + y * y + z * z
                                                                   : INFINITY};
         crowd.posed += isfinite(m.distance) && crowd.posed < most && crowd.posed < MOST_POSED;
@@ -50,7 +50,7 @@ json_t *sv_describe_crowd(const sv_crowd *crowd) {
 
 static sinew_matrix *write_skin(sinew_character character, sinew_matrix *skin) {
     const sinew_mesh *mesh = sinew_character_mesh(character);
-    sinew_matrix place = sinew_matrix_from_transform(sinew_character_transform(character));
+    sinew_matrix place = sinew_matrix_from_transform(sinew_character_placement(character));
     sinew_matrix *end = skin + sinew_mesh_joint_count(mesh);
     sinew_skin_matrices(mesh, SINEW_ALL_SKINS, sinew_character_matrices(character), skin, NULL);
     for (; skin < end; skin++) *skin = sinew_matrix_multiply(&place, skin);

@@ -47,7 +47,7 @@ static picture picture_of(const sinew_view *view) {
     if (!view->preview.graph) {
         p.model = sinew_character_matrices(shown);
         p.morph_weights = sinew_character_morph_weights(shown);
-        p.place = sinew_character_transform(shown);
+        p.place = sinew_character_placement(shown);
         p.trail = &sv_selected(view)->history;
     }
     p.crowd = sv_gather_crowd(view, p.mesh);

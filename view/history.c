@@ -51,7 +51,7 @@ void sv_history_add(sv_history *history, sinew_character character, sv_clock clo
     free(moment->calls);
     moment->calls = recorded ? sv_take_calls(character) : NULL;
     moment->clock = clock;
-    moment->position = sinew_character_transform(character).translation;
+    moment->position = sinew_character_placement(character).translation;
     history->count++;
 }
 

@@ -22,7 +22,7 @@ static sinew_result take(const cli_stage *stage, cli_still *still, sinew_error *
     still->model = calloc(bones, sizeof *still->model);
     still->morph_weights = calloc(morphs + 1, sizeof(float));
     if (!still->model || !still->morph_weights) return cli_out_of_memory(error);
-    sinew_matrix place = sinew_matrix_from_transform(sinew_character_transform(stage->character));
+    sinew_matrix place = sinew_matrix_from_transform(sinew_character_placement(stage->character));
     const sinew_matrix *matrices = sinew_character_matrices(stage->character);
     for (size_t i = 0; i < bones; i++)
         still->model[i] = sinew_matrix_multiply(&place, &matrices[i]);

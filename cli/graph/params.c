@@ -62,8 +62,8 @@ static sinew_result set_list(sinew_character character, const char *name, const 
     if (count == 10) return sinew_character_set_transform(character, name, transform_of(f), error);
     return count == 3
                ? sinew_character_set_vector(character, name, (sinew_vec3){f[0], f[1], f[2]}, error)
-               : sinew_character_set_quat(character, name, (sinew_quat){f[0], f[1], f[2], f[3]},
-                                          error);
+               : sinew_character_set_quaternion(character, name,
+                                                (sinew_quat){f[0], f[1], f[2], f[3]}, error);
 }
 
 static sinew_transform read_transform(const sinew_item *object) {

@@ -57,7 +57,7 @@ sinew_result cli_do_restore(cli_stage *stage, const sinew_item *value, const sin
                             sinew_error *error) {
     const cli_save *saved = find_save(stage, sinew_item_text(value));
     if (!saved) return refuse_label(stage, sinew_item_text(value), error);
-    uint32_t flags = cli_number_of(entry, "reconcile", 0) != 0 ? SINEW_RECONCILE : 0;
+    uint32_t flags = cli_number_of(entry, "reconcile", 0) != 0 ? SINEW_RESTORE_RECONCILE : 0;
     return sinew_character_restore(stage->character, saved->save, flags, error);
 }
 

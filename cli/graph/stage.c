@@ -177,7 +177,7 @@ static sinew_result carry_character(cli_stage *stage, double dt, sinew_error *er
     sinew_transform step = sinew_transform_identity();
     step.translation.z = (float)(stage->travel * dt);
     sinew_transform place =
-        sinew_transform_compose(sinew_character_transform(stage->character), step);
+        sinew_transform_compose(sinew_character_placement(stage->character), step);
     sinew_vec3 *at = &place.translation;
     if (stage->terrain.shape) at->y = (float)cli_terrain_height(&stage->terrain, at->x, at->z);
     return sinew_character_place(stage->character, place, false, error);
@@ -226,7 +226,7 @@ void cli_stage_warn(const cli_stage *stage) {
         cli_script_blame(&stage->script, cue->item, &note);
         cli_warn(note.message, NULL);
     }
-    sinew_warnings warnings = sinew_character_warnings(stage->character);
+    sinew_warnings warnings = sinew_character_get_warnings(stage->character);
     const struct {
         uint32_t count;
         const char *what;

@@ -140,7 +140,7 @@ void cli_json_montages(cli_json *json, const sinew_graph *graph) {
         const sinew_item *montage = cli_find_entry(graph, "montages", info.name);
         cli_json_object(json, NULL);
         cli_json_text(json, "name", info.name);
-        cli_json_double(json, "duration", info.length);
+        cli_json_double(json, "duration", info.duration);
         cli_json_array(json, "slots");
         const char *slot;
         for (uint32_t i = 0; (slot = cli_montage_slot(montage, i)); i++) {
@@ -175,7 +175,7 @@ void cli_print_montages(const sinew_graph *graph) {
         const sinew_item *montage = cli_find_entry(graph, "montages", info.name);
         fputs("  ", stdout);
         cli_put(stdout, info.name, width);
-        printf("  %.3f s", info.length);
+        printf("  %.3f s", info.duration);
         for (uint32_t i = 0; (slot = cli_montage_slot(montage, i)); i++) {
             fputs(i ? " and " : ", in ", stdout);
             cli_put(stdout, slot, 0);

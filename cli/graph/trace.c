@@ -95,8 +95,8 @@ static sinew_result json_logic(cli_json *json, const cli_stage *stage, sinew_err
 
     CLI_TRY(json_montages(json, stage->character, error));
     cli_json_rigid(json, "root_motion", stage->motion);
-    cli_json_rigid(json, "place", sinew_character_transform(stage->character));
-    json_activity(json, sinew_character_activity(stage->character));
+    cli_json_rigid(json, "place", sinew_character_placement(stage->character));
+    json_activity(json, sinew_character_get_activity(stage->character));
 
     /* As text, since most readers of JSON would round a number of 64 bits. */
     char hash[17];
@@ -150,7 +150,7 @@ static void print_travel(const cli_stage *stage) {
     if (!carried &&
         fabsf(t.x) + fabsf(t.y) + fabsf(t.z) + fabsf(q.x) + fabsf(q.y) + fabsf(q.z) < 1e-6f)
         return;
-    printf("  -> %s", cli_place_brief(sinew_character_transform(stage->character)).text);
+    printf("  -> %s", cli_place_brief(sinew_character_placement(stage->character)).text);
 }
 
 static void print_activity(sinew_activity activity) {
@@ -174,7 +174,7 @@ static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
     if (!printed) fputs("no clips", stdout);
     CLI_TRY(sinew_character_dump(stage->character, print_window, NULL, error));
     print_travel(stage);
-    print_activity(sinew_character_activity(stage->character));
+    print_activity(sinew_character_get_activity(stage->character));
     putchar('\n');
     return SINEW_OK;
 }

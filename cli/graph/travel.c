@@ -41,7 +41,7 @@ sinew_result cli_do_warp_target(cli_stage *stage, const sinew_item *value, const
 sinew_result cli_do_place(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
                           sinew_error *error) {
     (void)entry;
-    sinew_transform place = sinew_character_transform(stage->character);
+    sinew_transform place = sinew_character_placement(stage->character);
     place.translation = position_of(value, place.translation);
     if (cli_member(value, "yaw")) {
         place.rotation = sinew_quat_from_axis_angle((sinew_vec3){0, 1, 0}, yaw_of(value));

@@ -148,14 +148,14 @@ static sinew_transform spot_of(uint32_t index, sinew_transform middle, float siz
 void cli_crowd_place(cli_crowd *crowd, const sinew_view *view, sinew_character hero) {
     sinew_view_wishes wishes = sinew_view_get_wishes(view);
     sinew_transform middle =
-        wishes.clip ? sinew_transform_identity() : sinew_character_transform(hero);
+        wishes.clip ? sinew_transform_identity() : sinew_character_placement(hero);
     float size = sinew_mesh_size(sinew_character_mesh(hero));
     for (uint32_t i = 0; i < crowd->count; i++)
         sinew_character_place(crowd->members[i], spot_of(i, middle, size), false, NULL);
 
     for (uint32_t i = 0; wishes.field_of_view > 0 && i < crowd->count && i < MOST_JUDGED; i++) {
         sinew_character member = crowd->members[crowd->next_judged++ % crowd->count];
-        sinew_vec3 at = sinew_character_transform(member).translation, eye = wishes.camera;
+        sinew_vec3 at = sinew_character_placement(member).translation, eye = wishes.camera;
         float distance = hypotf(hypotf(at.x - eye.x, at.z - eye.z), at.y - eye.y);
         float seen = 2 * fmaxf(distance, size) * tanf(wishes.field_of_view / 2);
         sinew_character_set_screen_size(member, 0.7f * size / seen, NULL);

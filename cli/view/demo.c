@@ -59,7 +59,7 @@ void cli_demo_move(sinew_character character, double dt) {
     if (sinew_character_get_param(character, sinew_id_of("speed"), &speed, 1, NULL) ||
         sinew_character_get_state(character, "body", NULL, &state, NULL) || !state.name)
         return;
-    sinew_transform place = sinew_character_transform(character);
+    sinew_transform place = sinew_character_placement(character);
     bool flies = strcmp(state.name, "air") == 0, was_up = place.translation.y > 0;
     double time = state.time + dt;
     double height = flies ? time * (MANNEQUIN_JUMP_SPEED - GRAVITY * time / 2) : 0;

@@ -11,7 +11,8 @@ static float hips_height(const sinew_humanoid *humanoid, const sinew_capture *ca
                          sinew_hips_mode mode, sinew_pose *pose) {
     sinew_capture_options options = {mode, .no_root = true};
     if (sinew_humanoid_write(humanoid, capture, &options, pose, NULL)) return 0;
-    return sinew_pose_get_model(pose, sinew_humanoid_bone(humanoid, SINEW_HIPS)).translation.y;
+    return sinew_pose_get_model(pose, sinew_humanoid_bone(humanoid, SINEW_HUMAN_HIPS))
+        .translation.y;
 }
 
 /* A jump leaves the ground with or without scaling, and so is no misfit. */

@@ -105,7 +105,7 @@ static sinew_result run_stage(performer *p, cli_stage *stage, sinew_error *error
            cli_outlet_wait(&p->outlet, stage->time)) {
         CLI_TRY(cli_stage_step(stage, error));
         CLI_TRY(sinew_character_get_pose(stage->character, p->pose, error));
-        CLI_TRY(send_pose(p, sinew_character_transform(stage->character), error));
+        CLI_TRY(send_pose(p, sinew_character_placement(stage->character), error));
     }
     cli_stage_warn(stage);
     return SINEW_OK;

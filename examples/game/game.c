@@ -73,11 +73,11 @@ static void cast_rays(sinew_ground_query *queries, uint32_t count, void *user) {
 /* ---- Places. sinew keeps each character's, and the game alone changes it. ---- */
 
 static sinew_vec3 position_of(const actor *a) {
-    return sinew_character_transform(a->character).translation;
+    return sinew_character_placement(a->character).translation;
 }
 
 static float yaw_of(const actor *a) {
-    sinew_quat q = sinew_character_transform(a->character).rotation;
+    sinew_quat q = sinew_character_placement(a->character).rotation;
     return 2 * atan2f(q.y, q.w);
 }
 
@@ -316,11 +316,11 @@ static void draw(const game *g) {
     uint32_t count = 0;
     for (int i = 0; i < g->actor_count; i++) {
         const actor *a = &g->actors[i];
-        sinew_activity activity = sinew_character_activity(a->character);
+        sinew_activity activity = sinew_character_get_activity(a->character);
         bool blocks_view = i > 0 && distance(locate(a, "Neck"), g->camera.eye) < 1.3f;
         if (!activity.visible || blocks_view) continue;
         figures[count++] =
-            (figure){.place = sinew_character_transform(a->character),
+            (figure){.place = sinew_character_placement(a->character),
                      .skin = a->skin,
                      .morph_weights = sinew_character_morph_weights(a->character),
                      .colour = g->show_lods && i >= FIGHTERS ? lod_colours[SDL_min(activity.lod, 3)]
@@ -368,7 +368,7 @@ static void take_picture(const game *g) {
 
     int lods[SINEW_MAX_LODS] = {0}, posed = 0;
     for (int i = FIGHTERS; i < g->actor_count; i++) {
-        sinew_activity activity = sinew_character_activity(g->actors[i].character);
+        sinew_activity activity = sinew_character_get_activity(g->actors[i].character);
         lods[activity.lod] += activity.visible;
         posed += activity.evaluated;
     }
@@ -415,7 +415,7 @@ static void play_script(game *g) {
         step(g, &in, dt);
         if (g->wants_picture) take_picture(g);
         for (int i = 0; i < g->actor_count; i++) {
-            sinew_activity activity = sinew_character_activity(g->actors[i].character);
+            sinew_activity activity = sinew_character_get_activity(g->actors[i].character);
             if (i == 0 || (g->wants_picture && activity.visible && activity.lod <= 1))
                 print_feet(g, i);
         }

@@ -13,31 +13,31 @@ extern "C" {
 /* Parents come first. A finger is three bones in a row, from the hand outwards. */
 typedef uint32_t sinew_human_bone;
 enum {
-    SINEW_HIPS = 0,
-    SINEW_SPINE = 1,
-    SINEW_CHEST = 2,
-    SINEW_UPPER_CHEST = 3,
-    SINEW_NECK = 4,
-    SINEW_HEAD = 5,
-    SINEW_JAW = 6,
+    SINEW_HUMAN_HIPS = 0,
+    SINEW_HUMAN_SPINE = 1,
+    SINEW_HUMAN_CHEST = 2,
+    SINEW_HUMAN_UPPER_CHEST = 3,
+    SINEW_HUMAN_NECK = 4,
+    SINEW_HUMAN_HEAD = 5,
+    SINEW_HUMAN_JAW = 6,
 
-    /* The left side. Add SINEW_RIGHT for the other. */
-    SINEW_EYE = 7,
-    SINEW_UPPER_LEG = 8,
-    SINEW_LOWER_LEG = 9,
-    SINEW_FOOT = 10,
-    SINEW_TOES = 11,
-    SINEW_SHOULDER = 12,
-    SINEW_UPPER_ARM = 13,
-    SINEW_LOWER_ARM = 14,
-    SINEW_HAND = 15,
-    SINEW_THUMB = 16,
-    SINEW_INDEX = 19,
-    SINEW_MIDDLE = 22,
-    SINEW_RING = 25,
-    SINEW_LITTLE = 28,
+    /* The left side. Add SINEW_HUMAN_RIGHT for the other. */
+    SINEW_HUMAN_EYE = 7,
+    SINEW_HUMAN_UPPER_LEG = 8,
+    SINEW_HUMAN_LOWER_LEG = 9,
+    SINEW_HUMAN_FOOT = 10,
+    SINEW_HUMAN_TOES = 11,
+    SINEW_HUMAN_SHOULDER = 12,
+    SINEW_HUMAN_UPPER_ARM = 13,
+    SINEW_HUMAN_LOWER_ARM = 14,
+    SINEW_HUMAN_HAND = 15,
+    SINEW_HUMAN_THUMB = 16,
+    SINEW_HUMAN_INDEX = 19,
+    SINEW_HUMAN_MIDDLE = 22,
+    SINEW_HUMAN_RING = 25,
+    SINEW_HUMAN_LITTLE = 28,
 
-    SINEW_RIGHT = 24,
+    SINEW_HUMAN_RIGHT = 24,
     SINEW_HUMAN_BONES = 55
 };
 

@@ -17,12 +17,6 @@ SINEW_API sinew_result sinew_bone_set_create(const sinew_mesh *mesh, const sinew
                                              uint32_t bone_count, sinew_bone_set **out,
                                              sinew_error *error);
 
-/* Lists the bones that reach at least `detail` times the mesh's size, with their skin and the bones
- * below them: 0.06 drops a person's fingers. `bones` needs room for all of the mesh's. */
-SINEW_API sinew_result sinew_mesh_suggest_bones(const sinew_mesh *mesh, float detail,
-                                                sinew_mesh_bone *bones, uint32_t *count,
-                                                sinew_error *error);
-
 SINEW_API sinew_bone_set *sinew_bone_set_retain(const sinew_bone_set *set);
 SINEW_API void sinew_bone_set_release(const sinew_bone_set *set);
 

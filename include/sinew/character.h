@@ -80,8 +80,8 @@ SINEW_API sinew_result sinew_character_set_bool(sinew_character character, const
                                                 bool value, sinew_error *error);
 SINEW_API sinew_result sinew_character_set_vector(sinew_character character, const char *name,
                                                   sinew_vec3 value, sinew_error *error);
-SINEW_API sinew_result sinew_character_set_quat(sinew_character character, const char *name,
-                                                sinew_quat value, sinew_error *error);
+SINEW_API sinew_result sinew_character_set_quaternion(sinew_character character, const char *name,
+                                                      sinew_quat value, sinew_error *error);
 SINEW_API sinew_result sinew_character_set_transform(sinew_character character, const char *name,
                                                      sinew_transform value, sinew_error *error);
 /* The transition that it fires spends it. Otherwise it expires at the end of the next update. */

@@ -48,9 +48,8 @@ typedef struct sinew_pacing {
     uint32_t hidden_rate; /* 0: the same. */
     sinew_when_hidden when_hidden;
 
-    bool interpolate;     /* Move the pose smoothly between runs, and so show it a little late. */
-    bool evaluation_only; /* Update in every frame, as it does anyway in a montage with root motion.
-                           */
+    bool interpolate;      /* Move the pose smoothly between runs, and so show it a little late. */
+    bool evaluation_only;  /* Update in every frame, as it does in a montage with root motion. */
     bool skip_in_montages; /* Not even then. */
     bool never_skip;       /* For the budget. */
     uint64_t reserved[4];
@@ -78,14 +77,14 @@ typedef struct sinew_activity {
     uint64_t reserved[4];
 } sinew_activity;
 
-SINEW_API sinew_activity sinew_character_activity(sinew_character character);
+SINEW_API sinew_activity sinew_character_get_activity(sinew_character character);
 
 /* A budget sets every character's rate, slowing the least significant first. sinew reads no clock:
  * the costs are those that you report. */
 typedef struct sinew_budget {
-    double seconds;             /* For a frame. */
-    uint32_t max_rate;          /* 0: 10. */
-    uint32_t most_interpolated; /* The most significant of those slowed. 0: 16. */
+    double seconds;            /* For a frame. */
+    uint32_t max_rate;         /* 0: 10. */
+    uint32_t max_interpolated; /* The most significant of those slowed. 0: 16. */
     bool never_interpolate;
     uint64_t reserved[4];
 } sinew_budget;

@@ -74,8 +74,9 @@ enum {
     SINEW_FIELD_MASK = 14,    /* const sinew_mask *, NULL if absent */
     SINEW_FIELD_PROFILE = 15, /* int32_t, SINEW_NONE if absent */
 
-    SINEW_FIELD_NODE = 16,  /* const sinew_node *; NULL, if absent, is the reference pose */
-    SINEW_FIELD_OBJECT = 17 /* The struct that `fields` and `size` describe */
+    SINEW_FIELD_NODE = 16,   /* const sinew_node *; NULL, if absent, is the reference pose */
+    SINEW_FIELD_OBJECT = 17, /* The struct that `fields` and `size` describe */
+    SINEW_FIELD_ALPHA = 18   /* sinew_alpha: an input, or an object with the steps that shape it */
 };
 
 enum {
@@ -105,10 +106,10 @@ typedef struct sinew_field {
     uint32_t flags;
     uint32_t size;
     const struct sinew_field *fields;
-    const char *choices;              /* "a|b|c" */
-    double fallback;                  /* Of a flag, number, choice or input that is absent. */
-    double min, max;                  /* Of a constant number, if min < max. */
-    uint32_t least_items, most_items; /* Of a list or map that is present. 0: no limit. */
+    const char *choices;           /* "a|b|c" */
+    double fallback;               /* Of a flag, number, choice, input or alpha that is absent. */
+    double min, max;               /* Of a constant number, if min < max. */
+    uint32_t min_items, max_items; /* Of a list or map that is present. 0: no limit. */
     uint64_t reserved[4];
 } sinew_field;
 
@@ -121,18 +122,11 @@ typedef struct sinew_alpha {
     uint64_t reserved[3];
 } sinew_alpha;
 
-SINEW_API extern const sinew_field sinew_alpha_fields[];
-
-#define SINEW_ALPHA_FIELD(key, at, text, otherwise)                                                \
-    {                                                                                              \
-        .name = (key), .kind = SINEW_FIELD_OBJECT, .offset = (at), .help = (text),                 \
-        .flags = SINEW_FIELD_SHORTHAND, .size = sizeof(sinew_alpha), .fields = sinew_alpha_fields, \
-        .fallback = (otherwise)                                                                    \
-    }
-
-/* The keys at the top of a graph, and those that every node has beside its type's. */
+/* For editors: the keys at the top of a graph, those that every node has beside its type's, and
+ * those of an alpha. */
 SINEW_API const sinew_field *sinew_graph_fields(void);
 SINEW_API const sinew_field *sinew_node_fields(void);
+SINEW_API const sinew_field *sinew_alpha_fields(void);
 
 #ifdef __cplusplus
 }

@@ -19,8 +19,8 @@ SINEW_API sinew_result sinew_character_set_skin_buffer(sinew_character character
 /* The weight shows at once, evaluated or not, and hides the curve until it is cleared. */
 SINEW_API sinew_result sinew_character_override_morph(sinew_character character, const char *morph,
                                                       float weight, sinew_error *error);
-SINEW_API sinew_result sinew_character_clear_morph(sinew_character character, const char *morph,
-                                                   sinew_error *error);
+SINEW_API sinew_result sinew_character_clear_morph_override(sinew_character character,
+                                                            const char *morph, sinew_error *error);
 
 /* As sinew_mesh_bounds, for its published pose. */
 SINEW_API sinew_box sinew_character_bounds(sinew_character character);

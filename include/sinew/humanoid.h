@@ -45,8 +45,8 @@ typedef struct sinew_capture {
 /* Finds the human bones from the names of common rigs, and where those fail, from the shape of the
  * hierarchy. It writes SINEW_HUMAN_BONES entries even if it fails, with the missing bones listed.
  */
-SINEW_API sinew_result sinew_guess_human_bones(const sinew_mesh *mesh, sinew_mesh_bone *bones,
-                                               sinew_error *error);
+SINEW_API sinew_result sinew_mesh_guess_human_bones(const sinew_mesh *mesh, sinew_mesh_bone *bones,
+                                                    sinew_error *error);
 
 /* A mesh seen as a human body: its bones, the way it faces, its T-pose and its soles. Any number of
  * threads may use one. */
@@ -143,24 +143,6 @@ SINEW_API sinew_result sinew_retarget_pose(const sinew_retargeter *retargeter,
 SINEW_API sinew_result sinew_retarget_clip(const sinew_retargeter *retargeter,
                                            const sinew_clip *clip, sinew_clip **out,
                                            sinew_error *error);
-
-/* Sets the pose of one key. It is the reference pose beforehand, and keys come in order. */
-typedef sinew_result (*sinew_pose_fn)(sinew_pose *pose, uint32_t key, void *user,
-                                      sinew_error *error);
-
-typedef struct sinew_poses_desc {
-    const sinew_mesh *mesh;
-    const char *name;
-    const float *times; /* As a track's. */
-    uint32_t key_count;
-    sinew_pose_fn pose;
-    void *user;
-    uint64_t reserved[4];
-} sinew_poses_desc;
-
-/* An exact clip through those poses, with a track for whatever leaves the reference pose. */
-SINEW_API sinew_result sinew_clip_from_poses(const sinew_poses_desc *desc, sinew_clip **out,
-                                             sinew_error *error);
 
 #ifdef __cplusplus
 }

@@ -19,8 +19,8 @@ SINEW_API void *sinew_character_user(sinew_character character);
 SINEW_API const sinew_matrix *sinew_character_matrices(sinew_character character);
 SINEW_API const float *sinew_character_morph_weights(sinew_character character);
 
-/* As sinew_character_place has it. */
-SINEW_API sinew_transform sinew_character_transform(sinew_character character);
+/* Where sinew_character_place put it. */
+SINEW_API sinew_transform sinew_character_placement(sinew_character character);
 
 /* A bone's or socket's matrix in world space, as sinew_character_place has it. */
 SINEW_API sinew_result sinew_character_locate(sinew_character character, const char *name,
@@ -95,13 +95,12 @@ typedef struct sinew_warnings {
     uint32_t early_drops;    /* Activations dropped, while fading, for lack of room. */
     uint32_t broken_plans;   /* A custom node broke its plan, so the reference pose showed. */
     uint32_t dropped_events; /* Notifies beyond `max_events`, and windows beyond "max_windows". */
-    uint32_t
-        cut_steps; /* A montage changed section over 1024 times, and lost the rest of a step. */
-    uint32_t bad_branches; /* A branch function named a section that is not there. */
+    uint32_t cut_steps;      /* Over 1024 changes of section lost a montage the rest of a step. */
+    uint32_t bad_branches;   /* A branch function named a section that is not there. */
     uint64_t reserved[4];
 } sinew_warnings;
 
-SINEW_API sinew_warnings sinew_character_warnings(sinew_character character);
+SINEW_API sinew_warnings sinew_character_get_warnings(sinew_character character);
 
 typedef uint32_t sinew_dump_kind;
 enum {
@@ -119,13 +118,12 @@ enum {
 typedef struct sinew_dump_line {
     sinew_dump_kind kind;
     uint32_t depth;
-    int32_t node;     /* For sinew_graph_get_node, or SINEW_NONE. */
-    float weight;     /* Of a node, clip or state in the final pose; an operation's own. */
-    double time;      /* Of a clip or state. */
-    const char *name; /* The parameter, node type, clip, state, target state or operation. */
-    const sinew_item
-        *item;        /* Of a node or transition; of a state, the transition that last led to it. */
-    const char *text; /* The whole line, for people. */
+    int32_t node;           /* For sinew_graph_get_node, or SINEW_NONE. */
+    float weight;           /* Of a node, clip or state in the final pose; an operation's own. */
+    double time;            /* Of a clip or state. */
+    const char *name;       /* The parameter, node type, clip, state, target state or operation. */
+    const sinew_item *item; /* Of a node or transition; of a state, its last transition in. */
+    const char *text;       /* The whole line, for people. */
     const char *detail; /* The end of that: what a node, transition or warning says. Never NULL. */
     double duration;    /* Of a clip, or of the fade into a state if that is under way. */
     double faded;       /* Seconds of that fade so far. */
@@ -140,7 +138,7 @@ SINEW_API sinew_result sinew_character_dump(sinew_character character, sinew_dum
                                             void *user, sinew_error *error);
 
 /* The same as indented text. Like snprintf, it returns the length that the whole would have. */
-SINEW_API size_t sinew_character_dump_text(sinew_character character, char *text, size_t size);
+SINEW_API size_t sinew_character_dump_text(sinew_character character, char *buffer, size_t size);
 
 #ifdef __cplusplus
 }

@@ -61,8 +61,9 @@ SINEW_API const sinew_item *sinew_item_get(const sinew_item *object, const char 
 SINEW_API const sinew_item *sinew_item_first(const sinew_item *parent);
 SINEW_API const sinew_item *sinew_item_next(const sinew_item *item);
 
-/* Writes its place, such as "root.states.run.clip", cut to fit. */
-SINEW_API void sinew_item_path(const sinew_item *item, char *buffer, size_t size);
+/* Writes its place, such as "root.states.run.clip", cut to fit. Like snprintf, it returns the
+ * length that the whole would have. */
+SINEW_API size_t sinew_item_path(const sinew_item *item, char *buffer, size_t size);
 
 #ifdef __cplusplus
 }

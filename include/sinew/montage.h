@@ -79,7 +79,7 @@ enum { SINEW_MONTAGE_BLENDING_IN = 1, SINEW_MONTAGE_PLAYING = 2, SINEW_MONTAGE_B
 typedef struct sinew_montage_info {
     const char *name;
     const char *section; /* "" if it has none. */
-    double time, length;
+    double time, duration;
     float weight, rate;
     sinew_montage_phase phase;
     bool paused, interrupted;

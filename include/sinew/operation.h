@@ -15,12 +15,11 @@ typedef struct sinew_posing sinew_posing;
 
 /* One curve on its way through an operation. An absent curve has the value 0. */
 typedef struct sinew_curve_step {
-    const sinew_mesh
-        *mesh;          /* NULL if the curve is wanted by name alone, as a graph's logic does. */
-    sinew_id id;        /* Of the curve's name. */
-    int32_t index;      /* Among the mesh's curves. */
-    float weight;       /* The operation's. */
-    float value, other; /* `other` is the top sum's, in a merge. */
+    const sinew_mesh *mesh; /* NULL if the curve is wanted by name alone, as by logic. */
+    sinew_id id;            /* Of the curve's name. */
+    int32_t index;          /* Among the mesh's curves. */
+    float weight;           /* The operation's. */
+    float value, other;     /* `other` is the top sum's, in a merge. */
     bool present, other_present;
 } sinew_curve_step;
 

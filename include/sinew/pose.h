@@ -1,6 +1,6 @@
 /* A pose holds a local transform for each bone of a mesh, and a value for those of the mesh's
- * curves that are present. These functions work on one pose at a time and never allocate; for
- * crowds, plan.h does the same work faster.
+ * curves that are present. Working on one never allocates. For crowds, plan.h does the same work
+ * faster.
  *
  * Weights within 1e-5 of 0 or 1 count as 0 or 1. A pose belongs to one thread while it changes. */
 #ifndef SINEW_POSE_H
@@ -84,6 +84,24 @@ SINEW_API void sinew_pose_morph_weights(const sinew_pose *pose, float *weights);
 SINEW_API sinew_result sinew_pose_override_morph(sinew_pose *pose, int32_t morph, float weight,
                                                  sinew_error *error);
 SINEW_API void sinew_pose_clear_morph_override(sinew_pose *pose, int32_t morph);
+
+/* Sets the pose of one key. It is the reference pose beforehand, and keys come in order. */
+typedef sinew_result (*sinew_pose_fn)(sinew_pose *pose, uint32_t key, void *user,
+                                      sinew_error *error);
+
+typedef struct sinew_poses_desc {
+    const sinew_mesh *mesh;
+    const char *name;
+    const float *times; /* As a track's. */
+    uint32_t key_count;
+    sinew_pose_fn pose;
+    void *user;
+    uint64_t reserved[4];
+} sinew_poses_desc;
+
+/* An exact clip through those poses, with a track for whatever leaves the reference pose. */
+SINEW_API sinew_result sinew_clip_from_poses(const sinew_poses_desc *desc, sinew_clip **out,
+                                             sinew_error *error);
 
 #ifdef __cplusplus
 }

@@ -18,18 +18,18 @@ SINEW_API sinew_result sinew_save_create(const sinew_allocator *allocator, sinew
 SINEW_API void sinew_save_destroy(sinew_save *save);
 
 enum {
-    /* For saving: leave out the published pose, pins, morph overrides, snapshots, and what inertial
+    /* Leave out the published pose, pins, morph overrides, snapshots, and what inertial
      * nodes and interpolation remember. It is far smaller and quicker, and states, events and root
      * motion are still exact. */
-    SINEW_WITHOUT_POSES = 1 << 0,
+    SINEW_SAVE_WITHOUT_POSES = 1 << 0,
 
-    /* For restoring: send an End for each window that is open now but not in the save, and a Begin
+    /* Send an End for each window that is open now but not in the save, and a Begin
      * for the reverse. Otherwise a restore sends nothing. */
-    SINEW_RECONCILE = 1 << 1,
+    SINEW_RESTORE_RECONCILE = 1 << 1,
 
-    /* For restoring: keep the character's own visibility, level of detail and pacing, as a client
-       does with its server's saves. */
-    SINEW_KEEP_DETAIL = 1 << 2
+    /* Keep the character's own visibility, level of detail and pacing, as a client
+     * does with its server's saves. */
+    SINEW_RESTORE_KEEP_DETAIL = 1 << 2
 };
 
 /* Saving over an earlier save of the same graph allocates only if the character has since come to

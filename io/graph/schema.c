@@ -86,19 +86,13 @@ static json_t *points(writer *w, uint32_t least) {
 
 static json_t *object_schema(writer *w, const sinew_field *fields);
 
-/* Not by the table's address, which one DLL cannot take from another without dllimport. */
-static bool is_alpha(const sinew_field *field) {
-    return field->flags & SINEW_FIELD_SHORTHAND && field->size == sizeof(sinew_alpha) &&
-           strcmp(field->fields->name, "value") == 0;
-}
-
 /* A table is defined once, under the name of the first key that has it. */
 static json_t *table_reference(writer *w, const sinew_field *field) {
     const named_table *known = w->tables.items;
     for (size_t i = 0; i < w->tables.count; i++) {
         if (known[i].fields == field->fields) return reference(w, known[i].name);
     }
-    const char *stem = is_alpha(field) ? "alpha" : field->name, *name = stem;
+    const char *stem = field->name, *name = stem;
     if (stem[strspn(stem, "abcdefghijklmnopqrstuvwxyz_")]) name = stem = "object";
     for (int i = 2; name && json_object_get(w->definitions, name); i++)
         name = sio_format(&w->job, "%s_%d", stem, i);
@@ -145,6 +139,11 @@ static json_t *element_schema(writer *w, const sinew_field *field) {
         json_t *whole = table_reference(w, field);
         return json_pack("{sososo}", "if", typed("object"), "then", whole, "else",
                          value_schema(w, field->fields));
+    case SINEW_FIELD_ALPHA:
+        return element_schema(w, &(sinew_field){.name = "alpha",
+                                                .kind = SINEW_FIELD_OBJECT,
+                                                .flags = SINEW_FIELD_SHORTHAND,
+                                                .fields = sinew_alpha_fields()});
     default:
         return json_object();
     }
@@ -154,13 +153,13 @@ static json_t *value_schema(writer *w, const sinew_field *field) {
     json_t *element = element_schema(w, field);
     if (field->flags & SINEW_FIELD_MAP) {
         json_t *map = set(w, typed("object"), "additionalProperties", element);
-        if (field->least_items) set(w, map, "minProperties", json_integer(field->least_items));
-        if (field->most_items) set(w, map, "maxProperties", json_integer(field->most_items));
+        if (field->min_items) set(w, map, "minProperties", json_integer(field->min_items));
+        if (field->max_items) set(w, map, "maxProperties", json_integer(field->max_items));
         return map;
     }
     if (!(field->flags & SINEW_FIELD_LIST)) return element;
-    json_t *list = list_of(w, element, field->least_items, field->most_items);
-    bool lone = field->kind == SINEW_FIELD_NUMBER && field->least_items <= 1;
+    json_t *list = list_of(w, element, field->min_items, field->max_items);
+    bool lone = field->kind == SINEW_FIELD_NUMBER && field->min_items <= 1;
     return lone ? either(element_schema(w, field), list) : list;
 }
 
@@ -188,8 +187,8 @@ static void set_default(writer *w, json_t *schema, const sinew_field *field) {
     bool writable = isfinite(value) && !(field->flags & SINEW_FIELD_BOUND) &&
                     (!(field->min < field->max) || (value >= field->min && value <= field->max));
     if (kind == SINEW_FIELD_FLAG) set(w, schema, "default", json_boolean(value != 0));
-    if (writable &&
-        (kind == SINEW_FIELD_INTEGER || kind == SINEW_FIELD_NUMBER || kind == SINEW_FIELD_INPUT))
+    if (writable && (kind == SINEW_FIELD_INTEGER || kind == SINEW_FIELD_NUMBER ||
+                     kind == SINEW_FIELD_INPUT || kind == SINEW_FIELD_ALPHA))
         set(w, schema, "default", number(value));
     if (field->kind == SINEW_FIELD_CHOICE && writable && value >= 0) {
         json_t *word = json_array_get(json_object_get(schema, "enum"), (size_t)value);

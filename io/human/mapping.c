@@ -21,7 +21,7 @@ void sio_known_human_bones(sio_job *job, const sinew_mesh *mesh, sinew_mesh_bone
     const sinew_avatar *avatar = sinew_mesh_avatar(mesh);
     if (avatar && avatar->human_bones)
         memcpy(bones, avatar->human_bones, SINEW_HUMAN_BONES * sizeof *bones);
-    else if (sinew_guess_human_bones(mesh, bones, NULL) == SINEW_ERROR_OUT_OF_MEMORY)
+    else if (sinew_mesh_guess_human_bones(mesh, bones, NULL) == SINEW_ERROR_OUT_OF_MEMORY)
         sio_fail(job, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
 }
 

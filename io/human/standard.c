@@ -7,16 +7,16 @@
 #define ANKLE_SHARE 0.09f
 
 /* clang-format off */
-static const sinew_vec3 adult[SINEW_EYE + SINEW_RIGHT] = {
-    [SINEW_SPINE] = {0, 0.09f, 0}, {0, 0.12f, 0}, {0, 0.12f, 0}, {0, 0.16f, 0}, {0, 0.09f, 0},
-    [SINEW_JAW] = {0, 0.01f, 0.03f}, {0.032f, 0.07f, 0.08f},
-    [SINEW_UPPER_LEG] = {0.09f, -0.04f, 0}, {0, -0.39f, 0}, {0, -0.39f, 0}, {0, -0.06f, 0.13f},
-    [SINEW_SHOULDER] = {0.03f, 0.11f, 0}, {0.13f, 0, 0}, {0.27f, 0, 0}, {0.25f, 0, 0},
-    [SINEW_THUMB] = {0.02f, -0.01f, 0.02f}, {0.028f, 0, 0.028f}, {0.022f, 0, 0.022f},
-    [SINEW_INDEX] = {0.088f, 0, 0.022f}, {0.04f, 0, 0}, {0.024f, 0, 0},
-    [SINEW_MIDDLE] = {0.09f, 0, 0}, {0.044f, 0, 0}, {0.027f, 0, 0},
-    [SINEW_RING] = {0.085f, 0, -0.02f}, {0.04f, 0, 0}, {0.025f, 0, 0},
-    [SINEW_LITTLE] = {0.078f, 0, -0.038f}, {0.032f, 0, 0}, {0.019f, 0, 0}};
+static const sinew_vec3 adult[SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT] = {
+    [SINEW_HUMAN_SPINE] = {0, 0.09f, 0}, {0, 0.12f, 0}, {0, 0.12f, 0}, {0, 0.16f, 0}, {0, 0.09f, 0},
+    [SINEW_HUMAN_JAW] = {0, 0.01f, 0.03f}, {0.032f, 0.07f, 0.08f},
+    [SINEW_HUMAN_UPPER_LEG] = {0.09f, -0.04f, 0}, {0, -0.39f, 0}, {0, -0.39f, 0}, {0, -0.06f, 0.13f},
+    [SINEW_HUMAN_SHOULDER] = {0.03f, 0.11f, 0}, {0.13f, 0, 0}, {0.27f, 0, 0}, {0.25f, 0, 0},
+    [SINEW_HUMAN_THUMB] = {0.02f, -0.01f, 0.02f}, {0.028f, 0, 0.028f}, {0.022f, 0, 0.022f},
+    [SINEW_HUMAN_INDEX] = {0.088f, 0, 0.022f}, {0.04f, 0, 0}, {0.024f, 0, 0},
+    [SINEW_HUMAN_MIDDLE] = {0.09f, 0, 0}, {0.044f, 0, 0}, {0.027f, 0, 0},
+    [SINEW_HUMAN_RING] = {0.085f, 0, -0.02f}, {0.04f, 0, 0}, {0.025f, 0, 0},
+    [SINEW_HUMAN_LITTLE] = {0.078f, 0, -0.038f}, {0.032f, 0, 0}, {0.019f, 0, 0}};
 /* clang-format on */
 
 static sinew_vec3 moved(sinew_vec3 from, sinew_vec3 way, float times) {
@@ -25,23 +25,23 @@ static sinew_vec3 moved(sinew_vec3 from, sinew_vec3 way, float times) {
 
 static sinew_vec3 adult_offset(sinew_human_bone bone) {
     if (bone < SIO_COUNT(adult)) return adult[bone];
-    sinew_vec3 left = adult[bone - SINEW_RIGHT];
+    sinew_vec3 left = adult[bone - SINEW_HUMAN_RIGHT];
     return (sinew_vec3){-left.x, left.y, left.z};
 }
 
 /* Many trackers send rotations alone. */
 static uint64_t measured_bones(const sinew_capture *body) {
-    const uint64_t leg = UINT64_C(7) << SINEW_UPPER_LEG;
+    const uint64_t leg = UINT64_C(7) << SINEW_HUMAN_UPPER_LEG;
     bool measured = body && (body->bones & leg) == leg &&
-                    sio_length(body->positions[SINEW_LOWER_LEG]) > 0 &&
-                    sio_length(body->positions[SINEW_FOOT]) > 0;
+                    sio_length(body->positions[SINEW_HUMAN_LOWER_LEG]) > 0 &&
+                    sio_length(body->positions[SINEW_HUMAN_FOOT]) > 0;
     return measured ? body->bones | 1 : 0;
 }
 
 static float own_height(const sinew_capture *body) {
     if (body && body->height > 0) return body->height;
     if (!measured_bones(body)) return ADULT_HEIGHT;
-    const sinew_vec3 *leg = &body->positions[SINEW_UPPER_LEG];
+    const sinew_vec3 *leg = &body->positions[SINEW_HUMAN_UPPER_LEG];
     return (float)(fabsf(leg[0].y) + sio_length(leg[1]) + sio_length(leg[2])) / (1 - ANKLE_SHARE);
 }
 
@@ -63,7 +63,7 @@ static void place_bones(const sinew_standard_desc *desc, sinew_bone *bones) {
                                 .parent = sinew_human_bone_parent(i),
                                 .reference = sinew_transform_identity()};
         sinew_vec3 *offset = &bones[i].reference.translation;
-        if (i == SINEW_HIPS) {
+        if (i == SINEW_HUMAN_HIPS) {
             offset->y = height;
         } else if (measured >> i & 1) {
             *offset = moved(*offset, body->positions[i], height / own);
@@ -71,7 +71,7 @@ static void place_bones(const sinew_standard_desc *desc, sinew_bone *bones) {
                 *offset = moved(*offset, bones[up].reference.translation, -1);
         } else {
             *offset = moved(*offset, adult_offset(i), height / ADULT_HEIGHT);
-            if (i == SINEW_TOES || i == SINEW_TOES + SINEW_RIGHT)
+            if (i == SINEW_HUMAN_TOES || i == SINEW_HUMAN_TOES + SINEW_HUMAN_RIGHT)
                 offset->y = fmaxf(offset->y, -fmaxf(0, height_of(bones, bones[i].parent)));
         }
     }

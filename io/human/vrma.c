@@ -49,7 +49,7 @@ static void retarget_body(animation *a, const sinew_mesh *standard) {
 }
 
 static bool is_eye(int32_t bone) {
-    return bone == SINEW_EYE || bone == SINEW_EYE + SINEW_RIGHT;
+    return bone == SINEW_HUMAN_EYE || bone == SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT;
 }
 
 static bool add_body(animation *a) {
@@ -142,10 +142,11 @@ static sinew_quat gaze_of(animation *a) {
     double pitch = unmapped(gaze->down, weights[2]) - unmapped(gaze->up, weights[3]);
 
     sinew_humanoid_read(a->source, a->pose, NULL, a->capture, &a->job->failure);
-    if (yaw == 0 && pitch == 0 && (a->capture->bones >> SINEW_EYE & 1)) {
+    if (yaw == 0 && pitch == 0 && (a->capture->bones >> SINEW_HUMAN_EYE & 1)) {
         usual = (sinew_gaze){.inner = same, .outer = same, .down = same, .up = same};
         gaze = kind == SINEW_GAZE_BONES ? &avatar->gaze : &usual;
-        sinew_vec3 d = sinew_quat_rotate(a->capture->rotations[SINEW_EYE], (sinew_vec3){0, 0, 1});
+        sinew_vec3 d =
+            sinew_quat_rotate(a->capture->rotations[SINEW_HUMAN_EYE], (sinew_vec3){0, 0, 1});
         yaw = unmapped(d.x > 0 ? gaze->outer : gaze->inner, atan2f(d.x, d.z) * DEGREES);
         pitch = unmapped(d.y < 0 ? gaze->down : gaze->up, atan2f(-d.y, hypotf(d.x, d.z)) * DEGREES);
     }

@@ -6,10 +6,13 @@
 
 /* 0.x calls the thumb's bones proximal, intermediate and distal. */
 static int32_t find_old_bone(const char *name) {
-    if (strcmp(name, "leftThumbIntermediate") == 0) return SINEW_THUMB + 1;
-    if (strcmp(name, "rightThumbIntermediate") == 0) return SINEW_THUMB + SINEW_RIGHT + 1;
+    if (strcmp(name, "leftThumbIntermediate") == 0) return SINEW_HUMAN_THUMB + 1;
+    if (strcmp(name, "rightThumbIntermediate") == 0)
+        return SINEW_HUMAN_THUMB + SINEW_HUMAN_RIGHT + 1;
     int32_t bone = sinew_find_human_bone(name);
-    return bone == SINEW_THUMB + 1 || bone == SINEW_THUMB + SINEW_RIGHT + 1 ? bone - 1 : bone;
+    return bone == SINEW_HUMAN_THUMB + 1 || bone == SINEW_HUMAN_THUMB + SINEW_HUMAN_RIGHT + 1
+               ? bone - 1
+               : bone;
 }
 
 static void map_bone(vrm *v, sio_json entry, const char *name, bool old, sinew_mesh_bone *bones) {

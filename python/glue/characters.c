@@ -108,7 +108,7 @@ sinew_result py_get_montage(const sinew_character *characters, size_t count, con
 }
 
 void py_get_places(const sinew_character *characters, size_t count, sinew_transform *out) {
-    for (size_t i = 0; i < count; i++) out[i] = sinew_character_transform(characters[i]);
+    for (size_t i = 0; i < count; i++) out[i] = sinew_character_placement(characters[i]);
 }
 
 void py_get_hashes(const sinew_character *characters, size_t count, uint64_t *out) {

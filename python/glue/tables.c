@@ -247,7 +247,7 @@ static const struct {
     FIELD(sinew_montage_info, const char *, name),
     FIELD(sinew_montage_info, const char *, section),
     FIELD(sinew_montage_info, double, time),
-    FIELD(sinew_montage_info, double, length),
+    FIELD(sinew_montage_info, double, duration),
     FIELD(sinew_montage_info, float, weight),
     FIELD(sinew_montage_info, uint32_t, phase),
     FIELD(sinew_event, uint32_t, type),

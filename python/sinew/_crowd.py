@@ -46,7 +46,7 @@ class Montage:
     name: str
     section: str | None
     time: float
-    length: float
+    duration: float
     weight: float
     phase: str
     """One of "blending_in", "playing" and "blending_out"."""
@@ -260,7 +260,7 @@ class Characters:
                     name=decode(play.name),
                     section=decode(play.section) or None,
                     time=play.time,
-                    length=play.length,
+                    duration=play.duration,
                     weight=play.weight,
                     phase=_PHASES[play.phase],
                 )

@@ -58,8 +58,8 @@ sinew_node_info sinew_graph_get_node(const sinew_graph *graph, uint32_t index) {
 sinew_montage_info sinew_graph_get_montage(const sinew_graph *graph, uint32_t index) {
     if (index >= graph->montage_count) return (sinew_montage_info){0};
     const sn_montage *montage = &graph->montages[index];
-    return (sinew_montage_info){montage->name, montage->sections[0].name, .length = montage->length,
-                                .rate = (float)montage->rate};
+    return (sinew_montage_info){montage->name, montage->sections[0].name,
+                                .duration = montage->length, .rate = (float)montage->rate};
 }
 
 sinew_lod_info sinew_graph_get_lod(const sinew_graph *graph, uint32_t index) {

@@ -17,10 +17,11 @@ static void write_path(sn_text *text, const sinew_item *item) {
     }
 }
 
-void sinew_item_path(const sinew_item *item, char *buffer, size_t size) {
+size_t sinew_item_path(const sinew_item *item, char *buffer, size_t size) {
     sn_text text = sn_text_in(buffer, size);
     if (item && !item->parent) sn_write(&text, "top level");
     if (item) write_path(&text, item);
+    return text.length;
 }
 
 void sn_item_blame(const sinew_item *item, sinew_error *error) {

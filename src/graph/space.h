@@ -43,12 +43,12 @@ typedef struct sn_space_state {
 #define SAMPLE_FIELDS(kind_flags)                                                           \
     FIELD(clip, CLIP, "What plays there.", .flags = REQUIRED | (kind_flags)),               \
         FIELD(at, NUMBER, "Its place: x, or [x, y].", .flags = REQUIRED | SINEW_FIELD_LIST, \
-              .least_items = 1, .most_items = 2)
+              .min_items = 1, .max_items = 2)
 
-#define SAMPLES_FIELD(table)                                                                       \
-    KEYED_FIELD("samples", space.samples, OBJECT, "Clips and their places.",                       \
-                .flags = REQUIRED | SINEW_FIELD_LIST, OF(sn_sample_keys, table), .least_items = 1, \
-                .most_items = SN_MOST_POINTS / 2)
+#define SAMPLES_FIELD(table)                                                                     \
+    KEYED_FIELD("samples", space.samples, OBJECT, "Clips and their places.",                     \
+                .flags = REQUIRED | SINEW_FIELD_LIST, OF(sn_sample_keys, table), .min_items = 1, \
+                .max_items = SN_MOST_POINTS / 2)
 
 /* `second_axis` is the key that makes it two-dimensional. */
 void sn_space_build(sinew_build *b, sn_space *space, const char *second_axis,

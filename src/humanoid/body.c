@@ -21,7 +21,7 @@ static sinew_quat model_rotation(const sinew_humanoid *h, const sn_locals *pose,
 }
 
 static sinew_vec3 hips_of(const sinew_humanoid *h, const sn_locals *pose, bool motion_only) {
-    const sn_limb *hips = &h->limbs[SINEW_HIPS];
+    const sn_limb *hips = &h->limbs[SINEW_HUMAN_HIPS];
     sinew_mesh_bone bone = {hips->bone};
     sinew_matrix from_parent;
     sinew_vec3 place =
@@ -51,7 +51,8 @@ void sn_read_body(const sinew_humanoid *h, const sn_locals *pose, bool straight,
     for (const uint8_t *i = h->order; i < h->order + h->limb_count; i++)
         body->rotations[*i] =
             *i ? sn_product(sn_inverse(from_t[h->limbs[*i].parent]), from_t[*i]) : from_t[*i];
-    if (motion_only) body->bones &= ~(sn_bit(SINEW_EYE) | sn_bit(SINEW_EYE + SINEW_RIGHT));
+    if (motion_only)
+        body->bones &= ~(sn_bit(SINEW_HUMAN_EYE) | sn_bit(SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT));
 }
 
 uint64_t sn_find_turns(const sinew_humanoid *h, const sn_body *body, bool straight,
@@ -94,14 +95,14 @@ void sn_make_stance(const sinew_humanoid *h, const sinew_quat *turns, uint64_t t
         sinew_quat back = anchored ? sn_inverse(turns[limb->anchor]) : sinew_quat_identity();
         stance->rotations[*i] =
             sn_product(sn_product(limb->before, sn_product(back, turns[*i])), limb->after);
-        if (*i != SINEW_HIPS && limb->anchor == limb->parent) continue;
+        if (*i != SINEW_HUMAN_HIPS && limb->anchor == limb->parent) continue;
         sinew_vec3 place = places[*i];
         if (anchored)
             place = sn_add(h->limbs[limb->anchor].place,
                            sn_rotate(back, sn_subtract(place, places[limb->anchor])));
         stance->translations[*i] = sinew_matrix_point(&limb->to_parent, place);
         stance->moved |= sn_bit(*i);
-        if (*i != SINEW_HIPS) stance->turned |= sn_bit(*i);
+        if (*i != SINEW_HUMAN_HIPS) stance->turned |= sn_bit(*i);
     }
 }
 

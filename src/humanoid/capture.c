@@ -37,10 +37,11 @@ sinew_result sn_check_capture(const sinew_capture *capture, sinew_error *error) 
 
 static float estimate_height(const sinew_capture *capture) {
     const sinew_vec3 *offsets = capture->positions;
-    uint64_t leg = sn_bit(SINEW_UPPER_LEG) | sn_bit(SINEW_LOWER_LEG) | sn_bit(SINEW_FOOT);
-    double length = sn_norm(offsets[SINEW_LOWER_LEG]) + sn_norm(offsets[SINEW_FOOT]);
+    uint64_t leg =
+        sn_bit(SINEW_HUMAN_UPPER_LEG) | sn_bit(SINEW_HUMAN_LOWER_LEG) | sn_bit(SINEW_HUMAN_FOOT);
+    double length = sn_norm(offsets[SINEW_HUMAN_LOWER_LEG]) + sn_norm(offsets[SINEW_HUMAN_FOOT]);
     if ((capture->bones & leg) != leg || length < 0.01) return USUAL_HEIGHT;
-    return (float)((length + fabsf(offsets[SINEW_UPPER_LEG].y)) / (1 - ANKLE_SHARE));
+    return (float)((length + fabsf(offsets[SINEW_HUMAN_UPPER_LEG].y)) / (1 - ANKLE_SHARE));
 }
 
 void sn_body_of(const sinew_capture *capture, sn_body *body) {
@@ -52,8 +53,8 @@ void sn_body_of(const sinew_capture *capture, sn_body *body) {
     for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++)
         body->rotations[i] = body->bones & sn_bit(i) ? sinew_quat_normalize(capture->rotations[i])
                                                      : sinew_quat_identity();
-    body->has_hips = (body->bones & 1) && sn_norm(capture->positions[SINEW_HIPS]) > 0;
-    if (body->has_hips) body->hips = capture->positions[SINEW_HIPS];
+    body->has_hips = (body->bones & 1) && sn_norm(capture->positions[SINEW_HUMAN_HIPS]) > 0;
+    if (body->has_hips) body->hips = capture->positions[SINEW_HUMAN_HIPS];
 }
 
 /* A rotation as a body that has been turned by `facing` would make it. */
@@ -71,7 +72,7 @@ static void raw_stance(const sinew_humanoid *h, const sn_body *body, bool moves,
     stance->turned = body->bones;
     stance->moved = moves && body->has_hips;
     stance->root = sinew_transform_identity();
-    stance->translations[SINEW_HIPS] = sn_rotate(raw_facing(h), body->hips);
+    stance->translations[SINEW_HUMAN_HIPS] = sn_rotate(raw_facing(h), body->hips);
     for (int i = 0; i < SINEW_HUMAN_BONES; i++)
         stance->rotations[i] = faced(raw_facing(h), body->rotations[i]);
 }
@@ -94,8 +95,8 @@ void sn_stance_of(const sinew_humanoid *h, const sn_body *body,
             hips.y = (float)sn_max(hips.y, -sn_lowest_sole(h, turns));
         sn_make_stance(h, turns, turned, hips, stance);
         if (!sent && mode != SINEW_HIPS_GROUNDED &&
-            h->hips.y + h->ground == h->limbs[SINEW_HIPS].place.y)
-            stance->moved &= ~sn_bit(SINEW_HIPS);
+            h->hips.y + h->ground == h->limbs[SINEW_HUMAN_HIPS].place.y)
+            stance->moved &= ~sn_bit(SINEW_HUMAN_HIPS);
     }
     if (options->no_root) return;
     stance->root.translation = sn_rotate(h->facing, sn_scale(body->root_position, scale));
@@ -178,10 +179,10 @@ sinew_result sinew_humanoid_read(const sinew_humanoid *humanoid, const sinew_pos
         sinew_transform local = sinew_pose_get_local(pose, (sinew_mesh_bone){limb->bone});
         sinew_vec3 offset = sn_subtract(limb->place, parent->place);
         capture->rotations[*i] = options->raw ? faced(back, local.rotation) : body.rotations[*i];
-        capture->positions[*i] = options->raw       ? sn_rotate(back, local.translation)
-                                 : *i == SINEW_HIPS ? body.hips
-                                 : h->declared      ? offset
-                                                    : sn_rotate(parent->straightening, offset);
+        capture->positions[*i] = options->raw             ? sn_rotate(back, local.translation)
+                                 : *i == SINEW_HUMAN_HIPS ? body.hips
+                                 : h->declared            ? offset
+                                               : sn_rotate(parent->straightening, offset);
     }
     read_expressions(pose, capture);
     sinew_float_mode_leave(mode);

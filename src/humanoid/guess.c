@@ -145,8 +145,8 @@ static int32_t find_tip(const guess *g, bool leg, int side) {
                score = leg ? 0.25 * out - own->place.y : out;
         if (own->main_child != SINEW_NONE || own->meaning.part == SN_HELPER ||
             (best != SINEW_NONE && score <= best_score) || !is_deep(g, i) ||
-            is_under(g, i, g->found[SINEW_UPPER_LEG]) ||
-            is_under(g, i, g->found[SINEW_UPPER_LEG + SINEW_RIGHT]))
+            is_under(g, i, g->found[SINEW_HUMAN_UPPER_LEG]) ||
+            is_under(g, i, g->found[SINEW_HUMAN_UPPER_LEG + SINEW_HUMAN_RIGHT]))
             continue;
         best = i;
         best_score = score;
@@ -173,20 +173,21 @@ static void measure_limb(const guess *g, int32_t tip, int32_t body, bool tip_is_
 static void find_limbs(guess *g, uint8_t first) {
     int32_t tips[2];
     for (int i = 0, side = 1; i < 2; i++, side = -1) {
-        int32_t *limb = &g->found[first + i * SINEW_RIGHT];
+        int32_t *limb = &g->found[first + i * SINEW_HUMAN_RIGHT];
         limb[0] = find_named(g, first, side, SINEW_NONE);
         limb[1] = find_named(g, first + 1, side, limb[0]);
-        if (limb[1] == SINEW_NONE && limb[0] != SINEW_NONE && first == SINEW_UPPER_LEG)
+        if (limb[1] == SINEW_NONE && limb[0] != SINEW_NONE && first == SINEW_HUMAN_UPPER_LEG)
             limb[1] = find_named(g, SN_SOME_LEG, side, limb[0]);
         if (limb[1] == SINEW_NONE) limb[1] = next_down(g, limb[0]);
         if (limb[0] == SINEW_NONE) limb[0] = next_up(g, limb[1]);
         limb[2] = find_named(g, first + 2, side, limb[1]);
         if (limb[2] == SINEW_NONE) limb[2] = find_named(g, first + 2, side, SINEW_NONE);
         if (limb[2] == SINEW_NONE) limb[2] = next_down(g, limb[1]);
-        tips[i] = limb[2] != SINEW_NONE ? limb[2] : find_tip(g, first == SINEW_UPPER_LEG, side);
+        tips[i] =
+            limb[2] != SINEW_NONE ? limb[2] : find_tip(g, first == SINEW_HUMAN_UPPER_LEG, side);
     }
     for (int i = 0; i < 2; i++) {
-        int32_t *limb = &g->found[first + i * SINEW_RIGHT];
+        int32_t *limb = &g->found[first + i * SINEW_HUMAN_RIGHT];
         if (limb[0] == SINEW_NONE)
             measure_limb(g, tips[i], common_ancestor(g, tips[0], tips[1]), limb[2] != SINEW_NONE,
                          limb);
@@ -194,26 +195,29 @@ static void find_limbs(guess *g, uint8_t first) {
 }
 
 static int32_t joining(const guess *g, sinew_human_bone left) {
-    return common_ancestor(g, g->found[left], g->found[left + SINEW_RIGHT]);
+    return common_ancestor(g, g->found[left], g->found[left + SINEW_HUMAN_RIGHT]);
 }
 
 /* From the tops of the legs to those of the arms; Y if any is missing. */
 static sinew_vec3 find_up(const guess *g) {
     sinew_vec3 up = {0, 0, 0};
-    for (const int32_t *found = g->found; found <= g->found + SINEW_RIGHT; found += SINEW_RIGHT) {
-        if (found[SINEW_UPPER_LEG] == SINEW_NONE || found[SINEW_UPPER_ARM] == SINEW_NONE)
+    for (const int32_t *found = g->found; found <= g->found + SINEW_HUMAN_RIGHT;
+         found += SINEW_HUMAN_RIGHT) {
+        if (found[SINEW_HUMAN_UPPER_LEG] == SINEW_NONE ||
+            found[SINEW_HUMAN_UPPER_ARM] == SINEW_NONE)
             return (sinew_vec3){0, 1, 0};
-        up = sn_add(up, way(g, found[SINEW_UPPER_LEG], found[SINEW_UPPER_ARM]));
+        up = sn_add(up, way(g, found[SINEW_HUMAN_UPPER_LEG], found[SINEW_HUMAN_UPPER_ARM]));
     }
     return sn_unit(up);
 }
 
 /* Up from the shoulders, as far as the first fork or the last bone. */
 static int32_t find_head(const guess *g) {
-    int32_t chest = joining(g, SINEW_UPPER_ARM), head = find_named(g, SINEW_HEAD, 0, SINEW_NONE);
+    int32_t chest = joining(g, SINEW_HUMAN_UPPER_ARM),
+            head = find_named(g, SINEW_HUMAN_HEAD, 0, SINEW_NONE);
     if (head != SINEW_NONE || chest == SINEW_NONE) return head;
-    int32_t top = chest, left = step_towards(g, chest, g->found[SINEW_UPPER_ARM]),
-            right = step_towards(g, chest, g->found[SINEW_UPPER_ARM + SINEW_RIGHT]);
+    int32_t top = chest, left = step_towards(g, chest, g->found[SINEW_HUMAN_UPPER_ARM]),
+            right = step_towards(g, chest, g->found[SINEW_HUMAN_UPPER_ARM + SINEW_HUMAN_RIGHT]);
     sinew_vec3 up = find_up(g);
     for (int32_t i = chest + 1; i < g->count; i++) {
         if (sn_dot(way(g, top, i), up) > 0 && g->bones[i].meaning.part != SN_HELPER &&
@@ -228,33 +232,34 @@ static int32_t find_head(const guess *g) {
 
 /* Where the legs meet the spine, unless that is a root on the ground, or just below a pelvis. */
 static int32_t find_hips(const guess *g) {
-    int32_t leg = g->found[SINEW_UPPER_LEG], knee = g->found[SINEW_LOWER_LEG],
-            named = find_named(g, SINEW_HIPS, 0, SINEW_NONE),
-            fork = common_ancestor(g, joining(g, SINEW_UPPER_LEG), joining(g, SINEW_UPPER_ARM));
+    int32_t leg = g->found[SINEW_HUMAN_UPPER_LEG], knee = g->found[SINEW_HUMAN_LOWER_LEG],
+            named = find_named(g, SINEW_HUMAN_HIPS, 0, SINEW_NONE),
+            fork = common_ancestor(g, joining(g, SINEW_HUMAN_UPPER_LEG),
+                                   joining(g, SINEW_HUMAN_UPPER_ARM));
     if (fork == SINEW_NONE || knee == SINEW_NONE) return named;
     double near = 1.5 * distance(g, leg, knee) +
-                  distance(g, leg, g->found[SINEW_UPPER_LEG + SINEW_RIGHT]) / 2;
+                  distance(g, leg, g->found[SINEW_HUMAN_UPPER_LEG + SINEW_HUMAN_RIGHT]) / 2;
     if (is_under(g, fork, named) && distance(g, named, leg) < near) return named;
     if (distance(g, fork, leg) < near) return fork;
-    return named != SINEW_NONE ? named : step_towards(g, fork, joining(g, SINEW_UPPER_ARM));
+    return named != SINEW_NONE ? named : step_towards(g, fork, joining(g, SINEW_HUMAN_UPPER_ARM));
 }
 
 static void find_trunk(guess *g) {
-    int32_t *found = g->found, head = found[SINEW_HEAD] = find_head(g);
-    int32_t hips = found[SINEW_HIPS] = find_hips(g);
-    int32_t chest = common_ancestor(g, joining(g, SINEW_UPPER_ARM), head);
+    int32_t *found = g->found, head = found[SINEW_HUMAN_HEAD] = find_head(g);
+    int32_t hips = found[SINEW_HUMAN_HIPS] = find_hips(g);
+    int32_t chest = common_ancestor(g, joining(g, SINEW_HUMAN_UPPER_ARM), head);
     if (chest == SINEW_NONE) chest = next_up(g, head);
-    while (chest > 0 && (chest == head || g->bones[chest].meaning.part == SINEW_NECK))
+    while (chest > 0 && (chest == head || g->bones[chest].meaning.part == SINEW_HUMAN_NECK))
         chest = g->bones[chest].parent;
-    int32_t spine = found[SINEW_SPINE] = step_towards(g, hips, chest), length = 0;
+    int32_t spine = found[SINEW_HUMAN_SPINE] = step_towards(g, hips, chest), length = 0;
     for (int32_t at = chest; spine != SINEW_NONE && at != spine; at = g->bones[at].parent) length++;
-    if (length > 1) found[SINEW_UPPER_CHEST] = chest;
-    if (length > 0) found[SINEW_CHEST] = chest;
+    if (length > 1) found[SINEW_HUMAN_UPPER_CHEST] = chest;
+    if (length > 0) found[SINEW_HUMAN_CHEST] = chest;
     for (int32_t i = 0; i < length / 2; i++)
-        found[SINEW_CHEST] = g->bones[found[SINEW_CHEST]].parent;
+        found[SINEW_HUMAN_CHEST] = g->bones[found[SINEW_HUMAN_CHEST]].parent;
     int32_t neck = step_towards(g, chest, head);
-    if (neck != head) found[SINEW_NECK] = neck;
-    if (head != SINEW_NONE) found[SINEW_JAW] = find_named(g, SINEW_JAW, 0, head);
+    if (neck != head) found[SINEW_HUMAN_NECK] = neck;
+    if (head != SINEW_NONE) found[SINEW_HUMAN_JAW] = find_named(g, SINEW_HUMAN_JAW, 0, head);
 }
 
 /* A lone bone is a marker in motion capture rather than a finger. */
@@ -325,34 +330,36 @@ static void measure_fingers(const guess *g, int32_t hand, int32_t *fingers) {
 /* What hangs from a foot is no toe if it goes back up the leg. */
 static int32_t find_toes(const guess *g, int32_t knee, int32_t foot, int side) {
     if (knee == SINEW_NONE || foot == SINEW_NONE) return SINEW_NONE;
-    int32_t named = find_named(g, SINEW_TOES, side, foot), next = next_down(g, foot);
+    int32_t named = find_named(g, SINEW_HUMAN_TOES, side, foot), next = next_down(g, foot);
     if (named != SINEW_NONE || next == SINEW_NONE) return named;
     return sn_dot(sn_unit(way(g, foot, next)), sn_unit(way(g, foot, knee))) < 0.5 ? next : named;
 }
 
 static void find_extremities(guess *g, int side) {
-    int32_t *found = g->found + (side < 0 ? SINEW_RIGHT : 0), hand = found[SINEW_HAND];
-    int32_t shoulder = step_towards(g, joining(g, SINEW_UPPER_ARM), found[SINEW_UPPER_ARM]);
-    if (shoulder != found[SINEW_UPPER_ARM]) found[SINEW_SHOULDER] = shoulder;
-    found[SINEW_TOES] = find_toes(g, found[SINEW_LOWER_LEG], found[SINEW_FOOT], side);
-    if (g->found[SINEW_HEAD] != SINEW_NONE)
-        found[SINEW_EYE] = find_named(g, SINEW_EYE, side, g->found[SINEW_HEAD]);
+    int32_t *found = g->found + (side < 0 ? SINEW_HUMAN_RIGHT : 0), hand = found[SINEW_HUMAN_HAND];
+    int32_t shoulder =
+        step_towards(g, joining(g, SINEW_HUMAN_UPPER_ARM), found[SINEW_HUMAN_UPPER_ARM]);
+    if (shoulder != found[SINEW_HUMAN_UPPER_ARM]) found[SINEW_HUMAN_SHOULDER] = shoulder;
+    found[SINEW_HUMAN_TOES] =
+        find_toes(g, found[SINEW_HUMAN_LOWER_LEG], found[SINEW_HUMAN_FOOT], side);
+    if (g->found[SINEW_HUMAN_HEAD] != SINEW_NONE)
+        found[SINEW_HUMAN_EYE] = find_named(g, SINEW_HUMAN_EYE, side, g->found[SINEW_HUMAN_HEAD]);
     if (hand == SINEW_NONE) return;
     bool named = false;
-    for (int finger = SINEW_THUMB; finger <= SINEW_LITTLE; finger += 3) {
+    for (int finger = SINEW_HUMAN_THUMB; finger <= SINEW_HUMAN_LITTLE; finger += 3) {
         find_finger(g, finger, hand, &found[finger]);
-        named |= finger != SINEW_THUMB && found[finger] != SINEW_NONE;
+        named |= finger != SINEW_HUMAN_THUMB && found[finger] != SINEW_NONE;
     }
-    if (!named) measure_fingers(g, hand, &found[SINEW_THUMB]);
+    if (!named) measure_fingers(g, hand, &found[SINEW_HUMAN_THUMB]);
 }
 
 /* An animal's legs are named as a person's are, but stand across its spine. */
 static bool is_upright(const guess *g) {
     const int32_t *found = g->found;
-    if (joining(g, SINEW_UPPER_ARM) == SINEW_NONE) return true;
+    if (joining(g, SINEW_HUMAN_UPPER_ARM) == SINEW_NONE) return true;
     sinew_vec3 up = find_up(g);
-    for (const int32_t *leg = found + SINEW_UPPER_LEG; leg < found + SINEW_HUMAN_BONES;
-         leg += SINEW_RIGHT) {
+    for (const int32_t *leg = found + SINEW_HUMAN_UPPER_LEG; leg < found + SINEW_HUMAN_BONES;
+         leg += SINEW_HUMAN_RIGHT) {
         if (leg[0] == SINEW_NONE || leg[1] == SINEW_NONE || leg[2] == SINEW_NONE) continue;
         if (sn_dot(up, sn_unit(way(g, leg[0], leg[2]))) > -0.7) return false;
     }
@@ -365,15 +372,15 @@ static sinew_result guess_bones(const sinew_mesh *mesh, sn_arena *scratch, sinew
     for (int i = 0; i < SINEW_HUMAN_BONES; i++) bones[i].index = g.found[i] = SINEW_NONE;
     TRY(gather_clues(&g, mesh, scratch, error));
     g.left = find_left(&g);
-    find_limbs(&g, SINEW_UPPER_LEG);
-    find_limbs(&g, SINEW_UPPER_ARM);
+    find_limbs(&g, SINEW_HUMAN_UPPER_LEG);
+    find_limbs(&g, SINEW_HUMAN_UPPER_ARM);
     find_trunk(&g);
     find_extremities(&g, 1);
     find_extremities(&g, -1);
     bool upright = is_upright(&g);
     for (int i = 0; i < SINEW_HUMAN_BONES; i++) {
-        int left = i >= SINEW_EYE + SINEW_RIGHT ? i - SINEW_RIGHT : i;
-        bool usable = upright || left < SINEW_UPPER_LEG || left > SINEW_TOES;
+        int left = i >= SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT ? i - SINEW_HUMAN_RIGHT : i;
+        bool usable = upright || left < SINEW_HUMAN_UPPER_LEG || left > SINEW_HUMAN_TOES;
         int32_t bone = g.found[i] == SINEW_NONE ? SINEW_NONE : g.tree[g.found[i]].bone;
         for (int k = 0; k < i; k++) usable &= bones[k].index != bone;
         if (usable) bones[i].index = bone;
@@ -394,8 +401,8 @@ sinew_result sn_require_human_bones(const sinew_mesh_bone *bones, const char *wh
     return FAIL(error, MISMATCH, "it is no humanoid%s: no bone was found for %s", why, list);
 }
 
-sinew_result sinew_guess_human_bones(const sinew_mesh *mesh, sinew_mesh_bone *bones,
-                                     sinew_error *error) {
+sinew_result sinew_mesh_guess_human_bones(const sinew_mesh *mesh, sinew_mesh_bone *bones,
+                                          sinew_error *error) {
     REQUIRE(mesh, error);
     REQUIRE(bones, error);
     sn_work work = sn_work_begin(sn_asset_allocator(mesh));

@@ -34,11 +34,13 @@ static sinew_quat turn_about(sinew_vec3 axis, sinew_vec3 from, sinew_vec3 to) {
 }
 
 static sinew_quat find_facing(const sinew_humanoid *h) {
-    sinew_vec3 left = sn_add(between(h, SINEW_UPPER_LEG + SINEW_RIGHT, SINEW_UPPER_LEG),
-                             between(h, SINEW_UPPER_ARM + SINEW_RIGHT, SINEW_UPPER_ARM));
+    sinew_vec3 left =
+        sn_add(between(h, SINEW_HUMAN_UPPER_LEG + SINEW_HUMAN_RIGHT, SINEW_HUMAN_UPPER_LEG),
+               between(h, SINEW_HUMAN_UPPER_ARM + SINEW_HUMAN_RIGHT, SINEW_HUMAN_UPPER_ARM));
     if (h->declared) return left.x < 0 ? (sinew_quat){0, 1, 0, 0} : sinew_quat_identity();
-    sinew_vec3 up = snapped(sn_add(between(h, SINEW_FOOT, SINEW_HEAD),
-                                   between(h, SINEW_FOOT + SINEW_RIGHT, SINEW_HEAD)));
+    sinew_vec3 up =
+        snapped(sn_add(between(h, SINEW_HUMAN_FOOT, SINEW_HUMAN_HEAD),
+                       between(h, SINEW_HUMAN_FOOT + SINEW_HUMAN_RIGHT, SINEW_HUMAN_HEAD)));
     sinew_quat raise = sn_arc(y_axis, up);
     return sinew_quat_normalize(
         sn_product(turn_about(up, sn_rotate(raise, x_axis), snapped(without(left, up))), raise));
@@ -104,23 +106,24 @@ static void twist(sinew_humanoid *h, sinew_human_bone bone, sinew_vec3 axis, sin
  * own curve. A modelled foot stands flat already, but a captured one leans with its leg. */
 static void straighten(sinew_humanoid *h, sinew_human_bone bone) {
     sn_limb *limb = &h->limbs[bone];
-    sinew_human_bone side = bone >= SINEW_EYE + SINEW_RIGHT ? SINEW_RIGHT : 0, left = bone - side;
+    sinew_human_bone side = bone >= SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT ? SINEW_HUMAN_RIGHT : 0,
+                     left = bone - side;
     sinew_vec3 out = sn_scale(x_axis, side ? -1 : 1);
-    bool stands = left == SINEW_FOOT && (h->declared || h->mesh->geometry->surface_count);
+    bool stands = left == SINEW_HUMAN_FOOT && (h->declared || h->mesh->geometry->surface_count);
     limb->straightening =
         bone && !stands ? h->limbs[limb->parent].straightening : sinew_quat_identity();
-    if (left == SINEW_UPPER_LEG || left == SINEW_LOWER_LEG) {
+    if (left == SINEW_HUMAN_UPPER_LEG || left == SINEW_HUMAN_LOWER_LEG) {
         aim(h, bone, bone + 1, sn_scale(y_axis, -1));
-    } else if (left == SINEW_FOOT && has(h, bone + 1)) {
+    } else if (left == SINEW_HUMAN_FOOT && has(h, bone + 1)) {
         twist(h, bone, y_axis, between(h, bone, bone + 1));
-    } else if (left == SINEW_UPPER_ARM || left == SINEW_LOWER_ARM) {
+    } else if (left == SINEW_HUMAN_UPPER_ARM || left == SINEW_HUMAN_LOWER_ARM) {
         aim(h, bone, bone + 1, out);
-    } else if (left == SINEW_HAND) {
-        aim(h, bone, SINEW_MIDDLE + side, out);
-        if (has(h, SINEW_INDEX + side) && has(h, SINEW_LITTLE + side))
-            twist(h, bone, out, between(h, SINEW_LITTLE + side, SINEW_INDEX + side));
-    } else if (left >= SINEW_THUMB && (left - SINEW_THUMB) % 3 < 2) {
-        aim(h, bone, bone + 1, left < SINEW_INDEX ? sn_unit(sn_add(out, z_axis)) : out);
+    } else if (left == SINEW_HUMAN_HAND) {
+        aim(h, bone, SINEW_HUMAN_MIDDLE + side, out);
+        if (has(h, SINEW_HUMAN_INDEX + side) && has(h, SINEW_HUMAN_LITTLE + side))
+            twist(h, bone, out, between(h, SINEW_HUMAN_LITTLE + side, SINEW_HUMAN_INDEX + side));
+    } else if (left >= SINEW_HUMAN_THUMB && (left - SINEW_HUMAN_THUMB) % 3 < 2) {
+        aim(h, bone, bone + 1, left < SINEW_HUMAN_INDEX ? sn_unit(sn_add(out, z_axis)) : out);
     }
 }
 
@@ -143,7 +146,7 @@ static sinew_result choose_bones(sinew_humanoid *h, const sinew_humanoid_options
     sinew_mesh_bone guessed[SINEW_HUMAN_BONES];
     const sinew_mesh_bone *bones = options->bones || !avatar ? options->bones : avatar->human_bones;
     if (!bones) {
-        TRY(sinew_guess_human_bones(h->mesh, guessed, error));
+        TRY(sinew_mesh_guess_human_bones(h->mesh, guessed, error));
         bones = guessed;
     }
     TRY(sn_check_human_bones(h->mesh, bones, error));

@@ -213,7 +213,7 @@ static bool leaves_hips(const sinew_retargeter *r, const sinew_clip *keys) {
     const sinew_mesh *mesh = r->source->mesh;
     if (r->hips != SINEW_HIPS_SCALED || !mesh->avatar || !mesh->avatar->own.motion_only)
         return false;
-    const char *hips = mesh->bones.items[r->source->limbs[SINEW_HIPS].bone].name;
+    const char *hips = mesh->bones.items[r->source->limbs[SINEW_HUMAN_HIPS].bone].name;
     sinew_track track;
     for (uint32_t i = 0; (track = sinew_clip_get_track(keys, i)).name; i++) {
         if (track.channel == SINEW_CHANNEL_TRANSLATION && strcmp(track.name, hips) == 0)

@@ -98,8 +98,9 @@ static sinew_result find_modelled_soles(sinew_humanoid *h, const sinew_matrix *m
     s->model = model;
     list_directions(s->directions);
     for (int i = 0; i < 2 * SN_SOLE_LIMBS; i++) {
-        int32_t bone =
-            h->limbs[SINEW_LOWER_LEG + i % SN_SOLE_LIMBS + i / SN_SOLE_LIMBS * SINEW_RIGHT].bone;
+        int32_t bone = h->limbs[SINEW_HUMAN_LOWER_LEG + i % SN_SOLE_LIMBS +
+                                i / SN_SOLE_LIMBS * SINEW_HUMAN_RIGHT]
+                           .bone;
         if (bone != SINEW_NONE) s->owners[bone] = (uint8_t)(i + 1);
     }
     for (uint32_t i = 1; i < mesh->bones.count; i++) {
@@ -120,7 +121,8 @@ static sinew_result find_modelled_soles(sinew_humanoid *h, const sinew_matrix *m
 static sinew_result assume_soles(sinew_humanoid *h, sinew_error *error) {
     ALLOCATE(h->soles, &h->asset.arena, 4, error);
     for (uint32_t side = 0; side < 2; side++) {
-        const sn_limb *ankle = &h->limbs[SINEW_FOOT + side * SINEW_RIGHT], *toes = ankle + 1;
+        const sn_limb *ankle = &h->limbs[SINEW_HUMAN_FOOT + side * SINEW_HUMAN_RIGHT],
+                      *toes = ankle + 1;
         sinew_vec3 drop = {0, 0, 0};
         if (toes->bone != SINEW_NONE) {
             drop.y = sn_rotate(ankle->straightening, sn_subtract(toes->place, ankle->place)).y;
@@ -134,7 +136,7 @@ static sinew_result assume_soles(sinew_humanoid *h, sinew_error *error) {
 
 void sn_place_limbs(const sinew_humanoid *h, const sinew_quat *turns, sinew_vec3 hips,
                     sinew_vec3 *places) {
-    places[SINEW_HIPS] = hips;
+    places[SINEW_HUMAN_HIPS] = hips;
     for (int i = 1; i < SINEW_HUMAN_BONES; i++) {
         const sn_limb *limb = &h->limbs[i];
         if (limb->bone == SINEW_NONE) continue;
@@ -151,7 +153,7 @@ float sn_lowest_sole(const sinew_humanoid *h, const sinew_quat *turns) {
     sinew_vec3 ups[2][SN_SOLE_LIMBS] = {0};
     double bases[2][SN_SOLE_LIMBS] = {0}, lowest = INFINITY;
     for (int side = 0; side < 2; side++) {
-        for (int i = 0, limb = SINEW_LOWER_LEG + side * SINEW_RIGHT; i < SN_SOLE_LIMBS;
+        for (int i = 0, limb = SINEW_HUMAN_LOWER_LEG + side * SINEW_HUMAN_RIGHT; i < SN_SOLE_LIMBS;
              i++, limb++) {
             if (h->limbs[limb].bone == SINEW_NONE) continue;
             ups[side][i] = sn_rotate(sn_inverse(turns[limb]), (sinew_vec3){0, 1, 0});
@@ -174,8 +176,10 @@ sinew_result sn_find_soles(sinew_humanoid *h, const sinew_matrix *model, sn_aren
     bool modelled = h->sole_count;
     if (!modelled) TRY(assume_soles(h, error));
     const sn_limb *limbs = h->limbs;
-    h->leg = (float)(sn_distance(limbs[SINEW_UPPER_LEG].place, limbs[SINEW_LOWER_LEG].place) +
-                     sn_distance(limbs[SINEW_LOWER_LEG].place, limbs[SINEW_FOOT].place));
+    h->leg =
+        (float)(sn_distance(limbs[SINEW_HUMAN_UPPER_LEG].place,
+                            limbs[SINEW_HUMAN_LOWER_LEG].place) +
+                sn_distance(limbs[SINEW_HUMAN_LOWER_LEG].place, limbs[SINEW_HUMAN_FOOT].place));
     sinew_quat none[SINEW_HUMAN_BONES], straight[SINEW_HUMAN_BONES];
     for (int i = 0; i < SINEW_HUMAN_BONES; i++) {
         none[i] = sinew_quat_identity();
@@ -184,7 +188,7 @@ sinew_result sn_find_soles(sinew_humanoid *h, const sinew_matrix *model, sn_aren
 
     /* Soles that are just above y = 0 are taken to reach it. A model that is built elsewhere has
      * its ground there, but motion capture is put in place by its motion. */
-    h->hips = limbs[SINEW_HIPS].place;
+    h->hips = limbs[SINEW_HUMAN_HIPS].place;
     float gap = h->hips.y + sn_lowest_sole(h, none);
     bool stands = gap >= 0 && gap < 0.25f * h->leg;
     for (sn_sole *sole = h->soles; stands && sole < h->soles + h->sole_count; sole++)

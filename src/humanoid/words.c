@@ -10,19 +10,19 @@ enum { MOST_WORDS = 12, MOST_LETTERS = 24 };
 static const struct {
     uint8_t part;
     const char *words;
-} parts[] = {{SINEW_HIPS, " hips hip pelvis "},
-             {SINEW_NECK, " neck lowerneck "},
-             {SINEW_HEAD, " head "},
-             {SINEW_JAW, " jaw jawroot lowerjaw "},
-             {SINEW_EYE, " eye faceeye eyeball "},
-             {SINEW_UPPER_LEG, " upperleg upleg legupper thigh thighbend femur "},
-             {SINEW_LOWER_LEG, " lowerleg lowleg leglower knee calf shin tibia "},
+} parts[] = {{SINEW_HUMAN_HIPS, " hips hip pelvis "},
+             {SINEW_HUMAN_NECK, " neck lowerneck "},
+             {SINEW_HUMAN_HEAD, " head "},
+             {SINEW_HUMAN_JAW, " jaw jawroot lowerjaw "},
+             {SINEW_HUMAN_EYE, " eye faceeye eyeball "},
+             {SINEW_HUMAN_UPPER_LEG, " upperleg upleg legupper thigh thighbend femur "},
+             {SINEW_HUMAN_LOWER_LEG, " lowerleg lowleg leglower knee calf shin tibia "},
              {SN_SOME_LEG, " leg "},
-             {SINEW_FOOT, " foot ankle "},
-             {SINEW_TOES, " toe toes toebase toesbase ball "},
-             {SINEW_UPPER_ARM, " upperarm uparm armupper shldr shldrbend humerus "},
-             {SINEW_LOWER_ARM, " lowerarm lowarm armlower forearm forearmbend elbow "},
-             {SINEW_HAND, " hand wrist palm "}};
+             {SINEW_HUMAN_FOOT, " foot ankle "},
+             {SINEW_HUMAN_TOES, " toe toes toebase toesbase ball "},
+             {SINEW_HUMAN_UPPER_ARM, " upperarm uparm armupper shldr shldrbend humerus "},
+             {SINEW_HUMAN_LOWER_ARM, " lowerarm lowarm armlower forearm forearmbend elbow "},
+             {SINEW_HUMAN_HAND, " hand wrist palm "}};
 
 static const char *const fingers[] = {" thumb ", " index ", " middle mid ", " ring ",
                                       " little pinky pinkie "};
@@ -84,7 +84,7 @@ static uint8_t part_named(const char *word) {
         if (is_among(parts[i].words, word)) return parts[i].part;
     }
     for (size_t i = 0; i < sizeof fingers / sizeof *fingers; i++) {
-        if (is_among(fingers[i], word)) return (uint8_t)(SINEW_THUMB + 3 * i);
+        if (is_among(fingers[i], word)) return (uint8_t)(SINEW_HUMAN_THUMB + 3 * i);
     }
     return SN_NO_PART;
 }
@@ -111,7 +111,8 @@ sn_meaning sn_meaning_of(const char *name) {
     }
     for (uint32_t i = 0; i < p.count; i++) {
         uint8_t part = part_with_side(p.words[i], &meaning.side);
-        if (part >= SINEW_THUMB && part <= SINEW_LITTLE && !(in_palm && part != SINEW_THUMB))
+        if (part >= SINEW_HUMAN_THUMB && part <= SINEW_HUMAN_LITTLE &&
+            !(in_palm && part != SINEW_HUMAN_THUMB))
             return (sn_meaning){part, meaning.side, 0};
     }
     while (p.count > 1 && is_among(endings, p.words[p.count - 1])) p.count--;

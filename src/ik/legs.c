@@ -8,7 +8,8 @@ static sinew_skeleton_bone bone_of(const sinew_humanoid *h, sinew_human_bone bon
 /* The side of the humanoid whose foot this is, or SINEW_NONE. */
 static int32_t side_of(const sinew_humanoid *h, sinew_skeleton_bone foot) {
     for (uint32_t side = 0; h && side < 2; side++) {
-        if (bone_of(h, SINEW_FOOT + side * SINEW_RIGHT).index == foot.index) return (int32_t)side;
+        if (bone_of(h, SINEW_HUMAN_FOOT + side * SINEW_HUMAN_RIGHT).index == foot.index)
+            return (int32_t)side;
     }
     return SINEW_NONE;
 }
@@ -49,7 +50,8 @@ static sinew_result prepare_leg(const sinew_mesh *mesh, const sinew_humanoid *h,
 static sinew_result prepare_spine(const sinew_legs_desc *desc, const sinew_humanoid *h,
                                   sn_legs *legs, sinew_error *error) {
     sn_rig rig = sn_resting_rig(desc->mesh);
-    for (sinew_human_bone i = SINEW_SPINE; h && !desc->spine && i <= SINEW_UPPER_CHEST; i++) {
+    for (sinew_human_bone i = SINEW_HUMAN_SPINE; h && !desc->spine && i <= SINEW_HUMAN_UPPER_CHEST;
+         i++) {
         sinew_skeleton_bone bone = bone_of(h, i);
         if (bone.index != SINEW_NONE && sn_is_above(rig, legs->pelvis, bone.index))
             legs->spine[legs->spine_count++] = bone;
@@ -72,7 +74,7 @@ sinew_result sn_prepare_legs(const sinew_legs_desc *desc, const sinew_humanoid *
         return FAIL(error, NOT_FOUND, "list the legs, as they cannot be found: %s", why_not);
     sinew_leg human[2] = {0};
     for (uint32_t side = 0; h && side < 2; side++) {
-        sinew_human_bone upper = SINEW_UPPER_LEG + side * SINEW_RIGHT;
+        sinew_human_bone upper = SINEW_HUMAN_UPPER_LEG + side * SINEW_HUMAN_RIGHT;
         human[side].limb =
             (sinew_limb){bone_of(h, upper + 2), bone_of(h, upper + 1), bone_of(h, upper), SN_ZERO};
     }

@@ -3,8 +3,6 @@
 #include "pose/pose.h"
 #include "rig/groups.h"
 
-#include <sinew/humanoid.h>
-
 /* Less than this is the rounding of the arithmetic that made the poses. */
 #define STILL 1e-6f
 

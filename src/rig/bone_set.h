@@ -15,4 +15,9 @@ struct sinew_bone_set {
     bool *dropped_curves; /* Per curve of the mesh, or NULL. A level of detail may set it. */
 };
 
+/* Sets a flag for each bone: whether it reaches at least `detail` times the mesh's size, with its
+ * skin and the bones below it. */
+sinew_result sn_mark_reaching_bones(const sinew_mesh *mesh, float detail, bool *reaching,
+                                    sn_arena *scratch, sinew_error *error);
+
 #endif

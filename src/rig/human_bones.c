@@ -28,24 +28,24 @@ int32_t sinew_find_human_bone(const char *name) {
 }
 
 static sinew_human_bone on_the_left(sinew_human_bone bone) {
-    return bone >= SINEW_EYE + SINEW_RIGHT ? bone - SINEW_RIGHT : bone;
+    return bone >= SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT ? bone - SINEW_HUMAN_RIGHT : bone;
 }
 
 int32_t sinew_human_bone_parent(sinew_human_bone bone) {
     sinew_human_bone left = on_the_left(bone);
-    if (bone == SINEW_HIPS || bone >= SINEW_HUMAN_BONES) return SINEW_NONE;
-    if (left == SINEW_EYE) return SINEW_HEAD;
-    if (left == SINEW_UPPER_LEG) return SINEW_HIPS;
-    if (left == SINEW_SHOULDER) return SINEW_UPPER_CHEST;
-    bool starts_finger = left >= SINEW_THUMB && (left - SINEW_THUMB) % 3 == 0;
-    return (int32_t)(starts_finger ? bone - left + SINEW_HAND : bone - 1);
+    if (bone == SINEW_HUMAN_HIPS || bone >= SINEW_HUMAN_BONES) return SINEW_NONE;
+    if (left == SINEW_HUMAN_EYE) return SINEW_HUMAN_HEAD;
+    if (left == SINEW_HUMAN_UPPER_LEG) return SINEW_HUMAN_HIPS;
+    if (left == SINEW_HUMAN_SHOULDER) return SINEW_HUMAN_UPPER_CHEST;
+    bool starts_finger = left >= SINEW_HUMAN_THUMB && (left - SINEW_HUMAN_THUMB) % 3 == 0;
+    return (int32_t)(starts_finger ? bone - left + SINEW_HUMAN_HAND : bone - 1);
 }
 
 bool sinew_human_bone_is_required(sinew_human_bone bone) {
     sinew_human_bone left = on_the_left(bone);
-    return left <= SINEW_SPINE || left == SINEW_HEAD ||
-           (left >= SINEW_UPPER_LEG && left <= SINEW_FOOT) ||
-           (left >= SINEW_UPPER_ARM && left <= SINEW_HAND);
+    return left <= SINEW_HUMAN_SPINE || left == SINEW_HUMAN_HEAD ||
+           (left >= SINEW_HUMAN_UPPER_LEG && left <= SINEW_HUMAN_FOOT) ||
+           (left >= SINEW_HUMAN_UPPER_ARM && left <= SINEW_HUMAN_HAND);
 }
 
 sinew_result sn_check_human_bones(const sinew_mesh *mesh, const sinew_mesh_bone *bones,

@@ -14,8 +14,8 @@ static double corner_distance(const sinew_matrix *matrix, const sinew_box *box, 
     return furthest;
 }
 
-static sinew_result suggest(const sinew_mesh *mesh, float detail, sinew_mesh_bone *kept,
-                            uint32_t *count, sn_arena *scratch, sinew_error *error) {
+sinew_result sn_mark_reaching_bones(const sinew_mesh *mesh, float detail, bool *reaching,
+                                    sn_arena *scratch, sinew_error *error) {
     const sinew_bone *bones = mesh->bones.items;
     sinew_matrix *model;
     double *reach;
@@ -46,19 +46,7 @@ static sinew_result suggest(const sinew_mesh *mesh, float detail, sinew_mesh_bon
         if (!geometry->surface_count && reach[i] == 0) reach[i] = length;
         reach[bones[i].parent] = sn_max(reach[bones[i].parent], length + reach[i]);
     }
-    for (uint32_t i = 0; i < mesh->bones.count; i++) {
-        if (i == 0 || reach[i] >= (double)detail * mesh->size) kept[(*count)++].index = (int32_t)i;
-    }
+    for (uint32_t i = 0; i < mesh->bones.count; i++)
+        reaching[i] = i == 0 || reach[i] >= (double)detail * mesh->size;
     return SINEW_OK;
-}
-
-sinew_result sinew_mesh_suggest_bones(const sinew_mesh *mesh, float detail, sinew_mesh_bone *bones,
-                                      uint32_t *count, sinew_error *error) {
-    REQUIRE(mesh, error);
-    REQUIRE(bones, error);
-    REQUIRE(count, error);
-    if (!(detail >= 0)) return FAIL(error, INVALID_ARGUMENT, "the detail must be 0 or more");
-    *count = 0;
-    sn_work work = sn_work_begin(sn_asset_allocator(mesh));
-    return sn_work_end(&work, suggest(mesh, detail, bones, count, &work.scratch, error));
 }

@@ -91,8 +91,7 @@ static void grant_rates(sinew_world *world, sn_ranked *order) {
 
 /* Keeps the best so far in order, as few of a crowd get past the last of them. */
 static void grant_interpolation(sinew_world *world, sn_ranked *best) {
-    uint32_t count = 0,
-             most = world->budget.never_interpolate ? 0 : world->budget.most_interpolated;
+    uint32_t count = 0, most = world->budget.never_interpolate ? 0 : world->budget.max_interpolated;
     for (uint32_t i = 0; i < world->seat_count; i++) {
         sn_seat *seat = &world->seats[i];
         seat->interpolates = false;
@@ -161,7 +160,7 @@ sinew_result sinew_world_set_budget(sinew_world *world, const sinew_budget *budg
     TRY(sn_reserve_budget(world, world->character_count + 1, error));
     world->budget = *budget;
     if (!budget->max_rate) world->budget.max_rate = USUAL_MAX_RATE;
-    if (!budget->most_interpolated) world->budget.most_interpolated = USUAL_INTERPOLATED;
+    if (!budget->max_interpolated) world->budget.max_interpolated = USUAL_INTERPOLATED;
     return SINEW_OK;
 }
 

@@ -44,8 +44,8 @@ sinew_result sinew_character_override_morph(sinew_character character, const cha
     return set_morph(character, morph, true, weight, error);
 }
 
-sinew_result sinew_character_clear_morph(sinew_character character, const char *morph,
-                                         sinew_error *error) {
+sinew_result sinew_character_clear_morph_override(sinew_character character, const char *morph,
+                                                  sinew_error *error) {
     return set_morph(character, morph, false, 0, error);
 }
 

@@ -27,7 +27,7 @@ const float *sinew_character_morph_weights(sinew_character character) {
     return own ? sn_output_part(own->front, own->kit->morphs) : NULL;
 }
 
-sinew_transform sinew_character_transform(sinew_character character) {
+sinew_transform sinew_character_placement(sinew_character character) {
     const sn_character *own = sn_character_of(character);
     return own ? own->instance.state->world : sinew_transform_identity();
 }
@@ -139,7 +139,7 @@ sinew_result sinew_character_get_player(sinew_character character, const char *n
     return sn_visit_named(own, name, keep_heaviest, out, error);
 }
 
-sinew_warnings sinew_character_warnings(sinew_character character) {
+sinew_warnings sinew_character_get_warnings(sinew_character character) {
     sn_character *own;
     if (sn_character_get(character, &own, NULL)) return (sinew_warnings){0};
     const sn_state *state = own->instance.state;
@@ -175,8 +175,8 @@ static void print_line(const sinew_dump_line *line, void *user) {
     sn_write(&p->text, "%*s%s\n", (int)(2 * (line->depth + is_op)), "", line->text);
 }
 
-size_t sinew_character_dump_text(sinew_character character, char *text, size_t size) {
-    printer p = {sn_text_in(text, size), false};
+size_t sinew_character_dump_text(sinew_character character, char *buffer, size_t size) {
+    printer p = {sn_text_in(buffer, size), false};
     sinew_character_dump(character, print_line, &p, NULL);
     return p.text.length;
 }

@@ -55,8 +55,7 @@ static sinew_result make_set(const sinew_graph *graph, const sinew_mesh *mesh,
     ALLOCATE(required, scratch, bone_count, error);
     ALLOCATE(dropped, scratch, bone_count, error);
     if (!lod->bones.items)
-        TRY(sinew_mesh_suggest_bones(mesh, (float)lod->detail, list, &count, error));
-    while (count) required[list[--count].index] = true;
+        TRY(sn_mark_reaching_bones(mesh, (float)lod->detail, required, scratch, error));
     set_bones(required, mesh, &lod->bones);
     set_bones(dropped, mesh, &lod->without);
     for (uint32_t i = 1; i < bone_count; i++) {

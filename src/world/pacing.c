@@ -180,7 +180,7 @@ sinew_result sinew_character_set_turn(sinew_character character, uint32_t turn,
     return SINEW_OK;
 }
 
-sinew_activity sinew_character_activity(sinew_character character) {
+sinew_activity sinew_character_get_activity(sinew_character character) {
     sn_character *own;
     if (sn_character_get(character, &own, NULL)) return (sinew_activity){0};
     const sn_view *view = &own->instance.state->view;

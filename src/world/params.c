@@ -57,8 +57,8 @@ sinew_result sinew_character_set_vector(sinew_character character, const char *n
     return set(character, name, SINEW_PARAM_VECTOR, &value, error);
 }
 
-sinew_result sinew_character_set_quat(sinew_character character, const char *name, sinew_quat value,
-                                      sinew_error *error) {
+sinew_result sinew_character_set_quaternion(sinew_character character, const char *name,
+                                            sinew_quat value, sinew_error *error) {
     return set(character, name, SINEW_PARAM_QUATERNION, &value, error);
 }
 

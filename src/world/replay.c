@@ -184,12 +184,12 @@ static sinew_result do_wind_down(const call *c) {
     X(morph, 3,                                                                                   \
       c->wholes[1]                                                                                \
           ? sinew_character_override_morph(c->character, c->texts[0], c->floats[2], c->error)     \
-          : sinew_character_clear_morph(c->character, c->texts[0], c->error))                     \
+          : sinew_character_clear_morph_override(c->character, c->texts[0], c->error))            \
     X(refresh, 1, sinew_character_refresh(c->character, c->numbers[0], c->error))                 \
     X(evaluate, 0, sinew_character_evaluate(c->character, c->error))                              \
     X(seed, 1, do_seed(c))                                                                        \
     X(restore, 1, do_restore(c, 0))                                                               \
-    X(restore_keeping_detail, 1, do_restore(c, SINEW_KEEP_DETAIL))
+    X(restore_keeping_detail, 1, do_restore(c, SINEW_RESTORE_KEEP_DETAIL))
 
 #define DEFINE(name, least, ...)                     \
     static sinew_result call_##name(const call *c) { \

@@ -102,8 +102,9 @@ sinew_result sinew_character_save(sinew_character character, sinew_save *save, u
                                   sinew_error *error) {
     CHARACTER(own, character, error);
     REQUIRE(save, error);
-    if (flags & ~(uint32_t)SINEW_WITHOUT_POSES)
-        return FAIL(error, INVALID_ARGUMENT, "the only flag for saving is SINEW_WITHOUT_POSES");
+    if (flags & ~(uint32_t)SINEW_SAVE_WITHOUT_POSES)
+        return FAIL(error, INVALID_ARGUMENT,
+                    "the only flag for saving is SINEW_SAVE_WITHOUT_POSES");
     const sinew_graph *graph = own->instance.graph;
     numbering n = {character.world, save, 0, 0};
     expect_next(character, graph);
@@ -215,9 +216,10 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
                                      uint32_t flags, sinew_error *error) {
     CHARACTER(own, character, error);
     REQUIRE(save, error);
-    if (flags & ~(uint32_t)(SINEW_RECONCILE | SINEW_KEEP_DETAIL))
-        return FAIL(error, INVALID_ARGUMENT,
-                    "the flags for restoring are SINEW_RECONCILE and SINEW_KEEP_DETAIL");
+    if (flags & ~(uint32_t)(SINEW_RESTORE_RECONCILE | SINEW_RESTORE_KEEP_DETAIL))
+        return FAIL(
+            error, INVALID_ARGUMENT,
+            "the flags for restoring are SINEW_RESTORE_RECONCILE and SINEW_RESTORE_KEEP_DETAIL");
     if (!save->graph) return FAIL(error, INVALID_ARGUMENT, "the save is empty");
     sinew_world *world = character.world;
     expect_next(character, own->instance.graph);
@@ -227,7 +229,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     TRY(same_graph ? make_room(own, save, error) : prepare_other_graph(own, save, &target, error));
     if (own->instance.event_count) sn_gather_events(world, character.index, &own->instance);
     const sn_view detail = own->instance.state->view;
-    if (flags & SINEW_RECONCILE) {
+    if (flags & SINEW_RESTORE_RECONCILE) {
         sn_instance saved = target->instance;
         saved.state = save->state;
         send_differences(&own->instance, &saved, SINEW_EVENT_END);
@@ -236,7 +238,7 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     sn_copy_state(save->graph, target->instance.state, save->state);
     if (save->guest_count)
         sn_each_guest(save->graph, target->instance.state, find_guest, &(admitting){target, save});
-    if (flags & SINEW_KEEP_DETAIL) keep_detail(&target->instance, &detail);
+    if (flags & SINEW_RESTORE_KEEP_DETAIL) keep_detail(&target->instance, &detail);
     target->plan_is_stale = true;
     if (!same_graph) {
         bool same_mesh = target->instance.mesh->hash == own->instance.mesh->hash;
@@ -253,8 +255,8 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
         sn_mark_stale(target);
     if (save->pose_size) show_restored_pose(target);
     target->settings.touched = true;
-    if (target->settings.recording) sn_record_save(target, save, flags & SINEW_KEEP_DETAIL);
-    if (flags & SINEW_RECONCILE) sn_world_deliver(world);
+    if (target->settings.recording) sn_record_save(target, save, flags & SINEW_RESTORE_KEEP_DETAIL);
+    if (flags & SINEW_RESTORE_RECONCILE) sn_world_deliver(world);
     return SINEW_OK;
 }
 

@@ -73,7 +73,7 @@ static void the_rigs_own_names_come_first(void **state) {
 static void a_rig_that_is_no_humanoid_has_only_its_own_names(void **state) {
     (void)state;
     number_the_bones();
-    doll.human_bones[SINEW_HAND].index = SINEW_NONE;
+    doll.human_bones[SINEW_HUMAN_HAND].index = SINEW_NONE;
     sinew_graph *graph;
     expect_error(try_doll_graph(LAYER("{spine: 1}"), &graph), SINEW_ERROR_NOT_FOUND,
                  "masks.m.spine: no bone named \"spine\"");

@@ -14,8 +14,8 @@
 
 static void bad_bones_gaze_and_expressions_are_refused(void **state) {
     (void)state;
-    expect_refused(doll.human_bones[SINEW_JAW].index = 99, BAD_DATA, "jaw");
-    expect_refused(doll.human_bones[SINEW_JAW].index = P_HEAD, BAD_DATA, "head");
+    expect_refused(doll.human_bones[SINEW_HUMAN_JAW].index = 99, BAD_DATA, "jaw");
+    expect_refused(doll.human_bones[SINEW_HUMAN_JAW].index = P_HEAD, BAD_DATA, "head");
     expect_refused(doll.avatar.gaze.kind = 3, BAD_DATA, "gaze: its kind");
     expect_refused(doll.avatar.gaze.up.output = NAN, BAD_DATA, "gaze: a number");
     expect_refused((doll.avatar.has_gaze_source = true, doll.avatar.gaze_source.index = -1),

@@ -112,8 +112,8 @@ static void with_no_settings_the_eyes_follow_up_to_30_degrees(void **state) {
 
 static void a_body_with_no_eyes_is_left_as_it_is(void **state) {
     (void)state;
-    doll.human_bones[SINEW_EYE].index = doll.human_bones[SINEW_EYE + SINEW_RIGHT].index =
-        SINEW_NONE;
+    doll.human_bones[SINEW_HUMAN_EYE].index =
+        doll.human_bones[SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT].index = SINEW_NONE;
     start_doll("root: {type: gaze, target: [1, 2, 3]}");
     plain_pose want = plain_rest(&doll);
     expect_hero(&want, 1e-5);

@@ -47,8 +47,8 @@ static void lowering_the_left_arm_puts_the_hand_below_the_shoulder(void **state)
         new_doll(faces_back);
         start_doll("root: {type: live_bones}");
         capture = (sinew_capture){.root_position = {1, 0, 2}};
-        capture_bone(&capture, SINEW_SHOULDER, about((vec){0, 0, 1}, -30));
-        capture_bone(&capture, SINEW_UPPER_ARM, about((vec){0, 0, 1}, -60));
+        capture_bone(&capture, SINEW_HUMAN_SHOULDER, about((vec){0, 0, 1}, -30));
+        capture_bone(&capture, SINEW_HUMAN_UPPER_ARM, about((vec){0, 0, 1}, -60));
         give("live", &capture);
         step(0.1);
         double side = faces_back ? -1 : 1;
@@ -75,7 +75,8 @@ static void other_bones_can_keep_the_input_and_curves_always_do(void **state) {
         start_doll("root: {type: live_bones, others: %s, input: " DANCE "}",
                    input ? "input" : "reference");
         puppet_capture(&dice, &capture);
-        capture.bones = BIT(SINEW_HEAD) | BIT(SINEW_UPPER_CHEST) | BIT(SINEW_LOWER_LEG);
+        capture.bones =
+            BIT(SINEW_HUMAN_HEAD) | BIT(SINEW_HUMAN_UPPER_CHEST) | BIT(SINEW_HUMAN_LOWER_LEG);
         give("live", &capture);
         step(0.5);
         plain_pose want = captured(input ? plain_of(dancing(0.5)) : plain_rest(&doll));
@@ -108,7 +109,7 @@ static void the_hips_go_where_their_mode_says(void **state) {
                  {"rest", {0, 1, 0}, {2, 0, 0}}};
     capture =
         (sinew_capture){.positions = {{0.1f, 0.4f, 0.2f}}, .height = 0.5f, .root_position.x = 1};
-    capture_bone(&capture, SINEW_HIPS, NO_TURN);
+    capture_bone(&capture, SINEW_HUMAN_HIPS, NO_TURN);
     for (uint32_t i = 0; i < COUNT(modes); i++) {
         start_doll("root: {type: live_bones, hips: %s}", modes[i].mode);
         give("live", &capture);
@@ -124,7 +125,7 @@ static void grounded_hips_sink_as_the_knees_bend(void **state) {
     capture = (sinew_capture){0};
     static const double degrees[] = {-60, 120, -60};
     for (sinew_human_bone i = 0; i < 6; i++)
-        capture_bone(&capture, SINEW_UPPER_LEG + i % 3 + i / 3 * SINEW_RIGHT,
+        capture_bone(&capture, SINEW_HUMAN_UPPER_LEG + i % 3 + i / 3 * SINEW_HUMAN_RIGHT,
                      about((vec){1, 0, 0}, degrees[i % 3]));
     give("live", &capture);
     step(0.1);
@@ -136,7 +137,7 @@ static void hips_sent_as_zero_stay_at_rest(void **state) {
     (void)state;
     start_doll("root: {type: live_bones, input: " DANCE "}");
     capture = (sinew_capture){0};
-    capture_bone(&capture, SINEW_HIPS, about((vec){0, 1, 0}, 90));
+    capture_bone(&capture, SINEW_HUMAN_HIPS, about((vec){0, 1, 0}, 90));
     give("live", &capture);
     step(0.1);
     expect_vec3(model_position(P_HIPS), 0, 1, 0, 1e-6);
@@ -223,13 +224,13 @@ static void a_face_tracker_adds_its_head_and_expressions_to_a_bodys(void **state
         "input, "
         "input: {type: live_morphs, source: body, input: {type: live_bones, source: body}}}}");
     sinew_capture face = {0};
-    capture_bone(&face, SINEW_HEAD, about((vec){1, 2, 3}, 40));
+    capture_bone(&face, SINEW_HUMAN_HEAD, about((vec){1, 2, 3}, 40));
     capture_weight(&face, "jawOpen", 0.125f);
     puppet_capture(&dice, &capture);
     give("body", &capture);
     give("face", &face);
     step(0.1);
-    capture.rotations[SINEW_HEAD] = face.rotations[SINEW_HEAD];
+    capture.rotations[SINEW_HUMAN_HEAD] = face.rotations[SINEW_HUMAN_HEAD];
     plain_pose want = captured(plain_rest(&doll));
     expect_hero(&want, 1e-5);
     expect_near(morph(P_JAW_OPEN), 0.125, 0);
@@ -244,8 +245,8 @@ static void a_face_tracker_adds_its_head_and_expressions_to_a_bodys(void **state
 static void rotations_need_not_be_normalised(void **state) {
     (void)state;
     start_doll("root: {type: live_bones}");
-    capture = (sinew_capture){.bones = BIT(SINEW_SPINE) | BIT(SINEW_HEAD) | BIT(60)};
-    capture.rotations[SINEW_HEAD] = (sinew_quat){0, 300, 0, 300};
+    capture = (sinew_capture){.bones = BIT(SINEW_HUMAN_SPINE) | BIT(SINEW_HUMAN_HEAD) | BIT(60)};
+    capture.rotations[SINEW_HUMAN_HEAD] = (sinew_quat){0, 300, 0, 300};
     give("live", &capture);
     step(0.1);
     plain_pose want = plain_rest(&doll);
@@ -265,8 +266,8 @@ static void a_bad_capture_is_refused_and_changes_nothing(void **state) {
     start_doll("root: {type: live_morphs, input: {type: live_bones}}");
     show_random();
     uint64_t hash = sinew_character_hash(hero);
-    expect_refused(bad.rotations[SINEW_HAND].y = NAN, SINEW_ERROR_BAD_DATA, "leftHand");
-    expect_refused(bad.positions[SINEW_HIPS].z = 1e20f, SINEW_ERROR_BAD_DATA, "hips");
+    expect_refused(bad.rotations[SINEW_HUMAN_HAND].y = NAN, SINEW_ERROR_BAD_DATA, "leftHand");
+    expect_refused(bad.positions[SINEW_HUMAN_HIPS].z = 1e20f, SINEW_ERROR_BAD_DATA, "hips");
     expect_refused(bad.root_rotation.w = INFINITY, SINEW_ERROR_BAD_DATA, "root");
     expect_refused(bad.height = NAN, SINEW_ERROR_BAD_DATA, "height");
     expect_refused(bad.age = -1, SINEW_ERROR_BAD_DATA, "age");

@@ -6,8 +6,8 @@
 /* The hips' x and the weight of `oh` are the value, and the head turns by ten times that. */
 static sinew_capture frame_of(uint64_t number, float value, double interval) {
     sinew_capture capture = {.positions = {{value, 1, 0}}, .frame = number, .interval = interval};
-    capture_bone(&capture, SINEW_HIPS, NO_TURN);
-    capture_bone(&capture, SINEW_HEAD, about((vec){0, 1, 0}, 10 * value));
+    capture_bone(&capture, SINEW_HUMAN_HIPS, NO_TURN);
+    capture_bone(&capture, SINEW_HUMAN_HEAD, about((vec){0, 1, 0}, 10 * value));
     capture_weight(&capture, "oh", value);
     return capture;
 }
@@ -223,9 +223,9 @@ static void rolling_back_at_any_frame_gives_the_same_bits(void **state) {
 static void a_capture_is_part_of_the_hash_and_of_a_diff(void **state) {
     (void)state;
     start_doll(BOTH("latency: 0"));
-    sinew_save *before = save_hero(SINEW_WITHOUT_POSES);
+    sinew_save *before = save_hero(SINEW_SAVE_WITHOUT_POSES);
     send(1, 0.5f, 0, 0);
-    sinew_save *after = save_hero(SINEW_WITHOUT_POSES);
+    sinew_save *after = save_hero(SINEW_SAVE_WITHOUT_POSES);
     char text[256];
     sinew_save_diff(before, after, text, sizeof text);
     assert_int_not_equal(sinew_save_hash(before), sinew_save_hash(after));
@@ -242,7 +242,7 @@ static void steady_frames_allocate_nothing(void **state) {
     long allocations = stage.memory.allocations;
     for (uint32_t tick = 0; tick < 200; tick++) act(tick);
     assert_int_equal(stage.memory.allocations, allocations);
-    assert_int_equal(sinew_character_warnings(hero).broken_plans, 0);
+    assert_int_equal(sinew_character_get_warnings(hero).broken_plans, 0);
 }
 
 int main(void) {

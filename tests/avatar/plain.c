@@ -141,7 +141,7 @@ void plain_capture(const puppet *p, plain_pose *pose, const sinew_capture *captu
         if (sent && p->human_bones[i].index != SINEW_NONE)
             plain_turn(p, pose, p->human_bones[i].index, turn);
     }
-    vec hips = vec_of(capture->positions[SINEW_HIPS]);
+    vec hips = vec_of(capture->positions[SINEW_HUMAN_HIPS]);
     if ((capture->bones & 1) && dot(hips, hips) > 0) pose->locals[P_HIPS].at = flipped(p, hips);
     pose->above.at = flipped(p, vec_of(capture->root_position));
     if (capture->root_rotation.w != 0)

@@ -152,7 +152,7 @@ static void a_slower_rate_takes_the_steps_of_the_frames_that_it_skips(void **sta
         int runs = 0;
         for (int frame = 0; frame < 30; frame++) {
             step(TICK);
-            if (!sinew_character_activity(hero).evaluated) continue;
+            if (!sinew_character_get_activity(hero).evaluated) continue;
             sinew_vec3 want =
                 sinew_matrix_translation(&sinew_character_matrices(quick)[P_HAIR_END]);
             expect_vec3(model_position(P_HAIR_END), want.x, want.y, want.z, 1e-5);

@@ -245,7 +245,7 @@ static void four_in_five_of_a_far_crowd_have_fewer_bones_and_frames(void **state
     for (const actor *a = h.actors; a < h.actors + h.count; a++) {
         const sinew_bone_set *kept = sinew_character_bones(a->character);
         reduced += kept && sinew_bone_set_count(kept) < mannequin.bone_count;
-        updated += sinew_character_activity(a->character).updated;
+        updated += sinew_character_get_activity(a->character).updated;
     }
     assert_int_equal(reduced, 80);
     assert_int_equal(updated, 20 + 80 / 4);

@@ -44,7 +44,7 @@ static seen look(sinew_world *world, sinew_character hero) {
     const sinew_mesh *mesh = sinew_character_mesh(hero);
     seen now = {sinew_character_hash(hero),
                 sinew_character_matrices(hero)[sinew_mesh_find_bone(mesh, "Tip").index],
-                .place = sinew_character_transform(hero)};
+                .place = sinew_character_placement(hero)};
     expect_ok(sinew_character_peek_motion(hero, &now.motion, &last_error));
     for (sinew_event event; sinew_world_poll(world, &event);)
         now.events += event.character.index == hero.index;

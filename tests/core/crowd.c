@@ -84,7 +84,7 @@ static void absorb_frame(crowd *c) {
              !sinew_character_apply_motion(c->cast[i], &travel[1], &show_error));
         absorb(&c->hash, travel, sizeof travel);
         absorb_pose(&c->hash, c->cast[i]);
-        sinew_activity activity = sinew_character_activity(c->cast[i]);
+        sinew_activity activity = sinew_character_get_activity(c->cast[i]);
         c->travelled += travel[0].translation.x != 0;
         c->skipped += !activity.updated && role_of(i) != FOLLOWER;
         c->interpolated += activity.interpolating;

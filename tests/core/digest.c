@@ -47,7 +47,7 @@ void absorb_event(uint64_t *hash, const sinew_event *e) {
 digest digest_without_events(sinew_character character) {
     digest d = {sinew_character_hash(character), EMPTY_HASH, EMPTY_HASH, EMPTY_HASH};
     absorb_pose(&d.pose, character);
-    sinew_transform travel[2] = {sinew_character_transform(character)};
+    sinew_transform travel[2] = {sinew_character_placement(character)};
     sinew_character_peek_motion(character, &travel[1], NULL);
     absorb_words(&d.travel, travel, sizeof travel);
     return d;

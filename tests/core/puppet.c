@@ -12,25 +12,25 @@ static const struct part {
     sinew_vec3 offset; /* From the parent, in the axes of a body that faces +Z. */
 } parts[PUPPET_BONES] = {
     {"root", SINEW_NONE, NO_PART, {0, 0, 0}},
-    {"hips", P_ROOT, SINEW_HIPS, {0, 1, 0}},
-    {"spine", P_HIPS, SINEW_SPINE, {0, 0.1f, 0}},
-    {"chest", P_SPINE, SINEW_CHEST, {0, 0.2f, 0}},
-    {"neck", P_CHEST, SINEW_NECK, {0, 0.2f, 0}},
-    {"head", P_NECK, SINEW_HEAD, {0, 0.1f, 0}},
-    {"leftEye", P_HEAD, SINEW_EYE, {0.03f, 0.06f, 0.08f}},
-    {"leftUpperLeg", P_HIPS, SINEW_UPPER_LEG, {0.1f, -0.1f, 0}},
-    {"leftLowerLeg", P_LEFT_THIGH, SINEW_LOWER_LEG, {0, -0.4f, 0}},
-    {"leftFoot", P_LEFT_SHIN, SINEW_FOOT, {0, -0.4f, 0}},
-    {"leftUpperArm", P_CHEST, SINEW_UPPER_ARM, {0.2f, 0.15f, 0}},
-    {"leftLowerArm", P_LEFT_ARM, SINEW_LOWER_ARM, {0.3f, 0, 0}},
-    {"leftHand", P_LEFT_FOREARM, SINEW_HAND, {0.25f, 0, 0}},
-    {"rightEye", P_HEAD, SINEW_EYE + SINEW_RIGHT, {-0.03f, 0.06f, 0.08f}},
-    {"rightUpperLeg", P_HIPS, SINEW_UPPER_LEG + SINEW_RIGHT, {-0.1f, -0.1f, 0}},
-    {"rightLowerLeg", P_RIGHT_THIGH, SINEW_LOWER_LEG + SINEW_RIGHT, {0, -0.4f, 0}},
-    {"rightFoot", P_RIGHT_SHIN, SINEW_FOOT + SINEW_RIGHT, {0, -0.4f, 0}},
-    {"rightUpperArm", P_CHEST, SINEW_UPPER_ARM + SINEW_RIGHT, {-0.2f, 0.15f, 0}},
-    {"rightLowerArm", P_RIGHT_ARM, SINEW_LOWER_ARM + SINEW_RIGHT, {-0.3f, 0, 0}},
-    {"rightHand", P_RIGHT_FOREARM, SINEW_HAND + SINEW_RIGHT, {-0.25f, 0, 0}},
+    {"hips", P_ROOT, SINEW_HUMAN_HIPS, {0, 1, 0}},
+    {"spine", P_HIPS, SINEW_HUMAN_SPINE, {0, 0.1f, 0}},
+    {"chest", P_SPINE, SINEW_HUMAN_CHEST, {0, 0.2f, 0}},
+    {"neck", P_CHEST, SINEW_HUMAN_NECK, {0, 0.2f, 0}},
+    {"head", P_NECK, SINEW_HUMAN_HEAD, {0, 0.1f, 0}},
+    {"leftEye", P_HEAD, SINEW_HUMAN_EYE, {0.03f, 0.06f, 0.08f}},
+    {"leftUpperLeg", P_HIPS, SINEW_HUMAN_UPPER_LEG, {0.1f, -0.1f, 0}},
+    {"leftLowerLeg", P_LEFT_THIGH, SINEW_HUMAN_LOWER_LEG, {0, -0.4f, 0}},
+    {"leftFoot", P_LEFT_SHIN, SINEW_HUMAN_FOOT, {0, -0.4f, 0}},
+    {"leftUpperArm", P_CHEST, SINEW_HUMAN_UPPER_ARM, {0.2f, 0.15f, 0}},
+    {"leftLowerArm", P_LEFT_ARM, SINEW_HUMAN_LOWER_ARM, {0.3f, 0, 0}},
+    {"leftHand", P_LEFT_FOREARM, SINEW_HUMAN_HAND, {0.25f, 0, 0}},
+    {"rightEye", P_HEAD, SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT, {-0.03f, 0.06f, 0.08f}},
+    {"rightUpperLeg", P_HIPS, SINEW_HUMAN_UPPER_LEG + SINEW_HUMAN_RIGHT, {-0.1f, -0.1f, 0}},
+    {"rightLowerLeg", P_RIGHT_THIGH, SINEW_HUMAN_LOWER_LEG + SINEW_HUMAN_RIGHT, {0, -0.4f, 0}},
+    {"rightFoot", P_RIGHT_SHIN, SINEW_HUMAN_FOOT + SINEW_HUMAN_RIGHT, {0, -0.4f, 0}},
+    {"rightUpperArm", P_CHEST, SINEW_HUMAN_UPPER_ARM + SINEW_HUMAN_RIGHT, {-0.2f, 0.15f, 0}},
+    {"rightLowerArm", P_RIGHT_ARM, SINEW_HUMAN_LOWER_ARM + SINEW_HUMAN_RIGHT, {-0.3f, 0, 0}},
+    {"rightHand", P_RIGHT_FOREARM, SINEW_HUMAN_HAND + SINEW_HUMAN_RIGHT, {-0.25f, 0, 0}},
     {"twist", P_LEFT_FOREARM, NO_PART, {0.1f, 0, 0}},
     {"sleeve", P_CHEST, NO_PART, {0.2f, 0.2f, 0}},
     {"cuff", P_SLEEVE, NO_PART, {0.1f, 0, 0}},
@@ -262,8 +262,8 @@ void puppet_capture(rng *r, sinew_capture *capture) {
     memset(capture, 0, sizeof *capture);
     capture->bones = (UINT64_C(1) << SINEW_HUMAN_BONES) - 1;
     for (int i = 0; i < SINEW_HUMAN_BONES; i++) capture->rotations[i] = rng_turn(r, 0.6f);
-    capture->positions[SINEW_HIPS] = rng_vec3(r, 0.125f);
-    capture->positions[SINEW_HIPS].y += 1;
+    capture->positions[SINEW_HUMAN_HIPS] = rng_vec3(r, 0.125f);
+    capture->positions[SINEW_HUMAN_HIPS].y += 1;
     capture->root_position = rng_vec3(r, 0.25f);
     capture->root_rotation = rng_turn(r, 0.5f);
     for (size_t i = 0; i < sizeof names / sizeof *names; i++) {

@@ -76,12 +76,14 @@ static sinew_vec3 way(const body *b, const sinew_pose *pose, sinew_human_bone fr
 
 /* Square to the bone, if it is part of a limb. */
 static sinew_vec3 front_at_rest(const body *b, sinew_human_bone bone) {
-    sinew_human_bone side = bone >= SINEW_EYE + SINEW_RIGHT ? SINEW_RIGHT : 0, left = bone - side;
+    sinew_human_bone side = bone >= SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT ? SINEW_HUMAN_RIGHT : 0,
+                     left = bone - side;
     sinew_vec3 ahead = {0, 0, 1};
-    if (left < SINEW_UPPER_LEG || left == SINEW_FOOT) return ahead;
-    if (left != SINEW_HAND) return across(ahead, way(b, b->rest, bone, bone + 1));
-    bool has_finger = sinew_humanoid_bone(b->humanoid, SINEW_MIDDLE + side).index != SINEW_NONE;
-    return across(ahead, has_finger ? way(b, b->rest, bone, SINEW_MIDDLE + side)
+    if (left < SINEW_HUMAN_UPPER_LEG || left == SINEW_HUMAN_FOOT) return ahead;
+    if (left != SINEW_HUMAN_HAND) return across(ahead, way(b, b->rest, bone, bone + 1));
+    bool has_finger =
+        sinew_humanoid_bone(b->humanoid, SINEW_HUMAN_MIDDLE + side).index != SINEW_NONE;
+    return across(ahead, has_finger ? way(b, b->rest, bone, SINEW_HUMAN_MIDDLE + side)
                                     : way(b, b->rest, bone - 1, bone));
 }
 
@@ -100,11 +102,12 @@ typedef struct findings {
 } findings;
 
 static void compare(const body *source, const body *target, findings *found) {
-    static const sinew_human_bone limbs[] = {SINEW_UPPER_ARM, SINEW_LOWER_ARM, SINEW_UPPER_LEG,
-                                             SINEW_LOWER_LEG},
-                                  others[] = {SINEW_HIPS, SINEW_HEAD, SINEW_HAND, SINEW_FOOT};
+    static const sinew_human_bone limbs[] = {SINEW_HUMAN_UPPER_ARM, SINEW_HUMAN_LOWER_ARM,
+                                             SINEW_HUMAN_UPPER_LEG, SINEW_HUMAN_LOWER_LEG},
+                                  others[] = {SINEW_HUMAN_HIPS, SINEW_HUMAN_HEAD, SINEW_HUMAN_HAND,
+                                              SINEW_HUMAN_FOOT};
     for (uint32_t i = 0; i < 8; i++) {
-        sinew_human_bone side = i / 4 * SINEW_RIGHT, limb = limbs[i % 4] + side,
+        sinew_human_bone side = i / 4 * SINEW_HUMAN_RIGHT, limb = limbs[i % 4] + side,
                          other = others[i % 4] + (i % 4 < 2 ? 0 : side);
         sinew_vec3 axis = way(source, source->pose, limb, limb + 1);
         found->limbs =
@@ -118,8 +121,9 @@ static void compare(const body *source, const body *target, findings *found) {
 
 static bool is_in_foot(const body *b, sinew_mesh_bone bone) {
     for (; bone.index != SINEW_NONE; bone.index = sinew_mesh_get_bone(b->mesh, bone).parent) {
-        if (bone.index == sinew_humanoid_bone(b->humanoid, SINEW_FOOT).index ||
-            bone.index == sinew_humanoid_bone(b->humanoid, SINEW_FOOT + SINEW_RIGHT).index)
+        if (bone.index == sinew_humanoid_bone(b->humanoid, SINEW_HUMAN_FOOT).index ||
+            bone.index ==
+                sinew_humanoid_bone(b->humanoid, SINEW_HUMAN_FOOT + SINEW_HUMAN_RIGHT).index)
             return true;
     }
     return false;
@@ -207,8 +211,9 @@ static bool play(const sinew_model *model, const char *name, const char *path) {
 /* Which bones of a spine are its chests is a matter of taste, and eyes and jaws need their names.
  */
 static bool must_agree(sinew_human_bone bone) {
-    return bone != SINEW_CHEST && bone != SINEW_UPPER_CHEST && bone != SINEW_JAW &&
-           bone != SINEW_EYE && bone != SINEW_EYE + SINEW_RIGHT;
+    return bone != SINEW_HUMAN_CHEST && bone != SINEW_HUMAN_UPPER_CHEST &&
+           bone != SINEW_HUMAN_JAW && bone != SINEW_HUMAN_EYE &&
+           bone != SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT;
 }
 
 static bool guess(const sinew_model *model, const char *name) {
@@ -217,7 +222,7 @@ static bool guess(const sinew_model *model, const char *name) {
     sinew_error_set(&error, SINEW_ERROR_MISMATCH, "%s declares no human bones", name);
     must(avatar && avatar->human_bones);
     sinew_mesh_bone guessed[SINEW_HUMAN_BONES];
-    must(!sinew_guess_human_bones(mesh, guessed, &error));
+    must(!sinew_mesh_guess_human_bones(mesh, guessed, &error));
     uint32_t declared = 0, same = 0;
     bool good = true;
     for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++) {

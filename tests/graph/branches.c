@@ -170,7 +170,7 @@ static void a_bad_answer_is_counted_and_changes_nothing(void **state) {
     sinew_montage m = start_asking((sinew_branch){.jump = "nowhere", .rate = NAN});
     step(0.1);
     expect_position(m, 0.55);
-    assert_int_equal(sinew_character_warnings(hero).bad_branches, 1);
+    assert_int_equal(sinew_character_get_warnings(hero).bad_branches, 1);
 }
 
 static void with_no_host_function_the_keys_decide(void **state) {
@@ -188,7 +188,7 @@ static void a_point_that_jumps_onto_itself_cannot_hang(void **state) {
     step(0.1);
     expect_position(m, 0);
     expect_near(info_of(m).weight, 0.4, 1e-4);
-    assert_int_equal(sinew_character_warnings(hero).cut_steps, 1);
+    assert_int_equal(sinew_character_get_warnings(hero).cut_steps, 1);
 }
 
 int main(void) {

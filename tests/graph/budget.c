@@ -11,7 +11,7 @@ static void add(uint32_t index, float significance, double cost) {
 }
 
 static sinew_activity activity(uint32_t index) {
-    return sinew_character_activity(crowd[index]);
+    return sinew_character_get_activity(crowd[index]);
 }
 
 static void the_least_significant_are_slowed_first(void **state) {
@@ -115,7 +115,7 @@ static void only_the_most_significant_that_are_slowed_and_visible_interpolate(vo
     show(crowd[18], false);
     static const uint32_t firsts[] = {2, 15, 18};
     for (uint32_t round = 0; round < COUNT(firsts); round++) {
-        set_budget(.seconds = 1, .max_rate = 2, .most_interpolated = round ? 3 : 0,
+        set_budget(.seconds = 1, .max_rate = 2, .max_interpolated = round ? 3 : 0,
                    .never_interpolate = round == 2);
         steps(6, 0.01);
         for (uint32_t i = 0; i < 20; i++) {
@@ -173,7 +173,7 @@ static void followers_take_no_part(void **state) {
     (void)state;
     add(0, 0.5f, 1);
     coat_for(crowd[0]);
-    set_budget(.seconds = 0.01, .most_interpolated = 1);
+    set_budget(.seconds = 0.01, .max_interpolated = 1);
     step(0.01);
     assert_int_equal(count_events(SINEW_EVENT_REDUCE_WORK), 1);
     assert_true(activity(0).interpolating);

@@ -86,9 +86,10 @@ static void items_are_written_read_and_removed(void **state) {
     assert_null(sinew_item_get(list, "b"));
     assert_string_equal(sinew_item_key(list), "b");
     char path[16];
-    sinew_item_path(item, path, sizeof path);
+    size_t length = sinew_item_path(item, path, sizeof path);
+    assert_int_equal(length, strlen(path));
     assert_string_equal(path, "a.b[2]");
-    sinew_item_path(item, path, 4);
+    assert_int_equal(sinew_item_path(item, path, 4), length);
     assert_int_equal(strlen(path), 3);
     sinew_builder_destroy(builder);
 }

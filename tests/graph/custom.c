@@ -72,7 +72,10 @@ static const sinew_field slide_fields[] = {
      .kind = SINEW_FIELD_INPUT,
      .offset = offsetof(slide_node, speed),
      .flags = SINEW_FIELD_BOUND},
-    SINEW_ALPHA_FIELD("alpha", offsetof(slide_node, alpha), "", 1),
+    {.name = "alpha",
+     .kind = SINEW_FIELD_ALPHA,
+     .offset = offsetof(slide_node, alpha),
+     .fallback = 1},
     {0}};
 
 /* Moves a bone along X at a speed, from 10 if it has an alpha, plus what the character's user
@@ -292,7 +295,7 @@ static void a_node_that_breaks_its_plan_shows_the_reference_pose(void **state) {
               fault);
         set("on", true);
         expect_xs(0.1, 100, 100);
-        assert_int_equal(sinew_character_warnings(hero).broken_plans, 2);
+        assert_int_equal(sinew_character_get_warnings(hero).broken_plans, 2);
         expect_text(dump(), "broke the plan");
         set("on", false);
         expect_xs(0.1, 3);
@@ -351,7 +354,7 @@ static void arguments_with_no_room_break_the_plan(void **state) {
     stage.extensions = (sinew_extensions){.node_types = types, .node_type_count = 1};
     start("params: {v: 1}, root: {type: slide, input: @x0, bone: hip, speed: v}");
     expect_xs(1, 100, 100);
-    assert_int_equal(sinew_character_warnings(hero).broken_plans, 2);
+    assert_int_equal(sinew_character_get_warnings(hero).broken_plans, 2);
     expect_text(dump(), "broke the plan");
 }
 

@@ -178,7 +178,7 @@ static void parameters_keep_their_types(void **state) {
                 "scale: [v, n, on]}}");
     expect_vec3(model_position(HIP), 3, 0, 4, 0);
     expect_ok(sinew_character_set_vector(hero, "aim", (sinew_vec3){1, 2, 3}, &last_error));
-    expect_ok(sinew_character_set_quat(hero, "turn", (sinew_quat){0, 3, 0, 3}, &last_error));
+    expect_ok(sinew_character_set_quaternion(hero, "turn", (sinew_quat){0, 3, 0, 3}, &last_error));
     expect_ok(sinew_character_set_transform(
         hero, "target", (sinew_transform){{4, 5, 6}, pitch(20), {1, 1, 1}}, &last_error));
     expect_ok(sinew_character_set_int(hero, "v", 7, &last_error));
@@ -193,7 +193,7 @@ static void parameters_keep_their_types(void **state) {
                  SINEW_ERROR_INVALID_ARGUMENT, "not finite");
     expect_error(sinew_character_set_vector(hero, "aim", (sinew_vec3){9, NAN, 9}, &last_error),
                  SINEW_ERROR_INVALID_ARGUMENT, "\"aim\"");
-    expect_error(sinew_character_set_quat(hero, "turn", (sinew_quat){0}, &last_error),
+    expect_error(sinew_character_set_quaternion(hero, "turn", (sinew_quat){0}, &last_error),
                  SINEW_ERROR_INVALID_ARGUMENT, "zeros");
     expect_error(sinew_character_set_int(hero, "n", INT32_MAX, &last_error), SINEW_ERROR_LIMIT,
                  "16777216");

@@ -13,7 +13,7 @@ static void start_with(const sinew_graph *graph, uint64_t seed, uint32_t max_eve
 }
 
 static uint32_t dropped(void) {
-    return sinew_character_warnings(hero).dropped_events;
+    return sinew_character_get_warnings(hero).dropped_events;
 }
 
 static void a_notify_below_its_weight_is_lost_and_a_window_waits(void **state) {

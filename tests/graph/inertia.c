@@ -183,7 +183,7 @@ static void a_request_goes_to_the_nearest_node_even_through_a_cache(void **state
                                       "input: {type: inertial, input: {type: cached, pose: p}}}");
     switch_after_rest();
     expect_xs(0.05, FROM_REST);
-    assert_int_equal(sinew_character_warnings(hero).inertial_cuts, 0);
+    assert_int_equal(sinew_character_get_warnings(hero).inertial_cuts, 0);
 }
 
 static void with_no_inertial_node_it_cuts_and_warns(void **state) {
@@ -191,7 +191,7 @@ static void with_no_inertial_node_it_cuts_and_warns(void **state) {
     start(PARAMS "root: " SWITCH("0.2"));
     switch_after_rest();
     expect_xs(0.05, 0, 0);
-    assert_int_equal(sinew_character_warnings(hero).inertial_cuts, 1);
+    assert_int_equal(sinew_character_get_warnings(hero).inertial_cuts, 1);
     expect_text(dump(), "no inertial node");
 }
 

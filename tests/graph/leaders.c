@@ -50,7 +50,7 @@ static void a_follower_runs_no_graph_until_it_is_let_go(void **state) {
     assert_string_equal(news(NOTIFIES), "end w reset");
     expect_notifies(0.2, "", "");
     expect_x(3);
-    assert_false(sinew_character_activity(hero).updated);
+    assert_false(sinew_character_get_activity(hero).updated);
     follow(hero, NOBODY);
     expect_x(0);
     expect_notifies(0.2, "begin w, tick w");

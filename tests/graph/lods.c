@@ -58,9 +58,9 @@ static void a_level_past_the_last_is_the_last_also_after_a_reload(void **state) 
     (void)state;
     start(LODS "root: @x1");
     set_lod(UINT32_MAX);
-    assert_int_equal(sinew_character_activity(hero).lod, 2);
+    assert_int_equal(sinew_character_get_activity(hero).lod, 2);
     reload(graph_of("lods: [{}, {without: [tail]}], root: @x1"));
-    assert_int_equal(sinew_character_activity(hero).lod, 1);
+    assert_int_equal(sinew_character_get_activity(hero).lod, 1);
     assert_string_equal(animated(), "0 1 2 3 4");
 }
 
@@ -130,11 +130,11 @@ static void the_screen_size_chooses_the_coarsest_level_that_is_above_it(void **s
     static const uint32_t lods[] = {0, 0, 1, 1, 2, 2, 3, 3};
     for (uint32_t i = 0; i < COUNT(sizes); i++) {
         expect_ok(sinew_character_set_screen_size(hero, sizes[i], &last_error));
-        assert_int_equal(sinew_character_activity(hero).lod, lods[i]);
+        assert_int_equal(sinew_character_get_activity(hero).lod, lods[i]);
     }
     expect_error(sinew_character_set_screen_size(hero, NAN, &last_error),
                  SINEW_ERROR_INVALID_ARGUMENT, "size");
-    assert_int_equal(sinew_character_activity(hero).lod, 3);
+    assert_int_equal(sinew_character_get_activity(hero).lod, 3);
 }
 
 /* A line of size 1, whose last bones reach 0.14, 0.08 and 0.04 to its tip, 0.02 beyond the last. */

@@ -217,7 +217,7 @@ static void restarting_on_every_update_takes_no_more_memory(void **state) {
     }
     assert_int_equal(open, 7);
     assert_int_equal(stage.memory.allocations, allocations);
-    assert_int_equal(sinew_character_warnings(hero).dropped_events, 0);
+    assert_int_equal(sinew_character_get_warnings(hero).dropped_events, 0);
 }
 
 static void one_activation_too_many_gives_the_oldest_weight_to_the_next(void **state) {
@@ -231,7 +231,7 @@ static void one_activation_too_many_gives_the_oldest_weight_to_the_next(void **s
         play("c", 0.2);
         step(0.05);
         expect_weights(0, 0.75, 0.25);
-        assert_int_equal(sinew_character_warnings(hero).early_drops, 1);
+        assert_int_equal(sinew_character_get_warnings(hero).early_drops, 1);
     }
 }
 

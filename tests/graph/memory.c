@@ -15,7 +15,7 @@ static void frames_orders_and_questions_allocate_nothing(void **state) {
         assert_true(isfinite(local(HAND).translation.x));
     }
     assert_int_equal(stage.memory.allocations, allocations);
-    sinew_warnings warnings = sinew_character_warnings(hero);
+    sinew_warnings warnings = sinew_character_get_warnings(hero);
     assert_int_equal(warnings.broken_plans + warnings.dropped_events + warnings.inertial_cuts, 0);
 }
 

@@ -115,7 +115,7 @@ static sinew_result make_call(troupe *t, call which, uint32_t who, uint32_t n) {
         return sinew_character_evaluate(c, NULL);
     case MORPH:
         return n % 2 ? sinew_character_override_morph(c, "smile", 3, NULL)
-                     : sinew_character_clear_morph(c, "smile", NULL);
+                     : sinew_character_clear_morph_override(c, "smile", NULL);
     case PHYSICS:
         return sinew_character_blend_physics(c, &body, 1, NULL);
     case HAND_OFF:

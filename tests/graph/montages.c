@@ -308,7 +308,7 @@ static void an_inertial_montage_cuts_and_is_smoothed_from_above(void **state) {
     expect_news(MONTAGES, 0.05, "out x10 completed, done x10 completed");
     assert_true(hip_x() > 5 && hip_x() < 10);
     expect_xs(0.2, 0);
-    assert_int_equal(sinew_character_warnings(hero).inertial_cuts, 0);
+    assert_int_equal(sinew_character_get_warnings(hero).inertial_cuts, 0);
 }
 
 static void an_inertial_montage_with_nothing_to_smooth_it_is_counted(void **state) {
@@ -316,7 +316,7 @@ static void an_inertial_montage_with_nothing_to_smooth_it_is_counted(void **stat
     start(TEN("blend_in: {duration: 0.2, inertial: true}"));
     perform("m", NULL);
     expect_xs(0.05, 10, 10);
-    assert_int_equal(sinew_character_warnings(hero).inertial_cuts, 1);
+    assert_int_equal(sinew_character_get_warnings(hero).inertial_cuts, 1);
 }
 
 static void any_clip_plays_from_code(void **state) {
@@ -379,7 +379,7 @@ static void one_play_too_many_drops_the_lightest_that_is_leaving(void **state) {
     step(0.1);
     perform("x3", NULL);
     expect_news(MONTAGES, 0, "out x2 replaced, done x2 replaced, start x3");
-    assert_int_equal(sinew_character_warnings(hero).early_drops, 1);
+    assert_int_equal(sinew_character_get_warnings(hero).early_drops, 1);
 }
 
 static void a_play_with_no_room_is_refused(void **state) {

@@ -78,15 +78,15 @@ static void an_override_shows_at_once_and_hides_the_curve_until_it_is_cleared(vo
     expect_near(curve("smile"), 2, 1e-5);
     show(hero, false);
     step(0.1);
-    expect_ok(sinew_character_clear_morph(hero, "smile", &last_error));
-    expect_ok(sinew_character_clear_morph(hero, "frown", &last_error));
+    expect_ok(sinew_character_clear_morph_override(hero, "smile", &last_error));
+    expect_ok(sinew_character_clear_morph_override(hero, "frown", &last_error));
     expect_morph(hero, SMILE, 2);
     expect_morph(hero, FROWN, 0.1);
     expect_error(sinew_character_override_morph(hero, "smle", 1, &last_error),
                  SINEW_ERROR_NOT_FOUND, "\"smile\"");
     expect_error(sinew_character_override_morph(hero, "smile", NAN, &last_error),
                  SINEW_ERROR_INVALID_ARGUMENT, "finite");
-    assert_true(sinew_character_clear_morph(hero, NULL, NULL));
+    assert_true(sinew_character_clear_morph_override(hero, NULL, NULL));
 }
 
 static void an_override_is_not_interpolated_or_copied_into_snapshots(void **state) {
@@ -100,7 +100,7 @@ static void an_override_is_not_interpolated_or_copied_into_snapshots(void **stat
         expect_morph(hero, SMILE, 1);
     }
     expect_ok(sinew_character_snapshot(hero, "held", NULL, &last_error));
-    expect_ok(sinew_character_clear_morph(hero, "smile", &last_error));
+    expect_ok(sinew_character_clear_morph_override(hero, "smile", &last_error));
     set("on", 1);
     steps(12, 0.1);
     expect_morph(hero, SMILE, 0);

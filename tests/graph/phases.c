@@ -366,7 +366,7 @@ static void every_call_refuses_a_stale_or_zero_handle(void **state) {
                                         sinew_character_enable_post_process(c, true, NULL),
                                         sinew_character_set_skin_buffer(c, matrices, NULL),
                                         sinew_character_override_morph(c, "smile", 1, NULL),
-                                        sinew_character_clear_morph(c, "smile", NULL),
+                                        sinew_character_clear_morph_override(c, "smile", NULL),
                                         sinew_character_evaluate_bones(c, NULL, matrices, NULL),
                                         sinew_character_evaluate(c, NULL),
                                         sinew_character_blend_physics(c, NULL, 0, NULL),
@@ -376,7 +376,7 @@ static void every_call_refuses_a_stale_or_zero_handle(void **state) {
         assert_null(packet);
         assert_null(sinew_character_bones(c));
         assert_int_equal(sinew_character_revision(c), 0);
-        assert_int_equal(sinew_character_activity(c).rate, 0);
+        assert_int_equal(sinew_character_get_activity(c).rate, 0);
         assert_int_equal(sinew_character_get_pacing(c).rate, 0);
         expect_vec3(sinew_character_bounds(c).max, 0, 0, 0, 0);
     }

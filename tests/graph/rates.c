@@ -2,7 +2,7 @@
 #include "figure.h"
 
 static bool ran(sinew_character character) {
-    return sinew_character_activity(character).updated;
+    return sinew_character_get_activity(character).updated;
 }
 
 static void a_crowd_takes_turns_after_its_first_frame(void **state) {
@@ -80,10 +80,10 @@ static void the_rate_comes_from_hiding_or_the_pacing_or_the_level(void **state) 
     expect_xs(0.01, 0.1, 0.1, 0.3, 0.3, 0.5, 0.5);
     pace(hero, .rate = 3, .hidden_rate = 5);
     expect_xs(0.01, 0.7, 0.7, 0.7, 1);
-    assert_int_equal(sinew_character_activity(hero).rate, 3);
+    assert_int_equal(sinew_character_get_activity(hero).rate, 3);
     show(hero, false);
     expect_xs(0.01, 1.1, 1.1, 1.1, 1.1, 1.1, 1.6);
-    assert_int_equal(sinew_character_activity(hero).rate, 5);
+    assert_int_equal(sinew_character_get_activity(hero).rate, 5);
 }
 
 static void a_turn_can_be_set_and_a_refresh_takes_none(void **state) {
@@ -113,7 +113,7 @@ static void interpolation_reaches_each_pose_as_the_next_is_due(void **state) {
         expect_morph(hero, SMILE, x);
         expect_near(curve("smile"), x, 1e-4);
         expect_near(local(TAIL).translation.x, x, 1e-4);
-        assert_true(sinew_character_activity(hero).interpolating);
+        assert_true(sinew_character_get_activity(hero).interpolating);
         set("v", 2);
     }
     expect_xs(0.01, 3.5, 3, 2.5, 2, 2);
@@ -223,7 +223,7 @@ static void throttling_only_evaluation_keeps_events_and_motion_on_time(void **st
     pace(hero, .rate = 4, .evaluation_only = true);
     expect_strides(0.1, 0.1, 0.1);
     assert_string_equal(news(NOTIFIES), "n");
-    assert_true(ran(hero) && !sinew_character_activity(hero).evaluated);
+    assert_true(ran(hero) && !sinew_character_get_activity(hero).evaluated);
     expect_xs(0.1, 50.5, 50.5, 52.5);
 }
 

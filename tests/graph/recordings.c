@@ -186,7 +186,7 @@ static void the_rates_that_a_budget_chose_replay_without_it(void **state) {
     expect_ok(sinew_world_set_budget(stage.world, &(sinew_budget){.seconds = 1}, &last_error));
     expect_ok(sinew_character_report_cost(hero, 2.9, &last_error));
     run_duel(0, 20, first);
-    assert_int_equal(sinew_character_activity(hero).rate, 3);
+    assert_int_equal(sinew_character_get_activity(hero).rate, 3);
     expect_ok(sinew_world_set_budget(stage.world, NULL, &last_error));
     run_duel(20, 30, first + 20);
     expect_duel_replays(30);

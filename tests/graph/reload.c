@@ -277,7 +277,7 @@ static void any_orders_and_reloads_keep_the_plan_sound_and_end_every_fade(void *
         expect_ok(sinew_plan_check(stage.mesh, ops, count, &last_error));
         expect_near(model_position(HAND).x, 0, 1000);
     }
-    sinew_warnings warnings = sinew_character_warnings(hero);
+    sinew_warnings warnings = sinew_character_get_warnings(hero);
     assert_int_equal(warnings.broken_plans + warnings.dropped_events, 0);
     sinew_character_destroy(hero);
     assert_int_equal(open_fades, 0);

@@ -55,7 +55,7 @@ static void bytes_read_from_any_address_are_written_back_the_same(void **state) 
     start_duel();
     sinew_world *world = world_with_assets();
     sinew_save *save = new_save();
-    for (uint32_t flags = 0; flags <= SINEW_WITHOUT_POSES; flags++) {
+    for (uint32_t flags = 0; flags <= SINEW_SAVE_WITHOUT_POSES; flags++) {
         const sinew_save *original = save_hero(flags);
         write_bytes(original, &before);
         expect_ok(sinew_save_write(original, file.bytes + 1, before.size, &last_error));
@@ -185,11 +185,11 @@ static void rolling_back_allocates_nothing(void **state) {
     long allocations = stage.memory.allocations;
     for (uint32_t tick = 0; tick < 2 * SAVED; tick++) {
         expect_ok(
-            sinew_character_save(hero, save, tick % 2 ? SINEW_WITHOUT_POSES : 0, &last_error));
+            sinew_character_save(hero, save, tick % 2 ? SINEW_SAVE_WITHOUT_POSES : 0, &last_error));
         run_ticks(tick, tick + 2, NULL);
         write_bytes(save, &file);
         expect_ok(read_file(copy, stage.world));
-        restore(copy, tick % 3 ? 0 : SINEW_RECONCILE);
+        restore(copy, tick % 3 ? 0 : SINEW_RESTORE_RECONCILE);
         run_ticks(tick, tick + 1, NULL);
     }
     assert_int_equal(stage.memory.allocations, allocations);

@@ -13,7 +13,7 @@ static uint64_t hash_after(uint32_t ticks, uint32_t lod, bool visible, sinew_pac
 static void a_save_has_the_hash_that_its_character_had(void **state) {
     (void)state;
     uint64_t hash = hash_after(100, 0, true, (sinew_pacing){0});
-    const sinew_save *saves[] = {save_hero(0), save_hero(SINEW_WITHOUT_POSES)};
+    const sinew_save *saves[] = {save_hero(0), save_hero(SINEW_SAVE_WITHOUT_POSES)};
     for (int i = 0; i < 2; i++) {
         step(TICK);
         assert_int_not_equal(sinew_character_hash(hero), hash);
@@ -75,7 +75,7 @@ static void start_from_base(void) {
 /* Between the base and the hero, which then goes back to the base. */
 static const char *diff(void) {
     static char text[2048];
-    const sinew_save *now = save_hero(SINEW_WITHOUT_POSES);
+    const sinew_save *now = save_hero(SINEW_SAVE_WITHOUT_POSES);
     size_t length = sinew_save_diff(base, now, text, sizeof text);
     assert_int_equal(length, strlen(text));
     assert_int_equal(length == 0, sinew_save_hash(base) == sinew_save_hash(now));

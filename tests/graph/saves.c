@@ -86,7 +86,7 @@ static void inertia_goes_on_from_any_tick(void **state) {
 
 static void without_poses_it_is_smaller_and_all_else_is_exact(void **state) {
     (void)state;
-    const sinew_save *save = save_in_mid_duel(SINEW_WITHOUT_POSES);
+    const sinew_save *save = save_in_mid_duel(SINEW_SAVE_WITHOUT_POSES);
     hero = character_of(sinew_character_graph(hero));
     restore(save, 0);
     const sinew_save *whole = save_hero(0);
@@ -102,7 +102,7 @@ static void without_poses_the_next_evaluation_shows_the_saved_time(void **state)
     (void)state;
     start("root: @fast");
     expect_xs(0.25, 2.5);
-    const sinew_save *save = save_hero(SINEW_WITHOUT_POSES);
+    const sinew_save *save = save_hero(SINEW_SAVE_WITHOUT_POSES);
     expect_xs(0.25, 5);
     restore(save, 0);
     expect_ok(sinew_world_evaluate(stage.world, &last_error));
@@ -116,7 +116,7 @@ static void orders_and_motion_that_wait_are_saved(void **state) {
     step(0.25);
     trigger("hit");
     perform("slash", NULL);
-    const sinew_save *save = save_hero(SINEW_WITHOUT_POSES);
+    const sinew_save *save = save_hero(SINEW_SAVE_WITHOUT_POSES);
     sinew_character_destroy(hero);
     start("%s", duel);
     restore(save, 0);
@@ -146,7 +146,7 @@ static void a_snapshot_after_a_restore_has_the_pose_of_the_last_update(void **st
 
 static void a_run_between_evaluations_is_shown_by_the_next_one(void **state) {
     (void)state;
-    for (uint32_t flags = 0; flags <= SINEW_WITHOUT_POSES; flags++) {
+    for (uint32_t flags = 0; flags <= SINEW_SAVE_WITHOUT_POSES; flags++) {
         start("root: @ramp");
         expect_ok(sinew_character_set_pacing(hero, &(sinew_pacing){.rate = 4}, &last_error));
         expect_ok(sinew_character_set_turn(hero, 0, &last_error));
@@ -172,18 +172,18 @@ static void a_restore_can_keep_the_characters_own_detail(void **state) {
     expect_ok(sinew_character_set_pacing(hero, &(sinew_pacing){.when_hidden = SINEW_HIDDEN_UPDATE},
                                          &last_error));
     step(0.25);
-    const sinew_save *save = save_hero(SINEW_WITHOUT_POSES);
+    const sinew_save *save = save_hero(SINEW_SAVE_WITHOUT_POSES);
     start("root: @ramp");
     expect_ok(sinew_character_set_lod(hero, 1, &last_error));
-    restore(save, SINEW_KEEP_DETAIL);
+    restore(save, SINEW_RESTORE_KEEP_DETAIL);
     step(0.25);
-    sinew_activity kept = sinew_character_activity(hero);
+    sinew_activity kept = sinew_character_get_activity(hero);
     assert_true(kept.visible && kept.evaluated && kept.lod == 1);
     sinew_player_info player;
     expect_ok(sinew_character_get_player(hero, NULL, &player, &last_error));
     expect_near(player.time, 0.5, 1e-9);
     restore(save, 0);
-    assert_false(sinew_character_activity(hero).visible);
+    assert_false(sinew_character_get_activity(hero).visible);
 }
 
 static void followers_show_a_restored_or_reset_leader_at_once(void **state) {
@@ -251,10 +251,10 @@ static void reconciling_ends_and_begins_the_windows_that_differ(void **state) {
     const sinew_save *save = move_between_windows();
     stage.handler = count;
     handled = 0;
-    restore(save, SINEW_RECONCILE);
+    restore(save, SINEW_RESTORE_RECONCILE);
     assert_string_equal(news(EVERYTHING), "end b reset, begin a");
     assert_int_equal(handled, 2);
-    restore(save, SINEW_RECONCILE);
+    restore(save, SINEW_RESTORE_RECONCILE);
     expect_events("");
 }
 
@@ -264,7 +264,7 @@ static void reconciling_works_across_graphs(void **state) {
     start("clips: {x1: {notifies: [{name: c, time: 0, duration: 1}]}}, root: @x1");
     step(0.1);
     events();
-    restore(save, SINEW_RECONCILE);
+    restore(save, SINEW_RESTORE_RECONCILE);
     assert_string_equal(news(EVERYTHING), "end c reset, begin both, begin a");
 }
 
@@ -283,7 +283,7 @@ static void events_have_distinct_keys_that_repeat_with_their_frames(void **state
     (void)state;
     uint64_t keys[2][64];
     start_duel(SAVED);
-    const sinew_save *save = save_hero(SINEW_WITHOUT_POSES);
+    const sinew_save *save = save_hero(SINEW_SAVE_WITHOUT_POSES);
     uint32_t found = collect_keys(keys[0], 64);
     assert_in_range(found, 10, 63);
     for (uint32_t i = 0; i < found * found; i++)
@@ -391,10 +391,11 @@ static void misuse_is_refused(void **state) {
     expect_error(sinew_character_restore(hero, save, 0, error), invalid, "empty");
     expect_error(sinew_character_restore(hero, NULL, 0, error), invalid, "save");
     expect_error(sinew_character_save(hero, NULL, 0, error), invalid, "save");
-    expect_error(sinew_character_save(hero, save, SINEW_RECONCILE, error), invalid, "flag");
+    expect_error(sinew_character_save(hero, save, SINEW_RESTORE_RECONCILE, error), invalid, "flag");
     assert_int_equal(sinew_save_size(save) + sinew_save_hash(save), 0);
     expect_ok(sinew_character_save(hero, save, 0, error));
-    expect_error(sinew_character_restore(hero, save, SINEW_WITHOUT_POSES, error), invalid, "flag");
+    expect_error(sinew_character_restore(hero, save, SINEW_SAVE_WITHOUT_POSES, error), invalid,
+                 "flag");
     sinew_character_destroy(hero);
     assert_int_not_equal(sinew_character_save(hero, save, 0, error), SINEW_OK);
     assert_int_not_equal(sinew_character_restore(hero, save, 0, error), SINEW_OK);

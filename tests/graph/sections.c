@@ -23,7 +23,7 @@ static void segments_play_their_ranges_at_their_rates(void **state) {
     start_montage(
         NO_FADES
         ", segments: [{clip: fast, start: 0.2, end: 0.6, repeat: 2}, {clip: fast, rate: -2}, x3]");
-    expect_near(info_of(perform("m", NULL)).length, 0.8 + 0.5 + 1, 1e-6);
+    expect_near(info_of(perform("m", NULL)).duration, 0.8 + 0.5 + 1, 1e-6);
     expect_xs(0.2, 4, 2, 4, 10, 6, 2, 3);
 }
 
@@ -193,9 +193,9 @@ static void too_many_section_changes_cut_the_step_short(void **state) {
     sinew_montage m = perform("m", NULL);
     step(10.245);
     expect_position(m, 0.005);
-    assert_int_equal(sinew_character_warnings(hero).cut_steps, 0);
+    assert_int_equal(sinew_character_get_warnings(hero).cut_steps, 0);
     step(1e6);
-    assert_int_equal(sinew_character_warnings(hero).cut_steps, 1);
+    assert_int_equal(sinew_character_get_warnings(hero).cut_steps, 1);
     assert_in_range(count_events(SINEW_EVENT_MONTAGE_SECTION), 1, 32);
     assert_string_equal(info_of(m).section, "a");
 }

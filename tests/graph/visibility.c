@@ -18,8 +18,8 @@ static sinew_montage start_busy(sinew_when_hidden option) {
 }
 
 static void expect_activity(bool updated, bool evaluated) {
-    assert_int_equal(sinew_character_activity(hero).updated, updated);
-    assert_int_equal(sinew_character_activity(hero).evaluated, evaluated);
+    assert_int_equal(sinew_character_get_activity(hero).updated, updated);
+    assert_int_equal(sinew_character_get_activity(hero).evaluated, evaluated);
 }
 
 /* The montage is at 0.3 with weight 0.3, over a hip that rests at 100. */
@@ -32,7 +32,7 @@ static void by_default_everything_goes_on(void **state) {
     assert_int_equal(count_events(SINEW_EVENT_NOTIFY), 2);
     expect_x(SHOWN_AT(0.3));
     expect_activity(true, true);
-    assert_false(sinew_character_activity(hero).visible);
+    assert_false(sinew_character_get_activity(hero).visible);
 }
 
 static void updating_alone_keeps_the_last_pose(void **state) {
@@ -177,7 +177,7 @@ static void a_character_that_starts_hidden_has_a_pose_and_can_be_reset_and_reloa
     expect_ok(sinew_character_reset(hero, &last_error));
     reload(graph_of("root: {type: clip, clip: fast, rate: 2}"));
     expect_xs(0.1, 0, 0);
-    assert_false(sinew_character_activity(hero).visible);
+    assert_false(sinew_character_get_activity(hero).visible);
     show(hero, true);
     expect_xs(0.1, 2, 4);
 }

@@ -116,9 +116,9 @@ static void a_vrma_from_any_rig_plays_on_another(void **state) {
             sinew_pose *want = moment_of(model, 0, key / 30.0).pose,
                        *got = moment_of(played, 0, key / 30.0).pose;
             expect_same_stance(&r, want, &avatar, got, 1e-3);
-            sinew_vec3 hips = place_of(&r, want, SINEW_HIPS);
+            sinew_vec3 hips = place_of(&r, want, SINEW_HUMAN_HIPS);
             double scale = i == 2 ? 0.005 : 0.5;
-            expect_vec3(place_of(&avatar, got, SINEW_HIPS), hips.x * scale, hips.y * scale,
+            expect_vec3(place_of(&avatar, got, SINEW_HUMAN_HIPS), hips.x * scale, hips.y * scale,
                         hips.z * scale, 1e-4);
         }
     }
@@ -144,8 +144,8 @@ static void a_vrma_keeps_the_face_and_the_gaze(void **state) {
     (void)state;
     rig r = rig_of(&schemes[VRM], (style){.face = true, .odd_axes = true});
     sinew_pose *pose = pose_of(r.mesh);
-    turn_bone(&r, pose, SINEW_EYE, y_axis, 20);
-    sinew_quat eye = sinew_pose_get_local(pose, r.bones[SINEW_EYE]).rotation;
+    turn_bone(&r, pose, SINEW_HUMAN_EYE, y_axis, 20);
+    sinew_quat eye = sinew_pose_get_local(pose, r.bones[SINEW_HUMAN_EYE]).rotation;
     sinew_track tracks[] = {
         {"smile", SINEW_CHANNEL_CURVE, .key_count = 2, .frame_time = 1,
          .values = (float[]){0, 0.8f}},

@@ -10,7 +10,7 @@ static const char *name_or_none(const rig *r, sinew_mesh_bone bone) {
 static void expect_guessed(const scheme *names, style how) {
     rig r = rig_of(names, how);
     sinew_mesh_bone bones[SINEW_HUMAN_BONES];
-    sinew_result result = sinew_guess_human_bones(r.mesh, bones, &last_error);
+    sinew_result result = sinew_mesh_guess_human_bones(r.mesh, bones, &last_error);
     int wrong = 0;
     for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++) {
         if (bones[i].index == r.bones[i].index) continue;
@@ -69,11 +69,11 @@ static void the_last_of_three_unnamed_fingers_is_the_little_one(void **state) {
     sinew_mesh_bone found[SINEW_HUMAN_BONES];
     expect_ok(sinew_mesh_create(&(sinew_mesh_desc){.bones = bones, .bone_count = count}, &mesh,
                                 &last_error));
-    expect_ok(sinew_guess_human_bones(mesh, found, &last_error));
+    expect_ok(sinew_mesh_guess_human_bones(mesh, found, &last_error));
     sinew_mesh_release(mesh);
-    assert_int_equal(found[SINEW_MIDDLE].index, r.bones[SINEW_MIDDLE].index);
-    assert_int_equal(found[SINEW_RING].index, SINEW_NONE);
-    assert_int_equal(found[SINEW_LITTLE].index, r.bones[SINEW_RING].index);
+    assert_int_equal(found[SINEW_HUMAN_MIDDLE].index, r.bones[SINEW_HUMAN_MIDDLE].index);
+    assert_int_equal(found[SINEW_HUMAN_RING].index, SINEW_NONE);
+    assert_int_equal(found[SINEW_HUMAN_LITTLE].index, r.bones[SINEW_HUMAN_RING].index);
 }
 
 static void what_is_missing_is_listed(void **state) {
@@ -83,10 +83,10 @@ static void what_is_missing_is_listed(void **state) {
         replaced(armless.bones, "UpperArm.%,Spine,UpperArm;LowerArm.%,,LowerArm;Hand.%,,Hand;", "");
     rig r = rig_of(&armless, (style){0});
     sinew_mesh_bone bones[SINEW_HUMAN_BONES];
-    expect_error(sinew_guess_human_bones(r.mesh, bones, &last_error), SINEW_ERROR_MISMATCH,
+    expect_error(sinew_mesh_guess_human_bones(r.mesh, bones, &last_error), SINEW_ERROR_MISMATCH,
                  "no bone was found for leftUpperArm, leftLowerArm, leftHand, rightUpperArm, "
                  "rightLowerArm, rightHand");
-    assert_int_equal(bones[SINEW_FOOT].index, r.bones[SINEW_FOOT].index);
+    assert_int_equal(bones[SINEW_HUMAN_FOOT].index, r.bones[SINEW_HUMAN_FOOT].index);
 }
 
 static void an_animal_with_a_persons_names_is_refused(void **state) {
@@ -94,7 +94,8 @@ static void an_animal_with_a_persons_names_is_refused(void **state) {
     rig r = rig_of(&schemes[LEAST], (style){0});
     sinew_bone bones[15];
     for (int32_t i = 0; i < 15; i++) bones[i] = sinew_mesh_get_bone(r.mesh, (sinew_mesh_bone){i});
-    bones[r.bones[SINEW_SPINE].index].reference.rotation = sinew_quat_from_axis_angle(x_axis, 1.5);
+    bones[r.bones[SINEW_HUMAN_SPINE].index].reference.rotation =
+        sinew_quat_from_axis_angle(x_axis, 1.5);
     sinew_mesh *mesh;
     sinew_humanoid *h;
     expect_ok(sinew_mesh_create(&(sinew_mesh_desc){.bones = bones, .bone_count = 15}, &mesh,

@@ -40,17 +40,17 @@ static void listed_bones_override_the_guess(void **state) {
     const sinew_model *model = mapped(
         dancing(&r, 2),
         "{'bones': {'Neck': 'Neck1', 'leftToes': null, // A comment.\n 'chest': 'Spine1',}}");
-    assert_string_equal(human(model, SINEW_NECK), "Neck1");
-    assert_string_equal(human(model, SINEW_TOES), "none");
-    assert_string_equal(human(model, SINEW_CHEST), "Spine1");
-    assert_string_equal(human(model, SINEW_UPPER_CHEST), "none");
-    assert_string_equal(human(model, SINEW_TOES + SINEW_RIGHT), "RightToeBase");
+    assert_string_equal(human(model, SINEW_HUMAN_NECK), "Neck1");
+    assert_string_equal(human(model, SINEW_HUMAN_TOES), "none");
+    assert_string_equal(human(model, SINEW_HUMAN_CHEST), "Spine1");
+    assert_string_equal(human(model, SINEW_HUMAN_UPPER_CHEST), "none");
+    assert_string_equal(human(model, SINEW_HUMAN_TOES + SINEW_HUMAN_RIGHT), "RightToeBase");
     assert_int_equal(sinew_model_clip_count(model), 1);
     assert_false(sinew_mesh_avatar(sinew_model_mesh(model))->t_pose);
 
     model = load(pack_of(mapped(model, "{'bones': {'leftToes': 'LeftToeBase'}, 't_pose': true}")));
-    assert_string_equal(human(model, SINEW_NECK), "Neck1");
-    assert_string_equal(human(model, SINEW_TOES), "LeftToeBase");
+    assert_string_equal(human(model, SINEW_HUMAN_NECK), "Neck1");
+    assert_string_equal(human(model, SINEW_HUMAN_TOES), "LeftToeBase");
     assert_true(sinew_mesh_avatar(sinew_model_mesh(model))->t_pose);
 }
 
@@ -185,7 +185,7 @@ static void the_load_option_maps_the_file_that_is_read(void **state) {
     rig a = crossed(), b = rig_of(&schemes[MIXAMO], (style){0});
     const char *path = write_file("crossed.glb", export_of(dancing(&a, 4)));
     options.mapping = write_file("crossed.json", json(CROSSED_MAP));
-    assert_string_equal(human(load_path(path), SINEW_HAND), "Hand.R");
+    assert_string_equal(human(load_path(path), SINEW_HUMAN_HAND), "Hand.R");
     sinew_model *model;
     expect_ok(sinew_load_clips(b.model, path, &options, &model, &last_error));
     expect_dance(&a, &b, b.mesh, sinew_model_clip(keep(model), 0));
@@ -247,7 +247,7 @@ static void a_graph_maps_its_model_and_retargets_its_clips(void **state) {
         sinew_graph_release(graph);
         expect_ok(sinew_load_graph(write_file("all.sinew", pack_of(keep(packed))), NULL, &graph,
                                    &last_error));
-        assert_string_equal(human(sinew_graph_model(graph), SINEW_HAND), "Hand.R");
+        assert_string_equal(human(sinew_graph_model(graph), SINEW_HUMAN_HAND), "Hand.R");
         sinew_graph_release(graph);
     }
     expect_error(try_graph(replaced(text, "sub/crossed.json", "no.json"), &graph),

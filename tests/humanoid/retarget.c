@@ -55,13 +55,14 @@ static void an_a_pose_is_raised_to_a_t_pose_with_the_palms_down(void **state) {
     rig t = rig_of(&schemes[VRM], (style){.declared = true});
     rig a = rig_of(&schemes[UNREAL], (style){.arm_drop = 45, .odd_axes = true});
     sinew_pose *pose = moved(&t, pose_of(t.mesh), &a, SINEW_HIPS_AUTO);
-    expect_vec3(place_of(&a, pose, SINEW_HAND), 0.75, 1.5, 0, 1e-4);
-    expect_vec3(place_of(&a, pose, SINEW_INDEX + 2), 0.9, 1.5, 0.02, 1e-4);
-    expect_vec3(place_of(&a, pose, SINEW_LITTLE + SINEW_RIGHT), -0.84, 1.5, -0.04, 1e-4);
+    expect_vec3(place_of(&a, pose, SINEW_HUMAN_HAND), 0.75, 1.5, 0, 1e-4);
+    expect_vec3(place_of(&a, pose, SINEW_HUMAN_INDEX + 2), 0.9, 1.5, 0.02, 1e-4);
+    expect_vec3(place_of(&a, pose, SINEW_HUMAN_LITTLE + SINEW_HUMAN_RIGHT), -0.84, 1.5, -0.04,
+                1e-4);
 
     pose = moved(&a, pose_of(a.mesh), &t, SINEW_HIPS_AUTO);
-    expect_vec3(place_of(&t, pose, SINEW_HAND), 0.2 + 0.55 * sqrt(0.5), 1.5 - 0.55 * sqrt(0.5), 0,
-                1e-4);
+    expect_vec3(place_of(&t, pose, SINEW_HUMAN_HAND), 0.2 + 0.55 * sqrt(0.5),
+                1.5 - 0.55 * sqrt(0.5), 0, 1e-4);
 }
 
 static void fingers_follow_between_schemes(void **state) {
@@ -71,7 +72,8 @@ static void fingers_follow_between_schemes(void **state) {
     sinew_pose *pose = pose_of(a.mesh);
     contort(&a, pose, 3);
     sinew_pose *there = moved(&a, pose, &b, SINEW_HIPS_AUTO);
-    for (sinew_human_bone i = SINEW_THUMB; i <= SINEW_LITTLE + 1; i += (i - SINEW_THUMB) % 3 + 1) {
+    for (sinew_human_bone i = SINEW_HUMAN_THUMB; i <= SINEW_HUMAN_LITTLE + 1;
+         i += (i - SINEW_HUMAN_THUMB) % 3 + 1) {
         sinew_vec3 want = direction_of(&a, pose, i, i + 1);
         expect_vec3(direction_of(&b, there, i, i + 1), want.x, want.y, want.z, 1e-3);
     }
@@ -81,12 +83,13 @@ static void a_missing_bone_passes_its_turn_on(void **state) {
     (void)state;
     rig full = rig_of(&schemes[VRM], (style){0}), least = rig_of(&schemes[LEAST], (style){0});
     sinew_pose *pose = pose_of(full.mesh);
-    turn_bone(&full, pose, SINEW_CHEST, y_axis, 30);
-    turn_bone(&full, pose, SINEW_UPPER_CHEST, y_axis, 60);
+    turn_bone(&full, pose, SINEW_HUMAN_CHEST, y_axis, 30);
+    turn_bone(&full, pose, SINEW_HUMAN_UPPER_CHEST, y_axis, 60);
     sinew_pose *there = moved(&full, pose, &least, SINEW_HIPS_AUTO);
-    expect_vec3(carried(&least, there, SINEW_SPINE, z_axis), 0, 0, 1, 1e-5);
-    expect_vec3(carried(&least, there, SINEW_HEAD, z_axis), 1, 0, 0, 1e-5);
-    expect_vec3(direction_of(&least, there, SINEW_UPPER_ARM, SINEW_HAND), 0, 0, -1, 1e-5);
+    expect_vec3(carried(&least, there, SINEW_HUMAN_SPINE, z_axis), 0, 0, 1, 1e-5);
+    expect_vec3(carried(&least, there, SINEW_HUMAN_HEAD, z_axis), 1, 0, 0, 1e-5);
+    expect_vec3(direction_of(&least, there, SINEW_HUMAN_UPPER_ARM, SINEW_HUMAN_HAND), 0, 0, -1,
+                1e-5);
 }
 
 static void bones_that_hang_elsewhere_stay_attached(void **state) {
@@ -98,8 +101,8 @@ static void bones_that_hang_elsewhere_stay_attached(void **state) {
     for (uint32_t i = 0; i < COUNT(loose); i++) {
         rig b = rig_of(&schemes[loose[i]], (style){.odd_axes = true});
         sinew_pose *there = moved(&a, pose, &b, SINEW_HIPS_SENT);
-        sinew_vec3 want = place_of(&a, pose, SINEW_FOOT);
-        expect_vec3(place_of(&b, there, SINEW_FOOT), want.x, want.y, want.z, 1e-4);
+        sinew_vec3 want = place_of(&a, pose, SINEW_HUMAN_FOOT);
+        expect_vec3(place_of(&b, there, SINEW_HUMAN_FOOT), want.x, want.y, want.z, 1e-4);
     }
 }
 
@@ -114,19 +117,19 @@ static void the_hips_scale_by_the_rest_heights_however_often(void **state) {
     put_hips(&tall, pose, (sinew_vec3){0, 0.9f, 2});
     for (uint32_t i = 0; i <= 100; i++) {
         expect_ok(sinew_retarget_pose(retargeter, pose, there, &last_error));
-        expect_vec3(place_of(&small, there, SINEW_HIPS), 0, 0.45, 1, 1e-6);
+        expect_vec3(place_of(&small, there, SINEW_HUMAN_HIPS), 0, 0.45, 1, 1e-6);
         contort(&tall, other, i);
         expect_ok(sinew_retarget_pose(retargeter, other, there, &last_error));
     }
     sinew_retargeter_destroy(retargeter);
-    expect_vec3(place_of(&small, moved(&tall, pose, &small, SINEW_HIPS_SENT), SINEW_HIPS), 0, 0.9,
-                2, 1e-6);
-    expect_vec3(place_of(&small, moved(&tall, pose, &small, SINEW_HIPS_REST), SINEW_HIPS), 0, 0.5,
-                0, 1e-6);
+    expect_vec3(place_of(&small, moved(&tall, pose, &small, SINEW_HIPS_SENT), SINEW_HUMAN_HIPS), 0,
+                0.9, 2, 1e-6);
+    expect_vec3(place_of(&small, moved(&tall, pose, &small, SINEW_HIPS_REST), SINEW_HUMAN_HIPS), 0,
+                0.5, 0, 1e-6);
 
     rig plain = rig_of(&schemes[CMU], (style){.size = 0.5});
-    expect_vec3(place_of(&plain, moved(&tall, pose, &plain, SINEW_HIPS_AUTO), SINEW_HIPS), 0, 0.45,
-                1, 1e-6);
+    expect_vec3(place_of(&plain, moved(&tall, pose, &plain, SINEW_HIPS_AUTO), SINEW_HUMAN_HIPS), 0,
+                0.45, 1, 1e-6);
 }
 
 /* The source's toes reach 0.15 ahead of the ankle and the shoe 0.3, both 0.1 below it. */
@@ -135,10 +138,10 @@ static void a_long_shoe_on_tiptoe_lifts_the_hips(void **state) {
     rig bare = rig_of(&schemes[CMU], (style){0}),
         shod = rig_of(&schemes[VRM], (style){.shoes = true});
     sinew_pose *pose = pose_of(bare.mesh);
-    turn_bone(&bare, pose, SINEW_FOOT, x_axis, 30);
+    turn_bone(&bare, pose, SINEW_HUMAN_FOOT, x_axis, 30);
     double ankle = 0.1 * sqrt(0.75);
     put_hips(&bare, pose, (sinew_vec3){0, (float)(0.9 + ankle + 0.15 / 2), 0});
-    expect_near(place_of(&shod, moved(&bare, pose, &shod, SINEW_HIPS_AUTO), SINEW_HIPS).y,
+    expect_near(place_of(&shod, moved(&bare, pose, &shod, SINEW_HIPS_AUTO), SINEW_HUMAN_HIPS).y,
                 0.9 + ankle + 0.3 / 2, 1e-5);
 }
 
@@ -168,9 +171,9 @@ static void the_ground_is_found_in_capture_that_floats_or_sinks(void **state) {
         expect_near(sinew_clip_duration(result), 1.4, 1e-6);
         sinew_pose *pose = pose_of(b.mesh);
         expect_ok(sinew_pose_sample(pose, result, 0.5, &last_error));
-        expect_near(place_of(&b, pose, SINEW_HIPS).y, 2, 1e-5);
+        expect_near(place_of(&b, pose, SINEW_HUMAN_HIPS).y, 2, 1e-5);
         expect_ok(sinew_pose_sample(pose, result, 1.2, &last_error));
-        expect_near(place_of(&b, pose, SINEW_HIPS).y, 2.6, 1e-5);
+        expect_near(place_of(&b, pose, SINEW_HUMAN_HIPS).y, 2.6, 1e-5);
         sinew_retargeter_destroy(retargeter);
         sinew_clip_release(clip);
         sinew_clip_release(result);
@@ -185,12 +188,12 @@ static void a_capture_is_the_same_from_any_rig_and_writes_back(void **state) {
         sinew_humanoid *h;
         expect_ok(sinew_humanoid_create(r.mesh, NULL, &h, &last_error));
         sinew_pose *pose = pose_of(r.mesh), *back = pose_of(r.mesh);
-        turn_bone(&r, pose, SINEW_UPPER_ARM, z_axis, styles[i].arm_drop - 60);
-        turn_bone(&r, pose, SINEW_LOWER_LEG, x_axis, 90);
+        turn_bone(&r, pose, SINEW_HUMAN_UPPER_ARM, z_axis, styles[i].arm_drop - 60);
+        turn_bone(&r, pose, SINEW_HUMAN_LOWER_LEG, x_axis, 90);
         expect_ok(sinew_humanoid_read(h, pose, NULL, capture, &last_error));
-        expect_quat(capture->rotations[SINEW_UPPER_ARM], 0, 0, -0.5, sqrt(0.75), 1e-4);
-        expect_quat(capture->rotations[SINEW_LOWER_LEG], sqrt(0.5), 0, 0, sqrt(0.5), 1e-4);
-        expect_quat(capture->rotations[SINEW_HAND], 0, 0, 0, 1, 1e-4);
+        expect_quat(capture->rotations[SINEW_HUMAN_UPPER_ARM], 0, 0, -0.5, sqrt(0.75), 1e-4);
+        expect_quat(capture->rotations[SINEW_HUMAN_LOWER_LEG], sqrt(0.5), 0, 0, sqrt(0.5), 1e-4);
+        expect_quat(capture->rotations[SINEW_HUMAN_HAND], 0, 0, 0, 1, 1e-4);
 
         contort(&r, pose, i);
         for (int raw = 0; raw < 2; raw++) {

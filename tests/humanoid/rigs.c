@@ -121,7 +121,7 @@ static void add_bone(draft *d, const char *name, const char *parent, const char 
     } else {
         bone->parent = find(d, spelt(d, parent, side, finger));
         if (bone->parent == SINEW_NONE)
-            bone->parent = d->rig->bones[SINEW_HAND + side * SINEW_RIGHT].index;
+            bone->parent = d->rig->bones[SINEW_HUMAN_HAND + side * SINEW_HUMAN_RIGHT].index;
         sinew_quat back = sinew_quat_conjugate(d->model[bone->parent].rotation);
         bone->reference.rotation = sinew_quat_multiply(back, own->rotation);
         bone->reference.translation = times(
@@ -130,9 +130,9 @@ static void add_bone(draft *d, const char *name, const char *parent, const char 
     }
     if (*place == '~') return;
     int32_t human = *place >= 'a'     ? sinew_find_human_bone(place)
-                    : place[1] <= '9' ? SINEW_THUMB + 3 * finger + place[1] - '1'
+                    : place[1] <= '9' ? SINEW_HUMAN_THUMB + 3 * finger + place[1] - '1'
                                       : sinew_find_human_bone(text_of("left%s", place));
-    d->rig->bones[human + side * SINEW_RIGHT].index = index;
+    d->rig->bones[human + side * SINEW_HUMAN_RIGHT].index = index;
 }
 
 static const char *next_word(const char **text) {
@@ -161,7 +161,7 @@ static void add_shoes(const draft *d, sinew_mesh_desc *desc) {
     sinew_skin *skins = scratch(2 * sizeof *skins);
     sinew_surface *surfaces = scratch(2 * sizeof *surfaces);
     for (int side = 0; side < 2; side++) {
-        const sinew_mesh_bone *foot = &d->rig->bones[SINEW_FOOT + side * SINEW_RIGHT];
+        const sinew_mesh_bone *foot = &d->rig->bones[SINEW_HUMAN_FOOT + side * SINEW_HUMAN_RIGHT];
         sinew_transform placed = d->model[foot->index];
         placed.scale = times(placed.scale, d->how.root_scale);
         sinew_matrix bind = sinew_matrix_from_transform(placed),
@@ -247,7 +247,7 @@ void turn_bone(const rig *r, sinew_pose *pose, sinew_human_bone bone, sinew_vec3
 }
 
 void put_hips(const rig *r, sinew_pose *pose, sinew_vec3 place) {
-    sinew_mesh_bone hips = r->bones[SINEW_HIPS],
+    sinew_mesh_bone hips = r->bones[SINEW_HUMAN_HIPS],
                     parent = {sinew_mesh_get_bone(r->mesh, hips).parent};
     sinew_matrix above = sinew_matrix_from_transform(sinew_pose_get_model(pose, parent)), back;
     assert_true(sinew_matrix_invert(&above, &back));
@@ -259,12 +259,12 @@ void put_hips(const rig *r, sinew_pose *pose, sinew_vec3 place) {
 void contort(const rig *r, sinew_pose *pose, uint32_t seed) {
     sinew_pose_reset(pose);
     seed = seed * 7919 + 1;
-    sinew_vec3 hips = place_of(r, pose, SINEW_HIPS);
+    sinew_vec3 hips = place_of(r, pose, SINEW_HUMAN_HIPS);
     put_hips(r, pose, minus(hips, times(any_axis(&seed), 0.1 * hips.y)));
     for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++) {
         sinew_vec3 axis = any_axis(&seed);
         double degrees = 60 * draw(&seed);
-        bool is_eye = i == SINEW_EYE || i == SINEW_EYE + SINEW_RIGHT;
+        bool is_eye = i == SINEW_HUMAN_EYE || i == SINEW_HUMAN_EYE + SINEW_HUMAN_RIGHT;
         if (r->bones[i].index != SINEW_NONE && !is_eye) turn_bone(r, pose, i, axis, degrees);
     }
 }
@@ -296,9 +296,9 @@ static void expect_same(sinew_vec3 got, sinew_vec3 want, double tolerance) {
 void expect_same_stance(const rig *a, const sinew_pose *pose_a, const rig *b,
                         const sinew_pose *pose_b, double tolerance) {
     for (sinew_human_bone i = 0; i < SINEW_HUMAN_BONES; i++) {
-        if (!sinew_human_bone_is_required(i) || i == SINEW_SPINE) continue;
+        if (!sinew_human_bone_is_required(i) || i == SINEW_HUMAN_SPINE) continue;
         expect_same(carried(b, pose_b, i, z_axis), carried(a, pose_a, i, z_axis), tolerance);
-        if (i > SINEW_HEAD && sinew_human_bone_is_required(i + 1))
+        if (i > SINEW_HUMAN_HEAD && sinew_human_bone_is_required(i + 1))
             expect_same(direction_of(b, pose_b, i, i + 1), direction_of(a, pose_a, i, i + 1),
                         tolerance);
     }

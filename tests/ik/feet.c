@@ -168,7 +168,7 @@ static void a_planted_foot_holds_until_it_is_dragged(void **state) {
         expect_vec3(left_foot_pointing(0, 0, 1), 0, 0, 1, 1e-4);
     }
     expect_near(apart(model_position(P_LEFT_FOOT), (sinew_vec3){0.1f, 0.1f, 0}), 0.15, 0.01);
-    expect_ok(sinew_character_place(hero, sinew_character_transform(hero), true, &last_error));
+    expect_ok(sinew_character_place(hero, sinew_character_placement(hero), true, &last_error));
     step(TICK);
     expect_vec3(model_position(P_LEFT_FOOT), 0.1, 0.1, 0, 1e-4);
 }
@@ -309,7 +309,7 @@ static void the_plain_functions_do_what_the_node_does(void **state) {
         uint32_t count;
         expect_ok(sinew_pose_sample(pose, sinew_model_clip(studio_model, 0), (frame + 1) * TICK,
                                     &last_error));
-        expect_ok(sinew_feet_ask(feet, pose, sinew_character_transform(hero), TICK, NULL, queries,
+        expect_ok(sinew_feet_ask(feet, pose, sinew_character_placement(hero), TICK, NULL, queries,
                                  &count, &last_error));
         answer(queries, count, NULL);
         expect_ok(sinew_feet_place(feet, pose, queries, 1, &last_error));

@@ -62,16 +62,16 @@ typedef struct walker {
 
 static int8_t side_of(const sinew_mesh *mesh, const sinew_mesh_bone *human, sinew_mesh_bone bone) {
     for (; bone.index != SINEW_NONE; bone.index = sinew_mesh_get_bone(mesh, bone).parent) {
-        if (bone.index == human[SINEW_FOOT].index) return 0;
-        if (bone.index == human[SINEW_FOOT + SINEW_RIGHT].index) return 1;
+        if (bone.index == human[SINEW_HUMAN_FOOT].index) return 0;
+        if (bone.index == human[SINEW_HUMAN_FOOT + SINEW_HUMAN_RIGHT].index) return 1;
     }
     return -1;
 }
 
 static sinew_result find_feet(walker *w, sinew_error *error) {
     sinew_mesh_bone human[SINEW_HUMAN_BONES];
-    TRY(sinew_guess_human_bones(w->mesh, human, error));
-    w->hips = human[SINEW_HIPS];
+    TRY(sinew_mesh_guess_human_bones(w->mesh, human, error));
+    w->hips = human[SINEW_HUMAN_HIPS];
     for (uint32_t i = 0, at = 0; i < sinew_mesh_surface_count(w->mesh); i++) {
         sinew_surface surface = sinew_mesh_get_surface(w->mesh, i);
         const sinew_mesh_bone *bones = sinew_mesh_get_skin(w->mesh, surface.skin).bones;
@@ -88,7 +88,7 @@ static sinew_result skin(walker *w, int who, sinew_error *error) {
     sinew_vec3 *out = w->skins[who][1];
     w->skins[who][1] = w->skins[who][0];
     w->skins[who][0] = out;
-    sinew_matrix world = sinew_matrix_from_transform(sinew_character_transform(w->characters[who]));
+    sinew_matrix world = sinew_matrix_from_transform(sinew_character_placement(w->characters[who]));
     for (uint32_t i = 0; i < sinew_mesh_surface_count(w->mesh); i++) {
         sinew_surface surface = sinew_mesh_get_surface(w->mesh, i);
         TRY(sinew_skin_matrices(w->mesh, surface.skin, sinew_character_matrices(w->characters[who]),

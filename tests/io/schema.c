@@ -32,7 +32,7 @@ static void a_hosts_node_type_gets_its_keys(void **state) {
         {"gain", SINEW_FIELD_NUMBER, .help = "How \"much\".", .fallback = 0.5, .max = 2},
         {"side", SINEW_FIELD_CHOICE, .choices = "left|right", .fallback = 1},
         {"bones", SINEW_FIELD_BONE, .flags = SINEW_FIELD_REQUIRED | SINEW_FIELD_LIST,
-         .least_items = 2},
+         .min_items = 2},
         {0}};
     const sinew_node_type wobble = {"wobble", "Shakes.", fields, .update = update};
     sinew_extensions extensions = {(const sinew_node_type *[]){&wobble}, .node_type_count = 1};

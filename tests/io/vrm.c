@@ -31,7 +31,7 @@ static void expect_common(const sinew_avatar *a) {
         if (sinew_human_bone_is_required(i))
             expect_bone(a->human_bones[i], sinew_human_bone_name(i));
     }
-    assert_int_equal(a->human_bones[SINEW_NECK].index, SINEW_NONE);
+    assert_int_equal(a->human_bones[SINEW_HUMAN_NECK].index, SINEW_NONE);
 
     assert_int_equal(a->expression_count, 2);
     const sinew_expression *happy = &a->expressions[0], *wink = &a->expressions[1];
@@ -64,7 +64,7 @@ static void expect_new(const sinew_avatar *a) {
         a->licence,
         "https://example.org/terms; users: onlyAuthor; commercial use: personalNonProfit; changes: "
         "prohibited; credit: required; redistribution: allowed");
-    expect_bone(a->human_bones[SINEW_THUMB + 1], "thumb");
+    expect_bone(a->human_bones[SINEW_HUMAN_THUMB + 1], "thumb");
     assert_int_equal(a->expressions[0].mouth, SINEW_OVERRIDES_BLOCK);
     assert_int_equal(a->expressions[0].blink, SINEW_OVERRIDES_BLEND);
     assert_int_equal(a->expressions[0].look, SINEW_OVERRIDES_NONE);
@@ -99,7 +99,7 @@ static void expect_old(const sinew_avatar *a) {
     expect_common(a);
     assert_string_equal(a->authors, "Ann");
     assert_string_equal(a->licence, "CC0; commercial use: Allow");
-    expect_bone(a->human_bones[SINEW_THUMB], "thumb");
+    expect_bone(a->human_bones[SINEW_HUMAN_THUMB], "thumb");
     assert_int_equal(a->gaze.kind, SINEW_GAZE_EXPRESSIONS);
     expect_vec3(a->gaze.offset, 0, 0.06, -0.1, 1e-7);
     assert_memory_equal(&a->gaze.outer, ((float[]){45, 2}), 8);
@@ -146,7 +146,7 @@ static void version_0_is_read_and_packed(void **state) {
     vrm_edit("leftThumbProximal", "leftThumbIntermediate");
     const sinew_avatar *a = open_avatar(file());
     expect_vec3(a->springs[0].joints[2].tail, -0.035, 0, 0, 1e-6);
-    expect_bone(a->human_bones[SINEW_THUMB + 1], "thumb");
+    expect_bone(a->human_bones[SINEW_HUMAN_THUMB + 1], "thumb");
 }
 
 static void names_and_sockets_are_those_of_a_plain_gltf(void **state) {

@@ -29,16 +29,16 @@ static void human_bones(void **state) {
     const sinew_avatar *a = mended(VRM0, "'node':21", "'node':-1",
                                    "dir/test.file: extensions.VRM.humanoid.humanBones[15].node: "
                                    "there is no node -1; the bone is left out");
-    assert_int_equal(a->human_bones[SINEW_THUMB].index, SINEW_NONE);
+    assert_int_equal(a->human_bones[SINEW_HUMAN_THUMB].index, SINEW_NONE);
     a = mended(VRM0, "leftThumbProximal", "hips", "humanBones[15]: \"hips\" has a node already");
-    assert_int_equal(a->human_bones[SINEW_HIPS].index, 0);
+    assert_int_equal(a->human_bones[SINEW_HUMAN_HIPS].index, 0);
     mended(VRM1, "leftThumbProximal", "tail", "humanBones.tail: \"tail\" is no human bone");
     a = mended(VRM1, "'hips':{", "'chest':{'node':1},'hips':{",
                "nodes[1] is also \"chest\"; \"chest\" is left out");
-    assert_true(a->human_bones[SINEW_CHEST].index == SINEW_NONE &&
-                a->human_bones[SINEW_SPINE].index == 1);
+    assert_true(a->human_bones[SINEW_HUMAN_CHEST].index == SINEW_NONE &&
+                a->human_bones[SINEW_HUMAN_SPINE].index == 1);
     a = mended(VRM1, "'leftFoot':{'node':5},", "", "VRMC_vrm.humanoid: it lacks \"leftFoot\"");
-    assert_int_equal(a->human_bones[SINEW_FOOT].index, SINEW_NONE);
+    assert_int_equal(a->human_bones[SINEW_HUMAN_FOOT].index, SINEW_NONE);
     a = mended(VRM1, "'humanoid'", "'other'", "it maps no bones; they will be guessed");
     assert_true(!a->human_bones && !a->t_pose);
 }

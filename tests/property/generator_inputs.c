@@ -58,7 +58,7 @@ void apply_frame(const generated_frame *frame, sinew_character c) {
         if (frame->triggers[i]) expect_ok(sinew_character_trigger(c, numbered("t", i).text, error));
     }
     expect_ok(sinew_character_set_int(c, "n", frame->n, error));
-    expect_ok(sinew_character_set_quat(c, "turn", frame->turn, error));
+    expect_ok(sinew_character_set_quaternion(c, "turn", frame->turn, error));
     expect_ok(sinew_character_place(c, frame->place, false, error));
     if (frame->play) expect_ok(sinew_character_play(c, frame->play->name, &frame->options, error));
 }

@@ -143,7 +143,7 @@ static sinew_result reload(const mover *m) {
 
 static sinew_result set_morph(const mover *m) {
     short_name name = numbered("curve", rng_below(m->r, GEN_CURVES));
-    return one_in(m->r, 2) ? sinew_character_clear_morph(m->c, name.text, &last_error)
+    return one_in(m->r, 2) ? sinew_character_clear_morph_override(m->c, name.text, &last_error)
                            : sinew_character_override_morph(m->c, name.text,
                                                             rng_between(m->r, 0, 1), &last_error);
 }

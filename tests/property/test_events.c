@@ -113,7 +113,7 @@ static void create(game *g, actor *unused) {
 }
 
 static void destroy(game *g, actor *a) {
-    seen.dropped += sinew_character_warnings(a->character).dropped_events;
+    seen.dropped += sinew_character_get_warnings(a->character).dropped_events;
     sinew_character_destroy(a->character);
     if (sinew_character_exists(a->character) != g->in_handler)
         COMPLAIN("destroying must wait in a handler, and only there");
@@ -271,10 +271,10 @@ static void check_numbers(sinew_character c) {
     seen.travelled += t.x != 0;
     sinew_montage_info info;
     if (!sinew_montage_get_info(sinew_montage_find(c, NULL), &info, NULL) &&
-        !(info.time >= 0 && info.time <= info.length && info.weight >= 0 && info.weight <= 1))
-        COMPLAIN("%s is at %g of %g s with weight %g", info.name, info.time, info.length,
+        !(info.time >= 0 && info.time <= info.duration && info.weight >= 0 && info.weight <= 1))
+        COMPLAIN("%s is at %g of %g s with weight %g", info.name, info.time, info.duration,
                  (double)info.weight);
-    if (sinew_character_warnings(c).broken_plans) COMPLAIN("a plan is broken");
+    if (sinew_character_get_warnings(c).broken_plans) COMPLAIN("a plan is broken");
 }
 
 static void step(game *g) {

@@ -100,7 +100,7 @@ static void step(actor *a, const generated_frame *frame, bool weigh) {
         if (!isfinite(sinew_character_morph_weights(a->character)[i]))
             COMPLAIN("a morph is not finite");
     }
-    if (sinew_character_warnings(a->character).broken_plans) COMPLAIN("the plan is broken");
+    if (sinew_character_get_warnings(a->character).broken_plans) COMPLAIN("the plan is broken");
     if (!weigh) return;
     ledger l = {0};
     expect_ok(sinew_character_dump(a->character, weigh_line, &l, &last_error));

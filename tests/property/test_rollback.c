@@ -88,7 +88,7 @@ static void run_frame(game *g, uint32_t frame, digest *out) {
 }
 
 static void note_variety(sinew_character c) {
-    sinew_activity activity = sinew_character_activity(c);
+    sinew_activity activity = sinew_character_get_activity(c);
     sinew_transform motion;
     expect_ok(sinew_character_peek_motion(c, &motion, &last_error));
     seen.travelled += motion.translation.x != 0;
@@ -120,7 +120,7 @@ static void compare(const game *g, route way, uint32_t frame, const digest *got,
 static void save_all(game *g, route way, uint32_t frame) {
     for (uint32_t i = 0; i < ACTORS; i++) {
         expect_ok(sinew_character_save(g->actors[i], g->saves[frame % (DEPTH + 1)][i],
-                                       way == WITHOUT_POSES ? SINEW_WITHOUT_POSES : 0,
+                                       way == WITHOUT_POSES ? SINEW_SAVE_WITHOUT_POSES : 0,
                                        &last_error));
     }
 }

@@ -221,7 +221,7 @@ class Running(Case):
         self.crowd.step(0.125)
         self.near(heights(self.crowd), [1, 1, 0, 0])
         expected = sinew.Montage(
-            name="two", section="a", time=0.5, length=2, weight=1, phase="playing"
+            name="two", section="a", time=0.5, duration=2, weight=1, phase="playing"
         )
         self.assertEqual(self.crowd.montages()[::3], [expected, None])
         self.crowd.step(0.375)

@@ -221,9 +221,9 @@ static sinew_result keep_datagram(const void *bytes, size_t size, void *recorder
 
 static void capture_moves_the_avatar_live_or_from_a_recording(void **state) {
     (void)state;
-    static sinew_capture capture = {.bones = 1 << SINEW_HIPS,
-                                    .rotations[SINEW_HIPS].w = 1,
-                                    .positions[SINEW_HIPS] = {0.5f, 0.94f, 0}};
+    static sinew_capture capture = {.bones = 1 << SINEW_HUMAN_HIPS,
+                                    .rotations[SINEW_HUMAN_HIPS].w = 1,
+                                    .positions[SINEW_HUMAN_HIPS] = {0.5f, 0.94f, 0}};
     start("--vmc 0 --no-smoothing --hips-mode sent");
     assert_true(json_is_null(seen("frame.vmc.silence")));
     sinew_vmc_sender *sender;

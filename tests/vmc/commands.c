@@ -279,7 +279,7 @@ static void send_scales_any_performer_to_human_size(void **state) {
     run(0, WORDS("vmc send man.glb --scale 100 --clip wave --frames 3 --port %u", ports[0]));
     for (int i = 0; i < 3; i++)
         assert_true(sinew_vmc_receiver_next(receiver, PATIENCE, &got, NULL));
-    expect_near(got.positions[SINEW_LOWER_LEG].y, -0.405 * 0.9 / 0.94, 0.005);
+    expect_near(got.positions[SINEW_HUMAN_LOWER_LEG].y, -0.405 * 0.9 / 0.94, 0.005);
     assert_true(weight_of(&got, "smile") >= 0 && weight_of(&got, "Blink") >= 0);
 
     run(0, WORDS("vmc send move.json --exact --height 0.47 --frames 1 --dt 5 --port %u", ports[0]));
@@ -314,7 +314,7 @@ static void a_killed_recording_replays(void **state) {
         sinew_capture got;
         for (int k = 0; k < 3; k++)
             assert_true(sinew_vmc_receiver_next(receiver, PATIENCE, &got, NULL));
-        expect_near(degrees_of(got.rotations[SINEW_HEAD]), 10, 1e-4);
+        expect_near(degrees_of(got.rotations[SINEW_HUMAN_HEAD]), 10, 1e-4);
         sinew_vmc_port_status status;
         sinew_vmc_receiver_status(receiver, 0, &status);
         expect_near(status.decoder.sender_time, 100 + 2. / 60, 1e-4);

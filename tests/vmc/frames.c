@@ -14,7 +14,7 @@ static uint32_t frames, typed, raw;
 static void on_frame(const sinew_capture *capture, double time, void *user) {
     (void)user;
     frame_times[frames % COUNT(frame_times)] = time;
-    head_degrees[frames % COUNT(head_degrees)] = degrees_of(capture->rotations[SINEW_HEAD]);
+    head_degrees[frames % COUNT(head_degrees)] = degrees_of(capture->rotations[SINEW_HUMAN_HEAD]);
     assert_int_equal(capture->frame, ++frames);
 }
 
@@ -56,13 +56,13 @@ static void a_marker_completes_a_frame_at_the_end_of_its_datagram(void **state) 
     feed(BUNDLE(message(EXT "T", "f", 7.5), message(EXT "OK", "iii", 1, 3, 2), bone("hEAD", 20)));
     feed(OK);
     assert_int_equal(frames, 1);
-    assert_int_equal(latest->bones, 1 << SINEW_NECK | 1 << SINEW_HEAD);
+    assert_int_equal(latest->bones, 1 << SINEW_HUMAN_NECK | 1 << SINEW_HUMAN_HEAD);
     expect_near(head_degrees[0], 20, 1e-4);
     assert_true(status->sender_time == 7.5 && status->state.loaded == 1);
 
     feed(BUNDLE(bone("Head", 30), message(EXT "T", "s", "late")));
     assert_true(frames == 2 && status->bad_messages == 1);
-    expect_near(degrees_of(latest->rotations[SINEW_NECK]), 5, 1e-4);
+    expect_near(degrees_of(latest->rotations[SINEW_HUMAN_NECK]), 5, 1e-4);
 }
 
 static void a_repeat_completes_the_frame_before_it(void **state) {
@@ -100,7 +100,7 @@ static void silence_completes_a_frame(void **state) {
     feed(bone("Head", 2));
     now = 102;
     feed(bone("Neck", 2));
-    assert_true(frames == 2 && latest->bones == 1 << SINEW_HEAD);
+    assert_true(frames == 2 && latest->bones == 1 << SINEW_HUMAN_HEAD);
     sinew_vmc_decoder_advance(decoder, 50);
     expect_near(latest->age, 0.75, 1e-9);
 }
@@ -121,7 +121,8 @@ static void the_interval_covers_the_jitter_but_not_a_pause(void **state) {
 
 static void old_thumb_names_shift_by_one(void **state) {
     (void)state;
-    const sinew_quat *left = latest->rotations + SINEW_THUMB, *right = left + SINEW_RIGHT;
+    const sinew_quat *left = latest->rotations + SINEW_HUMAN_THUMB,
+                     *right = left + SINEW_HUMAN_RIGHT;
     feed(BUNDLE(bone("LeftThumbProximal", 30), bone("LeftThumbIntermediate", 10),
                 bone("LeftThumbDistal", 20), OK));
     const double want[] = {30, 10, 20};
@@ -160,8 +161,8 @@ static void a_loose_sender_loses_only_its_bad_messages(void **state) {
                 bone("Tail", 0), bone("Tail", 0), bone("LastBone", 0), weight("O", .5),
                 message(EXT "Blend/Apply", "f", 1.), OK));
     assert_true(frames == 1 && latest->bones == 1 && weight_of(latest, "O") == .5f);
-    expect_vec3(latest->positions[SINEW_HIPS], -1, 2, 3, 0);
-    expect_quat(latest->rotations[SINEW_HIPS], 0, 0, -.6, .8, 1e-6);
+    expect_vec3(latest->positions[SINEW_HUMAN_HIPS], -1, 2, 3, 0);
+    expect_quat(latest->rotations[SINEW_HUMAN_HIPS], 0, 0, -.6, .8, 1e-6);
     assert_true(status->packets == 1 && status->messages == 9 && raw == 9 && typed == 7);
     assert_true(status->bad_messages == 1 && status->unknown_messages == 1);
     assert_true(status->unmatched_bones == 2 && status->unmatched_bone_names.count == 1);

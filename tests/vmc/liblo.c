@@ -68,8 +68,8 @@ static void liblo_is_understood(void **state) {
     sinew_capture got;
     assert_true(sinew_vmc_receiver_next(receiver, PATIENCE, &got, NULL));
     sinew_vmc_receiver_destroy(receiver);
-    expect_vec3(got.positions[SINEW_HIPS], -1, 2, 3, 0);
-    expect_quat(got.rotations[SINEW_HIPS], .5, -.5, -.5, .5, 0);
+    expect_vec3(got.positions[SINEW_HUMAN_HIPS], -1, 2, 3, 0);
+    expect_quat(got.rotations[SINEW_HUMAN_HIPS], .5, -.5, -.5, .5, 0);
     assert_true(weight_of(&got, "照れ") == .25f);
     assert_string_equal(foreign, "h-5 b3 d2.5 S0name c65 m258 t9 T1 N0 i7 ");
     lo_bundle_free_recursive(outer);
@@ -129,9 +129,9 @@ static void liblo_understands_the_sender(void **state) {
     static sinew_capture capture = {
         .bones = (UINT64_C(1) << SINEW_HUMAN_BONES) - 1,
         .root_position = {4, 5, 6},
-        .positions[SINEW_HIPS] = {1, 2, 3},
-        .rotations[SINEW_THUMB] = {.5f, .5f, .5f, .5f},
-        .rotations[SINEW_THUMB + SINEW_RIGHT + 1] = {1, 0, 0, 0},
+        .positions[SINEW_HUMAN_HIPS] = {1, 2, 3},
+        .rotations[SINEW_HUMAN_THUMB] = {.5f, .5f, .5f, .5f},
+        .rotations[SINEW_HUMAN_THUMB + SINEW_HUMAN_RIGHT + 1] = {1, 0, 0, 0},
         .expression_count = 3,
         .expressions = {{"happy", .5f}, {"blinkLeft", 1}, {"jawOpen", .25f}}};
     expect_ok(sinew_vmc_send_message(

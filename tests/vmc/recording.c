@@ -171,8 +171,9 @@ static void a_clip_has_each_frame_at_the_time_it_came(void **state) {
     expect_near(sinew_clip_duration(clip), 29.99, 1e-5);
     for (int i = 0; i < 3000; i++) {
         expect_ok(sinew_pose_sample(pose, clip, i * 0.01, &last_error));
-        expect_near(degrees_of(sinew_pose_get_local(pose, (sinew_mesh_bone){SINEW_HEAD}).rotation),
-                    i % 50, 0.02);
+        expect_near(
+            degrees_of(sinew_pose_get_local(pose, (sinew_mesh_bone){SINEW_HUMAN_HEAD}).rotation),
+            i % 50, 0.02);
     }
     sinew_clip_release(clip);
     sinew_vmc_reader_destroy(desc.reader);

@@ -53,7 +53,7 @@ static void ports_are_independent(void **state) {
     assert_true(isinf(await_packets(receiver, 1, 0).decoder.silence));
     sinew_capture got;
     assert_true(sinew_vmc_receiver_latest(receiver, 0, &got));
-    assert_true(got.bones == 1 << SINEW_HEAD && got.expression_count == 0 && got.age > 0);
+    assert_true(got.bones == 1 << SINEW_HUMAN_HEAD && got.expression_count == 0 && got.age > 0);
     assert_true(sinew_vmc_receiver_latest(receiver, 2, &got));
     assert_true(got.bones == 0 && weight_of(&got, "A") == 1);
     assert_false(sinew_vmc_receiver_latest(receiver, 1, &got) || got.expression_count);
@@ -118,13 +118,13 @@ static void the_queue_keeps_order_and_counts_what_it_drops(void **state) {
     for (int i = 3; i <= 5; i++) {
         sinew_vmc_arrival arrival;
         assert_true(sinew_vmc_receiver_next(receiver, 0, &got, &arrival) && arrival.index == 1);
-        expect_near(degrees_of(got.rotations[SINEW_HEAD]), i, 1e-4);
+        expect_near(degrees_of(got.rotations[SINEW_HUMAN_HEAD]), i, 1e-4);
     }
 
     /* Nothing marks this frame, so the thread has to wake by itself. */
     send_to(NULL, receiver, 0, bone("Neck", 1));
     assert_true(sinew_vmc_receiver_next(receiver, PATIENCE, &got, NULL));
-    assert_int_equal(got.bones, 1 << SINEW_NECK);
+    assert_int_equal(got.bones, 1 << SINEW_HUMAN_NECK);
     sinew_vmc_receiver_destroy(receiver);
 }
 

@@ -72,7 +72,7 @@ static json_t *montages_of(const sinew_graph *graph) {
         EACH_ITEM(section, sinew_item_get(entry, "sections"))
             sv_append(sections, sv_text(sv_text_of(section, "name")));
         sv_append(montages, json_pack("{so so so so}", "name", sv_text(info.name), "duration",
-                                      sv_number(info.length), "sections", sections, "slots",
+                                      sv_number(info.duration), "sections", sections, "slots",
                                       slots_of(entry)));
     }
     return montages;

@@ -107,7 +107,7 @@ static json_t *montages_of(sinew_character character) {
                                                                        : "playing";
         sv_append(montages, json_pack("{so so so so so ss}", "name", sv_text(info.name), "section",
                                       sv_text(info.section), "time", sv_number(info.time),
-                                      "duration", sv_number(info.length), "weight",
+                                      "duration", sv_number(info.duration), "weight",
                                       sv_number(info.weight), "phase", phase));
     }
     return montages;

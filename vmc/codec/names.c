@@ -26,7 +26,7 @@ static int32_t find_by_new_name(svmc_dialect *dialect, const char *name) {
 int32_t svmc_find_bone(svmc_dialect *dialect, const char *name) {
     int32_t bone = find_by_new_name(dialect, name);
     for (int32_t side = 0; side < 2; side++) {
-        int32_t thumb = SINEW_THUMB + side * SINEW_RIGHT;
+        int32_t thumb = SINEW_HUMAN_THUMB + side * SINEW_HUMAN_RIGHT;
         if (bone == thumb) dialect->new_thumbs = true;
         if (bone == thumb + 1 && !dialect->new_thumbs) return thumb;
         if (bone == SINEW_NONE && svmc_same_in_any_case(name, old_thumbs[side][1])) {
@@ -40,7 +40,7 @@ int32_t svmc_find_bone(svmc_dialect *dialect, const char *name) {
 void svmc_spell_bone(sinew_human_bone bone, bool new_thumbs, char name[SVMC_NAME_SIZE]) {
     const char *text = sinew_human_bone_name(bone);
     for (uint32_t side = 0; side < 2 && !new_thumbs; side++) {
-        uint32_t joint = bone - (SINEW_THUMB + side * SINEW_RIGHT);
+        uint32_t joint = bone - (SINEW_HUMAN_THUMB + side * SINEW_HUMAN_RIGHT);
         if (joint < 2) text = old_thumbs[side][joint];
     }
     memcpy(name, text, strlen(text) + 1);

@@ -72,7 +72,7 @@ static const sinew_field fields[] = {
         lods, OBJECT,
         "Levels of detail, from the finest. By default, four that are suggested from the skeleton.",
         .flags = SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, OF(sn_lod, sn_lod_fields),
-        .least_items = 1, .most_items = SINEW_MAX_LODS),
+        .min_items = 1, .max_items = SINEW_MAX_LODS),
     [CURVE_LODS] = FIELD(curve_lods, OBJECT, "When curves are dropped, by name.", .flags = NAMED,
                          OF(sn_curve_lod, sn_curve_lod_fields)),
     [PHYSICS_BONES] =

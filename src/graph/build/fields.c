@@ -137,6 +137,15 @@ static void read_object(sinew_build *b, const sinew_item *item, const sinew_fiel
     }
 }
 
+static void read_alpha(sinew_build *b, const sinew_item *item, const sinew_field *field,
+                       sinew_alpha *alpha) {
+    sinew_field object = {.flags = SINEW_FIELD_SHORTHAND,
+                          .fields = sinew_alpha_fields(),
+                          .fallback = field->fallback};
+    read_object(b, item, &object, (char *)alpha);
+    alpha->is_plain = !item || item->kind != SINEW_ITEM_OBJECT;
+}
+
 static void read_one(sinew_build *b, const sinew_item *item, const sinew_field *field,
                      void *value) {
     const sinew_graph *graph = b->graph;
@@ -203,8 +212,9 @@ static void read_one(sinew_build *b, const sinew_item *item, const sinew_field *
         break;
     case SINEW_FIELD_OBJECT:
         read_object(b, item, field, value);
-        if (field->fields == sinew_alpha_fields)
-            ((sinew_alpha *)value)->is_plain = !item || item->kind != SINEW_ITEM_OBJECT;
+        break;
+    case SINEW_FIELD_ALPHA:
+        read_alpha(b, item, field, value);
         break;
     default:
         sn_refuse(b, b->at.node->item, SINEW_ERROR_INVALID_ARGUMENT,
@@ -233,6 +243,8 @@ static size_t size_of(const sinew_field *field) {
         return sizeof(void *);
     case SINEW_FIELD_OBJECT:
         return field->size;
+    case SINEW_FIELD_ALPHA:
+        return sizeof(sinew_alpha);
     default:
         return sizeof(uint32_t);
     }
@@ -240,7 +252,7 @@ static size_t size_of(const sinew_field *field) {
 
 static bool has_good_length(sinew_build *b, const sinew_item *item, const sinew_field *field,
                             uint32_t count) {
-    uint32_t least = field->least_items, most = field->most_items ? field->most_items : UINT32_MAX;
+    uint32_t least = field->min_items, most = field->max_items ? field->max_items : UINT32_MAX;
     if (count >= least && count <= most) return true;
     sn_refuse(b, item, count < least || least == most ? SINEW_ERROR_BAD_DATA : SINEW_ERROR_LIMIT,
               "it has %u, but needs %s%u", count,

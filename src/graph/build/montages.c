@@ -18,7 +18,7 @@ static const sinew_field segment_fields[] = {
 
 #define SEGMENTS_FIELD(help)                                                         \
     FIELD(segments, OBJECT, help, .flags = SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, \
-          OF(sn_segment, segment_fields), .least_items = 1, .most_items = 1000)
+          OF(sn_segment, segment_fields), .min_items = 1, .max_items = 1000)
 
 #define OWNER sn_track_keys
 static const sinew_field track_fields[] = {
@@ -51,11 +51,11 @@ const sinew_field sn_montage_fields[] = {
     KEYED_FIELD("clip", track.clip, CLIP, "A clip, as its one segment."),
     KEYED_FIELD("segments", track.segments, OBJECT, "Clips, or ranges of them, in order.",
                 .flags = SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, OF(sn_segment, segment_fields),
-                .least_items = 1, .most_items = 1000),
+                .min_items = 1, .max_items = 1000),
     FIELD(tracks, OBJECT, "More slots of the same group, each with its own segments.",
-          .flags = SINEW_FIELD_LIST, OF(sn_track_keys, track_fields), .most_items = 16),
+          .flags = SINEW_FIELD_LIST, OF(sn_track_keys, track_fields), .max_items = 16),
     FIELD(sections, OBJECT, "Named parts of the timeline, in order.", .flags = SINEW_FIELD_LIST,
-          OF(sn_section, section_fields), .most_items = SN_MOST_SECTIONS - 1),
+          OF(sn_section, section_fields), .max_items = SN_MOST_SECTIONS - 1),
     BLEND_FIELD("blend_in", 0, "Seconds, or a fade with a curve or a profile."),
     BLEND_FIELD("blend_out", 1, "The same. It starts so as to finish with the montage."),
     FIELD(blend_out_at, NUMBER, "Start blending out when this many seconds are left instead.",

@@ -28,14 +28,14 @@ typedef struct sn_marks_keys {
 #define MARKS_FIELDS                                                                        \
     KEYED_FIELD("notifies", marks.notifies, OBJECT,                                         \
                 "Moments and windows that the game is told of.", .flags = SINEW_FIELD_LIST, \
-                OF(sn_notify, sn_notify_fields), .most_items = 10000),                      \
+                OF(sn_notify, sn_notify_fields), .max_items = 10000),                       \
         KEYED_FIELD("markers", marks.markers, OBJECT,                                       \
                     "Moments, such as footfalls, by which clips keep in step.",             \
                     .flags = SINEW_FIELD_LIST, OF(sn_marker_keys, sn_marker_fields),        \
-                    .most_items = SN_MOST_MARKERS),                                         \
+                    .max_items = SN_MOST_MARKERS),                                          \
         KEYED_FIELD("warps", marks.warps, OBJECT,                                           \
                     "Windows in which root motion is bent to reach a target.",              \
-                    .flags = SINEW_FIELD_LIST, OF(sn_warp, sn_warp_fields), .most_items = 100)
+                    .flags = SINEW_FIELD_LIST, OF(sn_warp, sn_warp_fields), .max_items = 100)
 
 typedef struct sn_motion_keys {
     bool extract, planar, force_lock;

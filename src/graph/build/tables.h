@@ -19,9 +19,6 @@
         .help = HELP_OR __VA_ARGS__                                                   \
     }
 
-#define ALPHA_FIELD(member, help, fallback) \
-    SINEW_ALPHA_FIELD(#member, offsetof(OWNER, member), HELP_OR help, fallback)
-
 /* Designators. */
 #define SECONDS .min = 0, .max = 1e9
 #define OF(type, table) .size = sizeof(type), .fields = (table)

@@ -22,7 +22,7 @@ static const sinew_field fields[] = {
     SAMPLES_FIELD(sample_fields),
     KEYED_FIELD("smooth", space.half_lives[0], NUMBER,
                 "Follow both axes with this half-life in seconds.", SECONDS),
-    ALPHA_FIELD(weight, "How much of the aim to apply.", 1),
+    FIELD(weight, ALPHA, "How much of the aim to apply.", .fallback = 1),
     FIELD(mask, MASK, "One of \"masks\". By default, all bones."),
     {0}};
 

@@ -25,7 +25,7 @@ static const sinew_field fields[] = {
           .fallback = 1),
     FIELD(springs, FLAG, "Whether hair and clothes swing.", .fallback = 1),
     FIELD(wind, VECTOR, "Added to the springs' gravity, in the world's axes."),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void bones(sinew_posing *posing, const void *data) {

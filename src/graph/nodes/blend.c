@@ -8,9 +8,9 @@ typedef struct blend_node {
 
 #define OWNER blend_node
 static const sinew_field fields[] = {FIELD(inputs, NODE, "The poses at alpha 0 and at alpha 1.",
-                                           .flags = REQUIRED | SINEW_FIELD_LIST, .least_items = 2,
-                                           .most_items = 2),
-                                     ALPHA_FIELD(alpha, "The second input's share.", 0),
+                                           .flags = REQUIRED | SINEW_FIELD_LIST, .min_items = 2,
+                                           .max_items = 2),
+                                     FIELD(alpha, ALPHA, "The second input's share."),
                                      RESET_FIELD,
                                      {0}};
 

@@ -8,7 +8,7 @@
 #include "ik/feet.h"
 
 #define SN_DEGREE (SINEW_PI / 180)
-#define THREE_NUMBERS .flags = SINEW_FIELD_LIST, .least_items = 3, .most_items = 3
+#define THREE_NUMBERS .flags = SINEW_FIELD_LIST, .min_items = 3, .max_items = 3
 
 /* Zero if the list is absent. */
 sinew_vec3 sn_vector_of(const sinew_list *numbers);
@@ -66,9 +66,8 @@ typedef struct sn_control_arguments {
 #define END_ROTATION_FIELD                              \
     KEYED_FIELD("rotation", control.rotation, ROTATION, \
                 "For the end, in the target's frame. Left out, it keeps its local rotation.")
-#define CONTROL_ALPHA_FIELD                                                                        \
-    SINEW_ALPHA_FIELD("alpha", offsetof(OWNER, control.alpha), "How much of the change to apply.", \
-                      1)
+#define CONTROL_ALPHA_FIELD \
+    KEYED_FIELD("alpha", control.alpha, ALPHA, "How much of the change to apply.", .fallback = 1)
 
 static inline bool sn_has_point(const sn_point_keys *point) {
     return point->value.count || point->anchor;
@@ -118,7 +117,7 @@ extern const sinew_field sn_leg_fields[];
 #define LEGS_FIELDS                                                                                \
     KEYED_FIELD("legs", keys.legs, OBJECT, "Each a foot bone, or more. By default, a humanoid's.", \
                 .flags = SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, OF(sn_leg_keys, sn_leg_fields), \
-                .least_items = 1, .most_items = SINEW_MAX_LEGS),                                   \
+                .min_items = 1, .max_items = SINEW_MAX_LEGS),                                      \
         KEYED_FIELD("forward", keys.forward, NUMBER,                                               \
                     "The way that the model faces. By default a humanoid's, or else +Z.",          \
                     THREE_NUMBERS)

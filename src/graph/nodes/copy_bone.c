@@ -19,7 +19,7 @@ static const sinew_field fields[] = {
     FIELD(space, CHOICE,
           "\"model\" puts one bone on the other; \"parent\" copies the local values.",
           .choices = "model|parent"),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void bones(sinew_posing *posing, const void *arguments) {

@@ -49,7 +49,8 @@ static const sinew_field fields[] = {
     FIELD(max_slip, NUMBER,
           "A planted foot is dragged once the input is this far from it. By default, 0.3 of a leg.",
           POSITIVE),
-    ALPHA_FIELD(alpha, "How much of the change to apply. Let it fall to 0 in the air.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply. Let it fall to 0 in the air.",
+          .fallback = 1),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {

@@ -27,7 +27,7 @@ static const sinew_field fields[] = {
     FIELD(space, CHOICE,
           "With \"head\" the target is a direction, with +Z ahead and +X to the left.",
           .choices = "world|model|head"),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {
@@ -45,10 +45,11 @@ static void bones(sinew_posing *posing, const void *data) {
     sn_look look = sn_look_along(
         h, a->node->space == HEAD
                ? a->target
-               : sn_direction_to(h, sinew_posing_model(posing, bone_of(h, SINEW_HEAD)), a->target));
+               : sn_direction_to(h, sinew_posing_model(posing, bone_of(h, SINEW_HUMAN_HEAD)),
+                                 a->target));
     for (int i = 0; a->curves && i < SN_GAZE_CURVES; i++) a->curves[i] = look.curves[i];
     for (uint32_t i = 0; i < 2 && h->gaze.kind == SINEW_GAZE_BONES; i++) {
-        sinew_skeleton_bone eye = bone_of(h, SINEW_EYE + i * SINEW_RIGHT);
+        sinew_skeleton_bone eye = bone_of(h, SINEW_HUMAN_EYE + i * SINEW_HUMAN_RIGHT);
         sinew_transform local = sinew_posing_local(posing, eye);
         local.rotation = look.eyes[i];
         sinew_posing_set_local(posing, eye, local);

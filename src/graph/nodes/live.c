@@ -34,7 +34,7 @@ typedef struct live_state {
 #define LIVE_FIELDS                                                                               \
     FIELD(input, NODE, "The pose that shows while there is no capture."),                         \
         FIELD(source, TEXT, "The name that the game gives captures under. By default \"live\"."), \
-        ALPHA_FIELD(alpha, "How much of the capture to show.", 1),                                \
+        FIELD(alpha, ALPHA, "How much of the capture to show.", .fallback = 1),                   \
         FIELD(latency, NUMBER,                                                                    \
               "Each frame is eased into over the time until the next is due, but for no longer "  \
               "than this many seconds. 0 shows frames as they come.",                             \

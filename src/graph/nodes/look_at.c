@@ -29,7 +29,7 @@ static const sinew_field fields[] = {
     FIELD(bones, OBJECT,
           "Those that turn, each below the one before. The last is the one that looks.",
           .flags = REQUIRED | SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND,
-          OF(joint_keys, joint_fields), .least_items = 1, .most_items = SINEW_MAX_IK_BONES),
+          OF(joint_keys, joint_fields), .min_items = 1, .max_items = SINEW_MAX_IK_BONES),
     TARGET_FIELDS("The point to look at."),
     FIELD(forward, NUMBER,
           "The way that it looks in the reference pose. By default a humanoid's, or else +Z.",

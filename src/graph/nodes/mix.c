@@ -7,8 +7,8 @@ typedef struct mix_node {
 
 #define OWNER mix_node
 static const sinew_field fields[] = {
-    FIELD(inputs, NODE, "The poses.", .flags = REQUIRED | SINEW_FIELD_LIST, .least_items = 1,
-          .most_items = 1024),
+    FIELD(inputs, NODE, "The poses.", .flags = REQUIRED | SINEW_FIELD_LIST, .min_items = 1,
+          .max_items = 1024),
     FIELD(weights, INPUT,
           "One for each input. They are divided by their sum, and a negative one counts as 0.",
           .flags = REQUIRED | SINEW_FIELD_LIST),

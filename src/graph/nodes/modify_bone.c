@@ -44,7 +44,7 @@ static const sinew_field fields[] = {
                 MODES),
     KEYED_FIELD("scale_space", channels[SCALE].space, CHOICE,
                 "For the scale, in place of \"space\".", SPACES),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {

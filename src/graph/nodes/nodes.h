@@ -23,7 +23,7 @@ extern const sinew_node_type sn_clip_node, sn_clip_at_node, sn_random_node, sn_b
     FIELD(start, NUMBER, "Seconds into the clip. By default 0, or the end if it plays backwards.", \
           .fallback = -1, SECONDS)
 #define LOOP_FIELD FIELD(loop, FLAG, "Whether it repeats, in place of the clip's own setting.")
-#define OVER_WEIGHT_FIELD(text) SINEW_ALPHA_FIELD("weight", offsetof(OWNER, over.weight), text, 1)
+#define OVER_WEIGHT_FIELD(text) KEYED_FIELD("weight", over.weight, ALPHA, text, .fallback = 1)
 #define RESET_FIELD FIELD(reset, FLAG, "Start an input afresh whenever it gains weight again.")
 
 typedef struct sn_sync_keys {

@@ -32,7 +32,7 @@ static const sinew_field option_fields[] = {
 static const sinew_field fields[] = {
     FIELD(clips, OBJECT, "Each a clip's name, or {\"clip\", \"chance\"}.",
           .flags = REQUIRED | SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, OF(option, option_fields),
-          .least_items = 1),
+          .min_items = 1),
     RATE_FIELD,
     KEYED_FIELD("duration", fade.duration, NUMBER,
                 "Seconds of fade from each clip to the next; at most half of either.", SECONDS),

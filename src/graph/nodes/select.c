@@ -19,7 +19,7 @@ typedef struct select_state {
 #define OWNER select_node
 static const sinew_field fields[] = {
     FIELD(inputs, NODE, "The poses to choose from.", .flags = REQUIRED | SINEW_FIELD_LIST,
-          .least_items = 1, .most_items = 1024),
+          .min_items = 1, .max_items = 1024),
     FIELD(index, INPUT, "Which, from 0, rounded to the nearest. False is 0 and true is 1.",
           .flags = REQUIRED),
     FADE_FIELDS,

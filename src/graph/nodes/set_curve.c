@@ -21,9 +21,9 @@ typedef struct arguments {
 static const sinew_field fields[] = {
     FIELD(input, NODE, "The pose to change."),
     FIELD(curves, INPUT, "A value for each curve, by name.", .flags = REQUIRED | SINEW_FIELD_MAP,
-          .least_items = 1, .most_items = MOST_CURVES),
+          .min_items = 1, .max_items = MOST_CURVES),
     FIELD(mode, CHOICE, "What the value does to the curve.", .choices = "replace|add|scale"),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {

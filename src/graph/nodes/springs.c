@@ -62,11 +62,11 @@ static const sinew_field fields[] = {
     FIELD(input, NODE, "The pose to change."),
     FIELD(chains, OBJECT, "Each the top bone of what swings, or more.",
           .flags = REQUIRED | SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND,
-          OF(chain_keys, chain_fields), .least_items = 1, .most_items = SINEW_MAX_AVATAR_PARTS),
+          OF(chain_keys, chain_fields), .min_items = 1, .max_items = SINEW_MAX_AVATAR_PARTS),
     FIELD(colliders, OBJECT, "What the chains stay out of.", .flags = SINEW_FIELD_LIST,
-          OF(collider_keys, collider_fields), .most_items = SINEW_MAX_AVATAR_PARTS),
+          OF(collider_keys, collider_fields), .max_items = SINEW_MAX_AVATAR_PARTS),
     FIELD(wind, VECTOR, "Added to the chains' gravity."),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 /* A bone's tail is its first child that lies apart from it. */

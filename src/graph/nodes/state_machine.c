@@ -32,11 +32,11 @@ static const sinew_field transition_fields[] = {
 #define OWNER sn_machine
 static const sinew_field fields[] = {
     KEYED_FIELD("states", nodes, NODE, "Each state's node, by name.",
-                .flags = SINEW_FIELD_MAP | REQUIRED | SN_FIELD_STATES, .least_items = 1),
+                .flags = SINEW_FIELD_MAP | REQUIRED | SN_FIELD_STATES, .min_items = 1),
     FIELD(start, TEXT, "The state that it starts in. By default, the first."),
     KEYED_FIELD("transitions", listed_transitions, OBJECT, "The ways from state to state.",
                 .flags = SINEW_FIELD_LIST, OF(sn_transition, transition_fields),
-                .most_items = SN_NO_INDEX - 1),
+                .max_items = SN_NO_INDEX - 1),
     FIELD(max_transitions, INTEGER, "How many may fire in one update.", .fallback = 3, .min = 1,
           .max = SN_MOST_CHAINED),
     FIELD(max_active, INTEGER, "How many fades may overlap. One more drops the oldest.",

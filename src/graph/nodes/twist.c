@@ -28,10 +28,10 @@ static const sinew_field fields[] = {
           .flags = REQUIRED),
     FIELD(bones, OBJECT, "Those that take a share.",
           .flags = REQUIRED | SINEW_FIELD_LIST | SINEW_FIELD_SHORTHAND, OF(bone_keys, bone_fields),
-          .least_items = 1, .most_items = SINEW_MAX_IK_BONES),
+          .min_items = 1, .max_items = SINEW_MAX_IK_BONES),
     FIELD(axis, NUMBER, "Of the twist, in the reference pose. By default, along the limb.",
           THREE_NUMBERS),
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {

@@ -32,7 +32,7 @@ static const sinew_field stride_fields[] = {
     SMOOTH_FIELD,
     FIELD(direction, VECTOR, "Of the stride, in model space. By default, forward."),
     LEGS_FIELDS,
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static const sinew_field orientation_fields[] = {
@@ -44,9 +44,9 @@ static const sinew_field orientation_fields[] = {
     SMOOTH_FIELD,
     KEYED_FIELD("spine", keys.spine, BONE,
                 "The bones that turn the upper body back. By default, a humanoid's.",
-                .flags = SINEW_FIELD_LIST, .most_items = SN_MOST_SPINE),
+                .flags = SINEW_FIELD_LIST, .max_items = SN_MOST_SPINE),
     LEGS_FIELDS,
-    ALPHA_FIELD(alpha, "How much of the change to apply.", 1),
+    FIELD(alpha, ALPHA, "How much of the change to apply.", .fallback = 1),
     {0}};
 
 static void build(sinew_build *b, void *definition, sinew_node_needs *needs) {

@@ -148,7 +148,7 @@ static void dump_montages_and_windows(dumper *d) {
     for (uint32_t i = 0; i < sn_show_count(instance); i++) {
         sinew_montage_info info = sn_describe_show(instance, sn_show_at(instance, i));
         sn_write(&d->text, "montage \"%s\"  weight %.3f  at %.3f of %.3f s  rate %.3g", info.name,
-                 (double)info.weight, info.time, info.length, (double)info.rate);
+                 (double)info.weight, info.time, info.duration, (double)info.rate);
         if (info.section[0]) sn_write(&d->text, "  section \"%s\"", info.section);
         sn_write(&d->text, "  %s%s%s", phases[info.phase], info.paused ? "  paused" : "",
                  info.interrupted ? "  interrupted" : "");

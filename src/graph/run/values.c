@@ -64,8 +64,8 @@ float sn_ease_towards(const sinew_update *u, float target, double half_life, flo
 }
 
 #define OWNER sinew_alpha
-#define PAIR .flags = SINEW_FIELD_LIST, .least_items = 2, .most_items = 2
-const sinew_field sinew_alpha_fields[] = {
+#define PAIR .flags = SINEW_FIELD_LIST, .min_items = 2, .max_items = 2
+static const sinew_field alpha_fields[] = {
     FIELD(value, INPUT, "What the alpha follows."),
     FIELD(blend_in, NUMBER, "Treats the value as a bool, and takes this many seconds to rise to 1.",
           SECONDS),
@@ -77,6 +77,10 @@ const sinew_field sinew_alpha_fields[] = {
     FIELD(clamp, NUMBER, "Then keeps it in this range.", PAIR),
     FIELD(smooth, NUMBER, "Then follows it with this half-life in seconds.", SECONDS),
     {0}};
+
+const sinew_field *sinew_alpha_fields(void) {
+    return alpha_fields;
+}
 
 static float blend_bool(const sinew_update *u, const sinew_alpha *alpha, bool on, float *memory) {
     double time = on ? alpha->blend_in : alpha->blend_out;

@@ -84,7 +84,7 @@ void sw_describe_graph(const sinew_graph *graph) {
     sw_list("montages");
     sinew_montage_info montage;
     for (uint32_t i = 0; (montage = sinew_graph_get_montage(graph, i)).name; i++)
-        describe_timeline(montage.name, montage.length);
+        describe_timeline(montage.name, montage.duration);
     sw_end();
     sw_end();
 }
@@ -168,7 +168,7 @@ void sw_describe_montage(sinew_montage montage) {
     sw_text("section", info.section);
     sw_text("phase", phases[info.phase]);
     sw_number("time", info.time);
-    sw_number("duration", info.length);
+    sw_number("duration", info.duration);
     sw_number("weight", info.weight);
     sw_number("rate", info.rate);
     sw_flag("paused", info.paused);

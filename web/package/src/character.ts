@@ -222,7 +222,8 @@ export class Character {
 
     /** Holds a morph at a weight; null ends that. */
     overrideMorph(morph: string, weight: number | null): void {
-        if (weight === null) check(c.sinew_character_clear_morph(this.self(), text(morph), error));
+        if (weight === null)
+            check(c.sinew_character_clear_morph_override(this.self(), text(morph), error));
         else check(c.sinew_character_override_morph(this.self(), text(morph), weight, error));
         this.refresh();
     }
@@ -275,7 +276,7 @@ export class Character {
 
     /** A copy of where it stands. Only `place` and `applyMotion` move it. */
     get transform(): Transform {
-        c.sinew_character_transform(output, this.self());
+        c.sinew_character_placement(output, this.self());
         return values.transformAt(output);
     }
 
@@ -406,7 +407,7 @@ function setterFor(name: string, value: ParamValue): [(typeof c)[string], number
     if (typeof value === "object" && value !== null) {
         if ("position" in value)
             return [c.sinew_character_set_transform, values.putTransform(value)];
-        if ("w" in value) return [c.sinew_character_set_quat, values.putQuaternion(value)];
+        if ("w" in value) return [c.sinew_character_set_quaternion, values.putQuaternion(value)];
         if ("x" in value) return [c.sinew_character_set_vector, values.putVector(value)];
     }
     return misuse(
