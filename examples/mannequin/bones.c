@@ -50,7 +50,7 @@ static const joint *joint_of(int bone) {
     return &joints[bone - side_of(bone) * BONES_PER_SIDE];
 }
 
-const char *bone_name(int bone) {
+const char *name_of_bone(int bone) {
     return joint_of(bone)->names[side_of(bone)];
 }
 

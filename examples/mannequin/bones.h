@@ -36,7 +36,7 @@ static inline int bone_on_side(int bone, int side) {
     return bone < SHOULDER ? bone : bone + side * BONES_PER_SIDE;
 }
 
-const char *bone_name(int bone);
+const char *name_of_bone(int bone);
 int bone_parent(int bone);
 /* In the reference pose, in model space. */
 sinew_vec3 bone_position(int bone);

@@ -50,12 +50,14 @@ sinew_result motion_to_clip(const motion *source, const sinew_skeleton *skeleton
     sinew_track tracks[TRACK_COUNT];
     for (int bone = 0; bone < BONE_COUNT; bone++)
         tracks[bone] =
-            track_of(source, bone_name(bone), SINEW_CHANNEL_ROTATION, keys->rotations[bone]);
-    tracks[HIPS_TRACK] = track_of(source, bone_name(HIPS), SINEW_CHANNEL_TRANSLATION, keys->hips);
+            track_of(source, name_of_bone(bone), SINEW_CHANNEL_ROTATION, keys->rotations[bone]);
+    tracks[HIPS_TRACK] =
+        track_of(source, name_of_bone(HIPS), SINEW_CHANNEL_TRANSLATION, keys->hips);
     for (int morph = 0; morph < MORPH_COUNT; morph++)
         tracks[FIRST_CURVE + morph] =
             track_of(source, morph_names[morph], SINEW_CHANNEL_CURVE, keys->curves[morph]);
-    tracks[ROOT_TRACK] = track_of(source, bone_name(ROOT), SINEW_CHANNEL_TRANSLATION, keys->root);
+    tracks[ROOT_TRACK] =
+        track_of(source, name_of_bone(ROOT), SINEW_CHANNEL_TRANSLATION, keys->root);
 
     sinew_clip_desc desc = {.skeleton = skeleton,
                             .name = source->name,

@@ -30,7 +30,7 @@ static sinew_result create_rigged_mesh(const sinew_surface *surfaces, sinew_mesh
     sinew_mesh_bone joints[BONE_COUNT];
     sinew_matrix inverse_binds[BONE_COUNT];
     for (int bone = 0; bone < BONE_COUNT; bone++) {
-        bones[bone] = (sinew_bone){.name = bone_name(bone),
+        bones[bone] = (sinew_bone){.name = name_of_bone(bone),
                                    .parent = bone_parent(bone),
                                    .reference = moved_by(bone_offset(bone))};
         joints[bone].index = bone;
