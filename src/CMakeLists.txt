@@ -212,6 +212,7 @@ add_library(sinew STATIC
   world/lods.c
   world/montages.c
   world/motion.c
+  world/offload.c
   world/pacing.c
   world/packets.c
   world/params.c

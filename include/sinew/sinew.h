@@ -30,6 +30,7 @@
 #include "model.h"
 #include "montage.h"
 #include "node.h"
+#include "offload.h"
 #include "operation.h"
 #include "pack.h"
 #include "plan.h"

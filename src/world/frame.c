@@ -53,7 +53,7 @@ static void call_before_update(sinew_character handle, const sn_character *chara
 static void call_before_evaluate(sinew_character handle, const sn_character *character,
                                  const sn_job *job) {
     const sinew_hooks *hooks = character->instance.hooks;
-    if (hooks && hooks->before_evaluate &&
+    if (hooks && hooks->before_evaluate && (!job->narrow || sn_seat_of(character)->chosen) &&
         (job->tasks & SN_UPDATE ? sn_plan_turn(character, job->forced).poses
                                 : character->wants_pose))
         hooks->before_evaluate(handle, character->instance.user);
@@ -108,6 +108,7 @@ static sinew_result start(sinew_character only, sn_job job, sinew_error *error) 
     job.order = only.generation ? NULL : world->order;
     job.count = only.generation ? 1 : world->character_count;
     job.lone.index = only.index;
+    if (job.narrow) TRY(sn_narrow_job(world, &job, error));
     sn_update_on_caller(world, &job);
     sn_job_start(world, job);
     return SINEW_OK;
@@ -280,7 +281,7 @@ sinew_result sinew_world_update(sinew_world *world, double dt, sinew_error *erro
     return SINEW_OK;
 }
 
-static sinew_result run_between_updates(sinew_world *world, sn_job job, sinew_error *error) {
+sinew_result sn_run_between_updates(sinew_world *world, sn_job job, sinew_error *error) {
     REQUIRE(world, error);
     if (world->phase == SN_WORKING || world->phase == SN_OPEN)
         return expect_phase(world, SN_IDLE, error);
@@ -288,13 +289,13 @@ static sinew_result run_between_updates(sinew_world *world, sn_job job, sinew_er
 }
 
 sinew_result sinew_world_evaluate(sinew_world *world, sinew_error *error) {
-    return run_between_updates(world, (sn_job){.tasks = SN_EVALUATE}, error);
+    return sn_run_between_updates(world, (sn_job){.tasks = SN_EVALUATE}, error);
 }
 
 sinew_result sinew_world_interpolate(sinew_world *world, float alpha, sinew_error *error) {
     if (!(alpha >= 0 && alpha <= 1))
         return FAIL(error, INVALID_ARGUMENT, "alpha is %g, but must be from 0 to 1", (double)alpha);
-    return run_between_updates(world, (sn_job){.tasks = SN_INTERPOLATE, .amount = alpha}, error);
+    return sn_run_between_updates(world, (sn_job){.tasks = SN_INTERPOLATE, .amount = alpha}, error);
 }
 
 sinew_result sinew_world_finish(sinew_world *world, sinew_error *error) {

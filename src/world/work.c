@@ -251,7 +251,7 @@ void sn_update_on_caller(sinew_world *world, const sn_job *job) {
     sn_phase phase = world->phase;
     world->phase = SN_WORKING;
     uint64_t mode = sinew_float_mode_enter();
-    world->any_on_caller = !job->order;
+    world->any_on_caller = !job->order || job->narrow;
     sn_hands hands = sn_callers_hands(world);
     for (uint32_t i = 0; i < job->count; i++) {
         sn_seat *seat = &world->seats[job->order ? job->order[i].index : job->lone.index];

@@ -76,6 +76,7 @@ void sinew_world_destroy(sinew_world *world) {
     void *blocks[] = {world->seats,
                       world->order,
                       world->followers,
+                      world->chosen,
                       world->chunks,
                       world->claims,
                       world->posts,

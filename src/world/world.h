@@ -19,6 +19,7 @@ typedef struct sn_seat {
     bool updated;   /* There, in the run in progress. */
     bool attended;  /* The caller has more to do for it in each frame. */
     bool stale;     /* Its extras have to be brought up to date. */
+    bool chosen;    /* For a narrow job. */
 
     /* For the budget. */
     bool hidden, follows, never_skip, reduced, interpolates;
@@ -69,6 +70,7 @@ typedef struct sn_job {
     double amount;        /* The step, or the alpha between ticks. */
     bool forced;          /* Whatever the characters' rates. */
     bool to_back;         /* Poses are being read meanwhile. */
+    bool narrow;          /* For the chosen seats alone. */
     bool running, shared; /* It has been started; other threads have a part in it. */
     uint32_t chunk_size, chunk_count;
     int32_t next_chunk;
@@ -97,9 +99,10 @@ struct sinew_world {
 
     sn_seat *seats;
     sn_ranked *order, *followers; /* The seats in use, with those of one mesh together. */
+    sn_ranked *chosen;
     sn_chunk *chunks;
     uint32_t seat_count, first_free, character_count, follower_count, births;
-    uint32_t seat_capacity, order_capacity, follower_capacity, chunk_capacity;
+    uint32_t seat_capacity, order_capacity, follower_capacity, chosen_capacity, chunk_capacity;
     bool order_is_stale, any_stale, links_are_stale, any_on_caller, any_attended, double_buffered;
 
     sn_kit *kits;
@@ -208,6 +211,10 @@ sinew_result sn_check_seconds(double seconds, const char *what, sinew_error *err
 /* frame.c: delivers what is queued and does what handlers defer, unless a frame in progress will.
  */
 void sn_world_deliver(sinew_world *world);
+sinew_result sn_run_between_updates(sinew_world *world, sn_job job, sinew_error *error);
+
+/* offload.c: leaves the chosen seats in the job's order. */
+sinew_result sn_narrow_job(sinew_world *world, sn_job *job, sinew_error *error);
 
 /* work.c */
 void sn_job_start(sinew_world *world, sn_job started);
