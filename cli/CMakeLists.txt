@@ -3,6 +3,7 @@ add_executable(sinew_cli
   commands/init.c commands/pack.c commands/pose.c commands/render.c commands/run.c
   commands/map.c commands/retarget.c commands/schema.c
   commands/view.c commands/vmc.c
+  bench/crowd.c bench/gpu.c
   vmc/convert.c vmc/listen.c vmc/monitor.c vmc/outlet.c vmc/print.c vmc/puppet.c vmc/record.c
   vmc/fit.c vmc/origin.c vmc/relay.c vmc/replay.c vmc/send.c
   graph/actions.c graph/detail.c graph/dot.c graph/edits.c graph/files.c graph/film.c
@@ -13,7 +14,7 @@ add_executable(sinew_cli
   bones.c completion.c folder.c man_page.c mirror.c save.c text.c ${SINEW_PLATFORM}.c)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew)
+target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew_gpu sinew)
 sinew_settings(sinew_cli)
 
 if(SINEW_VIEW AND CIVETWEB_INCLUDE_DIR AND CIVETWEB_LIBRARY)

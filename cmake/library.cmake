@@ -2,6 +2,7 @@
 set(SINEW_HEADERS_OF_sinew_io io.h)
 set(SINEW_HEADERS_OF_sinew_vmc osc.h vmc.h vmc_message.h vmc_recording.h vmc_udp.h)
 set(SINEW_HEADERS_OF_sinew_view view.h)
+set(SINEW_HEADERS_OF_sinew_gpu gpu.h)
 
 # sinew_hide_internals(TARGET): only what is marked SINEW_API can be seen from outside a shared
 # library, be it ours or a user's that holds the static one.
@@ -21,7 +22,8 @@ function(sinew_export_list library out)
   if(NOT headers)
     file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.h)
     list(REMOVE_ITEM headers
-      ${SINEW_HEADERS_OF_sinew_io} ${SINEW_HEADERS_OF_sinew_vmc} ${SINEW_HEADERS_OF_sinew_view})
+      ${SINEW_HEADERS_OF_sinew_io} ${SINEW_HEADERS_OF_sinew_vmc} ${SINEW_HEADERS_OF_sinew_view}
+      ${SINEW_HEADERS_OF_sinew_gpu})
   endif()
   set(exports "EXPORTS\n")
   foreach(header IN LISTS headers)

@@ -15,7 +15,7 @@ cmake_path(APPEND prefix ${CMAKE_INSTALL_INCLUDEDIR} OUTPUT_VARIABLE pc_included
 set(absent_headers)
 set(components)
 set(needs_of_components)
-foreach(library sinew sinew_io sinew_vmc sinew_view)
+foreach(library sinew sinew_io sinew_vmc sinew_view sinew_gpu)
   if(NOT TARGET ${library})
     foreach(header IN LISTS SINEW_HEADERS_OF_${library})
       list(APPEND absent_headers PATTERN ${header} EXCLUDE)

@@ -21,6 +21,7 @@ function check_core(header, quoted,    folder) {
     if (folder == "sinew") {
         if (header == "sinew/io.h") refuse("the core may not use libsinew_io")
         if (header == "sinew/view.h") refuse("the core may not use libsinew_view")
+        if (header == "sinew/gpu.h") refuse("the core may not use libsinew_gpu")
         if (header ~ /^sinew\/(osc|vmc)/) refuse("the core may not use libsinew_vmc")
     } else if (header ~ /\.\./ || (quoted && !(folder in rank))) {
         refuse("include the core's headers as \"layer/file.h\", not " header)

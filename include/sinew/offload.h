@@ -15,6 +15,8 @@ SINEW_API const void *sinew_clip_blob(const sinew_clip *clip, size_t *size);
 /* Where clips store the bone; SINEW_NONE for an absent one. */
 SINEW_API int32_t sinew_skeleton_slot(const sinew_skeleton *skeleton, sinew_skeleton_bone bone);
 
+SINEW_API const sinew_mesh *sinew_bone_set_mesh(const sinew_bone_set *set);
+
 /* The evaluator's workers, to use between its calls. `start` is NULL if it has only the caller's
  * thread. */
 SINEW_API const sinew_job_system *sinew_evaluator_jobs(const sinew_evaluator *evaluator);

@@ -13,6 +13,10 @@ int32_t sinew_skeleton_slot(const sinew_skeleton *skeleton, sinew_skeleton_bone 
                                                              : SINEW_NONE;
 }
 
+const sinew_mesh *sinew_bone_set_mesh(const sinew_bone_set *set) {
+    return set->mesh;
+}
+
 const sinew_job_system *sinew_evaluator_jobs(const sinew_evaluator *evaluator) {
     return sn_evaluator_jobs(evaluator);
 }

@@ -70,6 +70,7 @@ static void wrong_usage_is_status_2_with_the_cause(void **state) {
         {"render arm.gltf -o new.gif --time 1", "for PNG"},
         {"render arm.gltf -o new.png --size 64x99999", "range"},
         {"bench arm.gltf --characters 0", "range"},
+        {"bench arm.gltf --skin", "need --gpu"},
         {"bench arm.gltf --characters 1.5", "whole number"}};
     for (uint32_t i = 0; i < COUNT(cases); i++) refused(2, cases[i][0], cases[i][1]);
 }

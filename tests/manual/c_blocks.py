@@ -13,7 +13,7 @@ FLAGS = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-Wno-unused",
          "-Wno-unused-parameter", f"-I{ROOT}/include", f"-I{ROOT}/tests/manual",
          "-ftrack-macro-expansion=0"]  # Errors name the page, and not the macros below.
 LIBRARIES = [f"-L{BUILD}/shared", f"-Wl,-rpath,{BUILD}/shared", "-lsinew_view", "-lsinew_vmc",
-             "-lsinew_io", "-lsinew", "-lm"]
+             "-lsinew_gpu", "-lsinew_io", "-lsinew", "-lm"]
 FINISHED = "The page ran to its end."
 
 # The manual leaves out its checks of results, so a macro adds one to each call that has a result.

@@ -1,4 +1,5 @@
-/* A user's program that links the two libraries that the README's example does not. */
+/* A user's program that links the libraries that the README's example does not. */
+#include <sinew/gpu.h>
 #include <sinew/view.h>
 #include <sinew/vmc.h>
 
@@ -12,6 +13,7 @@ int main(void) {
         sinew_view_create(NULL, &view, &error))
         return puts(error.message), 1;
     puts(sinew_view_url(view));
+    sinew_gpu_destroy(NULL); /* It brings in the loader, and needs no device. */
     sinew_view_destroy(view);
     sinew_vmc_decoder_destroy(decoder);
 }
