@@ -164,6 +164,18 @@ static sinew_gpu_reason modify(translation *t, const sinew_op *op) {
     return SINEW_GPU_ON_DEVICE;
 }
 
+static sinew_gpu_reason pop(translation *t, const sinew_op *op) {
+    bool combines =
+        op->kind == SINEW_OP_LAYER || op->kind == SINEW_OP_ADD || op->kind == SINEW_OP_SUBTRACT;
+    if (t->depth == 0 || !(combines || op->kind == SINEW_OP_END || op->kind == SINEW_OP_STORE))
+        return SINEW_GPU_REASON_OPERATION;
+    open_sum *top = &t->sums[t->depth--];
+    if (combines) return combine(t, top, op);
+    if (op->kind == SINEW_OP_STORE) return store(t, top, op->flags);
+    end(t, top, op->weight);
+    return SINEW_GPU_ON_DEVICE;
+}
+
 static sinew_gpu_reason translate_op(translation *t, const sinew_op *op) {
     if (op->weight > HEAVIEST) return SINEW_GPU_REASON_LARGE_PLAN;
     switch (op->kind) {
@@ -179,19 +191,10 @@ static sinew_gpu_reason translate_op(translation *t, const sinew_op *op) {
         return SINEW_GPU_ON_DEVICE;
     case SINEW_OP_BEGIN:
         return begin(t);
-    case SINEW_OP_END:
-        end(t, &t->sums[t->depth--], op->weight);
-        return SINEW_GPU_ON_DEVICE;
-    case SINEW_OP_STORE:
-        return store(t, &t->sums[t->depth--], op->flags);
-    case SINEW_OP_LAYER:
-    case SINEW_OP_ADD:
-    case SINEW_OP_SUBTRACT:
-        return combine(t, &t->sums[t->depth--], op);
     case SINEW_OP_MODIFY:
         return modify(t, op);
     default:
-        return SINEW_GPU_REASON_OPERATION;
+        return pop(t, op);
     }
 }
 
