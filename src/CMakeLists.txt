@@ -20,11 +20,16 @@ add_library(sinew STATIC
   clip/additive.c
   clip/build.c
   clip/clip.c
+  clip/compress/compact.c
   clip/compress/compress.c
   clip/compress/encode.c
   clip/compress/estimate.c
   clip/compress/levers.c
   clip/compress/measure.c
+  clip/compress/packing.c
+  clip/compress/probes.c
+  clip/compress/segment.c
+  clip/compress/widths.c
   clip/create.c
   clip/curves.c
   clip/decompress.c

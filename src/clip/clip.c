@@ -59,7 +59,8 @@ sinew_clip_info sinew_clip_get_info(const sinew_clip *clip) {
                              .model_size = header->model_size,
                              .error = header->error,
                              .compressed = header->flags & SN_CLIP_COMPRESSED,
-                             .additive = sn_clip_is_additive(clip)};
+                             .additive = sn_clip_is_additive(clip),
+                             .compact = header->flags & SN_CLIP_COMPACT};
 }
 
 sinew_track sinew_clip_get_track(const sinew_clip *clip, uint32_t track) {

@@ -6,7 +6,7 @@
 #include "clip/grid.h"
 #include "rig/skeleton.h"
 
-enum { SN_CLIP_ADDITIVE = 1, SN_CLIP_COMPRESSED = 2 };
+enum { SN_CLIP_ADDITIVE = 1, SN_CLIP_COMPRESSED = 2, SN_CLIP_COMPACT = 4 };
 
 typedef struct sn_clip_header {
     sn_grid grid;
@@ -16,8 +16,14 @@ typedef struct sn_clip_header {
     uint32_t name;
     uint32_t keyed_tracks; /* Of bones, and not constant. */
     float tolerance, model_size, error;
-    uint32_t unused;
+    uint32_t segment_shift; /* A compact clip has a segment for each 2^this gaps between frames. */
 } sn_clip_header;
+
+/* A run of frames with entries of its own. It repeats the last frame of the one before. */
+typedef struct sn_clip_segment {
+    uint32_t frames; /* A byte offset. */
+    uint32_t frame_bytes;
+} sn_clip_segment;
 
 struct sinew_clip {
     sn_asset asset;
@@ -28,6 +34,7 @@ struct sinew_clip {
     const float *lengths; /* Per slot: the bone lengths that it was animated on. */
     const sn_entry *entries;
     const uint8_t *constants, *frames;
+    const sn_clip_segment *segments; /* NULL unless it is compact. */
     uint32_t bone_count, bone_track_count;
     uint32_t table_bytes; /* From the entries to the frames: what every sample reads. */
     bool has_arcs;
@@ -51,6 +58,24 @@ struct sinew_clip {
 
 static inline bool sn_clip_is_additive(const sinew_clip *clip) {
     return clip->header.flags & SN_CLIP_ADDITIVE;
+}
+
+/* Where a frame lies, with the next one after it. */
+typedef struct sn_frame_pair {
+    const sn_entry *entries;
+    const uint8_t *keys;
+    size_t frame_bytes;
+} sn_frame_pair;
+
+static inline sn_frame_pair sn_clip_frames(const sinew_clip *clip, size_t frame) {
+    size_t bytes = clip->header.frame_bytes;
+    if (!clip->segments) return (sn_frame_pair){clip->entries, clip->frames + frame * bytes, bytes};
+    size_t index = frame >> clip->header.segment_shift;
+    sn_clip_segment segment = clip->segments[index];
+    frame -= index << clip->header.segment_shift;
+    return (sn_frame_pair){clip->entries + index * sn_group_count(clip->bone_count) * SN_CHANNELS,
+                           clip->frames + segment.frames + frame * segment.frame_bytes,
+                           segment.frame_bytes};
 }
 
 /* The pose that the clip was made on: its mesh's reference, or what an additive was taken from. */

@@ -14,7 +14,8 @@ enum {
     SECTION_TRACKS,
     SECTION_KEYS,
     SECTION_GROUND,
-    SECTION_LENGTHS
+    SECTION_LENGTHS,
+    SECTION_SEGMENTS
 };
 
 #define EVEN_TIMES UINT32_MAX
@@ -30,7 +31,19 @@ typedef struct track_record {
 
 _Static_assert(sizeof(track_record) == 32 && sizeof(sn_clip_header) == 88, "the pack format");
 
-/* The bytes that a channel of a group takes in each frame, and among the constants. */
+_Static_assert(sizeof(sn_packing) == 320, "the pack format");
+
+enum { SN_MOST_SEGMENT_SHIFT = 10 };
+
+static inline uint32_t sn_segment_count(const sn_grid *grid, uint32_t shift) {
+    return ((grid->frame_count - 2) >> shift) + 1;
+}
+
+static inline uint32_t sn_segment_frame_count(const sn_grid *grid, uint32_t shift, uint32_t index) {
+    return sn_min_u32((1u << shift) + 1, grid->frame_count - (index << shift));
+}
+
+/* The bytes that a channel of a group takes in each frame, unless packed, and among the constants. */
 uint32_t sn_format_frame_bytes(uint32_t format, uint32_t channel);
 uint32_t sn_format_constant_bytes(uint32_t format, uint32_t channel);
 

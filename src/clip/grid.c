@@ -23,9 +23,9 @@ static sn_grid grid_through(double anchor, double rate, double start, double end
     return sn_grid_is_sound(&grid) ? grid : (sn_grid){0};
 }
 
-sn_grid sn_grid_doubled(const sn_grid *grid) {
+sn_grid sn_grid_scaled(const sn_grid *grid, double factor) {
     if (grid->frame_count == 0) return *grid;
-    return grid_through(grid->origin, 2 * grid->rate, sn_grid_time(grid, 0),
+    return grid_through(grid->origin, factor * grid->rate, sn_grid_time(grid, 0),
                         sn_grid_time(grid, grid->frame_count - 1));
 }
 

@@ -40,7 +40,7 @@ bool sn_grid_is_sound(const sn_grid *grid);
 sinew_result sn_grid_choose(const sinew_track *const *tracks, uint32_t count, double duration,
                             const sinew_allocator *allocator, sn_grid *grid, sinew_error *error);
 
-/* The same span at twice the rate; with no frames if they would be too many. */
-sn_grid sn_grid_doubled(const sn_grid *grid);
+/* The same span at `factor` times the rate; with no frames if they would be too many. */
+sn_grid sn_grid_scaled(const sn_grid *grid, double factor);
 
 #endif

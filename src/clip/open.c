@@ -2,11 +2,13 @@
 #include "clip/format.h"
 
 uint32_t sn_format_frame_bytes(uint32_t format, uint32_t channel) {
+    if (format >= SN_FORMAT_PACKED) return 0;
     uint32_t key_bytes = format == SN_FORMAT_FLOAT ? 4 : format > SN_FORMAT_CONSTANT ? 2 : 0;
     return key_bytes * sn_channel_width(channel) * SN_LANES;
 }
 
 uint32_t sn_format_constant_bytes(uint32_t format, uint32_t channel) {
+    if (format >= SN_FORMAT_PACKED) return sizeof(sn_packing);
     bool ranged = format == SN_FORMAT_LINE16 && channel != SN_ROTATION;
     uint32_t rows = format == SN_FORMAT_CONSTANT ? sn_channel_width(channel) : ranged ? 6 : 0;
     return rows * SN_LANES * (uint32_t)sizeof(float);
@@ -16,14 +18,17 @@ static sinew_result open_header(sinew_clip *clip, sinew_error *error) {
     const sn_blob *blob = &clip->asset.blob;
     const sn_clip_header *header = sn_blob_array(blob, SECTION_HEADER, 0, 1, sizeof *header);
     if (!header) return FAIL(error, BAD_DATA, "it has no header");
-    if (header->flags & ~(uint32_t)(SN_CLIP_ADDITIVE | SN_CLIP_COMPRESSED))
+    if (header->flags & ~(uint32_t)(SN_CLIP_ADDITIVE | SN_CLIP_COMPRESSED | SN_CLIP_COMPACT))
         return FAIL(error, UNSUPPORTED, "it uses a feature of a later version of sinew");
     if (header->skeleton_hash != sinew_skeleton_hash(clip->skeleton))
         return FAIL(error, BAD_DATA, "it is stored with another skeleton than its own");
     if (!(header->duration >= 0 && header->duration <= FLT_MAX))
         return FAIL(error, BAD_DATA, "the duration %g is not a length of time", header->duration);
-    if (!sn_grid_is_sound(&header->grid) || header->frame_bytes % 4 ||
-        (header->frame_bytes == 0) != (header->grid.frame_count == 0))
+    bool has_frames = header->grid.frame_count != 0;
+    bool agrees = header->flags & SN_CLIP_COMPACT
+                      ? has_frames && header->segment_shift <= SN_MOST_SEGMENT_SHIFT
+                      : has_frames == (header->frame_bytes != 0);
+    if (!sn_grid_is_sound(&header->grid) || !agrees)
         return FAIL(error, BAD_DATA, "its frames are inconsistent");
     clip->header = *header;
     clip->name = sn_blob_string(blob, header->name);
@@ -37,37 +42,75 @@ static sinew_result open_header(sinew_clip *clip, sinew_error *error) {
     return SINEW_OK;
 }
 
-static sinew_result open_entry(sinew_clip *clip, uint32_t group, uint32_t channel,
-                               sinew_error *error) {
-    sn_entry entry = clip->entries[group * SN_CHANNELS + channel];
+static bool packing_fits(const sn_packing *packing, uint32_t keys, uint32_t frame_bytes) {
+    bool fits = true;
+    for (uint32_t i = 0; i < 3; i++) {
+        for (uint32_t lane = 0; lane < SN_LANES; lane++) {
+            fits &= packing->offsets[i][lane] <= SN_PACKED_WINDOW - 4 &&
+                    keys + packing->starts[i][lane / 4] <= frame_bytes;
+        }
+    }
+    return fits;
+}
+
+static sinew_result open_entry(sinew_clip *clip, sn_entry entry, sn_clip_segment segment, uint32_t group,
+                               uint32_t channel, sinew_error *error) {
     uint32_t format = sn_entry_format(entry), keys = sn_entry_keys(entry);
-    if (format >= SN_FORMAT_COUNT || (format == SN_FORMAT_ARC16 && channel != SN_ROTATION))
+    bool turns = format == SN_FORMAT_ARC16 || format == SN_FORMAT_NARROW;
+    if (format >= SN_FORMAT_COUNT || (turns && channel != SN_ROTATION))
         return FAIL(error, UNSUPPORTED, "key format %u needs a later version of sinew", format);
-    if (keys % 4 || keys + sn_format_frame_bytes(format, channel) > clip->header.frame_bytes ||
-        !sn_blob_array(&clip->asset.blob, SECTION_CONSTANTS, entry.constants,
-                       sn_format_constant_bytes(format, channel), 1) ||
-        (format <= SN_FORMAT_CONSTANT && clip->moving[group].channels[channel]))
-        return FAIL(error, BAD_DATA, "the keys of group %u are out of range", group);
+    uint32_t bytes = sn_format_frame_bytes(format, channel);
+    const void *constants = sn_blob_array(&clip->asset.blob, SECTION_CONSTANTS, entry.constants,
+                                          sn_format_constant_bytes(format, channel), 1);
+    bool fits = constants && keys + bytes <= segment.frame_bytes;
+    if (format >= SN_FORMAT_PACKED) {
+        fits = fits && clip->segments && packing_fits(constants, keys, segment.frame_bytes);
+    } else if (format > SN_FORMAT_CONSTANT) {
+        fits &= (keys | segment.frames | segment.frame_bytes) % 4 == 0;
+    } else {
+        fits &= !clip->moving[group].channels[channel];
+    }
+    if (!fits) return FAIL(error, BAD_DATA, "the keys of group %u are out of range", group);
     if (format != SN_FORMAT_BASE) clip->live[group] |= (uint8_t)(1u << channel);
     clip->has_arcs |= channel == SN_ROTATION && format >= SN_FORMAT_ARC16;
+    return SINEW_OK;
+}
+
+static sinew_result open_segment(sinew_clip *clip, uint32_t index, sinew_error *error) {
+    const sn_clip_header *header = &clip->header;
+    sn_clip_segment segment = {0, header->frame_bytes};
+    uint64_t end = (uint64_t)header->grid.frame_count * header->frame_bytes;
+    if (clip->segments) {
+        segment = clip->segments[index];
+        uint64_t frames = sn_segment_frame_count(&header->grid, header->segment_shift, index);
+        end = segment.frames + frames * segment.frame_bytes + SN_PACKED_WINDOW;
+    }
+    if (!sn_blob_array(&clip->asset.blob, SECTION_FRAMES, 0, end, 1))
+        return FAIL(error, BAD_DATA, "a section is too short");
+    uint32_t count = clip->skeleton->group_count * SN_CHANNELS;
+    const sn_entry *entries = clip->entries + (size_t)index * count;
+    for (uint32_t i = 0; i < count; i++)
+        TRY(open_entry(clip, entries[i], segment, i / SN_CHANNELS, i % SN_CHANNELS, error));
     return SINEW_OK;
 }
 
 static sinew_result open_grid(sinew_clip *clip, sinew_error *error) {
     const sn_blob *blob = &clip->asset.blob;
     uint32_t groups = clip->skeleton->group_count;
-    uint64_t frames_size = (uint64_t)clip->header.grid.frame_count * clip->header.frame_bytes;
-    clip->entries = sn_blob_array(blob, SECTION_ENTRIES, 0, groups, sizeof(sn_entry[SN_CHANNELS]));
+    bool compact = clip->header.flags & SN_CLIP_COMPACT;
+    uint32_t count = compact ? sn_segment_count(&clip->header.grid, clip->header.segment_shift) : 1;
+    clip->entries = sn_blob_array(blob, SECTION_ENTRIES, 0, (uint64_t)count * groups,
+                                  sizeof(sn_entry[SN_CHANNELS]));
     clip->present = sn_blob_array(blob, SECTION_PRESENT, 0, groups, sizeof(sn_lane_bits));
     clip->moving = sn_blob_array(blob, SECTION_MOVING, 0, groups, sizeof(sn_lane_bits));
     clip->constants = sn_blob_array(blob, SECTION_CONSTANTS, 0, 0, 1);
-    clip->frames = sn_blob_array(blob, SECTION_FRAMES, 0, frames_size, 1);
-    if (!clip->entries || !clip->present || !clip->moving || !clip->frames)
+    clip->frames = sn_blob_array(blob, SECTION_FRAMES, 0, 0, 1);
+    if (compact) clip->segments = sn_blob_array(blob, SECTION_SEGMENTS, 0, count, sizeof(sn_clip_segment));
+    if (!clip->entries || !clip->present || !clip->moving || (compact && !clip->segments))
         return FAIL(error, BAD_DATA, "a section is too short");
     const uint8_t *table = (const uint8_t *)clip->entries;
-    clip->table_bytes = clip->frames > table ? (uint32_t)(clip->frames - table) : 0;
-    for (uint32_t i = 0; i < groups * SN_CHANNELS; i++)
-        TRY(open_entry(clip, i / SN_CHANNELS, i % SN_CHANNELS, error));
+    clip->table_bytes = count == 1 && clip->frames > table ? (uint32_t)(clip->frames - table) : 0;
+    for (uint32_t i = 0; i < count; i++) TRY(open_segment(clip, i, error));
     return SINEW_OK;
 }
 

@@ -21,9 +21,10 @@ SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, s
     if (clip->header.grid.frame_count == 0) return;
 
     double fraction;
-    size_t frame = sn_grid_locate(&clip->header.grid, time, &fraction);
-    term->frames[0] = clip->frames + frame * clip->header.frame_bytes;
-    term->frames[1] = term->frames[0] + clip->header.frame_bytes;
+    sn_frame_pair pair = sn_clip_frames(clip, sn_grid_locate(&clip->header.grid, time, &fraction));
+    term->entries = pair.entries;
+    term->frames[0] = pair.keys;
+    term->frames[1] = pair.keys + pair.frame_bytes;
     term->fraction = (float)fraction;
     uint32_t next_weight = (uint32_t)(int32_t)(fraction * SN_FRACTION_ONE + 0.5);
     term->key_weights = next_weight << 16 | (SN_FRACTION_ONE - next_weight);

@@ -78,8 +78,24 @@ enum {
     SN_FORMAT_LINE16 = 2,   /* 16-bit keys in each frame, on a straight line between frames. */
     SN_FORMAT_ARC16 = 3,    /* The same for rotations too far apart for a line. */
     SN_FORMAT_FLOAT = 4,    /* Float rows in each frame; rotations follow the arc. */
+    SN_FORMAT_PACKED = 5,   /* Bit fields, as an sn_packing says, in a word for each component. */
+    SN_FORMAT_NARROW = 6,   /* The same for rotations whose three fields share one word. */
     SN_FORMAT_COUNT
 };
+
+/* The constants of a packed entry. A word is any four bytes of a frame, and a component is
+ * centre + step * (word & mask). A rotation stores x, y and z, and w is what they leave of length 1;
+ * where a step is negative, that component and w then change places. */
+typedef struct sn_packing {
+    uint8_t offsets[3][SN_LANES]; /* Of each word, from its start. */
+    uint8_t starts[3][2];         /* For each four lanes, from the entry's keys. */
+    uint8_t unused[2];
+    uint32_t masks[3][SN_LANES];
+    float steps[3][SN_LANES], centres[3][SN_LANES];
+} sn_packing;
+
+/* Four lanes' words lie within this many bytes, all of which may be read. */
+enum { SN_PACKED_WINDOW = 16 };
 
 typedef struct sn_entry {
     uint32_t format_and_keys; /* The format, plus 256 times the byte offset in a frame. */
@@ -99,7 +115,8 @@ static inline uint32_t sn_entry_keys(sn_entry entry) {
 enum {
     SN_KEY_ONE = 32767,        /* The largest 16-bit key; 1 in a quaternion. */
     SN_FRACTION_ONE = 1 << 14, /* Keys are interpolated in integers, with this many steps. */
-    SN_ARC_TERMS = 5
+    SN_ARC_TERMS = 5,
+    SN_PACKED_ARC_TERMS = 3
 };
 
 /* Where a 16-bit key lies among its channel's. Components come in pairs, four lanes of one and

@@ -43,8 +43,8 @@ SN_INLINE void sn_prefetch_keys(const sinew_evaluation *evaluation) {
         if (clip->header.grid.frame_count == 0) continue;
         double fraction;
         size_t frame = sn_grid_locate(&clip->header.grid, evaluation->ops[op].time, &fraction);
-        sn_prefetch_bytes(clip->frames + frame * clip->header.frame_bytes,
-                          2 * (size_t)clip->header.frame_bytes);
+        sn_frame_pair pair = sn_clip_frames(clip, frame);
+        sn_prefetch_bytes(pair.keys, 2 * pair.frame_bytes);
     }
 }
 

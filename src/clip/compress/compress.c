@@ -9,7 +9,10 @@
 /* Many tracks may be nearly still, and their errors do not average out, so they get less. */
 #define STILL_SHARE 0.125
 
-enum { MOST_GUESSES = 12 };
+/* A lower key rate may take this much of a track's allowance, which leaves the rest for its bits. */
+#define THINNING_SHARE 0.25
+
+enum { MOST_GUESSES = 12, MOST_PACKINGS = 5, MOST_HALVINGS = 4 };
 
 sinew_result sn_compress_progress(const sn_compressor *c, double done, sinew_error *error) {
     float share = (float)(c->progress_from + (c->progress_to - c->progress_from) * done);
@@ -54,6 +57,20 @@ static bool may_use_grid(const sn_lane *lane, double allowance) {
     return !is_still(lane, allowance) && !lane->jumps;
 }
 
+/* Halves the key rate for as long as every moving track stays close. */
+static void thin_grid(sn_compressor *c, double allowance) {
+    for (int i = 0; i < MOST_HALVINGS; i++) {
+        sn_grid half = sn_grid_scaled(&c->grids[0], 0.5);
+        if (half.frame_count == 0 || half.frame_count >= c->grids[0].frame_count) return;
+        for (const sn_lane *lane = c->lanes; lane < c->lanes + c->lane_count; lane++) {
+            if (may_use_grid(lane, allowance) &&
+                sn_compress_grid_error(lane, &half) > allowance * THINNING_SHARE)
+                return;
+        }
+        c->grids[0] = half;
+    }
+}
+
 static sinew_result choose_grids(sn_compressor *c, double allowance, sinew_error *error) {
     const sinew_track **tracks;
     ALLOCATE(tracks, c->scratch, c->source->bone_track_count, error);
@@ -63,8 +80,9 @@ static sinew_result choose_grids(sn_compressor *c, double allowance, sinew_error
     }
     TRY(sn_grid_choose(tracks, count, c->source->header.duration, &c->scratch->allocator,
                        &c->grids[0], error));
+    if (c->options.compact) thin_grid(c, allowance);
     for (int level = 1; level < SN_GRID_LEVELS; level++)
-        c->grids[level] = sn_grid_doubled(&c->grids[level - 1]);
+        c->grids[level] = sn_grid_scaled(&c->grids[level - 1], 2);
     return SINEW_OK;
 }
 
@@ -126,8 +144,8 @@ static void choose_formats(sn_compressor *c, double allowance) {
         lane->role = moves ? SN_MOVING : is_still(lane, allowance) ? SN_STILL : SN_KEYED;
     }
     for (uint32_t entry = 0; entry < c->lane_count / SN_LANES; entry++) {
-        uint32_t group = entry / SN_CHANNELS, channel = entry % SN_CHANNELS;
-        sn_lane *lanes = &c->lanes[group * SN_LANES * SN_CHANNELS + channel];
+        uint32_t channel = entry % SN_CHANNELS;
+        sn_lane *lanes = &c->lanes[sn_lane_of_entry(entry, 0)];
         uint32_t format = SN_FORMAT_BASE;
         for (uint32_t i = 0; i < SN_LANES && format != SN_FORMAT_FLOAT;) {
             bool fine = format_will_do(c, &lanes[i * SN_CHANNELS], channel, format, allowance);
@@ -138,20 +156,45 @@ static void choose_formats(sn_compressor *c, double allowance) {
     }
 }
 
-static sinew_result try_allowance(sn_compressor *c, double allowance, sinew_clip **out,
-                                  double *distance, sinew_error *error) {
-    begin_step(c, 0.3f);
-    TRY(choose_level(c, allowance, error));
-    choose_formats(c, allowance);
+/* Builds the present guess, and gives it if it keeps the tolerance. */
+static sinew_result try_guess(sn_compressor *c, sinew_clip **out, double *distance,
+                              sinew_error *error) {
     sinew_clip *candidate;
     TRY(sn_compress_encode(c, &candidate, error));
-    begin_step(c, 0.6f);
+    begin_step(c, c->options.compact && !c->packing_target ? 0.1f : 0.6f);
     sinew_result result = sn_compress_measure(c, candidate, distance, error);
     if (!result && *distance <= c->options.tolerance * MEASURED_SHARE) {
         sn_clip_set_error(candidate, (float)*distance);
         *out = sinew_clip_retain(candidate);
     }
     sinew_clip_release(candidate);
+    return result;
+}
+
+/* Replaces the clip of the present guess by its compact form, if that is smaller. The widths are
+ * chosen at the frames, so what goes wrong between those is taken off their target. */
+static sinew_result make_compact(sn_compressor *c, sinew_clip **clip, sinew_error *error) {
+    double limit = c->options.tolerance * MEASURED_SHARE, target = 0.98 * limit;
+    sinew_clip *packed = NULL;
+    for (int i = 0; i < MOST_PACKINGS && !packed; i++) {
+        double distance = 0;
+        c->packing_target = target;
+        begin_step(c, 0.7f);
+        TRY(try_guess(c, &packed, &distance, error));
+        target -= sn_min((distance - 0.98 * limit) * (1 + i), target / 2);
+    }
+    bool smaller = packed && packed->asset.blob.size < (*clip)->asset.blob.size;
+    sinew_clip_release(smaller ? *clip : packed);
+    if (smaller) *clip = packed;
+    return SINEW_OK;
+}
+
+static sinew_result finish(sn_compressor *c, sinew_clip *clip, sinew_clip **out, sinew_error *error) {
+    sinew_result result = c->options.compact && clip->header.grid.frame_count
+                              ? make_compact(c, &clip, error)
+                              : SINEW_OK;
+    if (result) sinew_clip_release(clip);
+    *out = result ? NULL : clip;
     return result;
 }
 
@@ -178,8 +221,12 @@ static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *er
     TRY(choose_grids(c, allowance, error));
     for (int guess = 0; guess < MOST_GUESSES; guess++) {
         double distance = 0;
-        TRY(try_allowance(c, allowance, out, &distance, error));
-        if (*out) return SINEW_OK;
+        sinew_clip *clip = NULL;
+        begin_step(c, c->options.compact ? 0.05f : 0.3f);
+        TRY(choose_level(c, allowance, error));
+        choose_formats(c, allowance);
+        TRY(try_guess(c, &clip, &distance, error));
+        if (clip) return finish(c, clip, out, error);
         allowance *= sn_clamp(0.8 * c->options.tolerance / distance, 0.1, 0.7);
     }
     /* The tolerance is finer than floats: keep every key, which is the exact form. */
@@ -222,7 +269,8 @@ sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, si
     if (!(like->header.flags & SN_CLIP_COMPRESSED)) return SINEW_OK;
     sinew_clip *exact = *clip;
     sinew_compress_options options = {.tolerance = like->header.tolerance,
-                                      .model_size = like->header.model_size};
+                                      .model_size = like->header.model_size,
+ .compact = like->header.flags & SN_CLIP_COMPACT};
     sinew_result result = compress_clip(exact, &options, like, clip, error);
     sinew_clip_release(exact);
     return result;

@@ -15,7 +15,7 @@ enum { SN_GRID_LEVELS = 10 };
 
 typedef struct sn_estimate {
     bool known;
-    float errors[SN_FORMAT_COUNT]; /* Of the formats that have frames. */
+    float errors[SN_FORMAT_PACKED]; /* Of the formats that have frames. */
 } sn_estimate;
 
 typedef enum sn_role { SN_STILL, SN_MOVING, SN_KEYED } sn_role;
@@ -32,9 +32,8 @@ typedef struct sn_lane {
 } sn_lane;
 
 typedef struct sn_compressor {
-    const sinew_clip *source;
-    const sinew_clip *like;
-    /* Or NULL. The source was made from it, so most tracks fit its grid. */ /* Exact. */
+    const sinew_clip *source; /* Exact. */
+    const sinew_clip *like;   /* Or NULL. The source was made from it, so most tracks fit its grid. */
     sinew_compress_options options;
     sn_arena *scratch;
 
@@ -46,10 +45,19 @@ typedef struct sn_compressor {
     /* The present guess. */
     uint32_t level;
     uint8_t *formats; /* SN_CHANNELS per group. */
+    double packing_target; /* The error that the compact form may have at its frames. 0: not that. */
 
     /* The current step fills this part of the progress bar. */
     float progress_from, progress_to;
 } sn_compressor;
+
+static inline uint32_t sn_lane_of_entry(uint32_t entry, uint32_t lane) {
+    return (entry / SN_CHANNELS * SN_LANES + lane) * SN_CHANNELS + entry % SN_CHANNELS;
+}
+
+static inline uint32_t sn_entry_of_lane(uint32_t lane) {
+    return lane / (SN_LANES * SN_CHANNELS) * SN_CHANNELS + lane % SN_CHANNELS;
+}
 
 /* Fails if the caller cancels. */
 sinew_result sn_compress_progress(const sn_compressor *c, double done, sinew_error *error);
@@ -66,6 +74,9 @@ sinew_result sn_compress_find_levers(sn_compressor *c, sinew_error *error);
 /* The estimate for a lane that has a track, made when it is first asked for. */
 const sn_estimate *sn_compress_estimate(const sn_compressor *c, sn_lane *lane, uint32_t level);
 
+/* What such a lane would lose on a grid with no rounding. */
+double sn_compress_grid_error(const sn_lane *lane, const sn_grid *grid);
+
 /* What rounding to 16 bits can do to a rotation, in the units of sn_value_distance. */
 #define SN_ROTATION_ROUNDING (1.74 / SN_KEY_ONE)
 
@@ -74,6 +85,22 @@ static inline void sn_align_rotation(const float *previous, float *q) {
     if (sn_quat_dot(sn_quat_from(previous), sn_quat_from(q)) >= 0) return;
     for (int i = 0; i < 4; i++) q[i] = -q[i];
 }
+
+/* Where some frames of one channel of one group go, in a format that is not packed. */
+typedef struct sn_entry_target {
+    uint32_t format, first, count;
+    uint8_t *keys; /* In the first of those frames. */
+    size_t frame_bytes;
+    float *constants;
+    float (*values)[4]; /* Room to work, for each frame. */
+} sn_entry_target;
+
+void sn_compress_write_entry(const sn_compressor *c, uint32_t entry, const sn_entry_target *to);
+
+/* Writes the entries, constants, frames and segments of the compact form. */
+sinew_result sn_compress_write_compact(const sn_compressor *c, sn_blob_writer *writer,
+                                       sn_clip_header *header, sn_arena *scratch,
+                                       sinew_error *error);
 
 /* Builds the clip of the present guess. */
 sinew_result sn_compress_encode(const sn_compressor *c, sinew_clip **out, sinew_error *error);

@@ -1,38 +1,30 @@
 /* Writes the compressor's guess as a clip. */
 #include "clip/compress/compressor.h"
 
-#include <string.h>
-
-/* Where one channel of one group goes. */
-typedef struct target {
-    uint32_t format, width;
-    uint8_t *keys; /* In the first frame. */
-    size_t frame_bytes;
-    float *constants;
-} target;
+#include "rig/groups.h"
 
 static int16_t to_key(double share) {
     return (int16_t)floor(sn_clamp(share, -1, 1) * SN_KEY_ONE + 0.5);
 }
 
-static void sample_frames(const sn_lane *lane, const sn_grid *grid, float (*values)[4]) {
-    for (uint32_t frame = 0; frame < grid->frame_count; frame++) {
-        memcpy(values[frame], lane->still, sizeof lane->still);
+static void sample_frames(const sn_lane *lane, const sn_grid *grid, const sn_entry_target *to) {
+    for (uint32_t frame = 0; frame < to->count; frame++) {
+        memcpy(to->values[frame], lane->still, sizeof lane->still);
         if (lane->role != SN_MOVING) continue;
-        sn_track_sample(lane->track, sn_grid_time(grid, frame), values[frame]);
+        sn_track_sample(lane->track, sn_grid_time(grid, to->first + frame), to->values[frame]);
         if (frame > 0 && lane->track->channel == SINEW_CHANNEL_ROTATION)
-            sn_align_rotation(values[frame - 1], values[frame]);
+            sn_align_rotation(to->values[frame - 1], to->values[frame]);
     }
 }
 
 /* Stores the component's range, and gives the centre and the half-width that decoding will use. */
-static void write_range(const target *to, float (*values)[4], uint32_t frame_count, uint32_t i,
-                        uint32_t lane, double *centre, double *half) {
+static void write_range(const sn_entry_target *to, uint32_t i, uint32_t lane, double *centre,
+                        double *half) {
     const double steps = (double)SN_KEY_ONE * SN_FRACTION_ONE;
-    double low = values[0][i], high = low;
-    for (uint32_t frame = 1; frame < frame_count; frame++) {
-        low = sn_min(low, values[frame][i]);
-        high = sn_max(high, values[frame][i]);
+    double low = to->values[0][i], high = low;
+    for (uint32_t frame = 1; frame < to->count; frame++) {
+        low = sn_min(low, to->values[frame][i]);
+        high = sn_max(high, to->values[frame][i]);
     }
     *centre = to->constants[i * SN_LANES + lane] = (float)((low + high) / 2);
     float step = (float)(sn_max(high - *centre, *centre - low) / steps);
@@ -42,43 +34,49 @@ static void write_range(const target *to, float (*values)[4], uint32_t frame_cou
     *half = step * steps;
 }
 
-static void write_frames(const target *to, float (*values)[4], uint32_t frame_count,
-                         uint32_t lane) {
-    for (uint32_t i = 0; i < to->width; i++) {
+static void write_frames(const sn_entry_target *to, uint32_t width, uint32_t lane) {
+    for (uint32_t i = 0; i < width; i++) {
         double centre = 0, half = 1;
-        if (to->format == SN_FORMAT_LINE16 && to->width == 3)
-            write_range(to, values, frame_count, i, lane, &centre, &half);
-        for (uint32_t frame = 0; frame < frame_count; frame++) {
+        if (to->format == SN_FORMAT_LINE16 && width == 3) write_range(to, i, lane, &centre, &half);
+        for (uint32_t frame = 0; frame < to->count; frame++) {
             void *keys = to->keys + frame * to->frame_bytes;
             if (to->format == SN_FORMAT_FLOAT) {
-                ((float *)keys)[i * SN_LANES + lane] = values[frame][i];
+                ((float *)keys)[i * SN_LANES + lane] = to->values[frame][i];
             } else if (half > 0) {
-                ((int16_t *)keys)[sn_key_index(to->width, i, lane)] =
-                    to_key((values[frame][i] - centre) / half);
+                ((int16_t *)keys)[sn_key_index(width, i, lane)] =
+                    to_key((to->values[frame][i] - centre) / half);
             }
         }
     }
 }
 
-static void write_entry(const sn_compressor *c, uint32_t group, uint32_t channel, const target *to,
-                        float (*values)[4], sn_lane_bits *moving) {
-    const sn_grid *grid = &c->grids[c->level];
+void sn_compress_write_entry(const sn_compressor *c, uint32_t entry, const sn_entry_target *to) {
+    uint32_t width = sn_channel_width(entry % SN_CHANNELS);
     for (uint32_t i = 0; i < SN_LANES; i++) {
-        const sn_lane *lane = &c->lanes[(group * SN_LANES + i) * SN_CHANNELS + channel];
-        if (lane->role == SN_MOVING) moving[group].channels[channel] |= (uint8_t)(1u << i);
+        const sn_lane *lane = &c->lanes[sn_lane_of_entry(entry, i)];
         if (to->format == SN_FORMAT_CONSTANT) {
-            for (uint32_t k = 0; k < to->width; k++)
-                to->constants[k * SN_LANES + i] = lane->still[k];
+            for (uint32_t k = 0; k < width; k++) to->constants[k * SN_LANES + i] = lane->still[k];
         } else if (to->format != SN_FORMAT_BASE) {
-            sample_frames(lane, grid, values);
-            write_frames(to, values, grid->frame_count, i);
+            sample_frames(lane, &c->grids[c->level], to);
+            write_frames(to, width, i);
         }
+    }
+}
+
+static void write_lane_bits(const sn_compressor *c, sn_blob_writer *writer) {
+    uint32_t groups = c->source->skeleton->group_count;
+    sn_blob_append(writer, SECTION_PRESENT, c->source->present, groups, sizeof(sn_lane_bits));
+    sn_lane_bits *moving = sn_blob_reserve(writer, SECTION_MOVING, groups, sizeof *moving, NULL);
+    for (uint32_t i = 0; moving && i < c->lane_count; i++) {
+        uint32_t slot = i / SN_CHANNELS;
+        if (c->lanes[i].role == SN_MOVING)
+            moving[slot / SN_LANES].channels[i % SN_CHANNELS] |= sn_lane_bit(slot);
     }
 }
 
 static sinew_result write_grid(const sn_compressor *c, sn_blob_writer *writer,
                                sn_clip_header *header, sn_arena *scratch, sinew_error *error) {
-    uint32_t groups = c->source->skeleton->group_count, count = groups * SN_CHANNELS;
+    uint32_t count = c->lane_count / SN_LANES;
     sn_entry *entries = sn_blob_reserve(writer, SECTION_ENTRIES, count, sizeof *entries, NULL);
     uint32_t constant_bytes = 0;
     for (uint32_t i = 0; entries && i < count; i++) {
@@ -88,21 +86,17 @@ static sinew_result write_grid(const sn_compressor *c, sn_blob_writer *writer,
     }
     if (header->frame_bytes) header->grid = c->grids[c->level];
 
-    uint32_t frame_count = header->grid.frame_count;
-    sn_blob_append(writer, SECTION_PRESENT, c->source->present, groups, sizeof(sn_lane_bits));
-    sn_lane_bits *moving = sn_blob_reserve(writer, SECTION_MOVING, groups, sizeof *moving, NULL);
+    sn_entry_target to = {.count = header->grid.frame_count, .frame_bytes = header->frame_bytes};
     uint8_t *constants = sn_blob_reserve(writer, SECTION_CONSTANTS, constant_bytes, 1, NULL);
-    uint8_t *frames =
-        sn_blob_reserve(writer, SECTION_FRAMES, frame_count, header->frame_bytes, NULL);
-    if (!entries || !moving || !constants || !frames) return SINEW_OK; /* The writer knows why. */
+    uint8_t *frames = sn_blob_reserve(writer, SECTION_FRAMES, to.count, to.frame_bytes, NULL);
+    if (!entries || !constants || !frames) return SINEW_OK; /* The writer knows why. */
 
-    float(*values)[4];
-    ALLOCATE(values, scratch, frame_count, error);
+    ALLOCATE(to.values, scratch, to.count, error);
     for (uint32_t i = 0; i < count; i++) {
-        target to = {c->formats[i], sn_channel_width(i % SN_CHANNELS),
-                     frames + sn_entry_keys(entries[i]), header->frame_bytes,
-                     (float *)(constants + entries[i].constants)};
-        write_entry(c, i / SN_CHANNELS, i % SN_CHANNELS, &to, values, moving);
+        to.format = c->formats[i];
+        to.keys = frames + sn_entry_keys(entries[i]);
+        to.constants = (float *)(constants + entries[i].constants);
+        sn_compress_write_entry(c, i, &to);
     }
     return SINEW_OK;
 }
@@ -155,7 +149,9 @@ sinew_result sn_compress_encode(const sn_compressor *c, sinew_clip **out, sinew_
     sn_work work = sn_work_begin(&c->scratch->allocator);
     sn_blob_writer writer;
     sn_blob_begin(&writer, &c->scratch->allocator);
-    sinew_result result = write_grid(c, &writer, &header, &work.scratch, error);
+    write_lane_bits(c, &writer);
+    sinew_result result = (c->packing_target > 0 ? sn_compress_write_compact : write_grid)(
+        c, &writer, &header, &work.scratch, error);
     if (!result) result = list_keyed(c, &parts, &work.scratch, error);
     return sn_work_end(&work, sn_clip_finish(&writer, result, &parts, header, out, error));
 }

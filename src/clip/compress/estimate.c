@@ -72,13 +72,13 @@ static sn_estimate estimate(const sn_lane *lane, const sn_grid *grid) {
     /* Integer fractions make a sawtooth of half a step that is too fine for the later measurement
      * to see whole, so it counts four times over. */
     double sawtooth = 2 * longest_step / SN_FRACTION_ONE;
-    double errors[SN_FORMAT_COUNT] = {0};
+    double errors[SN_FORMAT_PACKED] = {0};
     errors[SN_FORMAT_LINE16] = in.line_error + rounding + sawtooth;
     errors[SN_FORMAT_ARC16] = in.width == 4 ? in.arc_error + rounding : FLT_MAX;
     errors[SN_FORMAT_FLOAT] = in.width == 4 ? in.arc_error : in.line_error;
 
     sn_estimate result = {.known = true};
-    for (int i = SN_FORMAT_LINE16; i < SN_FORMAT_COUNT; i++) {
+    for (int i = SN_FORMAT_LINE16; i < SN_FORMAT_PACKED; i++) {
         double error = errors[i] * lane->lever;
         result.errors[i] = errors[i] < FLT_MAX && error < FLT_MAX ? (float)error : FLT_MAX;
     }
@@ -88,4 +88,8 @@ static sn_estimate estimate(const sn_lane *lane, const sn_grid *grid) {
 const sn_estimate *sn_compress_estimate(const sn_compressor *c, sn_lane *lane, uint32_t level) {
     if (!lane->estimates[level].known) lane->estimates[level] = estimate(lane, &c->grids[level]);
     return &lane->estimates[level];
+}
+
+double sn_compress_grid_error(const sn_lane *lane, const sn_grid *grid) {
+    return estimate(lane, grid).errors[SN_FORMAT_FLOAT];
 }

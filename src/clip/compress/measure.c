@@ -1,87 +1,27 @@
-/* Poses in model space, in doubles so that a take far from the origin is judged fairly. */
-#include "clip/compress/compressor.h"
+/* A candidate's true error, over the whole of its time. */
+#include "clip/compress/probes.h"
 
 #include "rig/groups.h"
 
-enum { FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4, ORIGIN = 3 };
+enum { FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4 };
 
-typedef struct frame {
-    double columns[4][3];
+typedef struct comparison {
+    sn_sampler source, candidate;
+    sn_probes *probes; /* Per bone. */
+    sn_placed *placed;
+} comparison;
 
-} frame;
-
-typedef struct poser {
-    sn_sampler sampler;
-    const sinew_clip *source;
-    frame *frames; /* Per bone. */
-} poser;
-
-static sinew_result poser_init(poser *p, const sinew_clip *clip, const sinew_clip *source,
-                               sn_arena *scratch, sinew_error *error) {
-    p->source = source;
-    ALLOCATE(p->frames, scratch, clip->bone_count, error);
-    return sn_sampler_init(&p->sampler, clip, scratch, error);
-}
-
-static sinew_transform with_difference(sinew_transform base, sinew_transform change) {
-    sinew_vec3 t = base.translation, by = change.translation, s = base.scale;
-    return (sinew_transform){{t.x + by.x, t.y + by.y, t.z + by.z},
-                             sinew_quat_multiply(base.rotation, change.rotation),
-                             {s.x * change.scale.x, s.y * change.scale.y, s.z * change.scale.z}};
-}
-
-static sinew_transform local_of(const poser *p, const sn_group *groups, uint32_t bone) {
-    const sinew_clip *source = p->source;
-    uint32_t slot = source->skeleton->slots[bone];
-    if (sn_clip_is_additive(source))
-        return with_difference(*sn_clip_ground(source, bone), sn_read_transform(groups, slot));
-    if (!source->ground) return sn_read_transform(groups, slot);
-    sinew_transform local = source->ground[bone];
-    for (uint32_t channel = 0; channel < SN_CHANNELS; channel++) {
-        if (sn_lane_is_set(source->present, slot, channel))
-            sn_read_channel(groups, slot, channel, (float *)&local + sn_channel_row(channel));
-    }
-    return local;
-}
-
-static void pose_at(poser *p, double time) {
-    static const frame identity = {{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}}};
-    const sinew_skeleton *skeleton = p->sampler.clip->skeleton;
-    const sn_group *groups = sn_sampler_run(&p->sampler, time);
-    for (uint32_t bone = 0; bone < skeleton->bones.count; bone++) {
-        const sinew_bone *about = &skeleton->bones.items[bone];
-        sinew_matrix m = sinew_matrix_from_transform(local_of(p, groups, bone));
-
-        const double(*parent)[3] = (bone ? &p->frames[about->parent] : &identity)->columns;
-        frame *own = &p->frames[bone];
-        for (int j = 0; j < 4; j++) {
-            for (int i = 0; i < 3; i++) {
-                own->columns[j][i] = parent[0][i] * m.rows[0][j] + parent[1][i] * m.rows[1][j] +
-                                     parent[2][i] * m.rows[2][j] + (j == ORIGIN ? parent[j][i] : 0);
-            }
-        }
-    }
-}
-
-/* The square of the largest distance; infinite if a pose is not finite. */
-static double compare_poses(const sn_compressor *c, const frame *exact, const frame *candidate) {
+/* The square of the largest distance. */
+static double compare_at(const sn_compressor *c, comparison *both, double time) {
+    const sinew_skeleton *skeleton = c->source->skeleton;
+    sn_place_probes(c, sn_sampler_run(&both->source, time), both->probes);
+    const sn_group *pose = sn_sampler_run(&both->candidate, time);
     double worst = 0;
-    for (uint32_t bone = 0; bone < c->source->bone_count; bone++) {
-        const double(*a)[3] = exact[bone].columns, (*b)[3] = candidate[bone].columns;
-        for (int j = 0; j < 4; j++) {
-            const sinew_matrix *ground = &c->ground_model[bone];
-            double resting = sn_length(ground->rows[0][j], ground->rows[1][j], ground->rows[2][j]);
-            double axis =
-                sn_max(sn_length(a[j][0], a[j][1], a[j][2]), resting * SN_SMALLEST_PROBED_SCALE);
-            double along =
-                j != ORIGIN && axis > 0 ? c->options.model_size * SN_PROBE_SHARE / axis : 0;
-            double squared = 0;
-            for (int i = 0; i < 3; i++) {
-                double apart = (a[ORIGIN][i] - b[ORIGIN][i]) + (a[j][i] - b[j][i]) * along;
-                squared += apart * apart;
-            }
-            worst = isnan(squared) ? INFINITY : sn_max(worst, squared);
-        }
+    for (uint32_t bone = 0; bone < skeleton->bones.count; bone++) {
+        sn_place_bone(c, bone, sn_read_transform(pose, skeleton->slots[bone]),
+                      bone ? &both->placed[skeleton->bones.items[bone].parent] : NULL,
+                      &both->placed[bone]);
+        worst = sn_max(worst, sn_probe_error(&both->probes[bone], &both->placed[bone]));
     }
     return worst;
 }
@@ -142,9 +82,11 @@ static size_t tidy_knots(sn_ranked *knots, size_t count, double least) {
 
 static sinew_result measure(const sn_compressor *c, const sinew_clip *candidate, sn_arena *scratch,
                             double *distance, sinew_error *error) {
-    poser exact, compressed;
-    TRY(poser_init(&exact, c->source, c->source, scratch, error));
-    TRY(poser_init(&compressed, candidate, c->source, scratch, error));
+    comparison both;
+    TRY(sn_sampler_init(&both.source, c->source, scratch, error));
+    TRY(sn_sampler_init(&both.candidate, candidate, scratch, error));
+    ALLOCATE(both.probes, scratch, c->source->bone_count, error);
+    ALLOCATE(both.placed, scratch, c->source->bone_count, error);
     size_t count = list_knots(c->source, &candidate->header.grid, NULL);
     sn_ranked *knots;
     ALLOCATE(knots, scratch, count, error);
@@ -161,9 +103,7 @@ static sinew_result measure(const sn_compressor *c, const sinew_clip *candidate,
             double fraction = ((double)step + ((double)(sample % 7) - 3) / 31) / (double)per_gap;
             time += (sn_key_to_double(knots[knot + 1].key) - time) * fraction;
         }
-        pose_at(&exact, time);
-        pose_at(&compressed, time);
-        worst = sn_max(worst, compare_poses(c, exact.frames, compressed.frames));
+        worst = sn_max(worst, compare_at(c, &both, time));
         if (sample % 1024 == 0) TRY(sn_compress_progress(c, (double)knot / (double)count, error));
     }
     *distance = sqrt(worst);

@@ -61,6 +61,25 @@ SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t
     out[1] = weigh(_mm256_unpackhi_epi16(a, b), weights);
 }
 
+typedef __m256i vwords;
+
+SN_INLINE vwords vwords_gather(const uint8_t *bytes, const uint8_t *starts,
+                               const uint8_t *offsets) {
+    const int each = 0x01010101;
+    long long all;
+    memcpy(&all, offsets, sizeof all);
+    __m256i spread = _mm256_shuffle_epi8(
+        _mm256_set1_epi64x(all),
+        _mm256_setr_epi32(0, each, 2 * each, 3 * each, 4 * each, 5 * each, 6 * each, 7 * each));
+    __m256i windows = _mm256_loadu2_m128i((const __m128i *)(bytes + starts[1]),
+                                          (const __m128i *)(bytes + starts[0]));
+    return _mm256_shuffle_epi8(windows, _mm256_add_epi8(spread, _mm256_set1_epi32(0x03020100)));
+}
+
+SN_INLINE vf vf_from_field(vwords words, const uint32_t *masks) {
+    return _mm256_cvtepi32_ps(_mm256_and_si256(words, _mm256_loadu_si256((const __m256i *)masks)));
+}
+
 SN_INLINE vf load_halves(const float *low, const float *high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(v4_load(low)), v4_load(high), 1);
 }

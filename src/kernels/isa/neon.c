@@ -44,6 +44,19 @@ SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t
     out[1] = vf_mix_keys(from + 4, to + 4, weights);
 }
 
+typedef uint32x4_t vwords;
+
+SN_INLINE vwords vwords_gather(const uint8_t *bytes, const uint8_t *starts,
+                               const uint8_t *offsets) {
+    uint32x4_t wide = vmovl_u16(vget_low_u16(vmovl_u8(vld1_u8(offsets))));
+    uint32x4_t order = vmlaq_n_u32(vdupq_n_u32(0x03020100), wide, 0x01010101);
+    return vreinterpretq_u32_u8(vqtbl1q_u8(vld1q_u8(bytes + *starts), vreinterpretq_u8_u32(order)));
+}
+
+SN_INLINE vf vf_from_field(vwords words, const uint32_t *masks) {
+    return vcvtq_f32_s32(vreinterpretq_s32_u32(vandq_u32(words, vld1q_u32(masks))));
+}
+
 SN_INLINE void transpose4(const vf in[4], vf out[4]) {
     vf low02 = vzip1q_f32(in[0], in[2]), high02 = vzip2q_f32(in[0], in[2]);
     vf low13 = vzip1q_f32(in[1], in[3]), high13 = vzip2q_f32(in[1], in[3]);

@@ -74,6 +74,22 @@ static inline void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint
     out[1] = vf_mix_keys(from + 4, to + 4, weights);
 }
 
+/* WIDTH words. Each four lanes have a start, and each lane an offset from that. */
+typedef struct vwords {
+    uint32_t lanes[WIDTH];
+} vwords;
+
+static inline vwords vwords_gather(const uint8_t *bytes, const uint8_t *starts,
+                                   const uint8_t *offsets) {
+    vwords words;
+    for (int i = 0; i < WIDTH; i++) memcpy(&words.lanes[i], bytes + *starts + offsets[i], 4);
+    return words;
+}
+/* The bits under the masks, as a signed integer. */
+static inline vf vf_from_field(vwords words, const uint32_t *masks) {
+    RETURN_LANES((float)(int32_t)(words.lanes[i] & masks[i]));
+}
+
 /* Transposes: out[k] has float k of the four at each lane's own address. */
 static inline void vf_load_columns(const float *const from[WIDTH], size_t offset, vf out[4]) {
     for (int i = 0; i < WIDTH; i++) {

@@ -51,6 +51,19 @@ SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t
     out[1] = weigh(_mm_unpackhi_epi16(a, b), weights);
 }
 
+typedef __m128i vwords;
+
+SN_INLINE vwords vwords_gather(const uint8_t *bytes, const uint8_t *starts,
+                               const uint8_t *offsets) {
+    int32_t words[4];
+    EACH(i, 4) memcpy(&words[i], bytes + *starts + offsets[i], 4);
+    return _mm_setr_epi32(words[0], words[1], words[2], words[3]);
+}
+
+SN_INLINE vf vf_from_field(vwords words, const uint32_t *masks) {
+    return _mm_cvtepi32_ps(_mm_and_si128(words, _mm_loadu_si128((const __m128i *)masks)));
+}
+
 #include "kernels/isa/four_wide.h"
 
 SN_INLINE void vf_load_triples(const float *from, vf out[3]) {

@@ -54,6 +54,20 @@ SN_INLINE void vf_mix_key_pairs(const int16_t *from, const int16_t *to, uint32_t
     out[1] = weigh(wasm_i16x8_shuffle(a, b, 4, 12, 5, 13, 6, 14, 7, 15), weights);
 }
 
+typedef v128_t vwords;
+
+SN_INLINE vwords vwords_gather(const uint8_t *bytes, const uint8_t *starts,
+                               const uint8_t *offsets) {
+    v128_t four = wasm_v128_load32_zero(offsets);
+    v128_t spread = wasm_i8x16_shuffle(four, four, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3);
+    return wasm_i8x16_swizzle(wasm_v128_load(bytes + *starts),
+                              wasm_i8x16_add(spread, wasm_u32x4_splat(0x03020100)));
+}
+
+SN_INLINE vf vf_from_field(vwords words, const uint32_t *masks) {
+    return wasm_f32x4_convert_i32x4(wasm_v128_and(words, wasm_v128_load(masks)));
+}
+
 /* Only interleaves, which are one instruction on both x86 and Arm. */
 SN_INLINE void transpose4(const vf in[4], vf out[4]) {
     vf low02 = PICK(in[0], in[2], 0, 4, 1, 5), high02 = PICK(in[0], in[2], 2, 6, 3, 7);
