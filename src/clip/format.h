@@ -43,7 +43,8 @@ static inline uint32_t sn_segment_frame_count(const sn_grid *grid, uint32_t shif
     return sn_min_u32((1u << shift) + 1, grid->frame_count - (index << shift));
 }
 
-/* The bytes that a channel of a group takes in each frame, unless packed, and among the constants. */
+/* The bytes that a channel of a group takes in each frame, unless packed, and among the constants.
+ */
 uint32_t sn_format_frame_bytes(uint32_t format, uint32_t channel);
 uint32_t sn_format_constant_bytes(uint32_t format, uint32_t channel);
 

@@ -53,8 +53,8 @@ static bool packing_fits(const sn_packing *packing, uint32_t keys, uint32_t fram
     return fits;
 }
 
-static sinew_result open_entry(sinew_clip *clip, sn_entry entry, sn_clip_segment segment, uint32_t group,
-                               uint32_t channel, sinew_error *error) {
+static sinew_result open_entry(sinew_clip *clip, sn_entry entry, sn_clip_segment segment,
+                               uint32_t group, uint32_t channel, sinew_error *error) {
     uint32_t format = sn_entry_format(entry), keys = sn_entry_keys(entry);
     bool turns = format == SN_FORMAT_ARC16 || format == SN_FORMAT_NARROW;
     if (format >= SN_FORMAT_COUNT || (turns && channel != SN_ROTATION))
@@ -105,7 +105,8 @@ static sinew_result open_grid(sinew_clip *clip, sinew_error *error) {
     clip->moving = sn_blob_array(blob, SECTION_MOVING, 0, groups, sizeof(sn_lane_bits));
     clip->constants = sn_blob_array(blob, SECTION_CONSTANTS, 0, 0, 1);
     clip->frames = sn_blob_array(blob, SECTION_FRAMES, 0, 0, 1);
-    if (compact) clip->segments = sn_blob_array(blob, SECTION_SEGMENTS, 0, count, sizeof(sn_clip_segment));
+    if (compact)
+        clip->segments = sn_blob_array(blob, SECTION_SEGMENTS, 0, count, sizeof(sn_clip_segment));
     if (!clip->entries || !clip->present || !clip->moving || (compact && !clip->segments))
         return FAIL(error, BAD_DATA, "a section is too short");
     const uint8_t *table = (const uint8_t *)clip->entries;

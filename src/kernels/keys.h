@@ -41,9 +41,9 @@ SN_INLINE void unpack(const sn_term *term, sn_entry entry, uint32_t lane, vf key
     EACH(i, 3) {
         if (i == 0 || sn_entry_format(entry) == SN_FORMAT_PACKED) {
             EACH(frame, 2) {
-                words[frame] = vwords_gather(term->frames[frame] + sn_entry_keys(entry),
-                                             packing->starts[i] + lane / 4,
-                                             packing->offsets[i] + lane);
+                words[frame] =
+                    vwords_gather(term->frames[frame] + sn_entry_keys(entry),
+                                  packing->starts[i] + lane / 4, packing->offsets[i] + lane);
             }
         }
         EACH(frame, 2) {

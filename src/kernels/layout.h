@@ -84,8 +84,8 @@ enum {
 };
 
 /* The constants of a packed entry. A word is any four bytes of a frame, and a component is
- * centre + step * (word & mask). A rotation stores x, y and z, and w is what they leave of length 1;
- * where a step is negative, that component and w then change places. */
+ * centre + step * (word & mask). A rotation stores x, y and z, and w is what they leave of length
+ * 1; where a step is negative, that component and w then change places. */
 typedef struct sn_packing {
     uint8_t offsets[3][SN_LANES]; /* Of each word, from its start. */
     uint8_t starts[3][2];         /* For each four lanes, from the entry's keys. */

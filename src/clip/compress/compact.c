@@ -1,4 +1,5 @@
-/* Cuts a clip into segments. Short ones have narrow ranges, and so few bits, but each has tables. */
+/* Cuts a clip into segments. Short ones have narrow ranges, and so few bits, but each has tables.
+ */
 #include "clip/compress/segment.h"
 
 enum {

@@ -9,7 +9,8 @@
 /* Many tracks may be nearly still, and their errors do not average out, so they get less. */
 #define STILL_SHARE 0.125
 
-/* A lower key rate may take this much of a track's allowance, which leaves the rest for its bits. */
+/* A lower key rate may take this much of a track's allowance, which leaves the rest for its bits.
+ */
 #define THINNING_SHARE 0.25
 
 enum { MOST_GUESSES = 12, MOST_PACKINGS = 5, MOST_HALVINGS = 4 };
@@ -189,7 +190,8 @@ static sinew_result make_compact(sn_compressor *c, sinew_clip **clip, sinew_erro
     return SINEW_OK;
 }
 
-static sinew_result finish(sn_compressor *c, sinew_clip *clip, sinew_clip **out, sinew_error *error) {
+static sinew_result finish(sn_compressor *c, sinew_clip *clip, sinew_clip **out,
+                           sinew_error *error) {
     sinew_result result = c->options.compact && clip->header.grid.frame_count
                               ? make_compact(c, &clip, error)
                               : SINEW_OK;
@@ -270,7 +272,7 @@ sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, si
     sinew_clip *exact = *clip;
     sinew_compress_options options = {.tolerance = like->header.tolerance,
                                       .model_size = like->header.model_size,
- .compact = like->header.flags & SN_CLIP_COMPACT};
+                                      .compact = like->header.flags & SN_CLIP_COMPACT};
     sinew_result result = compress_clip(exact, &options, like, clip, error);
     sinew_clip_release(exact);
     return result;

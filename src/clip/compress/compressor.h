@@ -33,7 +33,7 @@ typedef struct sn_lane {
 
 typedef struct sn_compressor {
     const sinew_clip *source; /* Exact. */
-    const sinew_clip *like;   /* Or NULL. The source was made from it, so most tracks fit its grid. */
+    const sinew_clip *like; /* Or NULL. The source was made from it, so most tracks fit its grid. */
     sinew_compress_options options;
     sn_arena *scratch;
 
@@ -45,7 +45,8 @@ typedef struct sn_compressor {
     /* The present guess. */
     uint32_t level;
     uint8_t *formats; /* SN_CHANNELS per group. */
-    double packing_target; /* The error that the compact form may have at its frames. 0: not that. */
+    double
+        packing_target; /* The error that the compact form may have at its frames. 0: not that. */
 
     /* The current step fills this part of the progress bar. */
     float progress_from, progress_to;

@@ -63,7 +63,8 @@ static void write_fields(const sn_segment_draft *s, uint32_t entry, const sn_pac
 }
 
 /* Gives the bytes in a frame. Constant entries keep the first segment's constants. */
-static uint32_t place_entries(const sn_segment_draft *s, sn_entry *entries, sn_blob_writer *writer) {
+static uint32_t place_entries(const sn_segment_draft *s, sn_entry *entries,
+                              sn_blob_writer *writer) {
     uint32_t count = s->compressor->lane_count / SN_LANES, bytes = 0;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t format = s->formats[i], channel = i % SN_CHANNELS;
@@ -79,7 +80,8 @@ static uint32_t place_entries(const sn_segment_draft *s, sn_entry *entries, sn_b
         sn_packing packing = {0};
         uint32_t keys = bit / 8;
         entries[i].format_and_keys = place_entry(s, i, &bit, &packing) | keys << 8;
-        entries[i].constants = sn_blob_append(writer, SECTION_CONSTANTS, &packing, 1, sizeof packing);
+        entries[i].constants =
+            sn_blob_append(writer, SECTION_CONSTANTS, &packing, 1, sizeof packing);
     }
     return (uint32_t)sn_round_up((bit + 7) / 8, bytes ? 4 : 1);
 }

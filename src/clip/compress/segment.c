@@ -92,10 +92,10 @@ static bool find_ranges(sn_segment_draft *s, uint32_t lane) {
     for (int i = 0; i < 3; i++) {
         double range = high[i] - low[i], slope = sn_max(high[i], -low[i]) / clearance;
         if (range > FLT_MAX / 2) return false;
-        s->fields[lane].items[i] = (sn_field){
-            .low = low[i],
-            .range = range < SMALLEST_RANGE ? 0 : range,
-            .lever = s->compressor->lanes[lane].lever * (turns ? 2 * sqrt(1 + slope * slope) : 1)};
+        s->fields[lane].items[i] = (sn_field){.low = low[i],
+                                              .range = range < SMALLEST_RANGE ? 0 : range,
+                                              .lever = s->compressor->lanes[lane].lever *
+                                                       (turns ? 2 * sqrt(1 + slope * slope) : 1)};
     }
     return true;
 }

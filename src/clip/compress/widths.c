@@ -7,8 +7,8 @@
 enum {
     MOST_ALLOWANCES = 40,
     MOST_PASSES = 8,
-    /* Trying a field costs as much as the bones below it, which for a long chain would be the square
-     * of its length. Such bones are few among the rest, so they keep their first widths. */
+    /* Trying a field costs as much as the bones below it, which for a long chain would be the
+     * square of its length. Such bones are few among the rest, so they keep their first widths. */
     LARGEST_TRIED_BRANCH = 128
 };
 
