@@ -5,9 +5,15 @@
 #include "shaders/layout.h"
 #include "support.h"
 
+/* A run of frames with entries of its own. A clip that is not compact is one. */
+typedef struct sgpu_segment {
+    uint32_t frames, frame_bytes;
+} sgpu_segment;
+
 typedef struct sgpu_clip {
     double origin, rate, first, last;
-    uint32_t frame_count, frame_bytes;
+    const sgpu_segment *segments; /* In the blob. NULL unless it is compact. */
+    uint32_t frame_count, frame_bytes, segment_shift;
     uint32_t record, frames; /* A quad and a byte in the library. */
     uint32_t bone_count;     /* Of its skeleton. */
     bool additive;
@@ -33,7 +39,14 @@ static inline sgpu_quad sgpu_clip_step(const sgpu_clip *clip, double time, float
         double to = frame + 2 == clip->frame_count ? clip->last : frame + 1;
         fraction = (position - from) / (to - from);
     }
-    step.y = clip->frames + frame * clip->frame_bytes;
+    sgpu_segment segment = {0, clip->frame_bytes};
+    if (clip->segments) {
+        uint32_t index = frame >> clip->segment_shift;
+        segment = clip->segments[index];
+        frame -= index << clip->segment_shift;
+        step.x += index * RECORD_QUADS << STEP_SHIFT;
+    }
+    step.y = clip->frames + segment.frames + frame * segment.frame_bytes;
     step.z = sgpu_bits((float)fraction);
     return step;
 }

@@ -19,7 +19,7 @@
 #define GIVEN 0xffffffffu
 
 /* A step is a quad, and acts on a running sum:
- *   x  its kind and flags, and from STEP_SHIFT on, the quad of a clip's record, or a place
+ *   x  its kind and flags, and from STEP_SHIFT on, the quad of a segment's record, or a place
  *   y  the byte of a clip's frame, or the word of a mask, a weight for each mesh bone; 0 for none
  *   z  the share of the way to the next frame
  *   w  the weight */
@@ -44,7 +44,7 @@
 #define WEIGHT_EPSILON 1e-5f
 #define SMALLEST_SCALE 1e-8f
 
-/* A clip is its blob, unchanged, and a record of two quads:
+/* A clip is its blob, unchanged, and for each of its segments a record of two quads:
  *   the words of its entries and of its constants, the bytes in a frame, its count of groups
  *   the words of its lane bits and of its lengths; 0 for the skeleton's */
 #define RECORD_QUADS 2
@@ -54,7 +54,9 @@
 #define FORMAT_LINE16 2u
 #define FORMAT_ARC16 3u
 #define FORMAT_FLOAT 4u
-#define FORMAT_COUNT 5u
+#define FORMAT_PACKED 5u
+#define FORMAT_NARROW 6u
+#define FORMAT_COUNT 7u
 
 /* A mesh's tables start with rows of a quad for each bone. The skeleton's reference pose follows
  * the mesh's, and in each the length of the translation follows it. */

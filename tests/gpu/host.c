@@ -93,6 +93,15 @@ static void submit_and_wait(const host *h, int frame) {
     expect_vk(vkWaitForFences(h->device, 1, &h->fences[frame], true, UINT64_MAX));
 }
 
+static void copy_out(const host *h, const sinew_gpu_crowd *crowd, VkCommandBuffer commands,
+                     int frame) {
+    sinew_gpu_range range = sinew_gpu_locate(crowd, SINEW_GPU_SKIN_MATRICES, 0);
+    VkBuffer output;
+    memcpy(&output, &range.buffer, sizeof range.buffer);
+    VkBufferCopy region = {range.offset, (size_t)frame * sizeof *h->results, sizeof *h->results};
+    vkCmdCopyBuffer(commands, output, h->buffer, 1, &region);
+}
+
 /* Plans grow with the frames, and new clips and more of the CPU's characters come in. */
 static void write_plans(const scene *s, int frame, sinew_op (*ops)[FRAMES],
                         sinew_evaluation *plans) {
@@ -116,9 +125,6 @@ static void frames_in_flight_keep_their_own_plans(void **state) {
     open_gpu((sinew_gpu_desc){.vulkan = &vulkan, .frames_in_flight = IN_FLIGHT});
     const scene *s = scene_of(7);
     sinew_gpu_crowd *crowd = crowd_of(s->meshes[MESH_PLAIN], CHARACTERS, 0);
-    sinew_gpu_range range = sinew_gpu_locate(crowd, SINEW_GPU_SKIN_MATRICES, 0);
-    VkBuffer output;
-    memcpy(&output, &range.buffer, sizeof range.buffer);
 
     sinew_op ops[CHARACTERS][FRAMES];
     sinew_evaluation plans[CHARACTERS];
@@ -130,8 +136,7 @@ static void frames_in_flight_keep_their_own_plans(void **state) {
         expect_ok(sinew_gpu_set_plans(crowd, plans, CHARACTERS, &last_error));
         assert_int_equal(sinew_gpu_get_report(crowd).timed, frame >= IN_FLIGHT);
         expect_ok(sinew_gpu_record(crowd, h.commands[frame], &last_error));
-        VkBufferCopy region = {range.offset, (size_t)frame * sizeof *h.results, sizeof *h.results};
-        vkCmdCopyBuffer(h.commands[frame], output, h.buffer, 1, &region);
+        copy_out(&h, crowd, h.commands[frame], frame);
     }
 
     sinew_evaluator *evaluator;
@@ -161,6 +166,7 @@ static void frames_in_flight_keep_their_own_plans(void **state) {
         write_plans(s, frame, ops, plans);
         expect_ok(sinew_gpu_set_plans(crowd, plans, CHARACTERS, &last_error));
         expect_ok(sinew_gpu_record(crowd, h.commands[0], &last_error));
+        copy_out(&h, crowd, h.commands[0], frame);
     }
     submit_and_wait(&h, 0);
     for (uint32_t i = 0; i < CHARACTERS; i++) expect_plan(crowd, i, plans[i]);

@@ -35,7 +35,7 @@ static void compress_all(const scene *s, float tolerance, sinew_clip **clips, ui
     }
 }
 
-static void random_plans_match_the_cpu_in_every_format(void **state) {
+static void random_plans_match_the_cpu(void **state) {
     (void)state;
     enum { CHARACTERS = 53 };
     static sinew_op ops[CHARACTERS][SCENE_MOST_OPS];
@@ -59,9 +59,66 @@ static void random_plans_match_the_cpu_in_every_format(void **state) {
             assert_int_equal(run_plans(crowds[m], plans, CHARACTERS - t).on_cpu, 0);
         }
     }
-    /* All of docs/pack-format.md. Format 3 is for rotations alone. */
+    /* Every format of a clip that is not compact. Format 3 is for rotations alone. */
     assert_int_equal(formats[0], 0x1f);
     assert_int_equal(formats[1], 0x17);
+}
+
+/* Calm spells and lively ones, so that its segments differ, on rotations that lack each component
+ * in turn. The root also moves and grows. */
+static sinew_clip *long_clip(const sinew_mesh *mesh) {
+    enum { KEYS = 1201, TRACKS = SCENE_BONES + 2 };
+    static float values[TRACKS][4 * KEYS];
+    sinew_track tracks[TRACKS];
+    rng r = {3};
+    for (int32_t t = 0; t < TRACKS; t++) {
+        sinew_channel channel = t < SCENE_BONES ? SINEW_CHANNEL_ROTATION : 2 * (uint32_t)(t % 2);
+        sinew_quat rest = rng_turn(&r, 6);
+        for (int key = 0; key < KEYS; key++) {
+            double vigour = key / 256 % 2 ? 0.4 / (1 + t % 8) : 0.002;
+            float swing = (float)(vigour * sin(key * 0.21 + t));
+            sinew_quat q = sinew_quat_multiply(rest, yaw(swing * 57));
+            sinew_vec3 v = {1 + swing, 1 - swing / 2, 1 + swing / 3};
+            if (channel == SINEW_CHANNEL_ROTATION) memcpy(&values[t][4 * key], &q, sizeof q);
+            if (channel != SINEW_CHANNEL_ROTATION) memcpy(&values[t][3 * key], &v, sizeof v);
+        }
+        const char *name = sinew_mesh_get_bone(mesh, MESH_BONE(t < SCENE_BONES ? t : 0)).name;
+        tracks[t] = (sinew_track){name, channel, .key_count = KEYS, .frame_time = 1.0 / 30,
+                                  .values = values[t]};
+    }
+    return clip_of(mesh, tracks, TRACKS);
+}
+
+static void compact_clips_match_the_cpu_in_every_segment(void **state) {
+    (void)state;
+    enum { GAPS = 299, SEGMENTS = 11 };
+    static sinew_op ops[GAPS + 2][2];
+    static sinew_evaluation plans[GAPS + 2];
+    const float tolerances[] = {2e-4f, 1e-2f};
+    uint32_t formats[2] = {0}, most_segments = 0;
+    open_gpu((sinew_gpu_desc){0});
+    const scene *s = scene_of(7);
+    const sinew_clip *exact = long_clip(s->meshes[MESH_PLAIN]);
+    for (int m = 0; m < SCENE_MESHES; m++) {
+        sinew_compress_options options = {.tolerance = tolerances[m], .compact = true};
+        sinew_clip *clip;
+        expect_ok(sinew_clip_compress(exact, &options, &clip, &last_error));
+        note_formats(keep_clip(clip), formats);
+        size_t size;
+        uint32_t segments = word_at(sinew_clip_blob(clip, &size), 12 + 8 * SEGMENTS) / 8;
+        assert_true(sinew_clip_get_info(clip).compact);
+        if (segments > most_segments) most_segments = segments;
+        for (uint32_t i = 0; i < COUNT(plans); i++) {
+            ops[i][0] = sinew_op_clip(clip, (4.0 * i + 0.3 * (i % 3) - 0.3) / 30, 1);
+            ops[i][1] = sinew_op_clip(s->compressed[CLIP_GENTLE], 0.2, 0.3f);
+            plans[i] = (sinew_evaluation){s->meshes[m], ops[i], .op_count = 1 + i % 2};
+        }
+        sinew_gpu_crowd *crowd = crowd_of(s->meshes[m], COUNT(plans), SINEW_GPU_MODEL_MATRICES);
+        assert_int_equal(run_plans(crowd, plans, COUNT(plans)).on_cpu, 0);
+    }
+    assert_true(most_segments > 1);
+    assert_int_equal(formats[0] & 0x60, 0x60);
+    assert_int_equal(formats[1] & 0x20, 0x20);
 }
 
 static void nothing(sinew_posing *posing, const void *arguments) {
@@ -79,6 +136,18 @@ static sinew_op in_model_space(sinew_op op) {
     return op;
 }
 
+/* It moves a bone whose translation MESH_OTHER scales, and was made on bones 2 long. */
+static sinew_clip *giants_clip(const scene *s) {
+    float lengths[SCENE_MOST_BONES];
+    for (uint32_t i = 0; i < COUNT(lengths); i++) lengths[i] = 2;
+    sinew_track track = track_of("bone5", SINEW_CHANNEL_TRANSLATION, 1, FLOATS(0), FLOATS(1, 2, 0));
+    sinew_clip_desc desc = {
+        .mesh = s->meshes[MESH_OTHER], .tracks = &track, .track_count = 1, .bone_lengths = lengths};
+    sinew_clip *clip;
+    expect_ok(sinew_clip_create(&desc, &clip, &last_error));
+    return compressed(keep_clip(clip), 0);
+}
+
 static void rests_and_stored_poses_stay_on_the_device(void **state) {
     (void)state;
     open_gpu((sinew_gpu_desc){0});
@@ -93,6 +162,7 @@ static void rests_and_stored_poses_stay_on_the_device(void **state) {
     const sinew_evaluation plans[] = {
         {.mesh = mesh},
         PLAN(mesh, unheard),
+        PLAN(mesh, sinew_op_clip(giants_clip(s), 0, 1)),
         PLAN(mesh, a, unheard, sinew_op_clip(b.source, -1e300, 1),
              sinew_op_clip(b.source, 1e300, 1)),
         PLAN(mesh, a, begin, rest, begin, rest, sinew_op_end(3), change, add),
@@ -216,7 +286,8 @@ static void a_bad_plan_is_named_and_sets_no_frame(void **state) {
 }
 
 int test_plans(void) {
-    const struct CMUnitTest tests[] = {GPU_TEST(random_plans_match_the_cpu_in_every_format),
+    const struct CMUnitTest tests[] = {GPU_TEST(random_plans_match_the_cpu),
+                                       GPU_TEST(compact_clips_match_the_cpu_in_every_segment),
                                        GPU_TEST(rests_and_stored_poses_stay_on_the_device),
                                        GPU_TEST(what_needs_the_cpu_lands_in_the_same_buffers),
                                        GPU_TEST(a_bad_plan_is_named_and_sets_no_frame)};
