@@ -20,8 +20,10 @@ add_library(sinew STATIC
   clip/additive.c
   clip/build.c
   clip/clip.c
+  clip/compress/batch.c
   clip/compress/compact.c
   clip/compress/compress.c
+  clip/compress/crew.c
   clip/compress/encode.c
   clip/compress/estimate.c
   clip/compress/levers.c

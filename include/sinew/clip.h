@@ -71,9 +71,12 @@ typedef struct sinew_compress_options {
     float model_size; /* Pass sinew_mesh_size. 0: the same measure of the bones alone. */
     sinew_progress_fn progress;
     void *progress_user;
-    /* Favour size over speed: about 40% of the bytes, for a crowd that takes a third longer. The
-     * clip stays as it would be without this if that is smaller. */
+    /* Favour size over speed: about a third of the bytes, within the same tolerance. A clip that
+     * this would not make smaller stays as it would be without it. */
     bool compact;
+    /* Threads to work on, counting the caller's; 0: the caller's alone. They change no result.
+     * `progress` is called on the caller's, and the clips' allocator on all of them. */
+    uint32_t threads;
     uint64_t reserved[5];
 } sinew_compress_options;
 
@@ -82,6 +85,11 @@ typedef struct sinew_compress_options {
 SINEW_API sinew_result sinew_clip_compress(const sinew_clip *clip,
                                            const sinew_compress_options *options, sinew_clip **out,
                                            sinew_error *error);
+
+/* The same for several, which keeps more threads busy. On failure every `out` is NULL. */
+SINEW_API sinew_result sinew_clips_compress(const sinew_clip *const *clips, uint32_t count,
+                                            const sinew_compress_options *options, sinew_clip **out,
+                                            sinew_error *error);
 
 /* Gives an exact clip, whose tracks can be read. An exact input is just retained. */
 SINEW_API sinew_result sinew_clip_decompress(const sinew_clip *clip, sinew_clip **out,

@@ -92,6 +92,14 @@ static bool fits_grid(const sn_compressor *c, sn_lane *lane, uint32_t level, dou
            sn_compress_estimate(c, lane, level)->errors[SN_FORMAT_FLOAT] <= allowance;
 }
 
+/* Every moving lane needs its estimate for the first grid, so those are made together. */
+static sinew_result estimate_lane(void *context, uint32_t lane, uint32_t worker, sinew_error *error) {
+    const sn_compressor *c = context;
+    if (c->lanes[lane].role != SN_KEYED) return SINEW_OK;
+    sn_compress_estimate(c, &c->lanes[lane], 0);
+    return worker ? SINEW_OK : sn_compress_progress(c, (double)lane / c->lane_count, error);
+}
+
 /* Raises the key rate for as long as the tracks that it brings onto the grid are worth the bytes. A
  * keyed track is slow, and is priced so that the rate doubles to save one track in 25. */
 static sinew_result choose_level(sn_compressor *c, double allowance, sinew_error *error) {
@@ -108,6 +116,7 @@ static sinew_result choose_level(sn_compressor *c, double allowance, sinew_error
     c->level = 0;
     for (uint32_t level = 0; level < SN_GRID_LEVELS && c->grids[level].frame_count; level++) {
         double cost = (double)moving * c->grids[level].frame_count, extra = first_price;
+        if (level == 0) TRY(sn_crew_run(c->crew, c->lane_count, estimate_lane, c, error));
         for (uint32_t i = 0; i < c->lane_count && cost < best; i++) {
             sn_lane *lane = &c->lanes[i];
             if (lane->role != SN_KEYED) continue;
@@ -116,7 +125,6 @@ static sinew_result choose_level(sn_compressor *c, double allowance, sinew_error
                 cost += keyed_price + extra;
                 extra = 0;
             }
-            if (level == 0) TRY(sn_compress_progress(c, (double)i / c->lane_count, error));
         }
         if (cost >= best) continue;
         best = cost;
@@ -236,44 +244,15 @@ static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *er
     return sn_compress_encode(c, out, error);
 }
 
-static sinew_result compress_clip(const sinew_clip *clip, const sinew_compress_options *options,
-                                  const sinew_clip *like, sinew_clip **out, sinew_error *error) {
-    REQUIRE_OUT(out, error);
-    REQUIRE(clip, error);
-    sn_compressor c = {.like = like};
-    if (options) {
-        REQUIRE_DESC(options, error);
-        c.options = *options;
-    }
-    if (!isfinite(c.options.tolerance) || c.options.tolerance < 0 ||
-        !isfinite(c.options.model_size) || c.options.model_size < 0)
-        return FAIL(error, INVALID_ARGUMENT, "tolerance and model_size must be positive numbers");
-
+sinew_result sn_compress_clip(const sinew_clip *clip, const sinew_compress_options *options,
+                              const sinew_clip *like, const sinew_job_system *crew,
+                              sinew_clip **out, sinew_error *error) {
     sinew_clip *exact;
     TRY(sinew_clip_decompress(clip, &exact, error));
     sn_work work = sn_work_begin(sn_asset_allocator(clip));
-    c.source = exact;
-    c.scratch = &work.scratch;
+    sn_compressor c = {exact, like, *options, crew, .scratch = &work.scratch};
     sinew_result result = sn_work_end(&work, compress(&c, out, error));
     sinew_clip_release(exact);
     TRY_AT(result, error, "compressing clip \"%s\"", clip->name);
-    /* The work is done, so it is too late to cancel. */
-    if (c.options.progress) c.options.progress(1, c.options.progress_user);
     return SINEW_OK;
-}
-
-sinew_result sinew_clip_compress(const sinew_clip *clip, const sinew_compress_options *options,
-                                 sinew_clip **out, sinew_error *error) {
-    return compress_clip(clip, options, NULL, out, error);
-}
-
-sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error) {
-    if (!(like->header.flags & SN_CLIP_COMPRESSED)) return SINEW_OK;
-    sinew_clip *exact = *clip;
-    sinew_compress_options options = {.tolerance = like->header.tolerance,
-                                      .model_size = like->header.model_size,
-                                      .compact = like->header.flags & SN_CLIP_COMPACT};
-    sinew_result result = compress_clip(exact, &options, like, clip, error);
-    sinew_clip_release(exact);
-    return result;
 }

@@ -7,6 +7,7 @@
 #ifndef SN_CLIP_COMPRESS_COMPRESSOR_H
 #define SN_CLIP_COMPRESS_COMPRESSOR_H
 
+#include "clip/compress/crew.h"
 #include "clip/format.h"
 #include "clip/sample.h"
 
@@ -35,6 +36,7 @@ typedef struct sn_compressor {
     const sinew_clip *source; /* Exact. */
     const sinew_clip *like; /* Or NULL. The source was made from it, so most tracks fit its grid. */
     sinew_compress_options options;
+    const sinew_job_system *crew; /* Or NULL. */
     sn_arena *scratch;
 
     sn_lane *lanes; /* SN_CHANNELS per slot, up to a whole group. */
@@ -60,7 +62,12 @@ static inline uint32_t sn_entry_of_lane(uint32_t lane) {
     return lane / (SN_LANES * SN_CHANNELS) * SN_CHANNELS + lane % SN_CHANNELS;
 }
 
-/* Fails if the caller cancels. */
+/* The options have been checked. */
+sinew_result sn_compress_clip(const sinew_clip *clip, const sinew_compress_options *options,
+                              const sinew_clip *like, const sinew_job_system *crew,
+                              sinew_clip **out, sinew_error *error);
+
+/* Fails if the caller cancels. Only for worker 0. */
 sinew_result sn_compress_progress(const sn_compressor *c, double done, sinew_error *error);
 
 /* The probes on a bone's axes lie this share of the model's size from its origin. */

@@ -3,12 +3,13 @@
 
 #include "rig/groups.h"
 
-enum { FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4 };
+enum { FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4, SAMPLES_PER_PIECE = 256 };
 
 typedef struct comparison {
     sn_sampler source, candidate;
     sn_probes *probes; /* Per bone. */
     sn_placed *placed;
+    double worst; /* The square of the largest distance so far. */
 } comparison;
 
 /* The square of the largest distance. */
@@ -80,32 +81,56 @@ static size_t tidy_knots(sn_ranked *knots, size_t count, double least) {
     return kept;
 }
 
+typedef struct measuring {
+    const sn_compressor *compressor;
+    comparison *comparisons; /* Per worker. */
+    sn_ranked *knots;
+    size_t per_gap, sample_count;
+} measuring;
+
+static double sample_time(const measuring *m, size_t sample) {
+    size_t knot = sample / m->per_gap, step = sample % m->per_gap;
+    double time = sn_key_to_double(m->knots[knot].key);
+    if (step == 0) return time;
+    /* A little off the even fractions, which integer interpolation gets exactly right. */
+    double fraction = ((double)step + ((double)(sample % 7) - 3) / 31) / (double)m->per_gap;
+    return time + (sn_key_to_double(m->knots[knot + 1].key) - time) * fraction;
+}
+
+static sinew_result measure_piece(void *context, uint32_t piece, uint32_t worker, sinew_error *error) {
+    const measuring *m = context;
+    comparison *both = &m->comparisons[worker];
+    size_t first = (size_t)piece * SAMPLES_PER_PIECE;
+    double worst = both->worst;
+    for (size_t i = first; i < first + SAMPLES_PER_PIECE && i < m->sample_count; i++)
+        worst = sn_max(worst, compare_at(m->compressor, both, sample_time(m, i)));
+    both->worst = worst;
+    if (worker) return SINEW_OK;
+    return sn_compress_progress(m->compressor, (double)first / (double)m->sample_count, error);
+}
+
 static sinew_result measure(const sn_compressor *c, const sinew_clip *candidate, sn_arena *scratch,
                             double *distance, sinew_error *error) {
-    comparison both;
-    TRY(sn_sampler_init(&both.source, c->source, scratch, error));
-    TRY(sn_sampler_init(&both.candidate, candidate, scratch, error));
-    ALLOCATE(both.probes, scratch, c->source->bone_count, error);
-    ALLOCATE(both.placed, scratch, c->source->bone_count, error);
-    size_t count = list_knots(c->source, &candidate->header.grid, NULL);
-    sn_ranked *knots;
-    ALLOCATE(knots, scratch, count, error);
-    list_knots(c->source, &candidate->header.grid, knots);
-    count = tidy_knots(knots, count, least_gap(c->source, &candidate->header.grid));
-
-    size_t per_gap = SAMPLES_PER_GAP + FEWEST_SAMPLES / count;
-    double worst = 0;
-    for (size_t sample = 0; sample <= (count - 1) * per_gap; sample++) {
-        size_t knot = sample / per_gap, step = sample % per_gap;
-        double time = sn_key_to_double(knots[knot].key);
-        if (step > 0) {
-            /* A little off the even fractions, which integer interpolation gets exactly right. */
-            double fraction = ((double)step + ((double)(sample % 7) - 3) / 31) / (double)per_gap;
-            time += (sn_key_to_double(knots[knot + 1].key) - time) * fraction;
-        }
-        worst = sn_max(worst, compare_at(c, &both, time));
-        if (sample % 1024 == 0) TRY(sn_compress_progress(c, (double)knot / (double)count, error));
+    measuring m = {.compressor = c};
+    uint32_t workers = sn_crew_size(c->crew);
+    ALLOCATE(m.comparisons, scratch, workers, error);
+    for (comparison *both = m.comparisons; both < m.comparisons + workers; both++) {
+        TRY(sn_sampler_init(&both->source, c->source, scratch, error));
+        TRY(sn_sampler_init(&both->candidate, candidate, scratch, error));
+        ALLOCATE(both->probes, scratch, c->source->bone_count, error);
+        ALLOCATE(both->placed, scratch, c->source->bone_count, error);
     }
+    size_t count = list_knots(c->source, &candidate->header.grid, NULL);
+    ALLOCATE(m.knots, scratch, count, error);
+    list_knots(c->source, &candidate->header.grid, m.knots);
+    count = tidy_knots(m.knots, count, least_gap(c->source, &candidate->header.grid));
+    m.per_gap = SAMPLES_PER_GAP + FEWEST_SAMPLES / count;
+    m.sample_count = (count - 1) * m.per_gap + 1;
+
+    size_t pieces = (m.sample_count + SAMPLES_PER_PIECE - 1) / SAMPLES_PER_PIECE;
+    TRY(sn_crew_run(c->crew, (uint32_t)pieces, measure_piece, &m, error));
+    double worst = 0;
+    for (uint32_t i = 0; i < workers; i++) worst = sn_max(worst, m.comparisons[i].worst);
     *distance = sqrt(worst);
     return SINEW_OK;
 }
