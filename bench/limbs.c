@@ -95,7 +95,7 @@ void limb_poses_draw(limb_poses *p, uint32_t frame) {
     sinew_error error;
     for (uint32_t i = 0; i < p->count; i++) {
         limb_pose *pose = &p->items[i];
-        pose->clip = s->sets[i % SET_COUNT].compressed[i / SET_COUNT % SET_SIZE];
+        pose->clip = s->sets[i % STANDARD_SETS].compressed[i / STANDARD_SETS % SET_SIZE];
         pose->time = between(&d, 0, sinew_clip_duration(pose->clip));
         require(sinew_pose_sample(p->sampled, pose->clip, pose->time, &error), &error);
         for (uint32_t bone = 0; bone < s->bone_count; bone++)

@@ -221,6 +221,7 @@ const row rows[] = {
     {"crowd-loco-10000",     median_speed,   {CROWD,    10000, 10000, 3, LOCO,  FORWARD, 1}},
     {"crowd-dense-10000",    median_speed,   {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"crowd-many-10000",     median_speed,   {CROWD,    10000, 10000, 3, DENSE, FORWARD, 100}},
+    {"crowd-compact-10000",  median_speed,   {CROWD,    10000, 10000, 3, COMPACT_DENSE, FORWARD, 1}},
     {"graph-dense-10000",    median_speed,   {CROWD,    10000, 10000, 3, DENSE, STEPPED, 1}},
     {"threads-2",            two_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
     {"threads-all",          all_threads,    {CROWD,    10000, 10000, 3, DENSE, FORWARD, 1}},
@@ -234,6 +235,8 @@ const row rows[] = {
     {"game-100000",          game_growth,    {GAME,     100000, 100000, 0, DENSE, STEPPED, 1}},
     {"clips-loco",           size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, LOCO,  SWEEP, 1}},
     {"clips-dense",          size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, DENSE, SWEEP, 1}},
+    {"clips-compact-loco",   size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, COMPACT_LOCO,  SWEEP, 1}},
+    {"clips-compact-dense",  size_and_error, {SAMPLE,   SET_SIZE * ERROR_TIMES, 1, 1, COMPACT_DENSE, SWEEP, 1}},
     {"game-memory",          game_memory,    {GAME,     10000, 10000, 0, DENSE, STEPPED, 1}},
     {"memory",               memory_use,     {CROWD,    256,   256,   3, DENSE, FORWARD, 1}},
     {0}};

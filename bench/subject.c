@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-static const char *const set_names[SET_COUNT] = {"loco", "dense"};
-static const char *const standard_clips[SET_COUNT][SET_SIZE] = {{"walk", "jog", "run"},
-                                                                {"atlas_a", "atlas_b", "atlas_c"}};
+static const char *const set_names[STANDARD_SETS] = {"loco", "dense"};
+static const char *const standard_clips[STANDARD_SETS][SET_SIZE] = {
+    {"walk", "jog", "run"}, {"atlas_a", "atlas_b", "atlas_c"}};
 
 typedef struct candidate {
     sinew_clip *exact;
@@ -98,16 +98,30 @@ static bool pick_standard(const sinew_model *model, set_id set, sinew_clip *pick
     return true;
 }
 
-static clip_set create_set(const sinew_model *model, const char *name, set_id id) {
+/* 0.15 mm at 10 cm from each joint, or in proportion for a model that is not a person in metres. */
+static sinew_compress_options compact_options(float size) {
+    float metre = size > 1 && size < 4 ? 1 : size / 2;
+    return (sinew_compress_options){
+        .tolerance = 0.00015f * metre, .model_size = 2 * metre, .compact = true};
+}
+
+static clip_set create_set(const sinew_model *model, const char *name, const subject *s,
+                           set_id id) {
     const sinew_mesh *mesh = sinew_model_mesh(model);
-    const sinew_compress_options defaults = {.model_size = sinew_mesh_size(mesh)};
+    sinew_compress_options options = {.model_size = sinew_mesh_size(mesh)};
     clip_set set;
-    if (!pick_standard(model, id, set.exact)) pick_substitutes(model, name, id, set.exact);
+    if (id >= COMPACT_LOCO) {
+        options = compact_options(options.model_size);
+        for (int i = 0; i < SET_SIZE; i++)
+            set.exact[i] = sinew_clip_retain(s->sets[id - COMPACT_LOCO].exact[i]);
+    } else if (!pick_standard(model, id, set.exact)) {
+        pick_substitutes(model, name, id, set.exact);
+    }
     for (int i = 0; i < SET_SIZE; i++) {
         sinew_error error;
         set.source[i] = source_clip_read(mesh, set.exact[i]);
         set.linear[i] = source_clip_linearize(&set.source[i]);
-        require(sinew_clip_compress(set.exact[i], &defaults, &set.compressed[i], &error), &error);
+        require(sinew_clip_compress(set.exact[i], &options, &set.compressed[i], &error), &error);
     }
     return set;
 }
@@ -150,7 +164,7 @@ subject subject_create(const sinew_model *model, const char *name) {
     s.bones = new_array(s.bone_count, sizeof *s.bones);
     for (uint32_t i = 0; i < s.bone_count; i++)
         s.bones[i] = sinew_mesh_get_bone(s.mesh, (sinew_mesh_bone){(int32_t)i});
-    for (set_id id = LOCO; id < SET_COUNT; id++) s.sets[id] = create_set(model, name, id);
+    for (set_id id = LOCO; id < SET_COUNT; id++) s.sets[id] = create_set(model, name, &s, id);
     s.overlay = read_overlay(model, &s);
     s.humanoid = find_limbs(&s);
     return s;

@@ -5,7 +5,9 @@
 #include "source.h"
 
 enum { SET_SIZE = 3 };
-typedef enum set_id { LOCO, DENSE, SET_COUNT } set_id;
+/* The last two are the first two in the compact form. */
+typedef enum set_id { LOCO, DENSE, COMPACT_LOCO, COMPACT_DENSE, SET_COUNT } set_id;
+enum { STANDARD_SETS = COMPACT_LOCO };
 
 typedef struct clip_set {
     sinew_clip *exact[SET_SIZE];

@@ -74,6 +74,8 @@ const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, HIPS_MO
 const cli_option cli_tolerance_options[] = {
     {"tolerance", "METRES", CLI_NUMBER, FIELD(tolerance), .min = 1e-12, .max = 1e9,
      .help = "the most that compression may move a point (default 1/4000 of the model's size)"},
+    {"compact", NULL, CLI_SWITCH, FIELD(compact),
+     .help = "compress clips to about a third of the size, at some cost in speed"},
     {0}};
 
 static sinew_result find_clip(const cli_asset *asset, const char *name, const sinew_clip **clip,
@@ -281,8 +283,9 @@ static sinew_result keep_proportions(cli_asset *asset, const char *hips, sinew_e
 }
 
 static sinew_result check_arguments(const cli_load_arguments *load, sinew_error *error) {
-    if (load->exact && load->tolerance > 0) {
-        return sinew_error_set(error, CLI_WRONG_USAGE, "give --exact or --tolerance, not both");
+    if (load->exact && (load->tolerance > 0 || load->compact)) {
+        return sinew_error_set(error, CLI_WRONG_USAGE, "give --exact or --%s, not both",
+                               load->compact ? "compact" : "tolerance");
     }
     sinew_space space;
     if (sinew_space_init(&(sinew_space_desc){.up = load->up, .forward = load->forward}, &space,
@@ -386,72 +389,6 @@ sinew_result cli_with_asset(const char *path, const cli_load_arguments *load, cl
 sinew_result cli_with_asset_or_graph(const char *path, const cli_load_arguments *load,
                                      cli_asset_fn work, const void *arguments, sinew_error *error) {
     return with_asset((cli_asset){.path = path, .arguments = load}, true, work, arguments, error);
-}
-
-/* The work is counted in bytes of exact clips. */
-typedef struct compression {
-    cli_progress progress;
-    double total, finished, current;
-} compression;
-
-static bool report_progress(float done, void *user) {
-    compression *work = user;
-    cli_progress_report(&work->progress, (work->finished + done * work->current) / work->total);
-    return true;
-}
-
-static sinew_result compress_clip(cli_asset *asset, uint32_t index, compression *work,
-                                  sinew_error *error) {
-    const sinew_clip *exact = asset->clips[index];
-    sinew_clip_info info = sinew_clip_get_info(exact);
-    if (info.compressed) return SINEW_OK;
-    work->finished += work->current;
-    work->current = (double)info.bytes;
-
-    sinew_compress_options options = {.tolerance = (float)asset->arguments->tolerance,
-                                      .model_size = sinew_mesh_size(asset->mesh),
-                                      .progress = report_progress,
-                                      .progress_user = work};
-    sinew_clip *compressed;
-    sinew_result result = sinew_clip_compress(exact, &options, &compressed, error);
-    if (result) {
-        sinew_error_prefix(error, "%s", asset->path);
-        return result;
-    }
-    sinew_clip_release(exact);
-    asset->clips[index] = compressed;
-    return SINEW_OK;
-}
-
-static bool is_from_pack(const cli_asset *asset, const sinew_clip *clip) {
-    for (uint32_t i = 0; asset->pack && i < sinew_model_clip_count(asset->pack); i++) {
-        if (sinew_model_clip(asset->pack, i) == clip) return true;
-    }
-    return false;
-}
-
-sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *error) {
-    compression work = {.progress = cli_progress_begin("compressing")};
-    bool some_compressed = false;
-    for (uint32_t i = 0; i < asset->clip_count; i++) {
-        sinew_clip_info info = sinew_clip_get_info(asset->clips[i]);
-        some_compressed = some_compressed || info.compressed;
-        if (!info.compressed) work.total += (double)info.bytes;
-    }
-    const cli_load_arguments *load = asset->arguments;
-    if (some_compressed && (load->exact || load->tolerance > 0)) {
-        sinew_error note;
-        sinew_error_set(&note, SINEW_OK, "%s: --%s cannot change clips that are already compressed",
-                        asset->path, load->exact ? "exact" : "tolerance");
-        cli_warn(note.message, NULL);
-    }
-    sinew_result result = SINEW_OK;
-    for (uint32_t i = 0; i < asset->clip_count && !load->exact && !result; i++) {
-        if (!repacking && load->tolerance == 0 && is_from_pack(asset, asset->clips[i])) continue;
-        result = compress_clip(asset, i, &work, error);
-    }
-    cli_progress_end(&work.progress);
-    return result;
 }
 
 sinew_result cli_check_output(const char *path, const cli_load_arguments *load, const char *output,

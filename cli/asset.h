@@ -9,7 +9,7 @@
 #define CLI_HIPS_CHOICES "auto|sent|scaled|grounded|rest"
 
 typedef struct cli_load_arguments {
-    bool exact, allow_outside_files, retarget;
+    bool exact, compact, allow_outside_files, retarget;
     uint32_t memory_limit; /* MiB. */
     double tolerance, scale;
     sinew_axis up, forward;
@@ -36,6 +36,14 @@ sinew_load_options cli_load_options_of(const cli_load_arguments *load);
 
 static inline bool cli_changes_model(const cli_load_arguments *load) {
     return load->clip_files.count || load->hips || load->trims.count;
+}
+
+/* The name of an option that was given and that sets the clips' form, or NULL. */
+static inline const char *cli_compression_option(const cli_load_arguments *load) {
+    return load->exact           ? "exact"
+           : load->tolerance > 0 ? "tolerance"
+           : load->compact       ? "compact"
+                                 : NULL;
 }
 
 typedef struct cli_asset {
@@ -79,9 +87,13 @@ sinew_result cli_asset_use_named_or_all(cli_asset *asset, const cli_texts *names
                                         sinew_error *error);
 
 /* Replaces the clips in use with their compressed form, unless --exact was given. A pack plays as
- * it would in a game, so its exact clips stay exact unless it is `repacking` or has a --tolerance.
- */
+ * it would in a game, so its exact clips stay exact unless it is `repacking` or an option asks. */
 sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *error);
+
+/* As sinew_clips_compress, with the asset's size, every processor and a progress line. */
+sinew_result cli_compress(const cli_asset *asset, const sinew_clip *const *clips, uint32_t count,
+                          sinew_compress_options options, sinew_clip **out, sinew_error *error);
+uint32_t cli_compressing_threads(void);
 
 /* Makes the clips in use the model's only ones. */
 sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error);

@@ -25,7 +25,7 @@ static void print_figures(double duration, sinew_clip_info info) {
         printf(" %9.3g %9.3g %6u %6u", info.error, info.tolerance, info.fast_tracks,
                info.keyed_tracks);
     }
-    puts(info.additive ? "  additive" : "");
+    printf("%s%s\n", info.compact ? "  compact" : "", info.additive ? "  additive" : "");
 }
 
 void cli_print_clips(const sinew_model *model) {
@@ -73,6 +73,7 @@ void cli_json_clips(cli_json *json, const sinew_model *model) {
         cli_json_double(json, "duration", sinew_clip_duration(clip));
         cli_json_bool(json, "additive", info.additive);
         cli_json_bool(json, "compressed", info.compressed);
+        cli_json_bool(json, "compact", info.compact);
         json_figures(json, info);
         cli_json_end(json);
     }

@@ -1,57 +1,51 @@
 /* From a scene to a model, through the public builders. */
 #include "scene.h"
 
-/* One clip's stretch of the whole progress. */
-typedef struct stretch {
-    sio_job *job;
-    double start, length;
-} stretch;
-
-static bool report_stretch(float done, void *user) {
-    const stretch *part = user;
-    double whole = part->start + part->length * done;
-    return sio_progress(part->job, whole < 1 ? (float)whole : 1.0f);
+static bool report_progress(float done, void *job) {
+    return sio_progress(job, done);
 }
 
-static double work_in(const sinew_clip_desc *clip) {
-    double keys = 1;
-    for (uint32_t i = 0; i < clip->track_count; i++) keys += clip->tracks[i].key_count;
-    return keys;
+sinew_compress_options sio_compress_options(sio_job *job, const sinew_mesh *mesh) {
+    return (sinew_compress_options){.tolerance = job->options.tolerance,
+                                    .model_size = sinew_mesh_size(mesh),
+                                    .progress = job->options.progress ? report_progress : NULL,
+                                    .progress_user = job,
+                                    .compact = job->options.compact,
+                                    .threads = job->options.threads};
 }
 
-static sinew_clip *build_clip(sio_job *job, const sinew_mesh *mesh, sinew_clip_desc desc,
-                              stretch *part) {
-    sinew_clip *exact = NULL, *compressed = NULL;
-    desc.mesh = mesh;
-    if (sinew_clip_create(&desc, &exact, &job->failure) || job->options.exact) return exact;
-
-    sinew_compress_options options = {.tolerance = job->options.tolerance,
-                                      .model_size = sinew_mesh_size(mesh),
-                                      .progress = job->options.progress ? report_stretch : NULL,
-                                      .progress_user = part};
-    sinew_clip_compress(exact, &options, &compressed, &job->failure);
-    sinew_clip_release(exact);
-    return compressed;
+/* Makes the clips that are not ready, all together so that threads can share them. */
+static void build_clips(sio_job *job, const sinew_mesh *mesh, const sio_list *clips,
+                        const sinew_clip *const *ready, const sinew_clip **out) {
+    const sinew_clip **exact = sio_allocate(job, clips->count, sizeof(const sinew_clip *));
+    sinew_clip **made = sio_allocate(job, clips->count, sizeof(sinew_clip *));
+    if (!exact || !made) return;
+    uint32_t count = 0;
+    for (size_t i = 0; i < clips->count && sio_ok(job) && sio_progress(job, 0); i++) {
+        if (ready && ready[i]) continue;
+        sinew_clip_desc desc = ((const sinew_clip_desc *)clips->items)[i];
+        desc.mesh = mesh;
+        sinew_clip_create(&desc, &made[count], &job->failure);
+        exact[count] = made[count];
+        count++;
+    }
+    if (sio_ok(job) && !job->options.exact) {
+        sinew_compress_options options = sio_compress_options(job, mesh);
+        sinew_clips_compress(exact, count, &options, made, &job->failure);
+        for (uint32_t i = 0; i < count; i++) sinew_clip_release(exact[i]);
+    }
+    for (size_t i = 0; i < clips->count; i++)
+        out[i] = ready && ready[i] ? sinew_clip_retain(ready[i]) : *made++;
 }
 
 sinew_model *sio_build_model(sio_job *job, const sinew_mesh *mesh, const sinew_model *earlier,
                              const sio_list *clips, const sinew_clip *const *ready) {
-    uint32_t kept = earlier ? sinew_model_clip_count(earlier) : 0, count = 0;
-    const sinew_clip **all = sio_allocate(job, kept + clips->count, sizeof(const sinew_clip *));
+    uint32_t kept = earlier ? sinew_model_clip_count(earlier) : 0,
+             count = kept + (uint32_t)clips->count;
+    const sinew_clip **all = sio_allocate(job, count, sizeof(const sinew_clip *));
     if (!all) return NULL;
-    for (; count < kept; count++) all[count] = sinew_model_clip(earlier, count);
-
-    const sinew_clip_desc *descs = clips->items;
-    double total = 0;
-    for (size_t i = 0; i < clips->count; i++) total += work_in(&descs[i]);
-    stretch part = {.job = job};
-    for (size_t i = 0; i < clips->count && sio_ok(job); i++) {
-        part.start += part.length;
-        part.length = work_in(&descs[i]) / total;
-        if (!report_stretch(0, &part)) break;
-        all[count++] = ready && ready[i] ? sinew_clip_retain(ready[i])
-                                         : build_clip(job, mesh, descs[i], &part);
-    }
+    for (uint32_t i = 0; i < kept; i++) all[i] = sinew_model_clip(earlier, i);
+    build_clips(job, mesh, clips, ready, all + kept);
 
     sinew_model *model = NULL;
     sinew_model_desc desc = {.mesh = mesh, .clips = all, .clip_count = count};

@@ -50,6 +50,8 @@ sio_frames sio_frames_of(sio_job *job, const sinew_clip *clip, double rate);
 /* Turns the `values` of a translation or rotation track in its parent's frame. */
 void sio_turn_track(const sinew_track *track, float *values, sinew_quat turn);
 
+sinew_compress_options sio_compress_options(sio_job *job, const sinew_mesh *mesh);
+
 /* Gives a model with the mesh, the clips of `earlier` (which may be NULL), and `clips`, compressed
  * as the options say. Where `ready` (which may be NULL) has a clip, it stands in for the desc. */
 sinew_model *sio_build_model(sio_job *job, const sinew_mesh *mesh, const sinew_model *earlier,

@@ -1,9 +1,10 @@
 #include "asset.h"
 #include "clip_report.h"
+#include "plot.h"
 #include "text.h"
 
 typedef struct pack_arguments {
-    const char *output;
+    const char *output, *plot;
     cli_texts clips;
     bool json;
     cli_load_arguments load;
@@ -12,8 +13,9 @@ typedef struct pack_arguments {
 #define FIELD(name) offsetof(pack_arguments, name)
 
 static const cli_option options[] = {
-    {"output", "OUT.sinew", CLI_TEXT, FIELD(output), .letter = 'o', .required = true,
-     .help = "the pack to write"},
+    {"output", "OUT.sinew", CLI_TEXT, FIELD(output), .letter = 'o', .help = "the pack to write"},
+    {"plot", "OUT.svg", CLI_TEXT, FIELD(plot),
+     .help = "in place of a pack, draw the clips' size against their error"},
     {"clip", "CLIP", CLI_TEXTS, FIELD(clips),
      .help = "keep this clip, by index or name; repeatable (default: all)"},
     {"json", NULL, CLI_SWITCH, FIELD(json), .help = "print the report as JSON"},
@@ -74,6 +76,34 @@ static sinew_result pack_graph(const cli_asset *asset, const pack_arguments *arg
     return result;
 }
 
+static sinew_result plot(cli_asset *asset, const void *data, sinew_error *error) {
+    const pack_arguments *arguments = data;
+    cli_plot measured;
+    CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
+    CLI_TRY(cli_plot_clips(asset, arguments->plot, &measured, error));
+    if (!arguments->json) {
+        cli_print_plot(&measured);
+        return SINEW_OK;
+    }
+    cli_json json = {0};
+    cli_json_object(&json, NULL);
+    cli_json_text(&json, "output", arguments->plot);
+    cli_json_plot(&json, &measured);
+    cli_json_end(&json);
+    return SINEW_OK;
+}
+
+static sinew_result run_plot(const char *path, const pack_arguments *arguments,
+                             sinew_error *error) {
+    if (arguments->output)
+        return sinew_error_set(error, CLI_WRONG_USAGE, "give --output or --plot, not both");
+    if (!cli_has_extension(arguments->plot, ".svg"))
+        return sinew_error_set(error, CLI_WRONG_USAGE,
+                               "%s: the plot is an SVG; end the name in .svg", arguments->plot);
+    CLI_TRY(cli_check_output(path, &arguments->load, arguments->plot, error));
+    return cli_with_asset(path, &arguments->load, plot, arguments, error);
+}
+
 static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error) {
     const pack_arguments *arguments = data;
     if (asset->graph) return pack_graph(asset, arguments, error);
@@ -98,6 +128,9 @@ static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error)
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const pack_arguments *arguments = data;
+    if (arguments->plot) return run_plot(path, arguments, error);
+    if (!arguments->output)
+        return sinew_error_set(error, CLI_WRONG_USAGE, "give --output OUT.sinew, or --plot");
     CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
     static const char *const sources[] = {".glb", ".gltf", ".bvh", ".fbx", ".vrm"};
     for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
@@ -119,6 +152,8 @@ const cli_command cli_pack = {
     .examples = "  sinew pack hero.glb -o hero.sinew\n"
                 "  sinew pack hero.graph.json -o hero.sinew\n"
                 "  sinew pack hero.glb --clips combat.glb --tolerance 0.001 -o hero.sinew\n"
+                "  sinew pack hero.glb --compact -o hero.sinew\n"
+                "  sinew pack hero.glb --plot sizes.svg\n"
                 "  sinew pack hero.fbx --clips animations -o hero.sinew\n"
                 "  sinew pack take.bvh --scale 0.01 --trim hop=0:1.5:2.6 --clip hop -o hop.sinew\n",
     .operand = "FILE",

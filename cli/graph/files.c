@@ -47,6 +47,8 @@ sinew_result cli_load_graph(const char *path, const cli_load_arguments *load, si
     sinew_load_options options = cli_load_options_of(load);
     options.exact = load->exact;
     options.tolerance = (float)load->tolerance;
+    options.compact = load->compact;
+    options.threads = cli_compressing_threads();
     options.progress = report_progress;
     options.warning = warn;
     options.user = &work;
@@ -71,7 +73,7 @@ void cli_asset_warn_of_stored_clips(const cli_asset *asset, bool repacking) {
     const cli_load_arguments *load = asset->arguments;
     bool compressed = cli_clip_totals(asset->pack).compressed;
     bool would_compress = repacking && !compressed && sinew_model_clip_count(asset->pack) > 0;
-    if (!(load->exact ? compressed : load->tolerance > 0 || would_compress)) return;
+    if (!(load->exact ? compressed : cli_compression_option(load) || would_compress)) return;
     sinew_error note;
     sinew_error_set(&note, SINEW_OK,
                     "%s: the clips of a pack with a graph stay as they were stored; start from the "

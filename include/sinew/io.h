@@ -24,13 +24,17 @@ typedef struct sinew_load_options {
      * strangers, or one could copy any file of yours into the model as an image. */
     bool allow_outside_files;
 
-    float tolerance; /* As in sinew_compress_options, after scaling. */
+    /* These and `threads` are as in sinew_compress_options. The tolerance applies after scaling. */
+    bool compact;
+    float tolerance;
 
     /* The file's conventions, which are converted to sinew's. A pack cannot be converted. An FBX
      * declares its scale and up axis, which these replace if they are set. */
     float scale;        /* Metres per file unit. 0: 1. */
     sinew_axis up;      /* Defaults as in sinew_space_desc. */
     sinew_axis forward; /* Where the file's character faces. */
+
+    uint32_t threads;
 
     /* Merge the file's bones into this skeleton, so that the two share clips. */
     const sinew_skeleton *skeleton;

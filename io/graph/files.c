@@ -184,20 +184,12 @@ static clip_file *open_file(clip_files *all, const sinew_item *entry) {
     return file;
 }
 
-static bool report_progress(float done, void *job) {
-    return sio_progress(job, done);
-}
-
 static const sinew_clip *prepare(graph_loader *loader, clip_file *file, const sinew_clip *clip) {
     sio_job *job = &loader->job;
     if (job->options.exact || sinew_clip_get_info(clip).compressed) return clip;
     uint32_t index = 0;
     while (sinew_model_clip(file->model, index) != clip) index++;
-    sinew_compress_options options = {.tolerance = job->options.tolerance,
-                                      .model_size =
-                                          sinew_mesh_size(sinew_model_mesh(loader->model)),
-                                      .progress = job->options.progress ? report_progress : NULL,
-                                      .progress_user = job};
+    sinew_compress_options options = sio_compress_options(job, sinew_model_mesh(loader->model));
     if (!file->ready[index])
         sinew_clip_compress(clip, &options, &file->ready[index], &job->failure);
     return file->ready[index];

@@ -65,6 +65,7 @@ def load_graph(
     model: Model | None = None,
     exact: bool = False,
     tolerance: float | None = None,
+    compact: bool = False,
     allow_outside_files: bool = False,
 ) -> Graph:
     """Reads a graph file, or a pack that holds one, from a path or from the file's bytes.
@@ -77,6 +78,7 @@ def load_graph(
             "sinew_load_options",
             exact=exact,
             tolerance=values.positive("tolerance", tolerance),
+            compact=compact,
             allow_outside_files=allow_outside_files,
             warning=warning,
         )

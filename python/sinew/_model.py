@@ -294,13 +294,14 @@ class Model(Asset):
             options = struct("sinew_load_options", exact=True, warning=warning, **fields)
             return _new_model(c.sinew_bind_clips, self._handle, source._handle, options)
 
-    def compressed(self, tolerance: float | None = None) -> Model:
+    def compressed(self, tolerance: float | None = None, *, compact: bool = False) -> Model:
         """The model with its clips as a game plays them. No point moves by over `tolerance`,
-        which by default is 1/4000 of the model's size."""
+        which by default is 1/4000 of the model's size. `compact` favours size over speed."""
         options = struct(
             "sinew_compress_options",
             tolerance=values.positive("tolerance", tolerance),
             model_size=c.sinew_mesh_size(self._mesh),
+            compact=compact,
         )
         clips = [
             clip

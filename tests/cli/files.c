@@ -56,6 +56,57 @@ static void pack_reports_sizes_and_errors(void **state) {
     expect_near(number_at("totals.tolerance"), 0.01, 1e-9);
 }
 
+/* Root and Tip swing for 300 frames. */
+static void write_swing(void) {
+    FILE *file = fopen("swing.bvh", "wb");
+    assert_non_null(file);
+    fputs("HIERARCHY ROOT Root { OFFSET 0 0 0 CHANNELS 2 Zrotation Xrotation JOINT Tip { OFFSET 0 "
+          "1 0 "
+          "CHANNELS 1 Xrotation End Site { OFFSET 0 1 0 } } }\nMOTION\nFrames: 300\nFrame Time: "
+          "0.02\n",
+          file);
+    for (int i = 0; i < 300; i++) fprintf(file, "%f 0 %f\n", 30 * sin(0.3 * i), 20 * cos(0.2 * i));
+    fclose(file);
+}
+
+static void a_compact_pack_is_smaller_and_plays_alike(void **state) {
+    (void)state;
+    write_swing();
+    run_json("pack swing.bvh -o plain.sinew --json");
+    double plain = number_at("totals.bytes");
+    assert_true(json_is_false(at("clips.0.compact")));
+    run_json("pack swing.bvh --compact -o small.sinew --json");
+    assert_true(json_is_true(at("clips.0.compact")) && number_at("totals.bytes") < plain / 2);
+    run_json("pose small.sinew --clip 0 --time 0.1 --json");
+    double angle = 30 * sin(1.5) * acos(-1) / 180;
+    expect_vec3(joint_position(0, "Tip"), -sin(angle), cos(angle), 0, 5e-4);
+
+    write_json("g.json",
+               "{'sinew': 1, 'model': 'swing.bvh', 'root': {'type': 'clip', 'clip': 'swing'}}");
+    run_json("pack g.json --compact -o g.sinew --json");
+    assert_true(json_is_true(at("clips.0.compact")));
+    refused(2, "pack swing.bvh --compact --exact -o x.sinew", "--exact or --compact");
+}
+
+static void the_plot_has_the_sizes_that_packing_gives(void **state) {
+    (void)state;
+    write_swing();
+    run_json("pack swing.bvh --compact --tolerance 0.004 -o small.sinew --json");
+    double bytes = number_at("totals.bytes"), error = number_at("totals.error");
+    run_json("pack swing.bvh --tolerance 0.001 --plot sizes.svg --json");
+    assert_true(json_is_true(at("plot.11.compact")));
+    expect_near(number_at("plot.11.tolerance"), 0.004, 1e-9);
+    expect_near(number_at("plot.11.bytes"), bytes, 0);
+    expect_near(number_at("plot.11.error"), error, 0);
+    assert_true(number_at("plot.7.bytes") > number_at("plot.13.bytes"));
+    char *drawing = read_file("sizes.svg", NULL);
+    expect_text(drawing, "<title>--tolerance 0.004: ");
+    expect_text(drawing, "</svg>");
+    free(drawing);
+    refused(2, "pack swing.bvh --plot sizes.png", "end the name in .svg");
+    refused(2, "pack swing.bvh --plot sizes.svg -o x.sinew", "not both");
+}
+
 static void an_exact_pack_stays_exact_until_it_is_packed_again(void **state) {
     (void)state;
     run(0, "pose arm.gltf --clip Turn --time 0.3 --exact --json");
@@ -169,6 +220,8 @@ int main(void) {
         cmocka_unit_test(info_lists_what_the_file_holds),
         cmocka_unit_test(a_pack_poses_exactly_as_its_source),
         cmocka_unit_test(pack_reports_sizes_and_errors),
+        cmocka_unit_test(a_compact_pack_is_smaller_and_plays_alike),
+        cmocka_unit_test(the_plot_has_the_sizes_that_packing_gives),
         cmocka_unit_test(an_exact_pack_stays_exact_until_it_is_packed_again),
         cmocka_unit_test(a_take_is_cut_into_clips),
         cmocka_unit_test(axes_are_converted),

@@ -2,8 +2,8 @@
  * every instruction set and thread count, and in a hostile floating-point mode. A second hash does
  * the same for a world of characters whose graph has every kind of node, and a third for one with
  * notifies, montages, markers, root motion and warping. A fourth is the crowd's, however its frames
- * are run, a fifth is of avatars and a sixth of the solvers. They change only when results are
- * meant to.
+ * are run, a fifth is of avatars, a sixth of the solvers and a seventh of compact clips. They
+ * change only when results are meant to.
  *
  *     sinew-golden                  checks them all
  *     sinew-golden quick            checks each just once on each instruction set, for slow builds
@@ -27,6 +27,7 @@
 #endif
 
 #define GOLDEN UINT64_C(0x580079f6193bbb2c)
+#define GOLDEN_COMPACT UINT64_C(0x4ba06593a495e80e)
 #define GOLDEN_GRAPHS UINT64_C(0x767b54584e5af99e)
 #define GOLDEN_EVENTS UINT64_C(0xd502b168c808f9b1)
 
@@ -111,6 +112,23 @@ static uint64_t run_plans(const scene *s, sinew_isa isa, uint32_t threads, bool 
         absorb_character(&hash, evaluations[i].mesh, &planned[i], isa);
     leave_hostile_mode();
     free(planned);
+    return hash;
+}
+
+static uint64_t run_compact(const scene *s, sinew_isa isa, uint32_t threads, bool hostile) {
+    scene own = *s;
+    sinew_compress_options options = {.tolerance = 2e-3f, .compact = true, .threads = threads};
+    if (hostile) enter_hostile_mode();
+    must(!sinew_clips_compress((const sinew_clip *const *)s->exact, SCENE_CLIPS, &options,
+                               own.compressed, &show_error));
+    leave_hostile_mode();
+    must(sinew_clip_get_info(own.compressed[CLIP_GENTLE]).compact);
+    uint64_t hash = run_plans(&own, isa, threads, hostile);
+    for (int i = 0; i < SCENE_CLIPS; i++) {
+        uint64_t bytes = sinew_clip_hash(own.compressed[i]);
+        absorb(&hash, &bytes, sizeof bytes);
+        sinew_clip_release(own.compressed[i]);
+    }
     return hash;
 }
 
@@ -237,6 +255,7 @@ static void check_parts(const scene *s, sinew_isa isa, bool quick) {
         uint64_t (*run)(const scene *s, sinew_isa isa, uint32_t threads, bool hostile);
         uint64_t golden;
     } parts[] = {{"plans", run_plans, GOLDEN},
+                 {"packed", run_compact, GOLDEN_COMPACT},
                  {"graphs", run_graphs, GOLDEN_GRAPHS},
                  {"events", run_events, GOLDEN_EVENTS},
                  {"avatar", run_avatars, GOLDEN_AVATARS},

@@ -39,10 +39,16 @@ static double measured_error(const sinew_mesh *mesh, const sinew_clip *exact,
     return worst;
 }
 
+static sinew_clip *compact(const sinew_clip *clip, float tolerance) {
+    sinew_clip *small;
+    sinew_compress_options options = {.tolerance = tolerance, .compact = true};
+    expect_ok(sinew_clip_compress(clip, &options, &small, &last_error));
+    return keep_clip(small);
+}
+
 /* Checks the promise and the report, and gives the report. */
-static sinew_clip_info expect_tolerance_kept(const sinew_mesh *mesh, const sinew_clip *exact,
-                                             float tolerance) {
-    sinew_clip *small = compressed(exact, tolerance);
+static sinew_clip_info expect_kept(const sinew_mesh *mesh, const sinew_clip *exact,
+                                   const sinew_clip *small, float tolerance) {
     sinew_clip_info info = sinew_clip_get_info(small);
     double error = measured_error(mesh, exact, small, 1000);
     assert_true(info.compressed);
@@ -51,6 +57,13 @@ static sinew_clip_info expect_tolerance_kept(const sinew_mesh *mesh, const sinew
     expect_near(error, 0, info.tolerance);
     expect_near(info.error, error, 0.1 * info.tolerance + 0.25 * error);
     return info;
+}
+
+/* The same for both forms. It gives the default's report. */
+static sinew_clip_info expect_tolerance_kept(const sinew_mesh *mesh, const sinew_clip *exact,
+                                             float tolerance) {
+    expect_kept(mesh, exact, compact(exact, tolerance), tolerance);
+    return expect_kept(mesh, exact, compressed(exact, tolerance), tolerance);
 }
 
 static void random_clips_keep_any_tolerance(void **state) {
@@ -271,6 +284,113 @@ static void a_clip_is_measured_on_its_own_mesh_not_the_skeletons_first(void **st
                 sinew_mesh_size(giant), 0);
 }
 
+enum { TAKE_KEYS = 1501 };
+
+typedef sinew_quat (*turning)(int bone, int key);
+
+/* Every bone of the scene's plain mesh turns, at 60 keys a second. */
+static sinew_clip *take_of(const sinew_mesh *mesh, turning turn, uint32_t key_count) {
+    static sinew_quat keys[SCENE_BONES][TAKE_KEYS];
+    sinew_track tracks[SCENE_BONES];
+    for (int bone = 0; bone < SCENE_BONES; bone++) {
+        for (int key = 0; key < TAKE_KEYS; key++) keys[bone][key] = turn(bone, key);
+        tracks[bone] = track_of(sinew_mesh_get_bone(mesh, MESH_BONE(bone)).name,
+                                SINEW_CHANNEL_ROTATION, key_count, NULL, &keys[bone][0].x);
+        tracks[bone].frame_time = 1.0 / 60;
+    }
+    return clip_of(mesh, tracks, SCENE_BONES);
+}
+
+static sinew_quat about(int axis, double radians) {
+    float parts[4] = {[3] = (float)cos(radians / 2)};
+    parts[axis % 3] = (float)sin(radians / 2);
+    return (sinew_quat){parts[0], parts[1], parts[2], parts[3]};
+}
+
+/* About no turn and about half turns, so that each of the four components is the largest. */
+static sinew_quat swaying(int bone, int key) {
+    sinew_quat sway = sinew_quat_multiply(about(bone, 0.3 * sin(0.21 * key + bone)),
+                                          about(bone + 1, 0.2 * sin(0.13 * key)));
+    return sinew_quat_multiply(about(bone / 4, bone % 4 ? 3.1 : 0), sway);
+}
+
+static sinew_quat swaying_at_first(int bone, int key) {
+    return swaying(bone, key < 200 ? key : 200);
+}
+
+/* The root goes round and round, so that no component stays clear of zero. */
+static sinew_quat spinning(int bone, int key) {
+    return bone ? swaying(bone, key) : about(1, key < 700 ? 0.4 * key : 280);
+}
+
+static sinew_quat drifting(int bone, int key) {
+    return about(bone, 0.1 * sin(0.002 * key + bone));
+}
+
+static void compact_clips_are_smaller_and_follow_the_tolerance(void **state) {
+    (void)state;
+    const sinew_mesh *mesh = scene_of(22)->meshes[MESH_PLAIN];
+    sinew_clip *take = take_of(mesh, swaying, 200);
+    sinew_clip_info fine = expect_kept(mesh, take, compact(take, 0), 0);
+    assert_true(fine.compact && !sinew_clip_get_info(compressed(take, 0)).compact);
+    assert_int_equal(fine.fast_tracks, SCENE_BONES);
+    assert_in_range(fine.bytes, 1, 200 * SCENE_BONES * 6);
+    /* Four bits fewer in two or three components of each key. */
+    sinew_clip_info coarse =
+        expect_kept(mesh, take, compact(take, 16 * fine.tolerance), 16 * fine.tolerance);
+    assert_in_range(fine.bytes - coarse.bytes, 200 * SCENE_BONES, 200 * SCENE_BONES * 2);
+}
+
+static void a_still_stretch_of_a_compact_clip_takes_no_keys(void **state) {
+    (void)state;
+    const sinew_mesh *mesh = scene_of(22)->meshes[MESH_PLAIN];
+    sinew_clip *take = take_of(mesh, swaying_at_first, TAKE_KEYS);
+    uint64_t moving_part = sinew_clip_get_info(compact(take_of(mesh, swaying, 200), 0)).bytes;
+    assert_in_range(expect_kept(mesh, take, compact(take, 0), 0).bytes, moving_part,
+                    2 * moving_part);
+}
+
+static void a_bone_that_spins_does_not_stop_the_others_from_being_packed(void **state) {
+    (void)state;
+    const sinew_mesh *mesh = scene_of(22)->meshes[MESH_PLAIN];
+    sinew_clip *take = take_of(mesh, spinning, TAKE_KEYS);
+    sinew_clip_info info = expect_kept(mesh, take, compact(take, 2e-3f), 2e-3f);
+    assert_true(info.compact);
+    assert_int_equal(info.keyed_tracks, 0);
+}
+
+static void slow_motion_gets_fewer_frames_when_compact(void **state) {
+    (void)state;
+    const sinew_mesh *mesh = scene_of(22)->meshes[MESH_PLAIN];
+    sinew_clip *take = take_of(mesh, drifting, 401);
+    assert_in_range(expect_kept(mesh, take, compact(take, 0), 0).frame_count, 2, 101);
+    assert_int_equal(sinew_clip_get_info(compressed(take, 0)).frame_count, 401);
+}
+
+static void threads_and_batches_change_no_byte(void **state) {
+    (void)state;
+    const scene *s = scene_of(22);
+    const sinew_clip *clips[] = {s->exact[CLIP_WILD],
+                                 take_of(s->meshes[MESH_PLAIN], swaying_at_first, 1100),
+                                 s->exact[CLIP_AWKWARD], s->exact[CLIP_ADDITIVE]};
+    for (int form = 0; form < 2; form++) {
+        watcher w = {0};
+        sinew_compress_options options = {
+            .progress = watch, .progress_user = &w, .compact = form, .threads = 3};
+        sinew_clip *made[4];
+        expect_ok(sinew_clips_compress(clips, 4, &options, made, &last_error));
+        expect_near(w.last, 1, 0);
+        for (int i = 0; i < 4; i++) {
+            assert_int_equal(sinew_clip_hash(keep_clip(made[i])),
+                             sinew_clip_hash((form ? compact : compressed)(clips[i], 0)));
+        }
+        w = (watcher){.cancel_at = 1};
+        expect_error(sinew_clips_compress(clips, 4, &options, made, &last_error),
+                     SINEW_ERROR_CANCELLED, "cancelled");
+        for (int i = 0; i < 4; i++) assert_null(made[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(random_clips_keep_any_tolerance),
@@ -288,6 +408,11 @@ int main(void) {
         RIG_TEST(a_tolerance_finer_than_floats_keeps_every_key),
         RIG_TEST(the_default_tolerance_grows_with_the_model),
         RIG_TEST(progress_rises_to_one_and_can_cancel),
+        RIG_TEST(compact_clips_are_smaller_and_follow_the_tolerance),
+        RIG_TEST(a_still_stretch_of_a_compact_clip_takes_no_keys),
+        RIG_TEST(a_bone_that_spins_does_not_stop_the_others_from_being_packed),
+        RIG_TEST(slow_motion_gets_fewer_frames_when_compact),
+        RIG_TEST(threads_and_batches_change_no_byte),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -116,16 +116,47 @@ static void any_truncation_or_damaged_byte_is_refused(void **state) {
     free(pack.data);
 }
 
+static bytes read_stored(const char *name) {
+    enum { MOST_BYTES = 1 << 18 };
+    char path[1024];
+    snprintf(path, sizeof path, "%s/%s", DATA_FOLDER, name);
+    FILE *file = fopen(path, "rb");
+    assert_non_null(file);
+    bytes pack = {.data = malloc(MOST_BYTES)};
+    pack.size = fread(pack.data, 1, MOST_BYTES, file);
+    fclose(file);
+    return pack;
+}
+
+static sinew_model *open_stored(const char *name) {
+    bytes pack = read_stored(name);
+    sinew_model *model;
+    sinew_pack_options options = {.release = free, .release_user = pack.data};
+    expect_ok(sinew_pack_open(pack.data, pack.size, &options, &model, &last_error));
+    return model;
+}
+
+/* Its clip has 1,300 frames of 0.02 s in several segments. Root moves along X and turns about Z
+ * until frame 150. Tip, which starts 1 above it, is upside down and swings about X until frame 60.
+ */
+static void a_stored_compact_clip_plays_as_it_was_made(void **state) {
+    (void)state;
+    sinew_model *model = open_stored("compact.sinew");
+    const sinew_mesh *mesh = sinew_model_mesh(model);
+    assert_true(sinew_clip_get_info(sinew_model_clip(model, 0)).compact);
+    for (int i = 0; i < 1300; i += 7) {
+        double early = fmin(i, 150), turn = 0.5 * sin(0.3 * early),
+               swing = 3 + 0.4 * cos(0.2 * fmin(i, 60));
+        sinew_pose *pose = pose_at(mesh, sinew_model_clip(model, 0), 0.02 * i);
+        expect_vec3(position_of(pose, "Tip"), sin(0.1 * early) - sin(turn), cos(turn), 0, 1e-4);
+        expect_quat(local_of(pose, "Tip").rotation, sin(swing / 2), 0, 0, cos(swing / 2), 1e-3);
+    }
+    sinew_model_release(model);
+}
+
 static void a_pack_of_version_1_opens_whole(void **state) {
     (void)state;
-    static uint64_t words[1 << 15];
-    FILE *file = fopen(DATA_FOLDER "/version-1.sinew", "rb");
-    assert_non_null(file);
-    size_t size = fread(words, 1, sizeof words, file);
-    fclose(file);
-    sinew_model *model;
-    expect_ok(sinew_pack_open(words, size, NULL, &model, &last_error));
-
+    sinew_model *model = open_stored("version-1.sinew");
     const sinew_mesh *mesh = sinew_model_mesh(model);
     assert_int_equal(sinew_mesh_bone_count(mesh), 44);
     assert_int_equal(sinew_mesh_get_bone(mesh, MESH_BONE(2)).translation_mode,
@@ -171,13 +202,11 @@ static uint64_t checksum(uint64_t seed, const uint64_t *words, uint64_t size) {
     return mix(hash, 0);
 }
 
-static void packs_with_forged_checksums_are_refused_or_safe(void **state) {
-    (void)state;
-    bytes good = pack_of(scene_of(53)->model);
+static void forge(bytes good, int tries) {
     uint64_t *words = malloc(good.size);
     rng r = {53};
     int opened = 0, refused = 0;
-    for (int n = 0; n < 6000; n++) {
+    for (int n = 0; n < tries; n++) {
         memcpy(words, good.data, good.size);
         uint32_t entry_count = (uint32_t)(words[1] >> 32);
         uint64_t *entry = words + 4 + 4 * rng_below(&r, entry_count);
@@ -205,9 +234,15 @@ static void packs_with_forged_checksums_are_refused_or_safe(void **state) {
         sinew_model_release(model);
         opened++;
     }
-    assert_true(opened > 500 && refused > 500);
+    assert_true(opened > tries / 12 && refused > tries / 12);
     free(words);
     free(good.data);
+}
+
+static void packs_with_forged_checksums_are_refused_or_safe(void **state) {
+    (void)state;
+    forge(pack_of(scene_of(53)->model), 6000);
+    forge(read_stored("compact.sinew"), 3000);
 }
 
 /* Builds, packs, opens and evaluates. Gives the first failure. */
@@ -260,6 +295,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_pack_is_used_in_place_until_its_last_asset_goes),
         RIG_TEST(a_pack_of_version_1_opens_whole),
+        RIG_TEST(a_stored_compact_clip_plays_as_it_was_made),
         RIG_TEST(misaligned_bytes_are_copied),
         RIG_TEST(any_truncation_or_damaged_byte_is_refused),
         RIG_TEST(packs_with_forged_checksums_are_refused_or_safe),

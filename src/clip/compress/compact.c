@@ -26,7 +26,8 @@ typedef struct wave {
     uint32_t shift, first;
 } wave;
 
-static sinew_result price_segment(void *context, uint32_t index, uint32_t worker, sinew_error *error) {
+static sinew_result price_segment(void *context, uint32_t index, uint32_t worker,
+                                  sinew_error *error) {
     (void)error;
     const wave *w = context;
     sn_segment_draft *s = &w->drafts[worker];
@@ -36,23 +37,29 @@ static sinew_result price_segment(void *context, uint32_t index, uint32_t worker
     return SINEW_OK;
 }
 
-/* Halves the segments for as long as that saves bytes. */
+/* Halves the segments until their tables clearly outweigh what they save. */
 static void choose_shift(const sn_compressor *c, wave *w) {
     uint64_t least = UINT64_MAX;
+    uint32_t best = LEAST_SHIFT;
     for (w->shift = largest_shift(c); w->shift >= LEAST_SHIFT; w->shift--) {
-        sn_crew_run(c->crew, sn_segment_count(&c->grids[c->level], w->shift), price_segment, w, NULL);
+        sn_crew_run(c->crew, sn_segment_count(&c->grids[c->level], w->shift), price_segment, w,
+                    NULL);
         uint64_t bytes = 0;
         for (uint32_t i = 0; i < sn_crew_size(c->crew); i++) {
             bytes += w->bytes[i];
             w->bytes[i] = 0;
         }
-        if (bytes >= least) break;
-        least = bytes;
+        if (bytes < least) {
+            least = bytes;
+            best = w->shift;
+        }
+        if (bytes > least + least / 8) break;
     }
-    w->shift++;
+    w->shift = best;
 }
 
-static sinew_result draft_segment(void *context, uint32_t piece, uint32_t worker, sinew_error *error) {
+static sinew_result draft_segment(void *context, uint32_t piece, uint32_t worker,
+                                  sinew_error *error) {
     (void)worker;
     const wave *w = context;
     sn_segment_draft *s = &w->drafts[piece];
@@ -81,7 +88,8 @@ sinew_result sn_compress_write_compact(const sn_compressor *c, sn_blob_writer *w
         uint32_t size = sn_min_u32(workers, count - w.first);
         TRY(sn_compress_progress(c, (double)w.first / count, error));
         TRY(sn_crew_run(c->crew, size, draft_segment, &w, error));
-        for (uint32_t i = 0; i < size; i++) TRY(sn_segment_write(&w.drafts[i], entries, writer, error));
+        for (uint32_t i = 0; i < size; i++)
+            TRY(sn_segment_write(&w.drafts[i], entries, writer, error));
     }
     sn_blob_reserve(writer, SECTION_FRAMES, SN_PACKED_WINDOW, 1, NULL);
     return SINEW_OK;

@@ -93,7 +93,8 @@ static bool fits_grid(const sn_compressor *c, sn_lane *lane, uint32_t level, dou
 }
 
 /* Every moving lane needs its estimate for the first grid, so those are made together. */
-static sinew_result estimate_lane(void *context, uint32_t lane, uint32_t worker, sinew_error *error) {
+static sinew_result estimate_lane(void *context, uint32_t lane, uint32_t worker,
+                                  sinew_error *error) {
     const sn_compressor *c = context;
     if (c->lanes[lane].role != SN_KEYED) return SINEW_OK;
     sn_compress_estimate(c, &c->lanes[lane], 0);

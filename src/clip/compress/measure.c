@@ -97,7 +97,8 @@ static double sample_time(const measuring *m, size_t sample) {
     return time + (sn_key_to_double(m->knots[knot + 1].key) - time) * fraction;
 }
 
-static sinew_result measure_piece(void *context, uint32_t piece, uint32_t worker, sinew_error *error) {
+static sinew_result measure_piece(void *context, uint32_t piece, uint32_t worker,
+                                  sinew_error *error) {
     const measuring *m = context;
     comparison *both = &m->comparisons[worker];
     size_t first = (size_t)piece * SAMPLES_PER_PIECE;
