@@ -62,7 +62,11 @@ void svmc_watcher_end(svmc_watcher *watcher);
 bool svmc_watch(svmc_watcher *watcher, const svmc_socket *sockets, uint32_t count, double seconds,
                 bool *ready);
 
-/* Gives 0 or an errno. A pipe or a device is left alone. */
-int svmc_empty_file(FILE *file);
+/* The path with links followed, for the caller to free. NULL if it is no regular file. */
+char *svmc_regular_file(const char *path);
+
+/* Flushes `from`, which is open as `file`, to the disk first. Gives 0 or a code for sos_explain. */
+int svmc_close_and_move(FILE *file, const char *from, const char *to);
+void svmc_delete_file(const char *path);
 
 #endif

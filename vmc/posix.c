@@ -9,13 +9,25 @@
 
 #include <math.h>
 #include <poll.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 
-int svmc_empty_file(FILE *file) {
+char *svmc_regular_file(const char *path) {
     struct stat status;
-    if (fstat(fileno(file), &status)) return errno;
-    return S_ISREG(status.st_mode) && ftruncate(fileno(file), 0) ? errno : 0;
+    return !stat(path, &status) && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
+}
+
+int svmc_close_and_move(FILE *file, const char *from, const char *to) {
+    struct stat old;
+    if (!stat(to, &old)) (void)fchmod(fileno(file), old.st_mode & 0777);
+    int problem = fsync(fileno(file)) && errno != EINVAL ? errno : 0;
+    if (fclose(file) && !problem) problem = errno;
+    return !problem && rename(from, to) ? errno : problem;
+}
+
+void svmc_delete_file(const char *path) {
+    unlink(path);
 }
 
 void svmc_prepare_listener(svmc_socket socket) {

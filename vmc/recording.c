@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 enum { HEAD = 8 };
 #define LAP (UINT64_C(1) << 32)
@@ -25,6 +26,7 @@ struct sinew_vmc_recorder {
     double start;
     bool started;
     int problem;
+    char *old; /* The file that the tape is to replace, if any. From malloc. */
 };
 
 struct sinew_vmc_reader {
@@ -53,8 +55,32 @@ static sinew_result open_tape(const char *path, const char *mode, const sinew_al
 }
 
 static void close_tape(tape *t) {
-    fclose(t->file);
+    if (t->file) fclose(t->file);
     svmc_free(t->allocator, t);
+}
+
+static bool can_open(const char *path, const char *mode) {
+    FILE *file = sos_open(path, mode);
+    if (file) fclose(file);
+    return file != NULL;
+}
+
+/* Under a name that is free, as one that is taken may hold an interrupted take. */
+static sinew_result open_beside(const char *old, const sinew_allocator *allocator, void **out,
+                                sinew_error *error) {
+    if (!can_open(old, "ab"))
+        return FAIL(error, IO, "%s: cannot open it: %s", old, strerror(errno));
+    size_t size = strlen(old) + sizeof ".part4294967295";
+    char *path = sinew_allocate(allocator, size, 1);
+    if (!path) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    const char *ending = strrchr(old, '.');
+    if (!ending || strchr(ending, '/')) ending = strchr(old, 0);
+    unsigned number = 0;
+    do snprintf(path, size, "%.*s.part%u%s", (int)(ending - old), old, ++number, ending);
+    while (can_open(path, "rb"));
+    sinew_result result = open_tape(path, "wbx", allocator, sizeof(sinew_vmc_recorder), out, error);
+    sinew_free(allocator, path);
+    return result;
 }
 
 sinew_result sinew_vmc_recorder_create(const sinew_vmc_recorder_desc *desc,
@@ -62,16 +88,48 @@ sinew_result sinew_vmc_recorder_create(const sinew_vmc_recorder_desc *desc,
     REQUIRE(out, error);
     *out = NULL;
     REQUIRE_DESC(desc, error);
-    void *made;
-    TRY(open_tape(desc->path, desc->replace ? "ab" : "wbx", desc->allocator, sizeof **out, &made,
-                  error));
+    REQUIRE(desc->path, error);
+    char *old = desc->replace ? svmc_regular_file(desc->path) : NULL;
+    void *made = NULL;
+    sinew_result result = old ? open_beside(old, desc->allocator, &made, error)
+                              : open_tape(desc->path, desc->replace ? "ab" : "wbx", desc->allocator,
+                                          sizeof **out, &made, error);
+    if (!made) {
+        free(old);
+        return result;
+    }
     *out = made;
+    (*out)->old = old;
     setvbuf((*out)->tape.file, NULL, _IONBF, 0);
     return SINEW_OK;
 }
 
+static sinew_result fail_to_write(const sinew_vmc_recorder *r, sinew_error *error) {
+    return FAIL(error, IO, "%s: cannot write it: %s%s", r->tape.path, strerror(r->problem),
+                r->old ? "; it holds the take so far, and the old file is unchanged" : "");
+}
+
+sinew_result sinew_vmc_recorder_finish(sinew_vmc_recorder *recorder, sinew_error *error) {
+    REQUIRE(recorder, error);
+    tape *t = &recorder->tape;
+    FILE *file = t->file;
+    t->file = NULL;
+    if (file && recorder->old && recorder->started && !recorder->problem) {
+        int problem = svmc_close_and_move(file, t->path, recorder->old);
+        if (!problem) return SINEW_OK;
+        return FAIL(error, IO, "%s: cannot replace it: %s; the take is in %s", recorder->old,
+                    sos_explain(problem).text, t->path);
+    }
+    if (file && fclose(file) && !recorder->problem) recorder->problem = errno;
+    if (file && recorder->old && !recorder->started) svmc_delete_file(t->path);
+    return recorder->problem ? fail_to_write(recorder, error) : SINEW_OK;
+}
+
 void sinew_vmc_recorder_destroy(sinew_vmc_recorder *recorder) {
-    if (recorder) close_tape(&recorder->tape);
+    if (!recorder) return;
+    sinew_vmc_recorder_finish(recorder, NULL);
+    free(recorder->old);
+    close_tape(&recorder->tape);
 }
 
 static sinew_result put_record(sinew_vmc_recorder *r, uint64_t time, const void *bytes, size_t size,
@@ -82,8 +140,7 @@ static sinew_result put_record(sinew_vmc_recorder *r, uint64_t time, const void 
     memcpy(t->bytes + HEAD, bytes, size);
     if (!r->problem && fwrite(t->bytes, 1, HEAD + size, t->file) != HEAD + size)
         r->problem = errno ? errno : EIO;
-    if (!r->problem) return SINEW_OK;
-    return FAIL(error, IO, "%s: cannot write it: %s", t->path, strerror(r->problem));
+    return r->problem ? fail_to_write(r, error) : SINEW_OK;
 }
 
 sinew_result sinew_vmc_recorder_write(sinew_vmc_recorder *recorder, const void *bytes, size_t size,
@@ -92,6 +149,7 @@ sinew_result sinew_vmc_recorder_write(sinew_vmc_recorder *recorder, const void *
     if (size == 0) return SINEW_OK;
     REQUIRE(bytes, error);
     tape *t = &recorder->tape;
+    if (!t->file) return FAIL(error, INVALID_ARGUMENT, "%s: the take is finished", t->path);
     if (size > SVMC_MOST_BYTES)
         return FAIL(error, LIMIT, "%s: no datagram has %zu bytes", t->path, size);
     double start = recorder->started ? recorder->start : time;
@@ -99,8 +157,6 @@ sinew_result sinew_vmc_recorder_write(sinew_vmc_recorder *recorder, const void *
         return FAIL(error, INVALID_ARGUMENT,
                     "%s: the time is not finite, or over %g s from the start", t->path,
                     LONGEST_SECONDS);
-    /* An older take stays until there is something to put in its place. */
-    if (!recorder->started) recorder->problem = svmc_empty_file(t->file);
     recorder->start = start;
     recorder->started = true;
     t->latest = (uint64_t)fmax(round((time - start) * 1e6), (double)t->latest);

@@ -1,4 +1,5 @@
 #include "../os/sockets.h"
+#include "../os/wide.h"
 #include "platform.h"
 
 #include <io.h>
@@ -8,10 +9,23 @@ static HANDLE handle_of(intptr_t number) {
     return (HANDLE)number; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-int svmc_empty_file(FILE *file) {
-    int number = _fileno(file);
-    return GetFileType(handle_of(_get_osfhandle(number))) == FILE_TYPE_DISK ? _chsize_s(number, 0)
-                                                                            : 0;
+char *svmc_regular_file(const char *path) {
+    HANDLE file = sos_create_file(path, 0, OPEN_EXISTING);
+    if (file == INVALID_HANDLE_VALUE) return NULL;
+    bool on_disk = GetFileType(file) == FILE_TYPE_DISK;
+    CloseHandle(file);
+    return on_disk ? sos_real_path(path) : NULL;
+}
+
+int svmc_close_and_move(FILE *file, const char *from, const char *to) {
+    int problem =
+        FlushFileBuffers(handle_of(_get_osfhandle(_fileno(file)))) ? 0 : (int)GetLastError();
+    fclose(file);
+    return !problem && !sos_move_file(from, to) ? (int)GetLastError() : problem;
+}
+
+void svmc_delete_file(const char *path) {
+    sos_delete_file(path);
 }
 
 /* Otherwise another program could bind the same port, and take the packets. */

@@ -16,7 +16,7 @@ typedef struct record_arguments {
 static const cli_option options[] = {
     {"output", "OUT.vmcrec", CLI_TEXT, FIELD(output), .letter = 'o', .required = true,
      .help = "the file to write"},
-    {"force", NULL, CLI_SWITCH, FIELD(force), .help = "replace that file, once something arrives"},
+    {"force", NULL, CLI_SWITCH, FIELD(force), .help = "replace that file, when the take ends"},
     {"json", NULL, CLI_SWITCH, FIELD(json), .help = "print the port, and at the end the totals"},
     {0}};
 
@@ -70,6 +70,7 @@ static sinew_result run(const char *none, const void *data, sinew_error *error) 
     cli_monitor monitor;
     sinew_result result = record(&t, &monitor, arguments, error);
     cli_monitor_close(&monitor);
+    if (!result) result = sinew_vmc_recorder_finish(t.recorder, error);
     sinew_vmc_recorder_destroy(t.recorder);
     if (result) return result;
     if (t.error.code) return (*error = t.error).code;

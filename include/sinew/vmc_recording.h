@@ -14,7 +14,8 @@ typedef struct sinew_vmc_recorder sinew_vmc_recorder;
 typedef struct sinew_vmc_recorder_desc {
     const char *path; /* Required. */
 
-    /* A file that is there already makes way at the first datagram. Otherwise it is an error. */
+    /* A file that is there already stays whole until the recorder finishes, and meanwhile the take
+     * grows beside it, as "take.part1.vmcrec". Without this, such a file is an error. */
     bool replace;
     const sinew_allocator *allocator;
     uint64_t reserved[6];
@@ -22,6 +23,10 @@ typedef struct sinew_vmc_recorder_desc {
 
 SINEW_API sinew_result sinew_vmc_recorder_create(const sinew_vmc_recorder_desc *desc,
                                                  sinew_vmc_recorder **out, sinew_error *error);
+
+/* Ends the take, and puts it in the old file's place unless it is empty or a write failed.
+ * Destroying does the same, but cannot tell of a failure. */
+SINEW_API sinew_result sinew_vmc_recorder_finish(sinew_vmc_recorder *recorder, sinew_error *error);
 SINEW_API void sinew_vmc_recorder_destroy(sinew_vmc_recorder *recorder);
 
 /* Hands a datagram to the system at once, so it outlasts a crash of the program. Times are seconds

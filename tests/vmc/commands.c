@@ -299,13 +299,18 @@ static void a_killed_recording_replays(void **state) {
         send_to(0, p);
         struct stat file = {0};
         for (int k = 0; k < PATIENCE * 500 && (size_t)file.st_size < 8 + p.size; k++, nap())
-            assert_int_equal(stat("take.vmcrec", &file), 0);
+            assert_int_equal(stat("take.part1.vmcrec", &file), 0);
         kill(child, signals[i]);
         if (signals[i] == SIGKILL) {
             assert_int_equal(waitpid(child, NULL, 0), child);
+            char *old = read_file("take.vmcrec", NULL);
+            assert_string_equal(old, "old");
+            free(old);
+            assert_int_equal(rename("take.part1.vmcrec", "take.vmcrec"), 0);
         } else {
             finish_lines(0, child);
             expect_near(number_at("samples.1.packets"), 1, 0);
+            assert_false(file_exists("take.part1.vmcrec"));
         }
 
         sinew_vmc_receiver *receiver = open_receiver();

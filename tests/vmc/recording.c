@@ -72,7 +72,7 @@ static void records_reach_the_file_before_it_is_closed(void **state) {
     sinew_vmc_recorder_destroy(recorder);
 }
 
-static void an_old_take_makes_way_only_for_a_datagram(void **state) {
+static void an_old_take_makes_way_only_for_a_finished_one(void **state) {
     (void)state;
     sinew_vmc_recorder *recorder = open_recorder();
     put(recorder, 0, (packet){3, "abc"});
@@ -83,10 +83,19 @@ static void an_old_take_makes_way_only_for_a_datagram(void **state) {
     put(recorder, 0, (packet){0});
     expect_error(sinew_vmc_recorder_write(recorder, "x", 1, NAN, &last_error),
                  SINEW_ERROR_INVALID_ARGUMENT, "not finite");
-    expect_file(two_records, sizeof two_records - 1);
     put(recorder, 7, (packet){1, "z"});
+    expect_file(two_records, sizeof two_records - 1);
+
+    /* A second take finds a name of its own to grow under. */
+    sinew_vmc_recorder *second = open_recorder();
+    put(second, 7, (packet){1, "y"});
+    expect_ok(sinew_vmc_recorder_finish(recorder, &last_error));
     expect_file("\0\0\0\0\0\0\0\1z", 9);
+    expect_error(sinew_vmc_recorder_write(recorder, "x", 1, 8, &last_error),
+                 SINEW_ERROR_INVALID_ARGUMENT, "the take is finished");
     sinew_vmc_recorder_destroy(recorder);
+    sinew_vmc_recorder_destroy(second);
+    expect_file("\0\0\0\0\0\0\0\1y", 9);
 }
 
 static void a_file_cut_anywhere_gives_its_whole_records(void **state) {
@@ -106,6 +115,7 @@ static void a_file_cut_anywhere_gives_its_whole_records(void **state) {
 static void time_goes_on_past_32_bits_of_microseconds(void **state) {
     (void)state;
     const double times[] = {0, 4294.967295, 4294.967296, 4294.967296, 20000.5};
+    remove(path);
     sinew_vmc_recorder *recorder = open_recorder();
     for (uint32_t i = 0; i < COUNT(times); i++) {
         put(recorder, i == 3 ? 7 : times[i], (packet){1, "x"});
@@ -155,6 +165,7 @@ static void a_clip_has_each_frame_at_the_time_it_came(void **state) {
     expect_ok(sinew_standard_humanoid(NULL, &mesh, &last_error));
     expect_ok(sinew_humanoid_create(mesh, NULL, &humanoid, &last_error));
     expect_ok(sinew_pose_create(mesh, &pose, &last_error));
+    remove(path);
     sinew_vmc_recorder *recorder = open_recorder();
     put(recorder, 0, OK);
     sinew_vmc_clip_desc desc = {open_reader(), .humanoid = humanoid};
@@ -185,7 +196,7 @@ static void a_clip_has_each_frame_at_the_time_it_came(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_reach_the_file_before_it_is_closed),
-        cmocka_unit_test(an_old_take_makes_way_only_for_a_datagram),
+        cmocka_unit_test(an_old_take_makes_way_only_for_a_finished_one),
         cmocka_unit_test(a_file_cut_anywhere_gives_its_whole_records),
         cmocka_unit_test(time_goes_on_past_32_bits_of_microseconds),
         cmocka_unit_test(damage_is_an_error_with_its_place),
