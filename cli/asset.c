@@ -16,12 +16,19 @@
         "allow-outside-files", NULL, CLI_SWITCH, FIELD(allow_outside_files),   \
             .help = "let a glTF or FBX that you trust read outside its folder" \
     }
-#define MEMORY_OPTION                                                                          \
-    {                                                                                          \
-        "memory-limit", "MIB", CLI_COUNT, FIELD(memory_limit),                                 \
-            .min = 1, .max = 1e7,                                                              \
-            .help = "the most that a file may unpack to (default 64, plus 256 times its size)" \
+#define LIMIT_OPTION(name, value, most, text)                                           \
+    {                                                                                   \
+#name "-limit", value, CLI_COUNT, FIELD(name##_limit), .min = 1, .max = (most), \
+                                                               .help = (text)           \
     }
+#define LIMIT_OPTIONS                                                                             \
+    LIMIT_OPTION(file, "MIB", 4095, "the largest file to read (default 1024)"),                   \
+        LIMIT_OPTION(memory, "MIB", 1e7,                                                          \
+                     "the most that a file may unpack to (default 64, plus 256 times its size)"), \
+        LIMIT_OPTION(bone, "N", SINEW_MAX_BONES, "the most bones (default 16384)"),               \
+        LIMIT_OPTION(key, "N", UINT32_MAX, "the most keys in a track (default 4194304)"),         \
+        LIMIT_OPTION(duration, "SECONDS", UINT32_MAX, "the longest clip (default 86400)"),        \
+        LIMIT_OPTION(depth, "N", 2000, "how deeply JSON or FBX may nest (default 200)")
 #define MAP_OPTION                                                                  \
     {                                                                               \
         "map", "MAP.json", CLI_TEXT, FIELD(map),                                    \
@@ -62,12 +69,12 @@ const cli_option cli_load_options[] = {
      .help = "add a clip cut from another, in seconds (no END: to its end); repeatable"},
     {"exact", NULL, CLI_SWITCH, FIELD(exact), .help = "do not compress clips"},
     OUTSIDE_OPTION,
-    MEMORY_OPTION,
+    LIMIT_OPTIONS,
     {0}};
 
-const cli_option cli_reading_options[] = {OUTSIDE_OPTION, MEMORY_OPTION, {0}};
+const cli_option cli_reading_options[] = {OUTSIDE_OPTION, LIMIT_OPTIONS, {0}};
 
-const cli_option cli_avatar_options[] = {MAP_OPTION, OUTSIDE_OPTION, MEMORY_OPTION, {0}};
+const cli_option cli_avatar_options[] = {MAP_OPTION, OUTSIDE_OPTION, LIMIT_OPTIONS, {0}};
 
 const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, HIPS_MODE_OPTION, {0}};
 
@@ -319,6 +326,11 @@ sinew_load_options cli_load_options_of(const cli_load_arguments *load) {
                                 .forward = load->forward,
                                 .allow_outside_files = load->allow_outside_files,
                                 .memory_limit = (uint64_t)load->memory_limit << 20,
+                                .file_limit = (uint64_t)load->file_limit << 20,
+                                .duration_limit = load->duration_limit,
+                                .bone_limit = load->bone_limit,
+                                .key_limit = load->key_limit,
+                                .depth_limit = load->depth_limit,
                                 .mapping = load->map,
                                 .hips = load->hips_mode,
                                 .warning = cli_warn};

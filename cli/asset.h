@@ -10,7 +10,8 @@
 
 typedef struct cli_load_arguments {
     bool exact, compact, allow_outside_files, retarget;
-    uint32_t memory_limit; /* MiB. */
+    uint32_t memory_limit, file_limit; /* MiB. */
+    uint32_t bone_limit, key_limit, duration_limit, depth_limit;
     double tolerance, scale;
     sinew_axis up, forward;
     cli_texts clip_files, trims;

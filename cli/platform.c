@@ -4,7 +4,6 @@
 #include "../os/paths.h"
 #include "text.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,40 +30,6 @@ sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error
     if (force || !cli_is_regular_file(path)) return SINEW_OK;
     return sinew_error_set(error, SINEW_ERROR_IO,
                            "%s: the file exists; choose another name, or give --force", path);
-}
-
-static sinew_result read_all(FILE *file, char **text, sinew_error *error) {
-    enum { MOST_BYTES = 1 << 28 };
-    for (size_t size = 0, room = 1 << 16; room <= MOST_BYTES; room *= 2) {
-        char *larger = realloc(*text, room + 1);
-        if (!larger) return cli_out_of_memory(error);
-        *text = larger;
-        size += fread(larger + size, 1, room - size, file);
-        larger[size] = 0;
-        if (ferror(file)) {
-            return sinew_error_set(error, SINEW_ERROR_IO, "cannot read it: %s", strerror(errno));
-        }
-        if (strlen(larger) < size) {
-            return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "byte %zu: this is not UTF-8 text",
-                                   strlen(larger));
-        }
-        if (size < room) return SINEW_OK;
-    }
-    return sinew_error_set(error, SINEW_ERROR_LIMIT,
-                           "the file is larger than the limit of 256 MiB");
-}
-
-sinew_result cli_read_text(const char *path, char **text, sinew_error *error) {
-    *text = NULL;
-    FILE *file = sos_open(path, "rb");
-    if (!file) {
-        return errno == ENOENT
-                   ? sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "no such file")
-                   : sinew_error_set(error, SINEW_ERROR_IO, "cannot open it: %s", strerror(errno));
-    }
-    sinew_result result = read_all(file, text, error);
-    fclose(file);
-    return result;
 }
 
 /* With links followed, as ".." follows them, and a slash at the end. The caller frees it. */

@@ -59,9 +59,6 @@ sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error
  * Both are NULL for a pipe or a device. The caller frees them, even on failure. */
 sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew_error *error);
 
-/* Reads a UTF-8 file or pipe whole. The caller frees *text, even on failure. */
-sinew_result cli_read_text(const char *path, char **text, sinew_error *error);
-
 /* The way to the file `path` from the folder of `from`, for the caller to free. */
 sinew_result cli_relative_path(const char *path, const char *from, char **out, sinew_error *error);
 

@@ -6,8 +6,8 @@ find_path(MESHOPTIMIZER_INCLUDE_DIR meshoptimizer.h REQUIRED)
 find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 
 add_library(sinew_io STATIC
-  bind.c bind_report.c build.c bytes.c convert.c job.c load.c names.c save.c stream.c
-  ${SINEW_PLATFORM}.c
+  bind.c bind_report.c build.c bytes.c convert.c job.c json_text.c limit.c load.c names.c save.c
+  stream.c ${SINEW_PLATFORM}.c
   bvh/hierarchy.c bvh/motion.c bvh/scanner.c bvh/write.c
   human/create.c human/mapping.c human/mapping_text.c human/retarget.c
   human/standard.c human/vrma.c

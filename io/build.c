@@ -1,6 +1,8 @@
 /* From a scene to a model, through the public builders. */
 #include "scene.h"
 
+enum { CLIP_BYTES = 1024, CLIP_BYTES_PER_BONE = 8 };
+
 static bool report_progress(float done, void *job) {
     return sio_progress(job, done);
 }
@@ -43,7 +45,10 @@ sinew_model *sio_build_model(sio_job *job, const sinew_mesh *mesh, const sinew_m
     uint32_t kept = earlier ? sinew_model_clip_count(earlier) : 0,
              count = kept + (uint32_t)clips->count;
     const sinew_clip **all = sio_allocate(job, count, sizeof(const sinew_clip *));
-    if (!all) return NULL;
+    /* Even a clip with no tracks has a header, and tables by bone. */
+    size_t bones = sinew_skeleton_bone_count(sinew_mesh_skeleton(mesh));
+    if (!all || !sio_charge(job, clips->count, CLIP_BYTES + bones * CLIP_BYTES_PER_BONE))
+        return NULL;
     for (uint32_t i = 0; i < kept; i++) all[i] = sinew_model_clip(earlier, i);
     build_clips(job, mesh, clips, ready, all + kept);
 

@@ -28,7 +28,7 @@ static sio_bytes from_utf16(sio_job *job, sio_bytes bytes, size_t high_byte) {
     uint8_t *text = sio_allocate(job, bytes.size / 2, 3);
     size_t size = 0;
     uint32_t pending = 0;
-    for (size_t i = 2; text && i + 1 < bytes.size; i += 2) {
+    for (size_t i = 0; text && i + 1 < bytes.size; i += 2) {
         uint32_t unit = (uint32_t)bytes.data[i + high_byte] << 8 | bytes.data[i + 1 - high_byte];
         if (unit >> 10 == 0xD800 >> 10) {
             pending = 0x10000 + ((unit & 0x3FF) << 10);
@@ -43,8 +43,14 @@ static sio_bytes from_utf16(sio_job *job, sio_bytes bytes, size_t high_byte) {
 
 sio_bytes sio_decode_text(sio_job *job, sio_bytes bytes) {
     if (sio_starts_with(bytes, "\xEF\xBB\xBF")) return sio_skip(bytes, 3);
-    if (sio_starts_with(bytes, "\xFF\xFE")) return from_utf16(job, bytes, 1);
-    if (sio_starts_with(bytes, "\xFE\xFF")) return from_utf16(job, bytes, 0);
+    uint32_t start = bytes.size < 4 ? 0 : sio_read_unsigned(bytes.data, 4);
+    if (start == 0xFEFF || start == 0xFFFE0000)
+        sio_fail(job, SINEW_ERROR_UNSUPPORTED, "this is UTF-32 text; save it as UTF-8");
+    if (sio_starts_with(bytes, "\xFF\xFE")) return from_utf16(job, sio_skip(bytes, 2), 1);
+    if (sio_starts_with(bytes, "\xFE\xFF")) return from_utf16(job, sio_skip(bytes, 2), 0);
+    /* With no mark, the zeros tell, as each of the formats starts with ASCII. */
+    if (start && !(start & 0xFF80FF80) && bytes.data[2]) return from_utf16(job, bytes, 1);
+    if (start && !(start & 0x80FF80FF) && bytes.data[1]) return from_utf16(job, bytes, 0);
     return bytes;
 }
 

@@ -40,7 +40,7 @@ bool sio_parse_number(sio_bytes text, double *number);
 /* In place. */
 bool sio_decode_base64(sio_job *job, char *text, size_t *size);
 
-/* Drops a byte order mark, and converts the text if the mark says UTF-16. */
+/* Drops a byte order mark, and converts the text if it is UTF-16. */
 sio_bytes sio_decode_text(sio_job *job, sio_bytes bytes);
 
 /* A string of valid UTF-8. Bytes that are not UTF-8 are read as Latin-1, so distinct names from

@@ -99,11 +99,13 @@ bool sio_host_read(sio_job *job, const char *uri, const void **bytes, size_t *si
 }
 
 void sio_limit_memory(sio_job *job) {
+    job->spent = 0;
     job->allowance = job->options.memory_limit ? job->options.memory_limit : BASE_ALLOWANCE;
 }
 
 void sio_count_input(sio_job *job, size_t bytes) {
-    if (!job->options.memory_limit) job->allowance += (uint64_t)bytes * ALLOWANCE_PER_INPUT_BYTE;
+    if (!job->options.memory_limit && job->allowance != UINT64_MAX)
+        job->allowance += (uint64_t)bytes * ALLOWANCE_PER_INPUT_BYTE;
 }
 
 bool sio_charge(sio_job *job, uint64_t count, size_t item_size) {

@@ -48,7 +48,8 @@ void sio_leave_host(sio_job *job);
 bool sio_progress(sio_job *job, float done);
 bool sio_host_read(sio_job *job, const char *uri, const void **bytes, size_t *size);
 
-/* Holds scratch memory to the options' limit, which by default grows with sio_count_input. */
+/* From now on holds scratch memory to the options' limit. The default grows with sio_count_input.
+ */
 void sio_limit_memory(sio_job *job);
 void sio_count_input(sio_job *job, size_t bytes);
 /* Counts memory that the model will take, for what is not copied here. */

@@ -1,6 +1,6 @@
 /* The entry points that read: they tell the format and pass the bytes to its importer. */
-#include "graph/text.h"
 #include "human/human.h"
+#include "json_text.h"
 #include "platform.h"
 #include "scene.h"
 
@@ -17,6 +17,10 @@ static bool check_call(sio_job *job, bool arguments_given, sinew_model **out) {
         return sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
                         "the tolerance is %g; it must be a positive distance",
                         job->options.tolerance);
+    if (!(job->options.duration_limit >= 0))
+        return sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT,
+                        "duration_limit is %g; it must be a positive time",
+                        job->options.duration_limit);
     return sio_check_conversion(job);
 }
 
@@ -37,7 +41,8 @@ static bool refuse_format(sio_job *job, sio_bytes text) {
     }
     /* A recording has no header, so only its name tells. */
     const char *ending = job->name ? strrchr(job->name, '.') : NULL;
-    if (ending && strcmp(ending, ".vmcrec") == 0)
+    if (ending &&
+        sio_starts_with_word((sio_bytes){(const uint8_t *)ending, strlen(ending)}, ".vmcrec"))
         return sio_fail(job, SINEW_ERROR_UNSUPPORTED,
                         "this is a recording of live capture; make a clip of it with 'sinew vmc "
                         "convert', or send it with 'sinew vmc replay'");
@@ -69,23 +74,38 @@ static bool read_fbx(sio_job *job, const sio_source *source, sio_scene *scene) {
 #endif
 }
 
+static sio_bytes skip_space(sio_bytes text) {
+    while (text.size && text.data[0] && text.data[0] <= ' ') text = sio_skip(text, 1);
+    return text;
+}
+
+sio_model_format sio_model_format_of(sio_bytes bytes) {
+    sio_bytes start = skip_space(bytes);
+    if (sio_starts_with(bytes, "glTF") || sio_json_format_of(start) == SIO_JSON_GLTF)
+        return SIO_GLTF;
+    if (sio_starts_with_word(start, "hierarchy")) return SIO_BVH;
+    return is_fbx(start) ? SIO_FBX : SIO_NO_MODEL;
+}
+
 static bool read_scene(sio_job *job, sio_source source, sio_scene *scene) {
-    if (sio_starts_with(source.bytes, "glTF")) return sio_read_gltf(job, &source, scene);
     source.bytes = sio_decode_text(job, source.bytes);
-    sio_bytes start = source.bytes;
-    while (start.size && start.data[0] && start.data[0] <= ' ') start = sio_skip(start, 1);
+    sio_model_format format = sio_model_format_of(source.bytes);
+    if (format == SIO_GLTF) return sio_read_gltf(job, &source, scene);
+    if (format == SIO_BVH) return sio_read_bvh(job, source.bytes, scene);
+    if (format == SIO_FBX) return read_fbx(job, &source, scene);
+    sio_bytes start = skip_space(source.bytes);
     if (sio_json_format_of(start) == SIO_JSON_GRAPH)
         return sio_fail(job, SINEW_ERROR_MISMATCH,
                         "this is a graph file, not a model; load it as a graph, or give "
                         "it to sinew run, check, graph, render or pack");
+    /* Its reader can say what is wrong with other JSON. */
     if (sio_starts_with(start, "{")) return sio_read_gltf(job, &source, scene);
-    if (sio_starts_with_word(start, "hierarchy")) return sio_read_bvh(job, source.bytes, scene);
-    if (is_fbx(start)) return read_fbx(job, &source, scene);
     return refuse_format(job, start);
 }
 
 static sinew_model *import(sio_job *job, const sio_source *source) {
     sio_scene scene = {0};
+    if (!sio_check_file_size(job, source->bytes.size)) return NULL;
     sio_limit_memory(job);
     sio_count_input(job, source->bytes.size);
     if (!read_scene(job, *source, &scene) || !sio_convert(job, &scene)) return NULL;
@@ -117,15 +137,26 @@ static sinew_model *merge_pack(sio_job *job, sinew_model *packed) {
     return model;
 }
 
+static bool check_pack(sio_job *job, const sinew_model *model) {
+    sio_within(job, SIO_BONES, sinew_mesh_bone_count(sinew_model_mesh(model)), "it has more bones");
+    for (uint32_t i = 0; i < sinew_model_clip_count(model); i++) {
+        const sinew_clip *clip = sinew_model_clip(model, i);
+        sio_check_duration(job, sinew_clip_name(clip), sinew_clip_duration(clip));
+    }
+    return sio_ok(job);
+}
+
 static sinew_model *open_pack(sio_job *job, sio_bytes bytes, sinew_pack_options options) {
     sinew_model *model = NULL;
     options.allocator = job->options.allocator;
     if (sinew_pack_open(bytes.data, bytes.size, &options, &model, &job->failure)) return NULL;
-    return job->options.skeleton ? merge_pack(job, model) : model;
+    if (check_pack(job, model)) return job->options.skeleton ? merge_pack(job, model) : model;
+    sinew_model_release(model);
+    return NULL;
 }
 
 sinew_model *sio_copy_pack(sio_job *job, sio_bytes bytes) {
-    if (!check_pack_options(job)) return NULL;
+    if (!check_pack_options(job) || !sio_check_file_size(job, bytes.size)) return NULL;
     return open_pack(job, bytes, (sinew_pack_options){.copy = true});
 }
 
@@ -213,7 +244,7 @@ static sinew_model *load_clips(sio_job *job, const sinew_model *model, const sio
     sinew_model *source =
         mapped(job, bytes ? load_bytes(job, *bytes, use) : load_file(job, job->name, use));
     job->options = asked;
-    job->allowance = UINT64_MAX;
+    job->spent = 0;
     sinew_model *bound = source ? sio_add_clips(job, model, source) : NULL;
     sinew_model_release(source);
     return bound;
@@ -254,6 +285,7 @@ sinew_result sinew_load_mapping(const sinew_model *model, const char *path,
                                 sinew_error *error) {
     sio_job job;
     sio_begin(&job, path, options);
+    sio_limit_memory(&job);
     if (check_call(&job, model && path, out)) *out = sio_map_from_file(&job, model, path);
     return sio_end(&job, error);
 }
@@ -263,6 +295,7 @@ sinew_result sinew_load_mapping_memory(const sinew_model *model, const void *byt
                                        sinew_model **out, sinew_error *error) {
     sio_job job;
     sio_begin(&job, name && *name ? name : "memory", options);
+    sio_limit_memory(&job);
     if (check_call(&job, model && (bytes || !size), out))
         *out = sio_map(&job, model, (sio_bytes){bytes ? bytes : "", size});
     return sio_end(&job, error);

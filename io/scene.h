@@ -3,6 +3,7 @@
 #define SINEW_IO_SCENE_H
 
 #include "bytes.h"
+#include "limit.h"
 
 #include <sinew/avatar.h>
 
@@ -18,6 +19,11 @@ typedef struct sio_source {
     bool clips_only;        /* Geometry and images would go unused. */
     bool for_another_model; /* Its clips are to be bound or retargeted. */
 } sio_source;
+
+typedef enum sio_model_format { SIO_NO_MODEL, SIO_GLTF, SIO_BVH, SIO_FBX } sio_model_format;
+
+/* Judges by the content, which is UTF-8 if it is text. Cannot fail. */
+sio_model_format sio_model_format_of(sio_bytes bytes);
 
 /* A file that the source names by a relative path, up to `limit` bytes and as the options allow. */
 sio_bytes sio_read_companion(sio_job *job, const sio_source *source, const char *path,

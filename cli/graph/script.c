@@ -1,7 +1,6 @@
 #include "script.h"
 
 #include "actions.h"
-#include "platform.h"
 #include "text.h"
 
 #include <math.h>
@@ -34,6 +33,8 @@ const cli_option cli_script_options[] = {
      .help = "the step of a frame (default: the script's)"},
     {"seed", "N", CLI_COUNT, FIELD(seed), .min = 1, .max = UINT32_MAX,
      .help = "for random choices (default: the script's)"},
+    {"event-limit", "N", CLI_COUNT, FIELD(event_limit), .min = 1, .max = 4096,
+     .help = "the most notifies in one frame; later ones are dropped (default 4096)"},
     {0}};
 
 static const cli_key frame_key = {"frame", CLI_REAL, .min = 1, .max = MAX_FRAMES, .whole = true};
@@ -63,16 +64,6 @@ void cli_script_blame(const cli_script *script, const sinew_item *item, sinew_er
     }
     if (dot) sinew_error_prefix(error, "%s", dot + 1);
     sinew_error_prefix(error, "%s", script->path);
-}
-
-static sinew_result read_file(cli_script *script, sinew_error *error) {
-    char *text;
-    sinew_result result = cli_read_text(script->path, &text, error);
-    if (!result)
-        result = sinew_item_set_json(sinew_builder_top(script->store), FROM_FILE, text, error);
-    if (result) sinew_error_prefix(error, "%s", script->path);
-    free(text);
-    return result;
 }
 
 /* The value is JSON, but the brackets of a list may be left out. */
@@ -230,8 +221,8 @@ static sinew_result set_length(cli_script *script, const cli_script_arguments *a
 }
 
 sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arguments,
-                             const sinew_model *model, double dt, double duration,
-                             sinew_error *error) {
+                             const sinew_load_options *limits, const sinew_model *model, double dt,
+                             double duration, sinew_error *error) {
     *script = (cli_script){.path = arguments->path};
     if (arguments->frames && arguments->duration > 0) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "give --frames or --duration, not both");
@@ -239,7 +230,10 @@ sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arg
     CLI_TRY(sinew_builder_create(&(sinew_builder_desc){.model = model}, &script->store, error));
     sinew_item *options = sinew_item_object(sinew_builder_top(script->store), FROM_OPTIONS);
     CLI_TRY(read_options(options, arguments, error));
-    if (script->path) CLI_TRY(read_file(script, error));
+    if (script->path) {
+        CLI_TRY(sinew_item_load_json(sinew_builder_top(script->store), FROM_FILE, script->path,
+                                     limits, error));
+    }
 
     const sinew_item *file = sinew_item_get(sinew_builder_top(script->store), FROM_FILE), *place;
     script->cues = calloc(cli_item_count(sinew_item_get(file, "do")) + 1, sizeof *script->cues);

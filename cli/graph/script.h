@@ -7,7 +7,7 @@
 typedef struct cli_script_arguments {
     const char *path, *play, *montage;
     cli_texts sets;
-    uint32_t frames, seed;
+    uint32_t frames, seed, event_limit;
     double duration, dt, travel;
 } cli_script_arguments;
 
@@ -41,8 +41,8 @@ typedef struct cli_script {
 
 /* `dt` and `duration` apply if nothing else gives them. Close it even if opening fails. */
 sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arguments,
-                             const sinew_model *model, double dt, double duration,
-                             sinew_error *error);
+                             const sinew_load_options *limits, const sinew_model *model, double dt,
+                             double duration, sinew_error *error);
 void cli_script_close(cli_script *script);
 
 /* The step of a frame. */

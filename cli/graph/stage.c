@@ -118,8 +118,9 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
     *stage = (cli_stage){.asset = asset,
                          .terrain = cli_terrain_for(desc->terrain, asset->mesh),
                          .travel = desc->script->travel};
-    CLI_TRY(cli_script_open(&stage->script, desc->script, asset->model, desc->dt, desc->duration,
-                            error));
+    sinew_load_options limits = cli_load_options_of(asset->arguments);
+    CLI_TRY(cli_script_open(&stage->script, desc->script, &limits, asset->model, desc->dt,
+                            desc->duration, error));
     if (stage->script.is_recording && stage->travel != 0) {
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: a recording moves the character itself; leave out --travel",
@@ -138,10 +139,11 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
                               .user = stage,
                               .ground = desc->terrain ? answer : NULL};
     CLI_TRY(sinew_world_create(&world, &stage->world, error));
-    sinew_character_desc character = {.graph = asset->graph,
-                                      .model = asset->graph ? NULL : asset->model,
-                                      .seed = stage->script.seed,
-                                      .max_events = 4096};
+    sinew_character_desc character = {
+        .graph = asset->graph,
+        .model = asset->graph ? NULL : asset->model,
+        .seed = stage->script.seed,
+        .max_events = desc->script->event_limit ? desc->script->event_limit : 4096};
     sinew_result result =
         sinew_character_create(stage->world, &character, &stage->character, error);
     if (result) sinew_error_prefix(error, "%s", asset->path);
@@ -235,8 +237,8 @@ void cli_stage_warn(const cli_stage *stage) {
         {warnings.early_drops,
          "a state or montage was dropped while it faded out, for lack of room"},
         {warnings.broken_plans, "a node broke its plan, so the reference pose showed"},
-        {warnings.dropped_events,
-         "a notify or a section change was lost, or a window stayed shut, for lack of room"},
+        {warnings.dropped_events, "a notify or a section change was lost, or a window stayed shut, "
+                                  "for lack of room; see --event-limit and \"max_windows\""},
         {warnings.cut_steps,
          "a montage changed section over 1024 times, and lost the rest of a step"},
         {warnings.bad_branches, "a branch named a section that is not there"}};

@@ -67,16 +67,14 @@ static void add_all_named(const search *s, const char *path, const sinew_item *d
     add_uris(s, path, sinew_item_get(document, "images"));
 }
 
-/* A binary file fails to read as text at its first zero. */
+/* A binary file fails at its first zero. */
 static void look_inside(const search *s, const char *path) {
-    char *text = NULL;
     sinew_builder *store = NULL;
-    if (s->model && cli_is_regular_file(path) && !cli_read_text(path, &text, NULL) &&
+    if (s->model && cli_is_regular_file(path) &&
         !sinew_builder_create(&(sinew_builder_desc){.model = s->model}, &store, NULL) &&
-        !sinew_item_set_json(sinew_builder_top(store), "file", text, NULL))
+        !sinew_item_load_json(sinew_builder_top(store), "file", path, NULL, NULL))
         add_all_named(s, path, sinew_item_get(sinew_builder_top(store), "file"));
     sinew_builder_destroy(store);
-    free(text);
 }
 
 static void add_file(const search *s, const char *path) {

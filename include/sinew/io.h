@@ -55,7 +55,14 @@ typedef struct sinew_load_options {
      * `mapping` implies it, and a VRMA needs neither. */
     bool retarget;
     sinew_hips_mode hips;
-    uint64_t reserved[10];
+
+    /* A file past one of these is refused with SINEW_ERROR_LIMIT; see docs/limits.md. */
+    uint64_t file_limit;   /* Bytes of each file. 0: 1 GiB. */
+    double duration_limit; /* Seconds of a clip. 0: a day. */
+    uint32_t bone_limit;   /* 0: 16,384. */
+    uint32_t key_limit;    /* Of one track. 0: 4,194,304. */
+    uint32_t depth_limit;  /* How deeply JSON or an FBX's records may nest. 0: 200. */
+    uint64_t reserved[6];
 } sinew_load_options;
 
 /* Tells the format from the content. `options` may be NULL. A pack gives its clips as they were
@@ -139,6 +146,11 @@ SINEW_API sinew_result sinew_load_graph_memory(const void *bytes, size_t size, c
  * what was there. As in a graph file, the text may have comments and trailing commas. */
 SINEW_API sinew_result sinew_item_set_json(sinew_item *parent, const char *key, const char *json,
                                            sinew_error *error);
+
+/* The same from a file, in any encoding that a graph file may have. Of the options, which may be
+ * NULL, it uses the limits and `allocator`. */
+SINEW_API sinew_result sinew_item_load_json(sinew_item *parent, const char *key, const char *path,
+                                            const sinew_load_options *options, sinew_error *error);
 
 /* The JSON Schema of graph files, as text that you free with sinew_free and the allocator. Both
  * `extensions` and `allocator` may be NULL. */

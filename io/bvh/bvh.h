@@ -12,6 +12,8 @@ typedef struct bvh_scanner {
     sio_bytes rest;
     sio_bytes word; /* Empty at the end of the file. */
     size_t line;    /* Of the word, from 1. */
+
+    bool has_points, has_commas; /* As decimal marks beyond doubt, in the numbers so far. */
 } bvh_scanner;
 
 bool sio_bvh_next(bvh_scanner *scanner);

@@ -49,10 +49,11 @@ static bool read_column(reader *r) {
 }
 
 static bool read_joint(reader *r) {
-    if (r->scene->bones.count >= SINEW_MAX_BONES)
-        return sio_fail(r->job, SINEW_ERROR_LIMIT, "line %zu: more joints than the limit of %d",
-                        r->scanner.line, SINEW_MAX_BONES - 1);
     r->root_count += r->open == 0;
+    /* The bone above the roots stays only if there are several. */
+    size_t bones = r->scene->bones.count + (r->root_count > 1);
+    if (!sio_within(r->job, SIO_BONES, (double)bones, "line %zu: more joints", r->scanner.line))
+        return false;
     const char *name = sio_string(r->job, sio_bvh_name(&r->scanner));
     if (!sio_bvh_keyword(&r->scanner, "{", "\"{\"") || !add_bone(r, name, r->open)) return false;
     bone_at(r, r->open)->reference.translation = read_offset(r);

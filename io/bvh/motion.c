@@ -60,6 +60,13 @@ static census count_words(bvh_scanner scanner, size_t width) {
     return found;
 }
 
+static bool ends_with_line(sio_bytes text) {
+    for (; text.size && text.data[text.size - 1] <= ' '; text.size--) {
+        if (text.data[text.size - 1] == '\n' || text.data[text.size - 1] == '\r') return true;
+    }
+    return false;
+}
+
 /* Counting first means that no declared size is trusted, and that one missing number is reported
  * where it is missing rather than at the end of the file. */
 static bool check_size(motion *m) {
@@ -77,13 +84,17 @@ static bool check_size(motion *m) {
                         "line %zu: a frame of %zu numbers, but the joints have %zu channels",
                         found.odd_line, found.odd_words, m->width);
     }
-    if (found.words < expected)
+    /* With no line end after it, the last number may have lost digits. */
+    bool ends_whole = frames > 0 && !found.odd_line && ends_with_line(m->scanner->rest);
+    if (found.words < expected && !ends_whole)
         return sio_fail(m->job, SINEW_ERROR_BAD_DATA,
-                        "line %zu: the file ends after %llu of its %u frames; it is truncated",
-                        found.last_line, (unsigned long long)frames, m->frame_count);
-    if (found.words > expected) {
-        sio_warn(m->job, "\"Frames:\" says %u, but there are %llu; all of them are read",
-                 m->frame_count, (unsigned long long)frames);
+                        "line %zu: the file ends after %llu of its %u frames; it is truncated%s",
+                        found.last_line, (unsigned long long)frames, m->frame_count,
+                        frames && !found.odd_line ? ", or else \"Frames:\" is wrong" : "");
+    if (found.words != expected) {
+        sio_warn(m->job, "\"Frames:\" says %u, but there are %llu; %s", m->frame_count,
+                 (unsigned long long)frames,
+                 found.words > expected ? "all of them are read" : "the file may be truncated");
         m->frame_count = frames < UINT32_MAX ? (uint32_t)frames : UINT32_MAX;
     }
     return true;
@@ -158,6 +169,13 @@ bool sio_bvh_motion(bvh_scanner *scanner, const sio_list *columns, int32_t first
     m.values = sio_allocate(m.job, scene->bones.count, sizeof *m.values);
     if (!m.values || !read_header(&m) || !check_size(&m)) return false;
     if (!m.frame_count) return true;
+    const char *name = sio_name_after_file(m.job);
+    double duration = (m.frame_count - 1) * m.frame_time;
+    if (!name ||
+        !sio_within(m.job, SIO_KEYS, m.frame_count, "it has %u frames, which is more",
+                    m.frame_count) ||
+        !sio_check_duration(m.job, name, duration))
+        return false;
 
     for (size_t i = 0; i < m.width; i++) {
         bvh_column column = m.columns[i];
@@ -170,9 +188,9 @@ bool sio_bvh_motion(bvh_scanner *scanner, const sio_list *columns, int32_t first
 
     sinew_clip_desc *clip = sio_append(m.job, &scene->clips, 1, sizeof *clip);
     if (!clip) return false;
-    *clip = (sinew_clip_desc){.name = sio_name_after_file(m.job),
+    *clip = (sinew_clip_desc){.name = name,
                               .tracks = m.tracks.items,
                               .track_count = (uint32_t)m.tracks.count,
-                              .duration = (m.frame_count - 1) * m.frame_time};
+                              .duration = duration};
     return sio_ok(m.job);
 }

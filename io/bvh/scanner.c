@@ -49,9 +49,12 @@ bool sio_bvh_unexpected(bvh_scanner *scanner, const char *expected) {
     if (word.size > SHOWN_BYTES) word.size = SHOWN_BYTES;
     const char *found = sio_string(scanner->job, word);
     return found &&
-           sio_fail(scanner->job, SINEW_ERROR_BAD_DATA, "line %zu: expected %s, found \"%s\"%s",
-                    scanner->line, expected, found,
-                    strchr(found, ',') ? "; BVH numbers have a decimal point and no commas" : "");
+           sio_fail(
+               scanner->job, SINEW_ERROR_BAD_DATA, "line %zu: expected %s, found \"%s\"%s",
+               scanner->line, expected, found,
+               strchr(found, ',')
+                   ? "; in BVH, a comma can only be a decimal mark, and spaces part the numbers"
+                   : "");
 }
 
 bool sio_bvh_keyword(bvh_scanner *scanner, const char *keyword, const char *what) {
@@ -93,12 +96,12 @@ static double times_power_of_ten(double value, int64_t exponent) {
 }
 
 /* strtod would follow the host's locale, and is not the same on every platform. */
-bool sio_parse_number(sio_bytes text, double *number) {
+static bool parse_number(sio_bytes text, uint8_t mark, double *number) {
     bool negative = take_minus(&text);
     uint64_t digits = 0;
     int64_t exponent = 0;
     int64_t whole = take_digits(&text, &digits, &exponent);
-    int64_t fraction = take(&text, '.') ? take_digits(&text, &digits, &exponent) : 0;
+    int64_t fraction = take(&text, mark) ? take_digits(&text, &digits, &exponent) : 0;
     if (take(&text, 'e') || take(&text, 'E')) {
         bool small = take_minus(&text);
         uint64_t power = 0;
@@ -111,16 +114,46 @@ bool sio_parse_number(sio_bytes text, double *number) {
     return whole + fraction > 0 && !text.size && size <= FLT_MAX;
 }
 
+bool sio_parse_number(sio_bytes text, double *number) {
+    return parse_number(text, '.', number);
+}
+
+/* "1,250" could be either a little over one or over a thousand, but "0,250" and "1,25" cannot. */
+static bool may_be_thousands(sio_bytes word) {
+    take_minus(&word);
+    return word.size >= 5 && word.size <= 7 && word.data[0] != '0' &&
+           word.data[word.size - 4] == ',';
+}
+
+static bool parse_with_comma(bvh_scanner *scanner, double *number) {
+    sio_bytes word = scanner->word;
+    if (!word.size || word.data[word.size - 1] == ',' || !parse_number(word, ',', number))
+        return false;
+    scanner->has_commas = scanner->has_commas || !may_be_thousands(word);
+    return scanner->has_commas || !scanner->has_points ||
+           sio_fail(scanner->job, SINEW_ERROR_BAD_DATA,
+                    "line %zu: the comma in \"%.*s\" may mark decimals or thousands, as earlier "
+                    "numbers have a decimal point; use one mark throughout",
+                    scanner->line, (int)word.size, (const char *)word.data);
+}
+
 double sio_bvh_number(bvh_scanner *scanner, const char *what) {
     double number = 0;
-    if (sio_bvh_next(scanner) && sio_parse_number(scanner->word, &number)) return number;
+    if (sio_bvh_next(scanner) && sio_parse_number(scanner->word, &number)) {
+        scanner->has_points =
+            scanner->has_points || memchr(scanner->word.data, '.', scanner->word.size);
+        return number;
+    }
+    if (parse_with_comma(scanner, &number)) return number;
     sio_bvh_unexpected(scanner, what);
     return 0;
 }
 
 uint32_t sio_bvh_count(bvh_scanner *scanner, uint32_t most, const char *what) {
-    double number = sio_bvh_number(scanner, what);
-    if (number >= 0 && number <= most && number == (uint32_t)number) return (uint32_t)number;
+    double number = 0;
+    if (sio_bvh_next(scanner) && sio_parse_number(scanner->word, &number) && number >= 0 &&
+        number <= most && number == (uint32_t)number)
+        return (uint32_t)number;
     sio_bvh_unexpected(scanner, what);
     return 0;
 }

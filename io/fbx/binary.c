@@ -99,7 +99,9 @@ static bool read_records(reader *r, size_t limit, int depth) {
             r->at = place;
             return truncated(r);
         }
-        if (depth == FBX_DEEPEST_RECORD) return damaged(r, place, "records are nested too deeply");
+        if (!sio_within(r->file->job, SIO_DEPTH, depth, "byte %zu: records are nested deeper",
+                        place))
+            return false;
 
         size_t record = sio_fbx_begin_record(r->file, name, place);
         for (uint64_t i = 0; i < count; i++) {

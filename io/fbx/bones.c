@@ -27,9 +27,7 @@ static uint32_t choose_bones(fbx *f) {
 }
 
 static int32_t add_bone(fbx *f, sinew_bone bone) {
-    if (f->scene->bones.count == SINEW_MAX_BONES)
-        sio_fail(f->job, SINEW_ERROR_LIMIT, "Objects: more bones than the limit of %d",
-                 SINEW_MAX_BONES);
+    sio_within(f->job, SIO_BONES, (double)f->scene->bones.count + 1, "Objects: more bones");
     sinew_bone *added = sio_append(f->job, &f->scene->bones, 1, sizeof *added);
     if (added) *added = bone;
     return (int32_t)f->scene->bones.count - 1;

@@ -147,6 +147,8 @@ static bool is_constant(const fbx_curve *curve) {
 
 fbx_curve *sio_fbx_read_curve(fbx_file *file, const fbx_record *record, double second) {
     fbx_array times = sio_fbx_array(file, record, "KeyTime");
+    sio_within(file->job, SIO_KEYS, (double)times.count, "a curve has %zu keys, which is more",
+               times.count);
     fbx_array values = sio_fbx_array(file, record, "KeyValueFloat");
     if (times.count != values.count)
         sio_fbx_fail(file, record, "%zu key times for %zu values", times.count, values.count);

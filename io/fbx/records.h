@@ -3,9 +3,9 @@
 #define SINEW_IO_FBX_RECORDS_H
 
 #include "../bytes.h"
+#include "../limit.h"
 #include "libraries.h"
 
-#define FBX_DEEPEST_RECORD 64
 #define FBX_BINARY_START "Kaydara FBX Binary  "
 
 typedef enum fbx_kind { FBX_NUMBER, FBX_STRING, FBX_ARRAY } fbx_kind;

@@ -4,8 +4,6 @@
 #include <math.h>
 #include <string.h>
 
-#define LONGEST_TAKE_SECONDS 1e6
-
 static const fbx_curve *curve_of(fbx *f, fbx_object *object) {
     if (!object->curve) object->curve = sio_fbx_read_curve(&f->file, object->record, f->second);
     return object->curve && object->curve->count ? object->curve : NULL;
@@ -186,12 +184,8 @@ static bool find_range(fbx *f, const fbx_object *take, double range[2]) {
         !range_from(f, take, "ReferenceStart", "ReferenceStop", range) &&
         !range_from_list(f, take, range))
         span_keys(f, range);
-    double seconds = (range[1] - range[0]) / f->second;
-    return seconds <= LONGEST_TAKE_SECONDS
-               ? sio_ok(f->job)
-               : sio_fbx_fail(&f->file, take->record,
-                              "take \"%s\" lasts %g s; set its range and export it again",
-                              sio_fbx_name(f, take), seconds);
+    const char *name = sio_fbx_name(f, take);
+    return sio_ok(f->job) && sio_check_duration(f->job, name, (range[1] - range[0]) / f->second);
 }
 
 static bool is_inexact(fbx *f, const fbx_node *node) {

@@ -99,7 +99,8 @@ static bool read_values(scanner *s) {
 }
 
 static bool read_records(scanner *s, int depth) {
-    if (depth > FBX_DEEPEST_RECORD) return expected(s, "records that are nested less deeply");
+    if (!sio_within(s->file->job, SIO_DEPTH, depth, "line %zu: records are nested deeper", s->line))
+        return false;
     while (depth ? !take_mark(s, '}') : peek(s) >= 0) {
         size_t record = sio_fbx_begin_record(s->file, take_word(s), s->line);
         if (!take_mark(s, ':')) return expected(s, depth ? "\"Name:\" or \"}\"" : "\"Name:\"");

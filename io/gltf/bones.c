@@ -49,9 +49,8 @@ static uint32_t *order_nodes(gltf *g) {
 }
 
 static bool add_bone(gltf *g, int32_t parent, sinew_transform reference, uint32_t tag) {
-    if (g->scene->bones.count == SINEW_MAX_BONES)
-        return sio_fail(g->job, SINEW_ERROR_LIMIT, "nodes: more bones than the limit of %d",
-                        SINEW_MAX_BONES);
+    if (!sio_within(g->job, SIO_BONES, (double)g->scene->bones.count + 1, "nodes: more bones"))
+        return false;
     sinew_bone *bone = sio_append(g->job, &g->scene->bones, 1, sizeof *bone);
     if (bone) *bone = (sinew_bone){.parent = parent, .reference = reference, .tag = tag};
     return bone != NULL;

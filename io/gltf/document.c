@@ -1,5 +1,5 @@
 /* The outside of a glTF: the GLB container, the JSON, the version and the required extensions. */
-#include "../platform.h"
+#include "../json_text.h"
 #include "gltf.h"
 
 #include <string.h>
@@ -44,31 +44,6 @@ static bool split_glb(gltf *g, sio_bytes file, sio_bytes *json) {
         return sio_fail(g->job, SINEW_ERROR_BAD_DATA, "byte 12: the first chunk is not JSON");
     *json = sio_decode_text(g->job, *json);
     return true;
-}
-
-typedef struct parsing {
-    sio_bytes text;
-    json_t *root;
-    json_error_t error;
-} parsing;
-
-static void run_parser(void *context) {
-    parsing *p = context;
-    p->root = json_loadb((const char *)p->text.data, p->text.size,
-                         JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, &p->error);
-}
-
-static json_t *parse(sio_job *job, sio_bytes text) {
-    /* Some writers pad the chunk with zeros, not spaces. */
-    while (text.size && !text.data[text.size - 1]) text.size--;
-    parsing p = {.text = text};
-    if (!sio_in_c_locale(job, run_parser, &p) || p.root) return p.root;
-    enum json_error_code code = json_error_code(&p.error);
-    sio_fail(job,
-             code == json_error_out_of_memory ? SINEW_ERROR_OUT_OF_MEMORY : SINEW_ERROR_BAD_DATA,
-             "line %d, column %d: bad JSON: %s%s", p.error.line, p.error.column, p.error.text,
-             code == json_error_premature_end_of_input ? "; the file is truncated" : "");
-    return NULL;
 }
 
 /* Extensions that only change the look are safe to ignore, whoever wrote them. */
@@ -127,7 +102,7 @@ bool sio_read_gltf(sio_job *job, const sio_source *source, sio_scene *scene) {
     gltf g = {.job = job, .source = source, .scene = scene};
     sio_bytes text = source->bytes;
     if (sio_starts_with(text, "glTF") && !split_glb(&g, source->bytes, &text)) return false;
-    json_t *root = parse(job, text);
+    json_t *root = sio_parse_json(job, text, JSON_ALLOW_NUL);
     if (!root) return false;
     g.root = (sio_json){.job = job, .root = root, .value = root};
     bool read = read_document(&g);

@@ -97,7 +97,8 @@ static sio_bytes read_beside(sio_job *job, const sio_source *source, const char 
 static sio_bytes ask_host(sio_job *job, const char *relative) {
     const void *data = NULL;
     size_t size = 0;
-    if (!sio_host_read(job, relative, &data, &size)) return (sio_bytes){0};
+    if (!sio_host_read(job, relative, &data, &size) || !sio_check_file_size(job, size))
+        return (sio_bytes){0};
     sio_count_input(job, size);
     return (sio_bytes){data ? data : "", size};
 }
@@ -127,12 +128,21 @@ sio_bytes sio_read_companion(sio_job *job, const sio_source *source, const char 
     return bytes;
 }
 
+static sio_bytes read_path(gltf *g, char *path, uint64_t limit) {
+    if (!path) return (sio_bytes){0};
+    for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
+    return sio_read_companion(g->job, g->source, path, limit);
+}
+
 static sio_bytes read_external(gltf *g, const char *uri, uint64_t limit) {
     size_t length = 0;
     char *path = percent_decode(g->job, uri, &length);
-    if (!path) return (sio_bytes){0};
-    for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
-    return sio_read_companion(g->job, g->source, strlen(path) == length ? path : "", limit);
+    if (path && strlen(path) != length) *path = 0;
+    sio_bytes bytes = read_path(g, path, limit);
+    if (g->job->failure.code != SINEW_ERROR_NOT_FOUND || length == strlen(uri)) return bytes;
+    /* Some exporters encode nothing, and a download may have "%20" in its name. */
+    g->job->failure.code = SINEW_OK;
+    return read_path(g, sio_format(g->job, "%s", uri), limit);
 }
 
 sio_bytes sio_gltf_uri(gltf *g, sio_json uri, uint64_t limit) {

@@ -83,13 +83,8 @@ static bool refuse_model(sio_job *job, const char *what) {
 }
 
 json_t *sio_graph_parse(sio_job *job, sio_bytes bytes) {
-    sio_bytes text = sio_decode_text(job, bytes);
-    if (!text.size) {
-        sio_fail(job, SINEW_ERROR_BAD_DATA, "the file is empty");
-    } else if (sio_starts_with(text, "glTF") || sio_starts_with_word(text, "hierarchy") ||
-               sio_json_format_of(text) == SIO_JSON_GLTF) {
-        refuse_model(job, "a model, not a graph");
-    }
+    sio_bytes text = sio_text_of_file(job, bytes);
+    if (sio_model_format_of(text) != SIO_NO_MODEL) refuse_model(job, "a model, not a graph");
     json_t *root = sio_ok(job) ? sio_parse_relaxed(job, text) : NULL;
     if (!root || json_is_object(root)) return root;
     sio_fail(job, SINEW_ERROR_BAD_DATA, "a graph file is one JSON object, in curly brackets");
@@ -124,6 +119,7 @@ static bool begin(graph_loader *loader, const char *name, const sinew_graph_opti
     *loader = (graph_loader){0};
     if (options) loader->options = *options;
     sio_begin(&loader->job, name, loader->options.load);
+    sio_limit_memory(&loader->job);
     if (out) *out = NULL;
     if (!arguments_given || !out) {
         sio_fail(&loader->job, SINEW_ERROR_INVALID_ARGUMENT, "a required argument is NULL");

@@ -201,7 +201,8 @@ static json_t *field_schema(writer *w, const sinew_field *field) {
     if (!(field->flags & SINEW_FIELD_REQUIRED)) value = nullable(w, value);
     /* Draft 7 ignores whatever stands beside a reference. */
     if (json_object_get(value, "$ref")) value = json_pack("{s[o]}", "allOf", value);
-    json_t *schema = json_pack("{ss*}", "description", field->help);
+    json_t *schema = json_object();
+    if (field->help) set(w, schema, "description", json_string(field->help));
     if (json_object_update(schema, value)) set(w, NULL, "", NULL);
     json_decref(value);
     set_default(w, schema, field);

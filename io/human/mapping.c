@@ -162,9 +162,7 @@ static bool read_key(mapping *m, const char *key, json_t *value) {
 static sinew_mesh *read_mapping(sio_job *job, const sinew_mesh *mesh, sio_bytes bytes) {
     mapping m = {.job = job, .mesh = mesh};
     if (sinew_mesh_avatar(mesh)) m.avatar = *sinew_mesh_avatar(mesh);
-    sio_bytes text = sio_decode_text(job, bytes);
-    if (!text.size) sio_fail(job, SINEW_ERROR_BAD_DATA, "the file is empty");
-    json_t *root = sio_ok(job) ? sio_parse_relaxed(job, text) : NULL;
+    json_t *root = sio_parse_relaxed(job, sio_text_of_file(job, bytes));
     if (!json_is_object(root))
         sio_fail(job, SINEW_ERROR_BAD_DATA, "a mapping is one JSON object, in curly brackets");
     EACH_MEMBER(at, root) {

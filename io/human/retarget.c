@@ -43,9 +43,29 @@ static sinew_model *append(sio_job *job, const sinew_model *model, sinew_clip *c
     return sio_build_model(job, sinew_model_mesh(model), model, &list, NULL);
 }
 
+/* Retargeting makes keys at a steady rate, however few the source has. */
+static void charge_for_keys(sio_job *job, const sinew_model *source) {
+    enum { LEAST_RATE = 30 };
+    double frames = 0;
+    size_t bytes = 0;
+    for (uint32_t i = 0; i < sinew_model_clip_count(source); i++) {
+        const sinew_clip *clip = sinew_model_clip(source, i);
+        bytes += (size_t)sinew_clip_get_info(clip).bytes;
+        frames += sinew_clip_duration(clip) * LEAST_RATE;
+    }
+    if (job->allowance == UINT64_MAX) {
+        sio_limit_memory(job);
+        sio_count_input(job, bytes);
+    }
+    if (sio_ok(job) && !sio_charge(job, frames < 1e15 ? (uint64_t)frames : UINT64_MAX,
+                                   SINEW_HUMAN_BONES * sizeof(sinew_quat)))
+        sinew_error_prefix(&job->failure, "retargeting %g s", frames / LEAST_RATE);
+}
+
 static sinew_model *retarget(sio_job *job, const sinew_model *model, const sinew_model *source) {
     uint32_t count = sinew_model_clip_count(source);
     if (!count) sio_fail(job, SINEW_ERROR_NOT_FOUND, "there are no clips in it to retarget");
+    charge_for_keys(job, source);
     sinew_retargeter_desc desc = {.hips = job->options.hips};
     desc.source = sio_humanoid(job, sinew_model_mesh(source), NULL);
     desc.target = sio_humanoid(job, sinew_model_mesh(model), "the model to play it on");

@@ -36,6 +36,11 @@ def load(
     mapping: Path | None = None,
     allow_outside_files: bool = False,
     memory_limit: int | None = None,
+    file_limit: int | None = None,
+    bone_limit: int | None = None,
+    key_limit: int | None = None,
+    duration_limit: float | None = None,
+    depth_limit: int | None = None,
 ) -> Model:
     """Reads a model, clip or pack from a path, or from the file's bytes. Nothing is compressed.
 
@@ -52,6 +57,13 @@ def load(
             mapping=None if mapping is None else os.fsencode(mapping),
             allow_outside_files=allow_outside_files,
             memory_limit=values.whole("memory_limit", memory_limit or 0, 0, 2**64 - 1),
+            file_limit=values.whole("file_limit", file_limit or 0, 0, 2**64 - 1),
+            bone_limit=values.whole("bone_limit", bone_limit or 0, 0, 2**32 - 1),
+            key_limit=values.whole("key_limit", key_limit or 0, 0, 2**32 - 1),
+            duration_limit=(
+                values.positive("duration_limit", duration_limit) if duration_limit else 0
+            ),
+            depth_limit=values.whole("depth_limit", depth_limit or 0, 0, 2**32 - 1),
             warning=warning,
         )
         if isinstance(source, bytes):

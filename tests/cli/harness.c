@@ -86,16 +86,36 @@ void needs_native_command(void) {
     if (getenv("SINEW_COMMAND")) skip();
 }
 
-int start_into(const char *output_path, const char *words) {
-    snprintf(latest_words, sizeof latest_words, "%s", words);
+/* They last until the next call. */
+static char **arguments_of(const char *words) {
+    static char line[1024], *arguments[64];
     char *other = getenv("SINEW_COMMAND");
-    char line[1024], *arguments[64] = {other ? other : SINEW_COMMAND};
+    snprintf(latest_words, sizeof latest_words, "%s", words);
     snprintf(line, sizeof line, "%s", words);
+    arguments[0] = other ? other : SINEW_COMMAND;
     uint32_t count = 1;
     for (char *word = strtok(line, " "); word && count < COUNT(arguments) - 1;
          word = strtok(NULL, " ")) {
         arguments[count++] = word;
     }
+    arguments[count] = NULL;
+    return arguments;
+}
+
+int start_after(void (*prepare)(void), const char *words) {
+    char **arguments = arguments_of(words);
+    pid_t child = fork();
+    assert_true(child >= 0);
+    if (child) return child;
+    dup2(open("stdout", O_WRONLY | O_CREAT | O_TRUNC, 0600), 1);
+    dup2(open("stderr", O_WRONLY | O_CREAT | O_TRUNC, 0600), 2);
+    prepare();
+    execv(arguments[0], arguments);
+    _exit(127);
+}
+
+int start_into(const char *output_path, const char *words) {
+    char **arguments = arguments_of(words);
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_addopen(&files, 1, output_path, O_WRONLY | O_CREAT | O_TRUNC, 0600);

@@ -53,6 +53,8 @@ void run_lines(int status, const char *words);
 /* run_into and run_lines in two halves, for a command that the test talks to meanwhile. The first
  * gives its process id. */
 int start_into(const char *output_path, const char *words);
+/* Calls `prepare` in the new process first, as to set its limits. */
+int start_after(void (*prepare)(void), const char *words);
 int finish(int child);
 void finish_lines(int status, int child);
 

@@ -255,7 +255,7 @@ static void a_script_of_the_wrong_shape_runs_no_frame(void **state) {
     refused(1, "run g.json --script s.json",
             "s.json: unknown key \"frams\". Did you mean \"frames\"?");
     refused(1, "run g.json --script gone.json", "gone.json: no such file");
-    refused(1, "run g.json --script arm.bin", "not UTF-8");
+    refused(1, "run g.json --script arm.bin", "this is not JSON text");
 }
 
 static void a_refused_action_ends_the_run_with_its_place(void **state) {

@@ -10,7 +10,7 @@ static void seed(const char *text) {
 
 void fuzz_begin(void) {
     seed(two_joint_bvh);
-    seed(replaced(replaced(two_joint_bvh, "0.5\n0", "5e-1\r\n0"), "JOINT head", "joint the head"));
+    seed(replaced(replaced(two_joint_bvh, "0.5\n0", "0,5\r\n0"), "JOINT head", "joint the head"));
     seed(replaced(two_joint_bvh, "MOTION", "ROOT prop { OFFSET 1 0 0 CHANNELS 0 }\nMOTION"));
 
     size_t length = strlen(two_joint_bvh);

@@ -22,9 +22,9 @@ void fuzz_begin(void) {
                          0);
     int head = add_joint("head", AT("0,1,0") P("InheritType", "2"), hips);
     int take = add_take("nod", 0, 1);
-    animate(head, "Lcl Rotation", "d|X", {0, 0, CUBIC, 10, 20}, {0.5, 90, AUTOMATIC}, {1, 0});
+    animate(head, "Lcl Rotation", "X", {0, 0, CUBIC, 10, 20}, {0.5, 90, AUTOMATIC}, {1, 0});
     add_layer(take, P("Weight", "50") P("BlendMode", "1"));
-    animate(hips, "Lcl Scaling", "d|Y", {0, 1, STEPPED}, {0.5, 2, WEIGHTED}, {1, 1});
+    animate(hips, "Lcl Scaling", "Y", {0, 1, STEPPED}, {0.5, 2, WEIGHTED}, {1, 1});
     seed_each_form();
 }
 

@@ -25,9 +25,16 @@ static void every_truncation_is_refused(void **state) {
     files[2].size--; /* A BVH is whole without its last line end. */
     for (uint32_t i = 0; i < COUNT(files); i++) {
         expect_ok(try_load(files[i]));
-        for (size_t size = 0; size < files[i].size; size++)
-            expect_error(try_load((blob){files[i].bytes, size}), SINEW_ERROR_BAD_DATA, "");
+        for (size_t size = 0; size < files[i].size; size++) {
+            sinew_result result = try_load((blob){files[i].bytes, size});
+            if (result || i != 2 || files[i].bytes[size - 1] != '\n')
+                expect_error(result, SINEW_ERROR_BAD_DATA, "");
+        }
     }
+    /* A BVH that is cut just after a frame cannot be told from one whose count is off. */
+    assert_int_equal(warning_count, 2);
+    expect_warning("\"Frames:\" says 3, but there are 1; the file may be truncated");
+    expect_warning("\"Frames:\" says 3, but there are 2; the file may be truncated");
 }
 
 static void inconsistent_gltf_names_the_place_and_the_cause(void **state) {
@@ -84,14 +91,19 @@ static void inconsistent_gltf_names_the_place_and_the_cause(void **state) {
 static void inconsistent_bvh_names_the_line(void **state) {
     (void)state;
     const fault faults[] = {
-        {"0 0.5 0", "0 0,5 0", "line 8: expected a number of OFFSET, found \"0,5\"; BVH numbers"},
+        {"0 0.5 0", "0,0.5,0", "line 8: expected a number of OFFSET, found \"0,0.5,0\"; in BVH, a"},
+        {"0 0.5 0", "0, 1, 0", "found \"0,\"; in BVH, a comma can only be a decimal mark"},
+        {"0 1 1 90", "0 1 1,250 90",
+         "line 20: the comma in \"1,250\" may mark decimals or thousands"},
+        {"Frames: 3", "Frames: 3,000", "line 17: expected the number of frames"},
         {"0 0.5 0", "0 1e39 0", "line 8: expected a number"},
         {"3 Zrotation", "3 Wrotation", "line 9: expected a channel such as"},
         {"CHANNELS 3", "CHANNELS 2", "line 9: expected JOINT, End Site or \"}\", found \"Yrot"},
         {"CHANNELS 3", "CHANNELS 99999", "line 9: expected 0 to 9 CHANNELS"},
         {"}\nMOTION", "MOTION", "line 15: expected JOINT"},
-        {"Frames: 3", "Frames: 4", "line 21: the file ends after 3 of its 4 frames"},
-        {"Frames: 3", "Frames: 4000000000", "ends after 3 of its 4000000000 frames"},
+        {"\n0 1 2 90 90 0 -90 0 0\n", "",
+         "line 20: the file ends after 2 of its 3 frames; it is truncated, or else \"Frames:\" is "
+         "wrong"},
         {"Frames: 3", "Frames: -3", "line 17: expected the number of frames"},
         {"Time: 0.5", "Time: 0", "line 18: expected a Frame Time above 0"},
         {"0 1 1 90", "0 1 90", "line 20: a frame of 8 numbers, but the joints have 9 channels"},

@@ -36,6 +36,8 @@ static void uris_are_decoded_and_stay_in_the_folder(void **state) {
     write_file("in/sub/100% \xC3\xA9.bin", gltf_buffer());
     expect_ok(try_buffer_uri(body, "sub/100%25%20%c3%A9.bin"));
     expect_ok(try_buffer_uri(body, "./sub/../sub\\\\100% \xC3\xA9.bin"));
+    write_file("in/my%20data.bin", gltf_buffer());
+    expect_ok(try_buffer_uri(body, "my%20data.bin"));
     expect_error(try_buffer_uri(body, "gone.bin"), SINEW_ERROR_NOT_FOUND,
                  "a.gltf: buffers[0].uri: \"gone.bin\": no such file");
 

@@ -54,12 +54,35 @@ static void faults_are_named_with_their_place(void **state) {
         {"a: 0,46186158000", "a: 0", "1 key times for 2 values"},
         {"C: \"OO\",1,0", "C: \"OO\",1,2", "the parents of \"hips\" form a loop"},
         {"\"\",100", "\"\",0", "UnitScaleFactor is 0; set scale"},
-        {"\"\",46186158000", "\"\",4618615800000000000", "take \"nod\" lasts 1e+08 s"},
         {"Objects: {", "Objects: { }}", "line 10: expected \"Name:\""},
     };
     for (uint32_t i = 0; i < COUNT(faults); i++)
         expect_error(try_load(blob_of(replaced(fbx_text(), faults[i][0], faults[i][1]))),
                      SINEW_ERROR_BAD_DATA, faults[i][2]);
+}
+
+static void limits_hold_in_both_forms(void **state) {
+    (void)state;
+    int head = add_joint("head", "", add_joint("hips", "", 0));
+    add_take("nod", 0, 2);
+    animate(head, "Lcl Rotation", "X", {0, 0}, {1, 10}, {2, 0});
+    const struct {
+        sinew_load_options enough, too_low;
+        const char *message;
+    } cases[] = {
+        {{.bone_limit = 2}, {.bone_limit = 1}, "more bones than the limit of 1 "},
+        {{.key_limit = 3},
+         {.key_limit = 2},
+         "a curve has 3 keys, which is more than the limit of 2 "},
+        {{.duration_limit = 2}, {.duration_limit = 1.5}, "clip \"nod\" lasts 2 s, which is longer"},
+        {{.depth_limit = 3}, {.depth_limit = 2}, "records are nested deeper than the limit of 2 "}};
+    blob files[] = {fbx_binary(7400, true), blob_of(fbx_text())};
+    for (uint32_t i = 0; i < 2 * COUNT(cases); i++) {
+        options = cases[i / 2].enough;
+        expect_ok(try_load(files[i % 2]));
+        options = cases[i / 2].too_low;
+        expect_error(try_load(files[i % 2]), SINEW_ERROR_LIMIT, cases[i / 2].message);
+    }
 }
 
 static void damaged_bytes_give_a_model_or_a_message(void **state) {
@@ -175,6 +198,7 @@ int main(void) {
         FBX_TEST(other_versions_are_refused_with_what_to_do),
         FBX_TEST(every_truncation_is_refused),
         FBX_TEST(faults_are_named_with_their_place),
+        FBX_TEST(limits_hold_in_both_forms),
         FBX_TEST(damaged_bytes_give_a_model_or_a_message),
         FBX_TEST(each_failed_allocation_is_an_error_with_no_leak),
         FBX_TEST(mixamo_clips_are_named_after_their_files_and_fit_any_namespace),

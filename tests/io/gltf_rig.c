@@ -108,7 +108,9 @@ static const char *chain_of(int count, int joint) {
 static void deep_graphs_need_no_stack_and_meet_a_limit(void **state) {
     (void)state;
     assert_int_equal(sinew_mesh_bone_count(load_mesh(chain_of(100000, 2))), 3);
-    expect_error(try_load(glb_of(chain_of(40000, 39999))), SINEW_ERROR_LIMIT, "limit of 32767");
+    options.bone_limit = UINT32_MAX;
+    expect_error(try_load(glb_of(chain_of(40000, 39999))), SINEW_ERROR_LIMIT,
+                 "limit of 32767 (the most that sinew takes)");
 }
 
 static void cubic_rotations_are_normalised(void **state) {

@@ -1,110 +1,19 @@
-/* Living in a host: its allocator, locale, floating-point mode and callbacks. */
+/* Living in a host: its locale, floating-point mode and callbacks. */
 #include "fixture.h"
 
 #include <fenv.h>
 #include <locale.h>
-#include <stdlib.h>
 #include <string.h>
 
 #ifdef __SSE2__
 #include <xmmintrin.h>
 #endif
 
-typedef struct heap {
-    int live, until_failure;
-} heap;
+enum { OUTPUTS = 5 };
 
-static void *allocate(size_t size, size_t alignment, void *user) {
-    heap *h = user;
-    if (h->until_failure-- == 0) return NULL;
-    h->live++;
-    return allocate_aligned(size, alignment);
-}
-
-static void release(void *memory, void *user) {
-    ((heap *)user)->live -= memory != NULL;
-    free_aligned(memory);
-}
-
-/* Loads a model, binds another file's clips to it and exports the result. */
-static sinew_result use_everything(const char *model_path, const char *clips_path) {
-    sinew_model *model = NULL, *bound = NULL;
-    void *bytes = NULL;
-    size_t size = 0;
-    sinew_export_options how = {.allocator = options.allocator};
-    sinew_result result = sinew_load(model_path, &options, &model, &last_error);
-    if (!result) result = sinew_load_clips(model, clips_path, &options, &bound, &last_error);
-    if (!result) result = sinew_export_glb(bound, &how, &bytes, &size, &last_error);
-    sinew_free(options.allocator, bytes);
-    sinew_model_release(bound);
-    sinew_model_release(model);
-    return result;
-}
-
-static void each_failed_allocation_is_an_error_with_no_leak(void **state) {
-    (void)state;
-    const char *body = add_character();
-    write_file("a.bin", gltf_buffer());
-    const char *gltf = write_file("a.gltf", blob_of(gltf_text(body, "a.bin")));
-    const char *paths[][2] = {
-        {gltf, write_file("a.bvh", blob_of(replaced(two_joint_bvh, "head", "x:head")))},
-        {write_file("a.sinew", pack_of(load_path(gltf))), gltf}};
-    heap h;
-    options.allocator = &(sinew_allocator){allocate, release, &h};
-    options.exact = false;
-    for (uint32_t i = 0; i < COUNT(paths); i++) {
-        for (int turn = 0;; turn++) {
-            h = (heap){.until_failure = turn};
-            sinew_result result = use_everything(paths[i][0], paths[i][1]);
-            assert_int_equal(h.live, 0);
-            if (h.until_failure >= 0) {
-                expect_ok(result);
-                assert_true(turn > 50);
-                break;
-            }
-            expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "memory");
-        }
-    }
-}
-
-static sinew_result use_graphs(const char *path, const char *pack_path) {
-    sinew_graph_options how = {.load = &options};
-    sinew_graph *graph = NULL, *packed = NULL;
-    sinew_result result = sinew_load_graph(path, &how, &graph, &last_error);
-    if (!result) result = sinew_load_graph(pack_path, &how, &packed, &last_error);
-    sinew_graph_release(graph);
-    sinew_graph_release(packed);
-    return result;
-}
-
-static void the_same_holds_for_graphs(void **state) {
-    (void)state;
-    write_file("a.glb", glb_of(add_character()));
-    write_file("a.bvh", blob_of(two_joint_bvh));
-    const char *path = write_file(
-        "a.json", blob_of("{\"sinew\": 1, \"model\": \"a.glb\", \"clips\": {\"a\": {\"file\": "
-                          "\"a.bvh\"}}, \"root\": {\"type\": \"clip\", \"clip\": \"a\"}}"));
-    sinew_graph *graph;
-    sinew_model *model;
-    expect_ok(sinew_load_graph(path, NULL, &graph, &last_error));
-    expect_ok(sinew_graph_to_model(graph, &model, &last_error));
-    sinew_graph_release(graph);
-    const char *pack_path = write_file("a.sinew", pack_of(keep(model)));
-
-    heap h = {.until_failure = -1};
-    options.allocator = &(sinew_allocator){allocate, release, &h};
-    options.exact = false;
-    expect_ok(use_graphs(path, pack_path));
-    assert_true(h.until_failure < -50);
-    for (int turn = -h.until_failure - 2; turn >= 0; turn--) {
-        h = (heap){.until_failure = turn};
-        expect_error(use_graphs(path, pack_path), SINEW_ERROR_OUT_OF_MEMORY, "memory");
-        assert_int_equal(h.live, 0);
-    }
-}
-
-/* The packs of a glTF and a BVH, and an export, with a denormal and some inexact arithmetic. */
-static void make_outputs(const char *body, blob outputs[3]) {
+/* The packs of a glTF and a BVH, exports and the schema, with a denormal and some inexact
+ * arithmetic. */
+static void make_outputs(const char *body, blob outputs[OUTPUTS]) {
     options.exact = false;
     options.scale = 0.3f;
     options.up = SINEW_AXIS_Z;
@@ -112,10 +21,20 @@ static void make_outputs(const char *body, blob outputs[3]) {
     outputs[0] = pack_of(model);
     outputs[1] = pack_of(load(blob_of(replaced(two_joint_bvh, "0 0.5 0", "1e-39 0.1 0.7"))));
     outputs[2] = export_of(model);
+    void *bvh;
+    char *schema;
+    size_t size;
+    expect_ok(sinew_export_bvh(sinew_model_mesh(model), sinew_model_clip(model, 0), NULL, &bvh,
+                               &size, &last_error));
+    expect_ok(sinew_graph_schema(NULL, NULL, &schema, &last_error));
+    outputs[3] = (blob){memcpy(scratch(size), bvh, size), size};
+    outputs[4] = blob_of(schema);
+    sinew_free(NULL, bvh);
+    sinew_free(NULL, schema);
 }
 
-static void expect_same_outputs(const blob a[3], const blob b[3]) {
-    for (int i = 0; i < 3; i++) {
+static void expect_same_outputs(const blob a[OUTPUTS], const blob b[OUTPUTS]) {
+    for (int i = 0; i < OUTPUTS; i++) {
         assert_int_equal(a[i].size, b[i].size);
         assert_memory_equal(a[i].bytes, b[i].bytes, a[i].size);
     }
@@ -124,7 +43,7 @@ static void expect_same_outputs(const blob a[3], const blob b[3]) {
 static void a_decimal_comma_changes_nothing(void **state) {
     (void)state;
     const char *body = add_character();
-    blob plain[3], local[3];
+    blob plain[OUTPUTS], local[OUTPUTS];
     make_outputs(body, plain);
     if (!use_decimal_comma()) skip();
     make_outputs(body, local);
@@ -154,7 +73,7 @@ static bool note_rounding(float done, void *always_up) {
 static void the_hosts_float_mode_changes_nothing_and_is_kept(void **state) {
     (void)state;
     const char *body = add_character();
-    blob plain[3], odd[3];
+    blob plain[OUTPUTS], odd[OUTPUTS];
     make_outputs(body, plain);
     bool always_up = true;
     options.progress = note_rounding;
@@ -200,8 +119,6 @@ static void progress_rises_to_one_and_can_cancel_at_any_call(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        FIXTURE_TEST(each_failed_allocation_is_an_error_with_no_leak),
-        FIXTURE_TEST(the_same_holds_for_graphs),
         FIXTURE_TEST(a_decimal_comma_changes_nothing),
         FIXTURE_TEST(the_hosts_float_mode_changes_nothing_and_is_kept),
         FIXTURE_TEST(progress_rises_to_one_and_can_cancel_at_any_call),

@@ -5,6 +5,7 @@
 
 #include <fcntl.h>
 #include <signal.h>
+#include <sinew/vmc_recording.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -80,6 +81,27 @@ static void a_failed_save_leaves_the_old_file_and_nothing_else(void **state) {
     assert_int_equal(count_files(path_of("")), 1);
 }
 
+static void a_take_that_fills_the_disk_leaves_the_old_one_and_its_own_start(void **state) {
+    (void)state;
+    const char *path = write_file("a.vmcrec", blob_of("precious"));
+    sinew_vmc_recorder *recorder;
+    expect_ok(sinew_vmc_recorder_create(&(sinew_vmc_recorder_desc){path, .replace = true},
+                                        &recorder, &last_error));
+    expect_ok(sinew_vmc_recorder_write(recorder, "first", 5, 0, &last_error));
+    struct rlimit usual;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &usual), 0);
+    signal(SIGXFSZ, SIG_IGN);
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){13, usual.rlim_max});
+    sinew_result result = sinew_vmc_recorder_write(recorder, "second", 6, 1, &last_error);
+    setrlimit(RLIMIT_FSIZE, &usual);
+    expect_error(result, SINEW_ERROR_IO, "a.part1.vmcrec: cannot write it");
+    expect_error(sinew_vmc_recorder_finish(recorder, &last_error), SINEW_ERROR_IO,
+                 "the old file is unchanged");
+    sinew_vmc_recorder_destroy(recorder);
+    assert_string_equal(read_file(path).bytes, "precious");
+    assert_string_equal(read_file(path_of("a.part1.vmcrec")).bytes + 8, "first");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_uri_reaches_no_pipe_and_follows_no_link_out),
@@ -87,6 +109,7 @@ int main(void) {
         FIXTURE_TEST(saving_to_a_pipe_writes_into_it),
         FIXTURE_TEST(saving_to_an_open_stream_adds_to_it),
         FIXTURE_TEST(a_failed_save_leaves_the_old_file_and_nothing_else),
+        FIXTURE_TEST(a_take_that_fills_the_disk_leaves_the_old_one_and_its_own_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -65,6 +65,8 @@ class Loading(Case):
         self.fails(Code.MISMATCH, "graph file", sinew.load, LOCOMOTION)
         self.fails(Code.MISMATCH, "model", sinew.load_graph, MANNEQUIN)
         self.fails(Code.LIMIT, "limit", sinew.load, MANNEQUIN, memory_limit=1000)
+        for name in ("file_limit", "bone_limit", "key_limit", "duration_limit", "depth_limit"):
+            self.fails(Code.LIMIT, f"raise {name}", sinew.load, MANNEQUIN, **{name: 1})
         self.fails(ValueError, "null character", sinew.load, "a\0.glb")
         self.fails(TypeError, "not NoneType", sinew.load, None)
         self.fails(ValueError, "up must be one of", sinew.load, BVH, up="w")

@@ -1,0 +1,173 @@
+/* Each limit lets a file through at its value, and names itself just past it. */
+#include "fixture.h"
+#include "vrm_files.h"
+
+#include <string.h>
+
+static sinew_result try_path(const char *path) {
+    sinew_model *model = NULL;
+    sinew_result result = sinew_load(path, &options, &model, &last_error);
+    keep(model);
+    return result;
+}
+
+static sinew_result try_graph(const char *path) {
+    sinew_graph *graph = NULL;
+    sinew_result result =
+        sinew_load_graph(path, &(sinew_graph_options){.load = &options}, &graph, &last_error);
+    sinew_graph_release(graph);
+    return result;
+}
+
+static const char *advice(const char *name) {
+    return text_of("raise %s_limit, or --%s-limit on the command line", name, name);
+}
+
+#define expect_edge(call, name, enough, too_low)                  \
+    do {                                                          \
+        options = (sinew_load_options){.name##_limit = (enough)}; \
+        expect_ok(call);                                          \
+        options.name##_limit = (too_low);                         \
+        expect_error(call, SINEW_ERROR_LIMIT, advice(#name));     \
+    } while (0)
+
+static void in_a_gltf(void **state) {
+    (void)state;
+    const char *body = add_character();
+    blob file = glb_of(body);
+    expect_edge(try_load(file), file, file.size, file.size - 1);
+    expect_edge(try_path(write_file("a.glb", file)), file, file.size, file.size - 1);
+    expect_edge(try_load(file), key, 2, 1);
+    expect_edge(try_load(file), duration, 1, 0.99);
+    /* As far as a morph target's object. */
+    expect_edge(try_load(file), depth, 7, 6);
+    /* The armature, hips, head and hat. */
+    expect_edge(try_load(file), bone, 4, 3);
+}
+
+static void in_a_bvh_and_a_pack(void **state) {
+    (void)state;
+    blob files[] = {blob_of(two_joint_bvh), pack_of(load(blob_of(two_joint_bvh)))};
+    for (uint32_t i = 0; i < COUNT(files); i++) {
+        blob file = files[i];
+        expect_edge(try_load(file), file, file.size, file.size - 1);
+        expect_edge(try_load(file), bone, 2, 1);
+        expect_edge(try_path(write_file("a", file)), duration, 1, 0.99);
+    }
+    expect_edge(try_load(files[0]), key, 3, 2);
+    blob two_roots = blob_of(replaced(two_joint_bvh, "MOTION", "ROOT b { OFFSET 0 0 0 } MOTION"));
+    expect_edge(try_load(two_roots), bone, 4, 3);
+}
+
+static void in_each_file_that_another_names(void **state) {
+    (void)state;
+    static const char *const names[] = {"g.json", "inner.json", "map.json", "a.gltf", "a.bvh"};
+    const char *body = add_character();
+    write_file("a.bin", gltf_buffer());
+    const char *texts[] = {
+        "{\"sinew\": 1, \"model\": \"a.gltf\", \"humanoid\": \"map.json\", \"graphs\": {\"g\": "
+        "\"inner.json\"}, \"clips\": {\"a\": {\"file\": \"a.bvh\"}}, \"root\": {\"type\": "
+        "\"reference\"}}",
+        "{\"sinew\": 1, \"root\": {\"type\": \"input\"}}", "{}", gltf_text(body, "a.bin"),
+        two_joint_bvh};
+    for (uint32_t large = 0; large < COUNT(names); large++) {
+        for (uint32_t i = 0; i < COUNT(names); i++)
+            write_file(names[i], blob_of(text_of("%-*s", i == large ? 9000 : 0, texts[i])));
+        expect_edge(try_graph(path_of("g.json")), file, 9000, 8999);
+        expect_error(try_graph(path_of("g.json")), SINEW_ERROR_LIMIT, names[large]);
+    }
+}
+
+static const char *nested(size_t depth) {
+    char *text = scratch(2 * depth + 1);
+    memset(text, '[', depth);
+    memset(text + depth, ']', depth);
+    return text;
+}
+
+static void only_a_gltf_may_nest_deeper_than_the_default(void **state) {
+    (void)state;
+    const char *body = add_character();
+    blob deep = glb_of(text_of("'extras':%s,%s", nested(1999), body));
+    expect_edge(try_load(deep), depth, 2000, 0);
+    options.depth_limit = UINT32_MAX;
+    expect_error(try_load(glb_of(text_of("'extras':%s,%s", nested(2000), body))), SINEW_ERROR_LIMIT,
+                 "line 4: the JSON is nested deeper than the limit of 2000 (the most that");
+    expect_error(try_graph(write_file("g.json", blob_of(nested(300)))), SINEW_ERROR_LIMIT,
+                 "more than 200 deep, which only a glTF may be");
+}
+
+static const char *repeated(const char *text, size_t count) {
+    size_t length = strlen(text);
+    char *all = scratch(length * count + 1);
+    for (size_t i = 0; i < length * count; i++) all[i] = text[i % length];
+    return all;
+}
+
+static void json_counts_as_memory(void **state) {
+    (void)state;
+    const char *many = repeated("{},", 20000);
+    blob model = glb_of(text_of("'extras':[%s{}],%s", many, add_character()));
+    expect_edge(try_load(model), memory, 16 << 20, 1 << 20);
+    expect_error(try_graph(write_file("g.json", blob_of(text_of("{\"a\": [%s]}", many)))),
+                 SINEW_ERROR_LIMIT, advice("memory"));
+}
+
+/* Each is a few bytes of the file, but together they take the product of their numbers. */
+static void clips_count_once_for_each_bone(void **state) {
+    (void)state;
+    add_character();
+    blob file = glb_of(
+        text_of("'nodes':[%s{}],'animations':[%s{}]", repeated("{},", 999), repeated("{},", 999)));
+    expect_edge(try_load(file), memory, 32 << 20, 4 << 20);
+}
+
+static void a_far_key_costs_nothing_once_it_is_allowed(void **state) {
+    (void)state;
+    blob file = blob_of(replaced(two_joint_bvh, "Time: 0.5", "Time: 5e8"));
+    expect_error(try_load(file), SINEW_ERROR_LIMIT,
+                 "clip \"test\" lasts 1e+09 s, which is longer than the limit of 86400 s");
+    options = (sinew_load_options){.duration_limit = 1e9};
+    const sinew_model *model = load(file);
+    assert_true(sinew_pack_size(model) < 8192);
+    expect_near(position_of(moment_of(model, 0, 2.5e8), "hips").z, 0.5, 1e-3);
+}
+
+static const sinew_model *load_vrm(vrm_version version) {
+    blob file;
+    vrm_begin(version);
+    file.bytes = vrm_bytes(&file.size);
+    return load(file);
+}
+
+static void retargeting_counts_the_keys_that_it_would_add(void **state) {
+    (void)state;
+    const sinew_model *avatar = load_vrm(VRM1);
+    const sinew_mesh *mesh = sinew_model_mesh(load_vrm(VRMA));
+    sinew_clip *clip;
+    sinew_model *source, *both;
+    expect_ok(sinew_clip_create(&(sinew_clip_desc){.mesh = mesh, .name = "wait", .duration = 80000},
+                                &clip, &last_error));
+    sinew_model_desc desc = {.mesh = mesh, .clips = (const sinew_clip *[]){clip}, .clip_count = 1};
+    expect_ok(sinew_model_create(&desc, &source, &last_error));
+    sinew_clip_release(clip);
+    expect_error(sinew_bind_clips(avatar, keep(source), NULL, &both, &last_error),
+                 SINEW_ERROR_LIMIT, "retargeting 80000 s: the file unpacks to more than the limit");
+    const char *path = write_file("wait.sinew", pack_of(source));
+    expect_error(sinew_load_clips(avatar, path, NULL, &both, &last_error), SINEW_ERROR_LIMIT,
+                 advice("memory"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        FIXTURE_TEST(in_a_gltf),
+        FIXTURE_TEST(in_a_bvh_and_a_pack),
+        FIXTURE_TEST(in_each_file_that_another_names),
+        FIXTURE_TEST(only_a_gltf_may_nest_deeper_than_the_default),
+        FIXTURE_TEST(json_counts_as_memory),
+        FIXTURE_TEST(clips_count_once_for_each_bone),
+        FIXTURE_TEST(a_far_key_costs_nothing_once_it_is_allowed),
+        FIXTURE_TEST(retargeting_counts_the_keys_that_it_would_add),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
