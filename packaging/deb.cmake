@@ -33,6 +33,11 @@ if(TARGET sinew_view)
   list(APPEND recommended libcivetweb-dev)
 endif()
 
+get_target_property(has_vulkan sinew_gpu SINEW_HAS_VULKAN)
+if(has_vulkan)
+  list(APPEND recommended libvulkan1)
+endif()
+
 # Opened when an FBX is read, so dpkg-shlibdeps cannot see it. libassimp.so.5 is in libassimp5.
 if(TARGET sinew_io)
   get_target_property(assimp sinew_io SINEW_ASSIMP)

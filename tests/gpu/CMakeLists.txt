@@ -6,11 +6,11 @@ set_tests_properties(gpu_without PROPERTIES
 get_target_property(has_vulkan sinew_gpu SINEW_HAS_VULKAN)
 find_library(VULKAN_LIBRARY vulkan)
 if(has_vulkan AND VULKAN_LIBRARY)
-  add_executable(test_gpu EXCLUDE_FROM_ALL
-    characters.c compare.c host.c limits.c main.c plans.c)
+  add_executable(test_gpu characters.c compare.c host.c limits.c main.c plans.c)
   target_include_directories(test_gpu SYSTEM PRIVATE ${VULKAN_INCLUDE_DIR})
   target_link_libraries(test_gpu PRIVATE sinew_graph_harness sinew_gpu
     ${VULKAN_LIBRARY})
-  set_target_properties(test_gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  set_target_properties(test_gpu PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests
+    EXCLUDE_FROM_ALL $<NOT:$<BOOL:${SINEW_WERROR}>>)
   sinew_settings(test_gpu)
 endif()
