@@ -22,7 +22,17 @@ static bool check_times(sio_json sampler, const float *times, uint32_t count) {
                                  "increase, so export the clip again with baked keys",
                                  i, times[i], i - 1, times[i - 1]);
     }
-    return true;
+    double end = times[count - 1];
+    if (sio_within(sampler.job, SIO_DURATION, end, "its last key is at %g s, which is later", end))
+        return true;
+    return sio_json_blame(sampler);
+}
+
+static void check_key_count(sio_json sampler, sio_json input) {
+    uint32_t keys = sio_json_size(sio_json_get(sio_json_follow(input, "accessors"), "count"), 0);
+    if (sio_ok(sampler.job) &&
+        !sio_within(sampler.job, SIO_KEYS, keys, "it has %u keys, which is more", keys))
+        sio_json_blame(sampler);
 }
 
 /* For weights the values hold `targets` curves, interleaved. */
@@ -30,10 +40,7 @@ static bool read_keys(gltf *g, sio_json sampler, uint32_t targets, sinew_track *
     track->interpolation =
         sio_json_choice(sio_json_get(sampler, "interpolation"), sio_gltf_interpolations);
     sio_json input = sio_json_need(sampler, "input");
-    uint32_t keys = sio_json_size(sio_json_get(sio_json_follow(input, "accessors"), "count"), 0);
-    if (!sio_ok(g->job)) return false;
-    if (!sio_within(g->job, SIO_KEYS, keys, "it has %u keys, which is more", keys))
-        return sio_json_blame(sampler);
+    check_key_count(sampler, input);
     track->times = sio_gltf_floats(g, input, 1, &track->key_count);
     uint32_t count = 0;
     track->values = sio_gltf_floats(g, sio_json_need(sampler, "output"),
@@ -43,10 +50,7 @@ static bool read_keys(gltf *g, sio_json sampler, uint32_t targets, sinew_track *
     if (count != needed)
         return sio_json_fail(sampler, "%u key times need %llu values, but the output has %u",
                              track->key_count, needed, count);
-    double end = track->times[track->key_count - 1];
-    return check_times(sampler, track->times, track->key_count) &&
-           (sio_within(g->job, SIO_DURATION, end, "its last key is at %g s, which is later", end) ||
-            sio_json_blame(sampler));
+    return check_times(sampler, track->times, track->key_count);
 }
 
 static void add_track(clip_reader *r, sinew_track track) {

@@ -10,7 +10,7 @@ set(fuzzers
 
 # The files are in every build's list, for clang-tidy, but link only with libFuzzer.
 add_library(sinew_fuzz STATIC EXCLUDE_FROM_ALL fuzz.c play.c)
-target_include_directories(sinew_fuzz SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR})
+target_include_directories(sinew_fuzz SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
 target_compile_definitions(sinew_fuzz PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(sinew_fuzz PUBLIC
   sinew_fbx_fixture sinew_vrm_fixture sinew_mannequin sinew_vmc)

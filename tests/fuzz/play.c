@@ -112,6 +112,27 @@ static void reopen(const sinew_model *model) {
     sinew_free(NULL, pack);
 }
 
+static void export_and_reload(const sinew_model *model, const sinew_load_options *options) {
+    sinew_error error;
+    void *bytes;
+    size_t size;
+    sinew_model *again;
+    if (!fuzz_accepted(sinew_export_glb(model, NULL, &bytes, &size, &error), &error)) return;
+    fuzz_accepted(sinew_load_memory(bytes, size, "export", options, &again, &error), &error);
+    sinew_model_release(again);
+    sinew_free(NULL, bytes);
+}
+
+/* A VRMA's clips are retargeted, and others' are bound to their own rig. */
+static void add_clips(const sinew_model *model, const sinew_load_options *options) {
+    sinew_error error;
+    sinew_model *both;
+    const sinew_avatar *avatar = sinew_mesh_avatar(sinew_model_mesh(model));
+    const sinew_model *base = avatar ? fuzz_mannequin() : model;
+    fuzz_accepted(sinew_bind_clips(base, model, options, &both, &error), &error);
+    sinew_model_release(both);
+}
+
 bool fuzz_model_file(const uint8_t *bytes, size_t size) {
     sinew_error error;
     sinew_model *model;
@@ -122,6 +143,10 @@ bool fuzz_model_file(const uint8_t *bytes, size_t size) {
     fuzz_play_model(model);
     if (sinew_mesh_avatar(sinew_model_mesh(model))) play_avatar(model);
     reopen(model);
+    if (size % 3 == 0) export_and_reload(model, &options);
+    options.exact = true;
+    options.memory_limit = 1 << 20;
+    if (size % 3 == 1) add_clips(model, &options);
     sinew_model_release(model);
     return true;
 }

@@ -64,12 +64,11 @@ static void in_each_file_that_another_names(void **state) {
     static const char *const names[] = {"g.json", "inner.json", "map.json", "a.gltf", "a.bvh"};
     const char *body = add_character();
     write_file("a.bin", gltf_buffer());
-    const char *texts[] = {
-        "{\"sinew\": 1, \"model\": \"a.gltf\", \"humanoid\": \"map.json\", \"graphs\": {\"g\": "
-        "\"inner.json\"}, \"clips\": {\"a\": {\"file\": \"a.bvh\"}}, \"root\": {\"type\": "
-        "\"reference\"}}",
-        "{\"sinew\": 1, \"root\": {\"type\": \"input\"}}", "{}", gltf_text(body, "a.bin"),
-        two_joint_bvh};
+    const char *graph = "{\"sinew\": 1, \"model\": \"a.gltf\", \"humanoid\": \"map.json\", "
+                        "\"graphs\": {\"g\": \"inner.json\"}, \"clips\": {\"a\": {\"file\": "
+                        "\"a.bvh\"}}, \"root\": {\"type\": \"reference\"}}";
+    const char *texts[] = {graph, "{\"sinew\": 1, \"root\": {\"type\": \"input\"}}", "{}",
+                           gltf_text(body, "a.bin"), two_joint_bvh};
     for (uint32_t large = 0; large < COUNT(names); large++) {
         for (uint32_t i = 0; i < COUNT(names); i++)
             write_file(names[i], blob_of(text_of("%-*s", i == large ? 9000 : 0, texts[i])));

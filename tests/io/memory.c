@@ -64,7 +64,7 @@ static sinew_result note_model(sinew_result result, sinew_model *const *made) {
 
 static sinew_result note_text(sinew_result result, char *const *text) {
     assert_true(result ? !*text : !!*text);
-    if (!result) note_bytes(*text, strlen(*text));
+    if (*text) note_bytes(*text, strlen(*text));
     sinew_free(&allocator, *text);
     return result;
 }

@@ -115,7 +115,7 @@ static void a_file_cut_anywhere_gives_its_whole_records(void **state) {
 static void time_goes_on_past_32_bits_of_microseconds(void **state) {
     (void)state;
     const double times[] = {0, 4294.967295, 4294.967296, 4294.967296, 20000.5};
-    remove(path);
+    remove_tree(path);
     sinew_vmc_recorder *recorder = open_recorder();
     for (uint32_t i = 0; i < COUNT(times); i++) {
         put(recorder, i == 3 ? 7 : times[i], (packet){1, "x"});
@@ -165,7 +165,7 @@ static void a_clip_has_each_frame_at_the_time_it_came(void **state) {
     expect_ok(sinew_standard_humanoid(NULL, &mesh, &last_error));
     expect_ok(sinew_humanoid_create(mesh, NULL, &humanoid, &last_error));
     expect_ok(sinew_pose_create(mesh, &pose, &last_error));
-    remove(path);
+    remove_tree(path);
     sinew_vmc_recorder *recorder = open_recorder();
     put(recorder, 0, OK);
     sinew_vmc_clip_desc desc = {open_reader(), .humanoid = humanoid};
