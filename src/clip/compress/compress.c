@@ -171,7 +171,7 @@ static sinew_result try_guess(sn_compressor *c, sinew_clip **out, double *distan
                               sinew_error *error) {
     sinew_clip *candidate;
     TRY(sn_compress_encode(c, &candidate, error));
-    begin_step(c, c->options.compact && !c->packing_target ? 0.1f : 0.6f);
+    begin_step(c, c->options.compact && c->packing_target == 0 ? 0.1f : 0.6f);
     sinew_result result = sn_compress_measure(c, candidate, distance, error);
     if (!result && *distance <= c->options.tolerance * MEASURED_SHARE) {
         sn_clip_set_error(candidate, (float)*distance);
