@@ -55,6 +55,22 @@ int32_t sn_names_find(const sn_names *names, const char *name) {
     return SINEW_NONE;
 }
 
+static sn_name_node **place_of(sn_name_node **place, const char *name) {
+    for (uint64_t bits = sn_name_id(name); *place && strcmp((*place)->name, name) != 0; bits >>= 1)
+        place = &(*place)->branches[bits & 1];
+    return place;
+}
+
+void sn_name_tree_add(sn_name_node **root, sn_name_node *node) {
+    sn_name_node **place = place_of(root, node->name);
+    if (!*place) *place = node;
+}
+
+int32_t sn_name_tree_find(sn_name_node *root, const char *name) {
+    const sn_name_node *node = name ? *place_of(&root, name) : NULL;
+    return node ? (int32_t)node->index : SINEW_NONE;
+}
+
 static int folded(char letter) {
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }

@@ -35,6 +35,17 @@ static inline int32_t sn_names_find_id(const sn_names *names, uint64_t id) {
     return names->count && names->ids[at] == id ? (int32_t)names->by_id[at].index : SINEW_NONE;
 }
 
+/* For names that are added one by one, or may repeat: a tree by the bits of their ids. */
+typedef struct sn_name_node {
+    const char *name;
+    uint32_t index;
+    struct sn_name_node *branches[2];
+} sn_name_node;
+
+/* `node` has no branches yet, and must last as long as the tree. The first of a name counts. */
+void sn_name_tree_add(sn_name_node **root, sn_name_node *node);
+int32_t sn_name_tree_find(sn_name_node *root, const char *name);
+
 /* Fails with SINEW_ERROR_NOT_FOUND, offering the nearest name or else the first few. */
 sinew_result sn_names_missing(const sn_names *names, const char *what, const char *name,
                               sinew_error *error);

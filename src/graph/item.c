@@ -52,10 +52,23 @@ sinew_result sn_tree_check(const sn_tree *tree, sinew_error *error) {
 
 static sinew_item *find(const sinew_item *object, const char *key) {
     if (!object || !key || object->kind != SINEW_ITEM_OBJECT) return NULL;
-    sinew_id id = sn_name_id(key);
+    sinew_id id = sn_name_id(key), bits = id;
     sinew_item *member = object->first;
-    while (member && (member->key_id != id || strcmp(member->key, key) != 0)) member = member->next;
+    for (; member && (member->key_id != id || strcmp(member->key, key) != 0); bits >>= 1)
+        member = member->branches[bits & 1];
     return member;
+}
+
+/* Makes it the last child, where `find` finds it. */
+static sinew_item *attach(sinew_item *parent, sinew_item *item) {
+    item->index = parent->count++;
+    item->branches[0] = item->branches[1] = NULL;
+    sinew_item **place = &parent->first;
+    for (sinew_id bits = item->key_id; item->key && *place; bits >>= 1)
+        place = &(*place)->branches[bits & 1];
+    if (!*place) *place = item;
+    if (parent->last) parent->last->next = item;
+    return parent->last = item;
 }
 
 static sinew_item *append(sinew_item *parent, const char *key) {
@@ -70,13 +83,11 @@ static sinew_item *append(sinew_item *parent, const char *key) {
     sinew_item *item = key && !own_key ? NULL : SN_PILE_NEW(pile, sinew_item, 1);
     if (!item) return NULL;
     *item = (sinew_item){.depth = parent->depth + 1,
-                         .index = parent->count++,
                          .key = own_key,
                          .key_id = sinew_id_of(key),
                          .parent = parent,
                          .tree = parent->tree};
-    *(parent->last ? &parent->last->next : &parent->first) = item;
-    return parent->last = item;
+    return attach(parent, item);
 }
 
 static void clear(sinew_item *item, sinew_item_kind kind) {
@@ -168,17 +179,13 @@ sinew_item *sinew_item_node(sinew_item *parent, const char *key, const char *typ
 
 void sinew_item_remove(sinew_item *parent, const sinew_item *child) {
     if (!parent) return;
+    sinew_item *first = parent->first;
     parent->count = 0;
-    parent->last = NULL;
-    for (sinew_item **link = &parent->first; *link;) {
-        if (*link == child) {
-            *link = child->next;
-            continue;
-        }
-        parent->last = *link;
-        parent->last->index = parent->count++;
-        link = &parent->last->next;
+    parent->first = parent->last = NULL;
+    for (sinew_item *own = first; own; own = own->next) {
+        if (own != child) attach(parent, own);
     }
+    if (parent->last) parent->last->next = NULL;
 }
 
 sinew_item_kind sinew_item_get_kind(const sinew_item *item) {

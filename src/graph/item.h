@@ -20,6 +20,8 @@ struct sinew_item {
     sinew_id key_id;
     double number;
     sinew_item *parent, *first, *last, *next;
+    /* An object's members are also a tree under the first, by the bits of their keys' ids. */
+    sinew_item *branches[2];
     sn_tree *tree;
 };
 

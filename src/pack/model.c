@@ -1,9 +1,9 @@
 #include "pack/model.h"
 
-#include <string.h>
-
 static sinew_result add_clips(sinew_model *model, const sinew_model_desc *desc,
                               sinew_error *error) {
+    sn_name_node *nodes;
+    ALLOCATE(nodes, &model->asset.arena, desc->clip_count, error);
     ALLOCATE(model->clips, &model->asset.arena, desc->clip_count, error);
     ALLOCATE(model->clip_names, &model->asset.arena, desc->clip_count, error);
     for (uint32_t i = 0; i < desc->clip_count; i++) {
@@ -12,6 +12,8 @@ static sinew_result add_clips(sinew_model *model, const sinew_model_desc *desc,
         if (!sn_skeletons_fit(clip->skeleton, desc->mesh->skeleton))
             return sn_clip_mismatch(clip, desc->mesh->skeleton, error);
         model->clip_names[i] = clip->name;
+        nodes[i] = (sn_name_node){clip->name, .index = i};
+        sn_name_tree_add(&model->clips_by_name, &nodes[i]);
         model->clips[model->clip_count++] = sinew_clip_retain(clip);
     }
     return SINEW_OK;
@@ -62,9 +64,8 @@ const sinew_clip *sinew_model_clip(const sinew_model *model, uint32_t clip) {
 
 const sinew_clip *sinew_model_find_clip(const sinew_model *model, const char *name,
                                         sinew_error *error) {
-    for (uint32_t i = 0; name && i < model->clip_count; i++) {
-        if (strcmp(model->clip_names[i], name) == 0) return model->clips[i];
-    }
+    int32_t index = sn_name_tree_find(model->clips_by_name, name);
+    if (index != SINEW_NONE) return model->clips[index];
     sn_names_missing(&SN_NAMES(model->clip_names, model->clip_count), "clip", name, error);
     return NULL;
 }

@@ -11,6 +11,7 @@ struct sinew_model {
     const sinew_mesh *mesh;
     const sinew_clip **clips;
     const char **clip_names;
+    sn_name_node *clips_by_name;
     uint32_t clip_count;
     /* The asset's blob, if it has one, describes a graph. */
 };

@@ -70,19 +70,22 @@ static int32_t add_take(sinew_build *b, const sinew_item *item, const char *name
                         const sinew_clip *clip) {
     sinew_graph *graph = b->graph;
     if (!sn_has_room_for_take(b, item)) return SINEW_NONE;
-    sn_take *take;
-    SN_APPEND(take, b->pile, graph->takes, graph->take_count);
+    sn_name_node *node = SN_PILE_NEW(&b->scratch, sn_name_node, 1);
+    sn_take *take = NULL;
+    if (node) SN_APPEND(take, b->pile, graph->takes, graph->take_count);
+    b->pile->failed |= !take;
     if (!take) return SINEW_NONE;
     *take = clip ? sn_plain_take(sinew_clip_retain(clip)) : (sn_take){.kind = SN_ANY_POSE};
-    take->name = sn_scoped(b, name);
-    return (int32_t)graph->take_count - 1;
+    *node = (sn_name_node){take->name = sn_scoped(b, name), .index = graph->take_count - 1};
+    sn_name_tree_add(&b->takes_by_name, node);
+    return (int32_t)node->index;
 }
 
 static const sinew_clip *model_clip(sinew_build *b, const sinew_item *item, const char *name) {
     const sinew_model *model = b->graph->source.model;
-    int32_t index =
-        sn_look_up(b, item, &SN_NAMES(model->clip_names, model->clip_count), "clip", name);
-    return index == SINEW_NONE ? NULL : model->clips[index];
+    const sinew_clip *clip = sinew_model_find_clip(model, name, NULL);
+    if (!clip) sn_look_up(b, item, &SN_NAMES(model->clip_names, model->clip_count), "clip", name);
+    return clip;
 }
 
 /* Among both the graph's names and the model's. */
@@ -95,7 +98,7 @@ static void report_missing(sinew_build *b, const sinew_item *item) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < graph->take_count; i++) names[count++] = graph->takes[i].name;
     for (uint32_t i = 0; i < model->clip_count; i++) {
-        if (sn_names_find(&SN_NAMES(names, graph->take_count), model->clip_names[i]) == SINEW_NONE)
+        if (sn_name_tree_find(b->takes_by_name, model->clip_names[i]) == SINEW_NONE)
             names[count++] = model->clip_names[i];
     }
     sn_look_up(b, item, &SN_NAMES(names, count), "clip", item->text);
@@ -341,8 +344,7 @@ sinew_graph_clip sn_use_clip(sinew_build *b, const sinew_item *name, sn_kind kin
     const sinew_graph_clip none = {UINT32_MAX};
     sinew_graph *graph = b->graph;
     if (!name || !sn_expect(b, name, SINEW_ITEM_TEXT, "a clip's name")) return none;
-    int32_t index =
-        sn_names_find(&SN_NAMES(graph->takes, graph->take_count), sn_scoped(b, name->text));
+    int32_t index = sn_name_tree_find(b->takes_by_name, sn_scoped(b, name->text));
     if (index == SINEW_NONE) {
         const sinew_clip *clip = sinew_model_find_clip(graph->source.model, name->text, NULL);
         if (!clip) report_missing(b, name);

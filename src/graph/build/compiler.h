@@ -76,6 +76,7 @@ struct sinew_build {
     uint32_t origin_count;
     sn_pile *pile;
     sn_pile scratch;
+    sn_name_node *takes_by_name;
 
     sinew_problem_fn report;
     void *user;
