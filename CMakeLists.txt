@@ -26,6 +26,7 @@ option(SINEW_INSTALL "Add the rules that install sinew" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_BENCH "Build the benchmark" OFF)
 option(SINEW_WERROR "Treat warnings as errors" OFF)
 set(SINEW_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+option(SINEW_COVERAGE "Count the lines of the core that run, with gcc" OFF)
 option(SINEW_FUZZ "Build the fuzzers, which need clang and SINEW_SANITIZE" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -1,5 +1,5 @@
 # A thin front for CMake. docs/contributing.md describes each target.
-.PHONY: all demo game docs test lint format bench install deb drop-in npm wheel clean
+.PHONY: all demo game docs test coverage lint format bench install deb drop-in npm wheel clean
 .NOTPARALLEL:
 
 all:
@@ -21,6 +21,9 @@ test:
 	@scripts/setup view || echo "Carrying on without the viewer." >&2
 	@scripts/build build -DSINEW_TESTS=ON -DSINEW_BENCH=OFF
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel 2
+
+coverage:
+	@scripts/check-coverage
 
 bench:
 	@scripts/setup build
@@ -60,4 +63,4 @@ format:
 	@scripts/lint reformat
 
 clean:
-	rm -rf build build-checks
+	rm -rf build build-checks build-coverage

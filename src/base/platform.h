@@ -51,10 +51,16 @@ static inline uint32_t sn_lowest_bit(uint64_t bits) {
     return index;
 }
 #else
+#ifdef SN_INSTRUMENTED
+/* With checks or counters in every copy, the kernels would take minutes to compile. */
+#define SN_INLINE static inline
+#define SN_UNROLL
+#else
 #define SN_INLINE static inline __attribute__((always_inline))
+#define SN_UNROLL _Pragma("GCC unroll 16")
+#endif
 /* For the slow half of a function, so that the quick half needs few registers. */
 #define SN_RARE static __attribute__((noinline))
-#define SN_UNROLL _Pragma("GCC unroll 16")
 /* Makes the compiler read through the pointer again, where keeping what it read would spill. */
 #define SN_FORGET(pointer) __asm__("" : "+r"(pointer))
 #ifdef SN_PREFETCH_BY_LOAD
