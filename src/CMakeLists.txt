@@ -109,6 +109,7 @@ add_library(sinew STATIC
   graph/nodes/two_bone_ik.c
   graph/nodes/warp.c
   graph/run/advance.c
+  graph/run/audit.c
   graph/run/copy.c
   graph/run/diff.c
   graph/run/dump.c
@@ -239,6 +240,14 @@ target_include_directories(sinew PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/
 sinew_settings(sinew)
 # Otherwise position-independent code may not inline a function that another file can call.
 target_compile_options(sinew PRIVATE $<$<C_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
+if(SINEW_SANITIZE OR SINEW_COVERAGE)
+  target_compile_definitions(sinew PRIVATE SN_INSTRUMENTED)
+endif()
+if(SINEW_COVERAGE)
+  target_compile_options(sinew PRIVATE --coverage -fprofile-update=atomic -Og)
+  target_link_options(sinew INTERFACE --coverage)
+endif()
 
 # This file alone may use AVX2: it runs only after the processor has been asked.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")

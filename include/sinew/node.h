@@ -59,7 +59,10 @@ typedef struct sinew_node_type {
 
     /* The bytes of sinew_update_history. */
     size_t (*history_size)(const void *definition, const sinew_mesh *mesh);
-    uint64_t reserved[8];
+    /* Whether the node can run on a state from sinew_save_read, which may be forged. Its players
+     * have been checked. Without this, the rest of the state may hold any bytes. */
+    bool (*check_state)(const void *definition, const void *state);
+    uint64_t reserved[7];
 } sinew_node_type;
 
 /* The built-in types, then NULL. */

@@ -60,8 +60,8 @@ SINEW_API sinew_result sinew_save_write(const sinew_save *save, void *bytes, siz
                                         sinew_error *error);
 
 /* The bytes name assets by hash: the graph must be one that a character of the world has or that
- * was added to it, and other clips its model's or added. Damaged bytes are refused, but not forged
- * ones. */
+ * was added to it, and other clips its model's or added. Damaged bytes are refused, and so
+ * are forged ones unless they are safe to play. */
 SINEW_API sinew_result sinew_save_read(sinew_save *save, sinew_world *world, const void *bytes,
                                        size_t size, sinew_error *error);
 

@@ -3,7 +3,7 @@
 #define LN_2 0.693147180559945309
 
 double sn_decay(double time, double half_life) {
-    if (!(time < 66 * half_life)) return 0;
+    if (!(fabs(time) < 66 * half_life)) return 0;
     double halvings = time / half_life, whole = floor(halvings + 0.5);
     double x = (whole - halvings) * LN_2, sum = 1;
     for (int n = 9; n > 0; n--) sum = 1 + sum * (x * (1.0 / n));

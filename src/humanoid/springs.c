@@ -297,7 +297,7 @@ void sn_run_springs(sinew_posing *posing, const sn_avatar *avatar, void *history
     } else if (sn_distance(h->origin, world->translation) > 0) {
         move_origin(&s, sn_subtract(h->origin, world->translation));
     }
-    double span = sn_min(h->pending, MOST_STEPS * STEP), due = STEP - h->phase;
+    double span = sn_min(h->pending, MOST_STEPS * STEP), due = STEP - sn_clamp(h->phase, 0, STEP);
     bool shown = false;
     for (; due <= span + SN_TIME_EPSILON && span > 0; due += STEP) {
         /* A step that falls on the frame gives the pose as well. */

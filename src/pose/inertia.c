@@ -68,6 +68,7 @@ void sn_inertia_request(sn_inertia *history, double duration, int32_t profile, d
 
 /* Bones and each curve call this, and only the first call after an update does anything. */
 static void catch_up(sn_inertia *history) {
+    history->newest %= PLACES; /* A save may have been forged. */
     if (history->evaluated == history->updates) return;
     if (history->evaluated) history->earlier = sn_min_u32(history->earlier + 1, PLACES - 1);
     history->evaluated = history->updates;

@@ -292,10 +292,11 @@ static bool waits_for(sinew_world *world, const sn_character *character, const s
 }
 
 static bool leads_back(const sn_character *character, const sn_show *leader, const sn_show *show) {
-    for (; leader; leader = leader->leader_generation
-                                ? NULL
-                                : sn_find_show(&character->instance, leader->leader_id)) {
+    /* Only a forged save could hold a cycle already. */
+    for (uint32_t i = 0; leader && i < SN_MOST_MONTAGES; i++) {
         if (leader == show) return true;
+        leader = leader->leader_generation ? NULL
+                                           : sn_find_show(&character->instance, leader->leader_id);
     }
     return false;
 }

@@ -120,14 +120,19 @@ sinew_result sinew_character_save(sinew_character character, sinew_save *save, u
     return SINEW_OK;
 }
 
-static sinew_result admit_guest(sn_character *character, const sinew_save *save, uint32_t index,
-                                uint32_t *number, sinew_error *error) {
-    const sn_saved_guest *guest = &save->guests[index];
-    sn_take take = sn_plain_take(save->clips[index]);
+sn_take sn_take_of_guest(const sn_saved_guest *guest, const sinew_clip *clip) {
+    sn_take take = sn_plain_take(clip);
     take.rate = guest->rate;
     take.loop = guest->loop;
     take.force_lock = guest->force_lock;
     take.motion = (sn_travel_settings){guest->bone, guest->lock, guest->planar};
+    return take;
+}
+
+static sinew_result admit_guest(sn_character *character, const sinew_save *save, uint32_t index,
+                                uint32_t *number, sinew_error *error) {
+    const sn_saved_guest *guest = &save->guests[index];
+    sn_take take = sn_take_of_guest(guest, save->clips[index]);
     return sn_guest_acquire(sn_world_of(&character->instance), character->instance.mesh, &take,
                             guest->moves, number, error);
 }
@@ -284,7 +289,7 @@ uint64_t sinew_save_hash(const sinew_save *save) {
 static sn_take *takes_of(const sinew_save *save) {
     sn_take *takes = sinew_allocate(&save->allocator, save->guest_count, sizeof *takes);
     for (uint32_t i = 0; takes && i < save->guest_count; i++)
-        takes[i] = sn_plain_take(save->clips[i]);
+        takes[i] = sn_take_of_guest(&save->guests[i], save->clips[i]);
     return takes;
 }
 

@@ -33,6 +33,9 @@ struct sinew_save {
 sinew_result sn_save_prepare(sinew_save *save, const sinew_graph *graph, uint32_t guest_count,
                              size_t pose_size, sinew_error *error);
 
+/* A guest as a take, without the travel that it may have. */
+sn_take sn_take_of_guest(const sn_saved_guest *guest, const sinew_clip *clip);
+
 /* saved_poses.c */
 size_t sn_saved_pose_size(const sn_character *character);
 void sn_save_poses(sn_character *character, uint8_t *bytes);

@@ -1,6 +1,7 @@
 /* A save as bytes: a header, its guests, its state and its poses. A state has one layout
  * everywhere. */
 #include "base/hash.h"
+#include "graph/run/audit.h"
 #include "world/save.h"
 
 #include <string.h>
@@ -101,6 +102,51 @@ static sinew_result check_header(const uint8_t *bytes, size_t size, header *own,
     return SINEW_OK;
 }
 
+typedef struct guest_records {
+    const sinew_world *world;
+    const sinew_graph *graph;
+    const uint8_t *bytes;
+} guest_records;
+
+static sn_take guest_take(uint32_t index, const void *context) {
+    const guest_records *records = context;
+    const uint8_t *record = records->bytes + index * sizeof(sn_saved_guest);
+    sn_saved_guest guest;
+    memcpy(&guest, record, sizeof guest);
+    return sn_take_of_guest(&guest, find_clip(records->world, records->graph, record));
+}
+
+static bool guest_is_sound(const guest_records *records, uint32_t index) {
+    sn_take take = guest_take(index, records);
+    bool moves = records->bytes[index * sizeof(sn_saved_guest) + offsetof(sn_saved_guest, moves)];
+    return fabsf(take.rate) <= 1e6f && take.motion.lock <= SN_LOCK_IDENTITY &&
+           take.motion.bone >= SINEW_NONE &&
+           take.motion.bone <
+               (int32_t)sinew_skeleton_bone_count(sn_graph_mesh(records->graph)->skeleton) &&
+           (!moves || take.kind == SN_FULL_POSE);
+}
+
+/* The state follows the guests. It is checked in a copy, as the bytes may have any alignment. */
+static sinew_result check_contents(const guest_records *records, uint32_t guest_count,
+                                   sinew_error *error) {
+    const sinew_world *world = records->world;
+    size_t size = records->graph->layout.size;
+    bool borrows = size <= world->scratch_size && world->phase != SN_WORKING;
+    sn_state *state = borrows ? (void *)world->scratch : sinew_allocate(&world->allocator, size, 1);
+    if (!state) return FAIL_MEMORY(error);
+    memcpy(state, records->bytes + guest_count * sizeof(sn_saved_guest), size);
+    uint64_t mode = sinew_float_mode_enter();
+    const char *fault =
+        sn_audit_state(records->graph, state, &(sn_guest_list){guest_count, guest_take, records});
+    for (uint32_t i = 0; !fault && i < guest_count; i++) {
+        if (!guest_is_sound(records, i)) fault = "its clips";
+    }
+    sinew_float_mode_leave(mode);
+    if (!borrows) sinew_free(&world->allocator, state);
+    return fault ? FAIL(error, BAD_DATA, "the save was altered: %s cannot be played", fault)
+                 : SINEW_OK;
+}
+
 sinew_result sinew_save_read(sinew_save *save, sinew_world *world, const void *bytes, size_t size,
                              sinew_error *error) {
     REQUIRE(save, error);
@@ -128,13 +174,14 @@ sinew_result sinew_save_read(sinew_save *save, sinew_world *world, const void *b
                 error, NOT_FOUND,
                 "the save plays a clip that the world lacks; add it with sinew_world_add_clip");
     }
+    TRY(check_contents(&(guest_records){world, graph, guests}, own.guest_count, error));
     TRY(sn_save_prepare(save, graph, own.guest_count, (size_t)own.pose_size, error));
     for (const uint8_t *guest = guests; guest < state; guest += sizeof(sn_saved_guest)) {
         memcpy(&save->guests[save->guest_count], guest, sizeof(sn_saved_guest));
         save->clips[save->guest_count++] = sinew_clip_retain(find_clip(world, graph, guest));
     }
     memcpy(save->state, state, graph->layout.size);
-    put(save->poses, state + graph->layout.size, save->pose_size);
+    if (save->pose_size) memcpy(save->poses, state + graph->layout.size, save->pose_size);
     save->mesh_hash = own.mesh_hash;
     return SINEW_OK;
 }

@@ -27,18 +27,24 @@ static void carry(ferry *f, void *own, size_t size) {
     f->size += size;
 }
 
+/* Bytes may have been forged, so it restores only the bits that can be set. */
+static void carry_bits(ferry *f, void *own, size_t size, uint8_t bits) {
+    carry(f, own, size);
+    for (size_t i = 0; f->restores && f->bytes && own && i < size; i++) ((uint8_t *)own)[i] &= bits;
+}
+
 static void carry_pose(ferry *f, const sinew_mesh *mesh, sinew_pose *pose) {
     carry(f, pose ? pose->locals.groups : NULL, sn_mesh_group_count(mesh) * sizeof(sn_group));
-    carry(f, pose ? pose->locals.live : NULL, sn_mesh_group_count(mesh));
+    carry_bits(f, pose ? pose->locals.live : NULL, sn_mesh_group_count(mesh), SN_ALL_CHANNELS);
     carry(f, pose ? pose->curves.values : NULL, mesh->curve_count * sizeof(float));
-    carry(f, pose ? pose->curves.present : NULL, mesh->curve_count);
+    carry_bits(f, pose ? pose->curves.present : NULL, mesh->curve_count, true);
 }
 
 static size_t carry_all(const sn_character *character, uint8_t *bytes, bool restores,
                         uint8_t kept) {
     const sn_instance *instance = &character->instance;
     ferry f = {bytes, sizeof(pose_header), restores};
-    carry(&f, sn_pins_of(character), instance->mesh->bones.count);
+    carry_bits(&f, sn_pins_of(character), instance->mesh->bones.count, true);
     carry(&f, instance->history, instance->history_offsets[instance->graph->historian_count]);
     for (uint32_t i = 0; i < sn_snapshot_places(instance->graph); i++)
         carry_pose(&f, instance->mesh, instance->snapshots[i]);
@@ -50,13 +56,15 @@ static size_t carry_all(const sn_character *character, uint8_t *bytes, bool rest
         sn_values overrides =
             bytes ? character->extras->poses[SN_SHOWN]->overrides : (sn_values){0};
         carry(&f, overrides.values, instance->mesh->morph_count * sizeof(float));
-        carry(&f, overrides.present, instance->mesh->morph_count);
+        carry_bits(&f, overrides.present, instance->mesh->morph_count, true);
     }
     /* In the middle of a frame, the pose that goes with the state is the one not yet published. */
-    carry(
-        &f,
-        sn_matrices_of(bytes && sn_seat_of(character)->wrote ? character->back : character->front),
-        character->kit->output_size - sizeof(sn_output));
+    const sn_output *output =
+        bytes && sn_seat_of(character)->wrote ? character->back : character->front;
+    const sn_kit *kit = character->kit;
+    carry(&f, sn_matrices_of(output), kit->present - sizeof *output);
+    carry_bits(&f, sn_output_part(output, kit->present), kit->lanes - kit->present, true);
+    carry(&f, sn_lanes_of(character, output), kit->output_size - kit->lanes);
     return f.size;
 }
 
@@ -130,7 +138,7 @@ void sn_restore_poses(sn_character *character, const sinew_save *save) {
     character->front->revision++;
     character->holds_pose = instance->graph->snapshots.count;
     character->front->lod = sn_min_u32(header.lod, instance->graph->lods.count - 1);
-    character->share = header.share;
+    character->share = (float)sn_clamp(header.share, 0, 1);
     character->wants_pose = header.wants_pose;
     character->settled = header.settled;
     character->snaps = header.snaps;

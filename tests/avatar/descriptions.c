@@ -1,4 +1,5 @@
 /* An avatar as data: what is refused, what a pack keeps, and running out of memory. */
+#include "seal.h"
 #include "studio.h"
 
 #include <stdlib.h>
@@ -167,19 +168,6 @@ static void a_derived_mesh_keeps_its_avatar_or_takes_another(void **state) {
     expect_doll(sinew_mesh_avatar(derived(bare, &doll.avatar)));
 }
 
-/* The checksum as docs/pack-format.md gives it. */
-static uint64_t mix(uint64_t state, uint64_t word) {
-    uint64_t x = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return x ^ x >> 29;
-}
-
-static uint64_t checksum(uint64_t seed, const uint64_t *words, uint64_t size) {
-    uint64_t lanes[] = {1, 2, 3, 4}, hash = mix(mix(0, seed), size);
-    for (size_t i = 0; i < size / 8; i++) lanes[i % 4] = mix(lanes[i % 4], words[i]);
-    for (int i = 0; i < 4; i++) hash = mix(hash, mix(lanes[i], 0));
-    return mix(hash, 0);
-}
-
 /* The entry of the pack's table whose blob holds the avatar's title. */
 static size_t find_mesh_entry(void) {
     for (size_t at = 4; at < 4 + 4 * (packed[1] >> 32); at += 4) {
@@ -205,8 +193,7 @@ static void any_damaged_word_under_a_good_checksum_is_refused_or_safe(void **sta
         const uint32_t values[] = {0, UINT32_MAX, old + 4, (uint32_t)(n / 4 % PUPPET_BONES)};
         if (values[n % 4] == old) continue;
         memcpy(victim, &values[n % 4], 4);
-        entry[3] = checksum(0, words + entry[1] / 8, entry[2]);
-        words[3] = checksum(words[1] >> 32, words + 4, words[5] - 32);
+        seal_pack(words, size);
         sinew_model *model;
         if (sinew_pack_open(words, size, NULL, &model, &last_error)) {
             assert_null(strstr(last_error.message, "make the pack again"));

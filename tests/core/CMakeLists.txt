@@ -1,4 +1,4 @@
-add_library(sinew_core_test_support STATIC digest.c oracle.c puppet.c rigs.c scene.c)
+add_library(sinew_core_test_support STATIC digest.c oracle.c puppet.c rigs.c scene.c seal.c)
 target_link_libraries(sinew_core_test_support PUBLIC sinew_test_support)
 sinew_settings(sinew_core_test_support)
 

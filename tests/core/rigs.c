@@ -107,23 +107,6 @@ sinew_pose *pose_at(const sinew_mesh *mesh, const sinew_clip *clip, double time)
     return pose;
 }
 
-static sinew_mesh_bone bone_named(const sinew_pose *pose, const char *name) {
-    sinew_mesh_bone bone = sinew_mesh_find_bone(sinew_pose_mesh(pose), name);
-    assert_int_not_equal(bone.index, SINEW_NONE);
-    return bone;
-}
-
-sinew_transform local_of(const sinew_pose *pose, const char *bone) {
-    return sinew_pose_get_local(pose, bone_named(pose, bone));
-}
-
-sinew_vec3 position_of(const sinew_pose *pose, const char *bone) {
-    sinew_matrix model[SCENE_MOST_BONES];
-    assert_true(sinew_mesh_bone_count(sinew_pose_mesh(pose)) <= SCENE_MOST_BONES);
-    sinew_pose_to_model(pose, model);
-    return sinew_matrix_translation(&model[bone_named(pose, bone).index]);
-}
-
 const scene *scene_of(uint64_t seed) {
     scene *s = kept[next_kept()].scene = malloc(sizeof *s);
     expect_ok(scene_create(s, seed, NULL, &last_error));

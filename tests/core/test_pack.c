@@ -1,5 +1,6 @@
 #include "oracle.h"
 #include "rigs.h"
+#include "seal.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -189,19 +190,6 @@ static void a_pack_of_version_1_opens_whole(void **state) {
     sinew_model_release(model);
 }
 
-/* The checksum as docs/pack-format.md gives it. */
-static uint64_t mix(uint64_t state, uint64_t word) {
-    uint64_t x = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return x ^ x >> 29;
-}
-
-static uint64_t checksum(uint64_t seed, const uint64_t *words, uint64_t size) {
-    uint64_t lanes[] = {1, 2, 3, 4}, hash = mix(mix(0, seed), size);
-    for (size_t i = 0; i < size / 8; i++) lanes[i % 4] = mix(lanes[i % 4], words[i]);
-    for (int i = 0; i < 4; i++) hash = mix(hash, mix(lanes[i], 0));
-    return mix(hash, 0);
-}
-
 static void forge(bytes good, int tries) {
     uint64_t *words = malloc(good.size);
     rng r = {53};
@@ -220,8 +208,7 @@ static void forge(bytes good, int tries) {
         values[4] = old ^ 1u << rng_below(&r, 32);
         values[5] = rng_below(&r, 64);
         memcpy(victim, &values[rng_below(&r, 6)], 4);
-        entry[3] = checksum(0, words + entry[1] / 8, entry[2]);
-        words[3] = checksum(entry_count, words + 4, words[5] - 32);
+        seal_pack(words, good.size);
 
         sinew_model *model;
         sinew_matrix matrices[SCENE_MOST_BONES];

@@ -62,3 +62,8 @@ endforeach()
 target_compile_definitions(test_graph_packs PRIVATE DATA_FOLDER="${PROJECT_SOURCE_DIR}/tests/core/data")
 target_link_libraries(test_graph_recordings PRIVATE sinew_generator)
 target_sources(test_graph_world PRIVATE ../core/gym.c ../core/shows.c)
+
+add_library(sinew_forgery STATIC forgery.c ../core/gym.c ../core/shows.c)
+target_link_libraries(sinew_forgery PUBLIC sinew_graph_harness sinew_generator)
+sinew_settings(sinew_forgery)
+sinew_test(graph_forged_saves SOURCES forged_saves.c LIBRARIES sinew_forgery)

@@ -1,5 +1,6 @@
 /* Packs that hold a graph. */
 #include "everything.h"
+#include "seal.h"
 
 static uint64_t words[1 << 14];
 
@@ -107,23 +108,9 @@ static void a_cut_or_damaged_pack_is_refused(void **state) {
     }
 }
 
-/* The checksum as docs/pack-format.md gives it. */
-static uint64_t mix(uint64_t state, uint64_t word) {
-    uint64_t x = (state ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return x ^ x >> 29;
-}
-
-static uint64_t checksum(uint64_t seed, const uint64_t *from, uint64_t size) {
-    uint64_t lanes[] = {1, 2, 3, 4}, hash = mix(mix(0, seed), size);
-    for (size_t i = 0; i < size / 8; i++) lanes[i % 4] = mix(lanes[i % 4], from[i]);
-    for (int i = 0; i < 4; i++) hash = mix(hash, mix(lanes[i], 0));
-    return mix(hash, 0);
-}
-
 static void a_damaged_graph_with_a_good_checksum_is_refused_or_safe(void **state) {
     (void)state;
     size_t size = write_pack(graph_with_outside_clip());
-    uint32_t entry_count = (uint32_t)(words[1] >> 32);
     uint64_t *entry = words + 4;
     while ((uint32_t)entry[0] != 5) entry += 4;
     rng r = {5};
@@ -136,8 +123,7 @@ static void a_damaged_graph_with_a_good_checksum_is_refused_or_safe(void **state
         const uint32_t values[] = {
             0, UINT32_MAX, 0x7ff80000, old + 1, old ^ 1u << rng_below(&r, 32), rng_below(&r, 8)};
         memcpy(victim, &values[rng_below(&r, COUNT(values))], 4);
-        entry[3] = checksum(0, words + entry[1] / 8, entry[2]);
-        words[3] = checksum(entry_count, words + 4, words[5] - 32);
+        seal_pack(words, size);
         sinew_graph *graph;
         refused += open_pack(size, &graph) != SINEW_OK;
         memcpy(victim, &old, 4);

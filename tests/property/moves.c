@@ -69,8 +69,12 @@ typedef struct mover {
 } mover;
 
 static sinew_result steer(const mover *m) {
-    const generated_graph *graph = m->repertoire->graphs;
-    while (sinew_graph_hash(graph->graph) != sinew_graph_hash(sinew_character_graph(m->c))) graph++;
+    static const generated_graph edited; /* It has no states to play. */
+    const generated_graph *graph = &edited, *known = m->repertoire->graphs;
+    for (uint32_t i = REPERTOIRE; i-- > 0;) {
+        if (sinew_graph_hash(known[i].graph) == sinew_graph_hash(sinew_character_graph(m->c)))
+            graph = &known[i];
+    }
     generated_frame frame = {0};
     generate_frame(graph, m->r, &frame);
     apply_frame(&frame, m->c);

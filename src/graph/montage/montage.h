@@ -149,6 +149,10 @@ static inline const sn_take *sn_take_of_segment(const sn_instance *instance,
                                    : sn_take_numbered(instance, number);
 }
 
+static inline double sn_length_as_montage(const sn_take *take) {
+    return take->rate != 0 ? take->length / fabsf(take->rate) : take->length;
+}
+
 /* shows.c */
 const sn_montage *sn_montage_of_clip(const sn_instance *instance, const sn_show *show,
                                      sn_montage_room *room);

@@ -8,7 +8,7 @@ const sn_montage *sn_montage_of_clip(const sn_instance *instance, const sn_show 
     const sinew_graph *graph = instance->graph;
 
     const sn_take *take = sn_take_numbered(instance, show->source);
-    double rate = take->rate != 0 ? take->rate : 1, length = take->length / fabs(rate);
+    double rate = take->rate != 0 ? take->rate : 1, length = sn_length_as_montage(take);
     room->segment = (sn_segment){{show->source}, 0, take->length, rate, 1, 0, length, take->length};
     room->track = (sn_track){&room->segment, 1, show->slot};
     room->section = (sn_section){"", 0, length, NULL, SN_THE_END};

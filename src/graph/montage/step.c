@@ -281,7 +281,7 @@ static void join(const stepper *s, const sn_montage *lead, uint32_t section, dou
     int32_t own = sn_find_section(s->montage, lead->sections[section].name);
     if (own == SINEW_NONE) return;
     const sn_section *target = &s->montage->sections[own];
-    double time = sn_min(target->time + position - lead->sections[section].time, target->end);
+    double time = sn_clamp(target->time + position - lead->sections[section].time, 0, target->end);
     if ((uint32_t)own != s->show->section) sn_move_show(s->u, s->show, (uint32_t)own, time);
     if (fabs(time - s->show->position) > SN_TIME_EPSILON) s->show->position = time;
 }

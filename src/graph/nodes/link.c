@@ -161,6 +161,13 @@ static void update(sinew_update *u, const void *definition, void *state) {
     sn_run_node(u, node->body);
 }
 
+/* An identity is only compared. */
+static bool check_state(const void *definition, const void *state) {
+    (void)definition;
+    (void)state;
+    return true;
+}
+
 const sinew_node_type sn_link_node = {.name = "link",
                                       .help = "Runs another graph, which shares this one's "
                                               "montages, sync groups, events and root motion.",
@@ -169,7 +176,8 @@ const sinew_node_type sn_link_node = {.name = "link",
                                       .flags = SINEW_NODE_BLENDS | SN_NODE_PASSES,
                                       .needs.state_size = sizeof(uint64_t),
                                       .build = build_link,
-                                      .update = update};
+                                      .update = update,
+                                      .check_state = check_state};
 
 const sinew_node_type sn_linked_layer_node = {
     .name = "linked_layer",
@@ -180,7 +188,8 @@ const sinew_node_type sn_linked_layer_node = {
     .flags = SINEW_NODE_BLENDS | SN_NODE_PASSES,
     .needs.state_size = sizeof(uint64_t),
     .build = build_layer,
-    .update = update};
+    .update = update,
+    .check_state = check_state};
 
 typedef struct input_node {
     const char *pose;

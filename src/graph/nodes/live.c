@@ -81,6 +81,12 @@ static float follow(sinew_update *u, const live_node *node, live_state *state, f
     return eased * sinew_update_alpha(u, &node->alpha, &state->alpha);
 }
 
+/* What is shown decides only the pose. */
+static bool check_state(const void *definition, const void *state) {
+    (void)definition;
+    return sn_all_finite(state, sizeof(live_state) / sizeof(float));
+}
+
 static void describe(const void *definition, const void *state, char *text, size_t size) {
     const live_node *node = definition;
     float presence = ((const live_state *)state)->presence;
@@ -180,7 +186,8 @@ const sinew_node_type sn_live_bones_node = {
               .argument_size = sizeof(bone_arguments)},
     .build = build_bones,
     .update = update_bones,
-    .describe = describe};
+    .describe = describe,
+    .check_state = check_state};
 
 typedef struct morph_arguments {
     const sinew_mesh *mesh;
@@ -232,4 +239,5 @@ const sinew_node_type sn_live_morphs_node = {
     .flags = SINEW_NODE_FULL,
     .build = build_morphs,
     .update = update_morphs,
-    .describe = describe};
+    .describe = describe,
+    .check_state = check_state};

@@ -66,7 +66,7 @@ static void mirror_play(const sinew_update *u, sn_play *play) {
 
 static void update(sinew_update *u, const void *definition, void *state) {
     const mirror_node *node = definition;
-    bool *on = state, was_on = *on;
+    uint8_t *on = state, was_on = *on;
     *on = sn_read(u, &node->when) != 0;
     if (*on != was_on && node->blend > 0 && !sinew_update_became_relevant(u))
         sn_request_inertia(u, node->blend, SINEW_NONE);
@@ -79,7 +79,7 @@ static void update(sinew_update *u, const void *definition, void *state) {
 
 static void describe(const void *definition, const void *state, char *text, size_t size) {
     (void)definition;
-    snprintf(text, size, "%s", *(const bool *)state ? "on" : "off");
+    snprintf(text, size, "%s", *(const uint8_t *)state ? "on" : "off");
 }
 
 const sinew_node_type sn_mirror_node = {
@@ -88,7 +88,7 @@ const sinew_node_type sn_mirror_node = {
     .fields = fields,
     .definition_size = sizeof(mirror_node),
     .flags = SINEW_NODE_FULL,
-    .needs = {.state_size = sizeof(bool), .argument_size = sizeof(void *)},
+    .needs = {.state_size = sizeof(uint8_t), .argument_size = sizeof(void *)},
     .build = build,
     .update = update,
     .describe = describe};

@@ -94,6 +94,12 @@ static void update(sinew_update *u, const void *definition, void *state) {
     if (alpha == 1) s->players[0] = (sinew_player){0};
 }
 
+static bool check_state(const void *definition, const void *state) {
+    const random_state *s = state;
+    (void)definition;
+    return s->elapsed >= 0 && s->duration >= 0 && isfinite(s->elapsed + s->duration);
+}
+
 const sinew_node_type sn_random_node = {
     .name = "random",
     .help = "Plays one clip after another, chosen by the character's seed.",
@@ -101,4 +107,5 @@ const sinew_node_type sn_random_node = {
     .definition_size = sizeof(random_node),
     .flags = SINEW_NODE_BLENDS,
     .needs = {.state_size = sizeof(random_state), .players = 2},
-    .update = update};
+    .update = update,
+    .check_state = check_state};

@@ -91,6 +91,15 @@ static void describe(const void *definition, const void *state, char *text, size
              (double)sn_fade_alpha(fade, s->elapsed));
 }
 
+static bool check_state(const void *definition, const void *state) {
+    const select_node *node = definition;
+    const select_state *s = state;
+    bool sound = s->elapsed >= 0;
+    for (uint32_t i = 0; i < (1 + node->classes) * node->inputs.count; i++)
+        sound &= s->from[i] >= 0 && s->from[i] <= 1;
+    return sound;
+}
+
 const sinew_node_type sn_select_node = {
     .name = "select",
     .help = "Plays one of its inputs, and fades when the choice changes.",
@@ -99,4 +108,5 @@ const sinew_node_type sn_select_node = {
     .flags = SINEW_NODE_BLENDS | SN_NODE_FADES,
     .build = build,
     .update = update,
-    .describe = describe};
+    .describe = describe,
+    .check_state = check_state};

@@ -54,6 +54,11 @@ static uint16_t same_transition(const sn_machine *machine, const sn_machine *old
 static void move_nodes(migration *m, const sinew_node *top, uint8_t *frame,
                        const uint8_t *old_frame);
 
+/* Serials alone would do, but that they come round again. */
+static bool is_carried(const sn_activation *own, const sn_activation *before, uint16_t state) {
+    return own->serial == before->serial && own->state == state;
+}
+
 /* Entries that are carried over lose their fading flag in the old state, so that ending what is
  * left there sends just the events that the new graph never will. */
 static void move_machine(migration *m, const sn_machine *machine, sn_machine_state *s,
@@ -71,7 +76,7 @@ static void move_machine(migration *m, const sn_machine *machine, sn_machine_sta
         entry.last_link = same_transition(machine, old, entry.last_link);
         entry.slot = SN_NO_INDEX;
         for (uint32_t k = 0; k < s->count; k++) {
-            if (sn_activation_at(&m->to, s, k)->serial == before->serial)
+            if (is_carried(sn_activation_at(&m->to, s, k), before, state))
                 entry.slot = s->entries[k].slot;
         }
         if (s->count && entry.from != SN_NO_INDEX) {
@@ -88,7 +93,8 @@ static void move_machine(migration *m, const sn_machine *machine, sn_machine_sta
         sn_activation *activation = sn_activation_at(&m->to, s, k);
         for (uint32_t i = 0; sn_is_first_entry_of_slot(s, k) && i < old_s->count; i++) {
             const sn_activation *before = sn_activation_at(&m->from, old_s, i);
-            if (before->serial == activation->serial && sn_is_first_entry_of_slot(old_s, i))
+            if (is_carried(activation, before, same_state(machine, old, before->state)) &&
+                sn_is_first_entry_of_slot(old_s, i))
                 move_nodes(m, machine->states[activation->state].node, sn_frame_in(activation),
                            sn_frame_in(before));
         }
