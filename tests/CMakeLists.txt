@@ -30,6 +30,7 @@ if(SINEW_IO)
   add_subdirectory(humanoid)
   add_subdirectory(ik)
   add_subdirectory(io)
+  add_subdirectory(memory)
   # These start programs in the ways of POSIX. scripts/check-platforms aims them at Wine.
   if(SINEW_TOOLS AND NOT WIN32)
     add_subdirectory(cli)

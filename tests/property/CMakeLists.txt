@@ -12,3 +12,4 @@ sinew_test(property_graphs
 sinew_test(property_events SOURCES test_events.c ledger.c LIBRARIES sinew_generator)
 sinew_test(property_cuts SOURCES test_cuts.c LIBRARIES sinew_generator)
 sinew_test(property_rollback SOURCES test_rollback.c ledger.c LIBRARIES sinew_generator)
+sinew_test(property_soak SOURCES test_soak.c ledger.c LIBRARIES sinew_generator)

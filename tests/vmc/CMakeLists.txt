@@ -6,7 +6,7 @@ sinew_settings(sinew_vmc_test_support)
 foreach(topic osc messages frames hostile)
   sinew_test(vmc_${topic} SOURCES ${topic}.c LIBRARIES sinew_vmc_test_support sinew_vmc_codec)
 endforeach()
-foreach(topic udp recording soak)
+foreach(topic avatar udp recording soak)
   sinew_test(vmc_${topic} SOURCES ${topic}.c LIBRARIES sinew_vmc_test_support sinew_vmc sinew_io)
 endforeach()
 

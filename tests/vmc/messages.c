@@ -136,6 +136,14 @@ static void a_name_of_four_letters_takes_eight_bytes(void **state) {
     assert_string_equal(pose.name, "Hips");
     expect_vec3(pose.position, 0, 1, 0, 0);
     expect_quat(pose.rotation, 0, 0, 0, 1, 0);
+
+    static const char *const others[] = {"Head", "Neck", "root"};
+    for (uint32_t i = 0; i < COUNT(others); i++) {
+        packet own = want;
+        memcpy(own.bytes + 32, others[i], 4);
+        expect_written(&TYPED(BONE, .as.pose = {others[i], .position = {0, 1, 0}}), &own);
+        assert_string_equal(read_packet(&own).message.as.pose.name, others[i]);
+    }
 }
 
 static void optional_arguments_count_only_in_whole_groups(void **state) {
