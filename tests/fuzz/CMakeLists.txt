@@ -5,11 +5,17 @@ set(fuzzers
   gltf
   graph
   mapping
+  osc
+  pack
+  replay
+  save
+  script
+  vmcrec
   vrm
   )
 
 # The files are in every build's list, for clang-tidy, but link only with libFuzzer.
-add_library(sinew_fuzz STATIC EXCLUDE_FROM_ALL fuzz.c play.c)
+add_library(sinew_fuzz STATIC EXCLUDE_FROM_ALL folder.c fuzz.c play.c)
 target_include_directories(sinew_fuzz SYSTEM PUBLIC ${JANSSON_INCLUDE_DIR} ${MESHOPTIMIZER_INCLUDE_DIR})
 target_compile_definitions(sinew_fuzz PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 target_link_libraries(sinew_fuzz PUBLIC
@@ -26,3 +32,15 @@ foreach(name IN LISTS fuzzers)
   add_dependencies(sinew-fuzzers fuzz_${name})
 endforeach()
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/fuzz/targets.txt CONTENT "${fuzzers}\n")
+
+foreach(name osc pack replay save script vmcrec)
+  target_link_libraries(fuzz_${name} PRIVATE sinew_forgery)
+endforeach()
+
+# These hold all of the command but its main function.
+foreach(name replay script)
+  target_sources(fuzz_${name} PRIVATE run.c "$<FILTER:$<TARGET_OBJECTS:sinew_cli>,EXCLUDE,/main\\.c>")
+  target_include_directories(fuzz_${name} PRIVATE ${PROJECT_SOURCE_DIR}/cli)
+  target_link_libraries(fuzz_${name} PRIVATE $<TARGET_PROPERTY:sinew_cli,LINK_LIBRARIES>)
+  add_dependencies(fuzz_${name} sinew_cli)
+endforeach()

@@ -19,6 +19,10 @@ _Noreturn void fuzz_stop(const char *what, const char *file, int line);
 /* True for SINEW_OK. A failure must come with its code and a message. */
 bool fuzz_accepted(sinew_result result, const sinew_error *error);
 
+/* In a folder that goes when the fuzzer ends. Each path lasts until the next call. */
+const char *fuzz_path(const char *name);
+const char *fuzz_file(const char *name, const uint8_t *bytes, size_t size);
+
 /* The mannequin of the examples, made once. */
 const sinew_model *fuzz_mannequin(void);
 
