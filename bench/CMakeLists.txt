@@ -8,7 +8,8 @@ target_include_directories(sinew_bench_rows PUBLIC .)
 target_link_libraries(sinew_bench_rows PUBLIC sinew m)
 sinew_settings(sinew_bench_rows)
 
-add_executable(sinew-bench main.c avatar_gaps.c avatar_rows.c latency.c with_three_vrm.c)
+add_executable(sinew-bench main.c avatar_gaps.c avatar_rows.c growth.c growth_inputs.c latency.c
+  with_three_vrm.c)
 set_source_files_properties(with_three_vrm.c PROPERTIES
   COMPILE_DEFINITIONS "THREE_VRM_SCRIPT=\"${CMAKE_CURRENT_SOURCE_DIR}/three/avatar_peer.mjs\"")
 target_link_libraries(sinew-bench PRIVATE sinew_bench_rows sinew_io sinew_vmc)

@@ -1,5 +1,6 @@
 /* sinew-bench: the standard workloads, timed in turns with a peer and checked. */
 #include "avatar_rows.h"
+#include "growth.h"
 #include "rows.h"
 #include "with_three_vrm.h"
 
@@ -15,16 +16,18 @@ typedef struct options {
     const char *model, *motion, *only;
     sinew_isa isa;
     uint32_t rounds;
-    bool json;
+    bool json, growth;
 } options;
 
 static void print_help(void) {
     puts("Usage: sinew-bench MODEL [--motion FILE] [--only WORKLOAD] [--isa NAME] [--rounds N] "
          "[--json]\n"
+         "       sinew-bench --growth [--only WORKLOAD] [--rounds N] [--json]\n"
          "\n"
          "Times sinew on a glTF, GLB, BVH or pack, beside ozz or three.js, and checks the output.\n"
          "\n"
          "  --motion FILE    time a VRM that plays this VRMA instead, beside three-vrm\n"
+         "  --growth         time generated files of the usual size and of ten times that\n"
          "  --only WORKLOAD  one workload, or all whose names start with this\n"
          "  --isa NAME       scalar, sse2, avx2 or neon (default: the best there is)\n"
          "  --rounds N       turns that each library takes (default: 21)\n"
@@ -34,6 +37,8 @@ static void print_help(void) {
     for (const row *r = rows; r->name; r++) printf("  %s\n", r->name);
     puts("\nWith --motion:");
     for (const avatar_row *r = avatar_rows; r->name; r++) printf("  %s\n", r->name);
+    puts("\nWith --growth:");
+    for (const growth_row *r = growth_rows; r->name; r++) printf("  %s\n", r->name);
 }
 
 static _Noreturn void wrong_usage(const char *problem, const char *argument) {
@@ -73,6 +78,8 @@ static options parse_options(char **argument) {
         }
         if (strcmp(*argument, "--json") == 0)
             o.json = true;
+        else if (strcmp(*argument, "--growth") == 0)
+            o.growth = true;
         else if (strcmp(*argument, "--motion") == 0)
             o.motion = value_after(&argument);
         else if (strcmp(*argument, "--only") == 0)
@@ -86,7 +93,8 @@ static options parse_options(char **argument) {
         else
             o.model = *argument;
     }
-    if (!o.model) wrong_usage("missing argument", "MODEL");
+    if (o.growth && o.model) wrong_usage("--growth makes its own files; leave out", o.model);
+    if (!o.growth && !o.model) wrong_usage("missing argument", "MODEL");
     return o;
 }
 
@@ -150,8 +158,22 @@ static bool measure_avatar(const options *o) {
     return right;
 }
 
+static bool measure_growth_rows(const options *o) {
+    report r = {o->json, NULL, ""};
+    bool any = false, right = true;
+    for (const growth_row *own = growth_rows; own->name; own++) {
+        if (!starts_with(own->name, o->only)) continue;
+        if (!any) report_heading(&r);
+        any = true;
+        right &= measure_growth(own, o->rounds, &r);
+    }
+    if (!any) wrong_usage("with --growth, no workload's name starts with", o->only);
+    return right;
+}
+
 int main(int count, char **arguments) {
     options o = parse_options(arguments + (count > 0));
+    if (o.growth) return measure_growth_rows(&o) ? 0 : 1;
     if (o.motion) return measure_avatar(&o) ? 0 : 1;
     if (!selects_any(o.only) && selects_avatar_rows(o.only))
         wrong_usage("--motion is needed for", o.only);
