@@ -2,10 +2,13 @@
 .PHONY: all demo game docs test coverage lint format bench install deb drop-in npm wheel clean
 .NOTPARALLEL:
 
+# The tests need cmocka. Once they are configured they stay so, or Ninja would compile them again.
+UNTESTED = $(if $(wildcard build/tests/CTestTestfile.cmake),,-DSINEW_TESTS=OFF)
+
 all:
 	@scripts/setup build
 	@scripts/setup view || echo "Carrying on without the viewer." >&2
-	@scripts/build build -DSINEW_TESTS=OFF -DSINEW_BENCH=OFF sinew-package
+	@scripts/build build $(UNTESTED) -DSINEW_BENCH=OFF sinew-package
 
 demo: all
 	@scripts/build build sinew-demo
@@ -13,13 +16,13 @@ demo: all
 
 game:
 	@scripts/setup build game
-	@scripts/build build sinew-game
+	@scripts/build build $(UNTESTED) sinew-game
 	build/sinew-game
 
 test:
 	@scripts/setup build test
 	@scripts/setup view || echo "Carrying on without the viewer." >&2
-	@scripts/build build -DSINEW_TESTS=ON -DSINEW_BENCH=OFF
+	@scripts/build build -DSINEW_TESTS=ON -DSINEW_BENCH=OFF $(OPTIONS)
 	ctest --test-dir build --output-on-failure --no-tests=error --parallel 2
 
 coverage:
@@ -28,7 +31,7 @@ coverage:
 bench:
 	@scripts/setup build
 	@test -n "$(OZZ_DIR)" || scripts/setup npm || echo "Carrying on without three.js." >&2
-	@scripts/build build -DSINEW_TESTS=OFF -DSINEW_BENCH=ON "-DOZZ_DIR=$(OZZ_DIR)" sinew-bench
+	@scripts/build build $(UNTESTED) -DSINEW_BENCH=ON "-DOZZ_DIR=$(OZZ_DIR)" sinew-bench
 	@echo "Run build/sinew-bench MODEL. 'make demo' writes one: build/demo/mannequin.glb"
 
 docs:
@@ -50,7 +53,7 @@ drop-in:
 
 wheel:
 	@scripts/setup build python
-	@scripts/build build sinew-wheel
+	@scripts/build build $(UNTESTED) sinew-wheel
 	@ls build/dist/*.whl
 
 npm:

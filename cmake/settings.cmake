@@ -28,7 +28,7 @@ function(sinew_settings target)
   if(SINEW_SANITIZE)
     # At -O3, gcc takes minutes to instrument the kernels.
     target_compile_options(${target} PRIVATE
-      -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g -O1)
+      -fsanitize=${SINEW_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1 -O1)
     target_link_options(${target} PRIVATE -fsanitize=${SINEW_SANITIZE})
   endif()
   if(SINEW_FUZZ)

@@ -35,12 +35,36 @@ quietly() {
     }
 }
 
-# strict_build gcc|clang [TARGET...]: the whole project with warnings as errors, in build-checks/.
+# take_turn PATH: waits until no other script has this file or folder, and keeps it to the end.
+take_turn() {
+    has flock || return 0
+    exec 9<"$1"
+    flock 9
+}
+
+# The mannequin and its graph, in build/demo.
+make_demo() {
+    quietly scripts/build build sinew_cli sinew-demo
+    [[ build/demo/mannequin.glb -nt build/sinew-demo ]] || quietly build/sinew-demo build/demo
+}
+
+# strict_folder gcc|clang: where strict_build builds. That is build/ if it is such a build already.
+strict_folder() {
+    if [[ $1 == gcc ]] && grep -qsx SINEW_WERROR:BOOL=ON build/CMakeCache.txt &&
+        grep -qx CMAKE_BUILD_TYPE:STRING=Release build/CMakeCache.txt &&
+        grep -q 'COMPILER_ID "GNU"' build/CMakeFiles/*/CMakeCCompiler.cmake; then
+        echo build
+    else
+        echo "build-checks/$1"
+    fi
+}
+
+# strict_build gcc|clang [-DOPTION...] [TARGET...]: with warnings as errors. clang's has no Node.js.
 strict_build() {
-    local cxx=g++
-    [[ $1 == gcc ]] || cxx=clang++
-    CC=$1 CXX=$cxx quietly scripts/build "build-checks/$1" -DSINEW_WERROR=ON -DSINEW_BENCH=ON \
-        -USINEW_NODE "${@:2}"
+    local cxx=g++ options=(-DSINEW_TESTS=ON)
+    [[ $1 == gcc ]] || cxx=clang++ options=(-DSINEW_TESTS=OFF -DSINEW_NODE=/no/such/node)
+    CC=$1 CXX=$cxx quietly scripts/build "$(strict_folder "$1")" -DSINEW_WERROR=ON "${options[@]}" \
+        "${@:2}"
 }
 
 # run_steps "ALL THE STEPS" [STEP...]: calls step_NAME for those asked for, or else for all.

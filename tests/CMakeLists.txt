@@ -1,6 +1,21 @@
 find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
+# The tests are many and run briefly, so building them takes most of their time.
+if(NOT MSVC)
+  add_compile_options($<$<CONFIG:Release>:-O1>)
+endif()
+if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
+  include(CheckLinkerFlag)
+  foreach(linker lld gold)
+    check_linker_flag(C -fuse-ld=${linker} SINEW_HAS_${linker})
+    if(SINEW_HAS_${linker})
+      add_link_options(-fuse-ld=${linker})
+      break()
+    endif()
+  endforeach()
+endif()
+
 add_library(sinew_test_support STATIC support/check.c support/${SINEW_PLATFORM}.c)
 target_include_directories(sinew_test_support PUBLIC support)
 target_link_libraries(sinew_test_support PUBLIC sinew ${CMOCKA_LIBRARY})
