@@ -8,7 +8,7 @@ if(NOT TARGET SDL2::SDL2 OR NOT TARGET OpenGL::GL)
   return()
 endif()
 
-add_executable(sinew-game game.c ground.c input.c renderer.c)
+add_executable(sinew-game game.c ground.c input.c main.c renderer.c script.c)
 target_link_libraries(sinew-game PRIVATE sinew_mannequin sinew_io sinew_render SDL2::SDL2 OpenGL::GL)
 target_compile_definitions(sinew-game PRIVATE "GAME_GRAPH=\"${CMAKE_CURRENT_SOURCE_DIR}/game.json\"")
 sinew_settings(sinew-game)

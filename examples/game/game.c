@@ -2,9 +2,9 @@
  * targets reel, and a crowd circles them over hills at several levels of detail. All play
  * game.json, which has the timing. This file has the rules, and renderer.c draws. Start at `step`.
  */
+#include "game.h"
+
 #include "ground.h"
-#include "input.h"
-#include "renderer.h"
 
 #include <SDL.h>
 #include <mannequin.h>
@@ -14,7 +14,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TARGETS = 3, FIGHTERS = 1 + TARGETS, USUAL_CROWD = 160, MAX_CROWD = 2000, FULL_HEALTH = 35 };
+enum { FULL_HEALTH = 35 };
 #define TURN ((float)(2 * SINEW_PI))
 #define GRAVITY 9.8f
 #define FIELD_RADIUS 50.0f
@@ -25,34 +25,9 @@ enum { TARGETS = 3, FIGHTERS = 1 + TARGETS, USUAL_CROWD = 160, MAX_CROWD = 2000,
 #define HIT_RADIUS 0.35f /* A fist lands within this of the neck. */
 #define PATIENCE 0.3f    /* Seconds for which a press of attack waits for its chance. */
 
-typedef struct actor {
-    sinew_character character;
-    sinew_matrix *skin; /* sinew's workers write it, and the renderer reads it. */
-    sinew_vec3 colour;
-    float speed, rise; /* Metres a second, ahead and up. */
-    bool airborne;
-    int health;
-    float flash;
-    bool struck; /* A blow hurts once, however long its window is open. */
-} actor;
+sinew_error error;
 
-typedef struct game {
-    sinew_world *world;
-    renderer *renderer;
-    actor actors[FIGHTERS + MAX_CROWD]; /* The hero, the targets, then the crowd. */
-    int actor_count;
-    camera camera;
-    sinew_vec3 focus;  /* What the camera looks at. It trails the hero. */
-    float attack_wish; /* Seconds of patience left. */
-    bool show_lods, place_feet;
-    const char *folder; /* For the pictures of the scripted game. NULL: someone is playing. */
-    int frame;
-    bool wants_picture;
-} game;
-
-static sinew_error error;
-
-static void check(sinew_result result) {
+void check(sinew_result result) {
     if (result == SINEW_OK) return;
     fprintf(stderr, "sinew-game: %s\n", error.message);
     exit(1);
@@ -72,7 +47,7 @@ static void cast_rays(sinew_ground_query *queries, uint32_t count, void *user) {
 
 /* ---- Places. sinew keeps each character's, and the game alone changes it. ---- */
 
-static sinew_vec3 position_of(const actor *a) {
+sinew_vec3 position_of(const actor *a) {
     return sinew_character_placement(a->character).translation;
 }
 
@@ -104,17 +79,17 @@ static void put(const actor *a, sinew_vec3 at, float yaw) {
     check(sinew_character_place(a->character, place, false, &error));
 }
 
-static sinew_vec3 locate_on(const actor *a, const char *bone, sinew_vec3 offset) {
+sinew_vec3 locate_on(const actor *a, const char *bone, sinew_vec3 offset) {
     sinew_matrix matrix;
     check(sinew_character_locate(a->character, bone, &matrix, &error));
     return sinew_matrix_point(&matrix, offset);
 }
 
-static sinew_vec3 locate(const actor *a, const char *bone) {
+sinew_vec3 locate(const actor *a, const char *bone) {
     return locate_on(a, bone, (sinew_vec3){0});
 }
 
-static const char *state_of(const actor *a) {
+const char *state_of(const actor *a) {
     sinew_state_info state;
     check(sinew_character_get_state(a->character, "legs", NULL, &state, &error));
     return state.name ? state.name : "";
@@ -291,7 +266,7 @@ static void follow_hero(game *g, const input *in, float dt) {
                         ground_at(view->eye.x, view->eye.z).height + 0.3f);
 }
 
-static void step(game *g, const input *in, float dt) {
+void step(game *g, const input *in, float dt) {
     g->show_lods ^= in->show_lods;
     if (in->toggle_feet) toggle_feet(g);
     follow_hero(g, in, dt);
@@ -309,7 +284,7 @@ static void step(game *g, const input *in, float dt) {
     for (sinew_event event; sinew_world_poll(g->world, &event);) react(g, &event);
 }
 
-static void draw(const game *g) {
+void draw(const game *g) {
     static const sinew_vec3 lod_colours[] = {
         {0.05f, 0.7f, 0.1f}, {0.05f, 0.55f, 0.9f}, {0.4f, 0.1f, 0.9f}, {0.05f, 0.05f, 0.05f}};
     static figure figures[SDL_arraysize(g->actors)];
@@ -330,96 +305,6 @@ static void draw(const game *g) {
                      .bar = (float)a->health / FULL_HEALTH};
     }
     renderer_draw(g->renderer, g->camera, figures, count);
-}
-
-/* A slow frame is cut into several steps, so that no fist passes through its target. */
-static void play(game *g) {
-    fputs(INPUT_HELP, stdout);
-    char title[80] = "sinew";
-    for (Uint64 last = SDL_GetPerformanceCounter();; g->frame++) {
-        Uint64 now = SDL_GetPerformanceCounter();
-        float seconds = (float)(now - last) / (float)SDL_GetPerformanceFrequency();
-        float dt = fminf(seconds, 0.25f);
-        last = now;
-        input in = input_read(dt);
-        if (in.quit) return;
-        for (int steps = 1 + (int)(dt * 50), i = 0; i < steps; i++) {
-            step(g, &in, dt / (float)steps);
-            in = (input){.right = in.right, .forward = in.forward, .walk = in.walk};
-        }
-        if (g->frame % 30 == 1)
-            snprintf(title, sizeof title, "sinew: %d characters, %.1f ms a frame%s", g->actor_count,
-                     1000 * (double)seconds, g->place_feet ? "" : ", foot placement off");
-        draw(g);
-        renderer_show(g->renderer, title);
-    }
-}
-
-/* ---- The scripted game, which saves some pictures and says what they should show. ---- */
-
-static void take_picture(const game *g) {
-    static const char *const bones[] = {"Chest", "LeftLowerArm", "RightLowerArm", "LeftToes",
-                                        "RightToes"};
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%03d.png", g->folder, g->frame);
-    draw(g);
-    check(renderer_save(g->renderer, path, &error));
-    renderer_show(g->renderer, "sinew");
-
-    int lods[SINEW_MAX_LODS] = {0}, posed = 0;
-    for (int i = FIGHTERS; i < g->actor_count; i++) {
-        sinew_activity activity = sinew_character_get_activity(g->actors[i].character);
-        lods[activity.lod] += activity.visible;
-        posed += activity.evaluated;
-    }
-    sinew_vec3 at = position_of(g->actors);
-    printf("{\"frame\": %d, \"state\": \"%s\", \"hero\": [%.3f, %.3f, %.3f], "
-           "\"lods\": [%d, %d, %d, %d], \"posed\": %d, \"pixels\": {",
-           g->frame, state_of(g->actors), at.x, at.y, at.z, lods[0], lods[1], lods[2], lods[3],
-           posed);
-    for (size_t i = 0; i < SDL_arraysize(bones); i++) {
-        on_screen p = renderer_project(g->renderer, g->camera, locate(g->actors, bones[i]), 0);
-        printf("%s\"%s\": [%.0f, %.0f]", i ? ", " : "", bones[i], p.x, p.y);
-    }
-    puts("}}");
-}
-
-/* The heel, the ball and the upturned tip of each sole. */
-static void print_feet(const game *g, int index) {
-    static const char *const bones[] = {"LeftFoot",  "LeftToes",  "LeftToes",
-                                        "RightFoot", "RightToes", "RightToes"};
-    static const sinew_vec3 offsets[] = {
-        {0, -0.09f, -0.055f}, {0, -0.02f, 0}, {0, -0.007f, 0.084f}};
-    const actor *a = &g->actors[index];
-    sinew_vec3 at = position_of(a);
-    printf("{\"frame\": %d, \"actor\": %d, \"at\": [%.4f, %.4f, %.4f], \"speed\": %.2f, "
-           "\"airborne\": %s, \"soles\": [",
-           g->frame, index, at.x, at.y, at.z, a->speed, a->airborne ? "true" : "false");
-    for (size_t i = 0; i < SDL_arraysize(bones); i++) {
-        sinew_vec3 p = locate_on(a, bones[i], offsets[i % 3]);
-        printf("%s[%.4f, %.4f, %.4f]", i ? ", " : "", p.x, p.y, p.z);
-    }
-    puts("]}");
-}
-
-static void play_script(game *g) {
-    static const int pictures[] = {70, 180, 400, 510, 730, 760}; /* And one of each hit. */
-    const float dt = 1.0f / 60;
-    for (g->frame = 1;; g->frame++) {
-        input_play_script(g->frame);
-        input in = input_read(dt);
-        if (in.quit) return;
-        g->wants_picture = false;
-        for (size_t i = 0; i < SDL_arraysize(pictures); i++)
-            g->wants_picture |= g->frame == pictures[i];
-        step(g, &in, dt);
-        if (g->wants_picture) take_picture(g);
-        for (int i = 0; i < g->actor_count; i++) {
-            sinew_activity activity = sinew_character_get_activity(g->actors[i].character);
-            if (i == 0 || (g->wants_picture && activity.visible && activity.lod <= 1))
-                print_feet(g, i);
-        }
-    }
 }
 
 /* ---- Setting up ---- */
@@ -464,7 +349,7 @@ static void add_walker(game *g, const sinew_graph *graph, int index) {
     check(sinew_character_set_pacing(a->character, &pacing, &error));
 }
 
-static void set_up(game *g, int crowd) {
+void set_up(game *g, int crowd) {
     sinew_model *model;
     sinew_graph *graph;
     check(mannequin_create(&model, &error));
@@ -489,38 +374,8 @@ static void set_up(game *g, int crowd) {
     sinew_model_release(model);
 }
 
-static int usage(FILE *to) {
-    fprintf(to,
-            "usage: sinew-game [--crowd N] [--script FOLDER]\n"
-            "  --crowd N        how many walk around, from 0 to %d; by default %d\n"
-            "  --script FOLDER  plays itself, saves pictures there, and prints JSON lines\n\n%s",
-            MAX_CROWD, USUAL_CROWD, INPUT_HELP);
-    return to == stdout ? 0 : 2;
-}
-
-int main(int argc, char **argv) {
-    static game g;
-    long crowd = USUAL_CROWD;
-    for (int i = 1; i < argc; i += 2) {
-        char *value = argv[i + 1], *end;
-        if (strcmp(argv[i], "--help") == 0) return usage(stdout);
-        if (!value || !*value) return usage(stderr);
-        if (strcmp(argv[i], "--script") == 0) {
-            g.folder = value;
-        } else {
-            crowd = strtol(value, &end, 10);
-            if (strcmp(argv[i], "--crowd") != 0 || *end || crowd < 0 || crowd > MAX_CROWD)
-                return usage(stderr);
-        }
-    }
-    set_up(&g, (int)crowd);
-    if (g.folder)
-        play_script(&g);
-    else
-        play(&g);
-
-    renderer_destroy(g.renderer);
-    sinew_world_destroy(g.world);
-    for (int i = 0; i < g.actor_count; i++) sinew_free(NULL, g.actors[i].skin);
-    return 0;
+void tear_down(game *g) {
+    renderer_destroy(g->renderer);
+    sinew_world_destroy(g->world);
+    for (int i = 0; i < g->actor_count; i++) sinew_free(NULL, g->actors[i].skin);
 }
