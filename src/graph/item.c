@@ -24,7 +24,8 @@ size_t sinew_item_path(const sinew_item *item, char *buffer, size_t size) {
     return text.length;
 }
 
-void sn_item_blame(const sinew_item *item, sinew_error *error) {
+/* Puts the item's place before the message. */
+static void item_blame(const sinew_item *item, sinew_error *error) {
     char path[sizeof error->message];
     sinew_item_path(item, path, sizeof path);
     sinew_error_prefix(error, "%s", path);
@@ -33,7 +34,7 @@ void sn_item_blame(const sinew_item *item, sinew_error *error) {
 void sn_item_mistake(const sinew_item *item, const sinew_error *cause) {
     if (item->tree->mistake.code) return;
     item->tree->mistake = *cause;
-    sn_item_blame(item, &item->tree->mistake);
+    item_blame(item, &item->tree->mistake);
 }
 
 static sinew_item *refuse(const sinew_item *item, sinew_result code, const char *format,

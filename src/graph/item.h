@@ -49,7 +49,4 @@ uint64_t sn_item_hash(uint64_t seed, const sinew_item *item);
 /* A member, unless it is null. */
 const sinew_item *sn_item_given(const sinew_item *object, const char *key);
 
-/* Puts the item's place before the message. */
-void sn_item_blame(const sinew_item *item, sinew_error *error);
-
 #endif

@@ -46,11 +46,6 @@ bool sn_differ_in_side(const char *one, const char *other);
 sinew_result sn_pair_bones(sinew_mirror *mirror, sinew_mirror_axis axis, const sinew_matrix *model,
                            sn_arena *scratch, sinew_error *error);
 
-/* mirror_apply.c: one channel's value. `from` and `to` are the partner's and the bone's values at
- * rest, or NULL for a difference. A tangent takes no offset. */
-void sn_reflect(const sn_reflection *r, uint32_t channel, const float *from, const float *to,
-                bool tangent, float *value);
-
 void sn_mirror_step(const sinew_mirror *mirror, sn_rigid *step);
 
 /* Its arguments are a pointer to a mirror, and its weight must be 1. A plan has just one mirror. */

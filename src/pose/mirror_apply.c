@@ -5,8 +5,10 @@
 #include "pose/pose.h"
 #include "rig/groups.h"
 
-void sn_reflect(const sn_reflection *r, uint32_t channel, const float *from, const float *to,
-                bool tangent, float *value) {
+/* One channel's value. `from` and `to` are the partner's and the bone's values at
+ * rest, or NULL for a difference. A tangent takes no offset. */
+static void reflect(const sn_reflection *r, uint32_t channel, const float *from, const float *to,
+                    bool tangent, float *value) {
     if (channel == SN_ROTATION) {
         sinew_quat before = from ? r->before : sn_inverse(r->after);
         sn_quat_to(sn_product(sn_product(before, sn_quat_from(value)), r->after), value);
@@ -52,8 +54,8 @@ static void swap_channel(sn_locals *pose, const side sides[2], int count, uint32
     }
     for (int i = 0, other = count - 1; i < count; i++, other--) {
         if (!sides[i].is_animated) continue;
-        sn_reflect(sides[i].reflection, channel, additive ? NULL : rests[other], rests[i], false,
-                   values[other]);
+        reflect(sides[i].reflection, channel, additive ? NULL : rests[other], rests[i], false,
+                values[other]);
         sn_write_channel(pose->groups, sides[i].slot, channel, values[other]);
         pose->live[sides[i].slot / SN_LANES] |= (uint8_t)(1u << channel);
     }
@@ -149,10 +151,10 @@ static sinew_result mirror_track(const sinew_clip *clip, const sinew_mirror *mir
     const sinew_bone *bones = mesh->bones.items;
     const float *rest = (const float *)&bones[from].reference + row;
     for (size_t i = 0; i < count / width; i++)
-        sn_reflect(&mirror->bones[to], track->channel, sn_clip_is_additive(clip) ? NULL : rest,
-                   (const float *)&bones[to].reference + row,
-                   track->interpolation == SINEW_INTERPOLATION_CUBIC && i % 3 != 1,
-                   values + i * width);
+        reflect(&mirror->bones[to], track->channel, sn_clip_is_additive(clip) ? NULL : rest,
+                (const float *)&bones[to].reference + row,
+                track->interpolation == SINEW_INTERPOLATION_CUBIC && i % 3 != 1,
+                values + i * width);
     track->name = bones[to].name;
     track->values = values;
     return SINEW_OK;

@@ -75,7 +75,4 @@ static inline char sn_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
-/* The same for names that differ only in ASCII case. */
-uint64_t sn_folded_id(const char *name);
-
 #endif

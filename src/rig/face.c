@@ -30,7 +30,8 @@ const char *sinew_preset_name(uint32_t index, bool old) {
     return index < PRESET_COUNT ? presets[index].names[old] : NULL;
 }
 
-uint64_t sn_folded_id(const char *name) {
+/* The same for names that differ only in ASCII case. */
+static uint64_t folded_id(const char *name) {
     uint64_t id = UINT64_C(0xcbf29ce484222325);
     for (; *name; name++) id = (id ^ (uint8_t)sn_lower(*name)) * UINT64_C(0x100000001b3);
     return id;
@@ -38,8 +39,8 @@ uint64_t sn_folded_id(const char *name) {
 
 static void match_preset(sn_face_entry *entry) {
     for (const struct preset *preset = presets; preset < presets + PRESET_COUNT; preset++) {
-        uint64_t newer = sn_folded_id(preset->names[0]),
-                 older = preset->names[1] ? sn_folded_id(preset->names[1]) : newer;
+        uint64_t newer = folded_id(preset->names[0]),
+                 older = preset->names[1] ? folded_id(preset->names[1]) : newer;
         if (entry->folded[0] != newer && entry->folded[0] != older) continue;
         entry->folded[1] = entry->folded[0] == newer ? older : newer;
         if (entry->preset) entry->group = preset->group;
@@ -57,7 +58,7 @@ sinew_result sn_face_open(sinew_mesh *mesh, sinew_error *error) {
         const sinew_expression *own = avatar ? &avatar->own.expressions[i] : NULL;
         const char *name = own ? own->name : mesh->curves[i].name;
         bool preset = own && own->preset;
-        uint64_t folded = sn_folded_id(name);
+        uint64_t folded = folded_id(name);
         face->entries[i] =
             (sn_face_entry){preset ? 0 : sn_name_id(name),
                             {folded, folded},
@@ -70,7 +71,7 @@ sinew_result sn_face_open(sinew_mesh *mesh, sinew_error *error) {
 }
 
 int32_t sn_face_find(const sn_face *face, const char *name) {
-    uint64_t id = sn_name_id(name), folded = sn_folded_id(name);
+    uint64_t id = sn_name_id(name), folded = folded_id(name);
     int32_t best = SINEW_NONE, best_rank = 0;
     for (int32_t i = 0; i < (int32_t)face->count; i++) {
         const sn_face_entry *entry = &face->entries[i];

@@ -3,7 +3,12 @@
 
 #include <stdio.h>
 
-/* Runs it with no arguments, and expects success. The caller closes the file. */
-FILE *output_of(const char *program);
+/* Runs the program EXAMPLE with no arguments, and expects success. The caller closes the file. */
+FILE *example_output(void);
+
+/* The same as a group's set-up, into `printed`. */
+int run_example(void **state);
+extern char printed[4096];
+int times_printed(const char *words);
 
 #endif

@@ -8,27 +8,11 @@
 #define STEP 0.02
 #define SLACK (STEP + 1e-6) /* A window opens in the step that crosses its edge. */
 
-static char text[4096];
-
-static int run_example(void **state) {
-    (void)state;
-    FILE *output = output_of(EXAMPLE);
-    size_t size = fread(text, 1, sizeof text - 1, output);
-    fclose(output);
-    return size == 0;
-}
-
-static int count(const char *words) {
-    int found = 0;
-    for (const char *at = text; (at = strstr(at, words)); at++) found++;
-    return found;
-}
-
 /* Of the first line that has the words. */
 static double time_of(const char *words) {
-    const char *at = strstr(text, words);
+    const char *at = strstr(printed, words);
     assert_non_null(at);
-    while (at > text && at[-1] != '\n') at--;
+    while (at > printed && at[-1] != '\n') at--;
     return strtod(at, NULL);
 }
 
@@ -40,13 +24,13 @@ static double start_of(const char *words) {
 static void the_lunge_ends_within_reach_of_a_walking_foe(void **state) {
     (void)state;
     expect_near(time_of("lands the lunge") - start_of("lunge starts"), 0.58, 1e-6);
-    assert_int_equal(count("lands the lunge from 0.780 m"), 1);
+    assert_int_equal(times_printed("lands the lunge from 0.780 m"), 1);
 }
 
 static void an_attack_waits_for_the_cancel_window(void **state) {
     (void)state;
     double lunge = start_of("lunge starts"), combo = start_of("combo starts");
-    assert_int_equal(count("too busy"), 1);
+    assert_int_equal(times_printed("too busy"), 1);
     assert_true(time_of("too busy") - lunge < 0.85 && combo - lunge > 0.85);
     expect_near(time_of("lunge ends: replaced") - combo, 0.1, SLACK);
 }
@@ -54,19 +38,19 @@ static void an_attack_waits_for_the_cancel_window(void **state) {
 static void three_blows_land_once_each_in_their_windows(void **state) {
     (void)state;
     double combo = start_of("combo starts");
-    assert_int_equal(count("combo starts"), 1);
-    assert_int_equal(count("lands the"), 4);
+    assert_int_equal(times_printed("combo starts"), 1);
+    assert_int_equal(times_printed("lands the"), 4);
     expect_near(time_of("lands the jab") - combo, 0.22, 0.06 + SLACK);
     expect_near(time_of("lands the cross") - combo, 0.5 + 0.27, 0.07 + SLACK);
     expect_near(time_of("lands the uppercut") - combo, 1.1 + 0.38, 0.08 + SLACK);
     expect_near(time_of("combo ends: completed") - combo, 2, SLACK);
-    assert_int_equal(count("rival has 50 left"), 1); /* 100 - 15 - 5 - 10 - 20 */
+    assert_int_equal(times_printed("rival has 50 left"), 1); /* 100 - 15 - 5 - 10 - 20 */
 }
 
 static void each_reaction_replaces_the_one_before(void **state) {
     (void)state;
-    assert_int_equal(count("reel starts"), 4);
-    assert_int_equal(count("reel ends: replaced"), 3);
+    assert_int_equal(times_printed("reel starts"), 4);
+    assert_int_equal(times_printed("reel ends: replaced"), 3);
     expect_near(time_of("reel ends: completed") - time_of("lands the uppercut"), 1.2, SLACK);
 }
 

@@ -11,18 +11,8 @@ typedef struct row {
     double updates, poses, bones, footsteps;
 } row;
 
-static char text[4096];
-
-static int run_example(void **state) {
-    (void)state;
-    FILE *output = output_of(EXAMPLE);
-    size_t size = fread(text, 1, sizeof text - 1, output);
-    fclose(output);
-    return size == 0;
-}
-
 static row row_of(const char *name) {
-    char *at = strstr(text, name);
+    char *at = strstr(printed, name);
     assert_non_null(at);
     at += strlen(name);
     double numbers[4];

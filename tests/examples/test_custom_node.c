@@ -16,7 +16,7 @@ static double degrees_at(double time) {
 static void the_head_swings_over_on_a_spring(void **state) {
     (void)state;
     const double spine_to_head = 1.51 - 1.04;
-    FILE *output = output_of(EXAMPLE);
+    FILE *output = example_output();
     char line[256], described[32];
     for (int i = 1; i <= 10; i++) {
         assert_non_null(fgets(line, sizeof line, output));

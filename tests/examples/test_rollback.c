@@ -5,34 +5,19 @@
 
 #include <string.h>
 
-static char text[4096];
-
-static int run_example(void **state) {
-    (void)state;
-    FILE *output = output_of(EXAMPLE);
-    size_t size = fread(text, 1, sizeof text - 1, output);
-    fclose(output);
-    return size == 0;
-}
-
-static int count(const char *words) {
-    int found = 0;
-    for (const char *at = text; (at = strstr(at, words)); at++) found++;
-    return found;
-}
-
 static void each_change_of_buttons_is_one_rollback(void **state) {
     (void)state;
-    assert_int_equal(count("was wrong; back 6 frames"), 3);
-    assert_int_equal(count(" 16  the guess for frame 10 "), 1);
-    assert_int_equal(count(" 36  the guess for frame 30 "), 1);
-    assert_int_equal(count("126  the guess for frame 120 "), 1);
+    assert_int_equal(times_printed("was wrong; back 6 frames"), 3);
+    assert_int_equal(times_printed(" 16  the guess for frame 10 "), 1);
+    assert_int_equal(times_printed(" 36  the guess for frame 30 "), 1);
+    assert_int_equal(times_printed("126  the guess for frame 120 "), 1);
 }
 
 static void the_client_differs_only_while_it_guesses_wrong(void **state) {
     (void)state;
-    assert_int_equal(count("\n18 frames were drawn from a wrong guess; 194 of 194 agree"), 1);
-    const char *client = strstr(text, "\nclient "), *server = strstr(text, "\nserver ");
+    assert_int_equal(times_printed("\n18 frames were drawn from a wrong guess; 194 of 194 agree"),
+                     1);
+    const char *client = strstr(printed, "\nclient "), *server = strstr(printed, "\nserver ");
     assert_true(client && server);
     assert_memory_equal(client + 8, server + 8, 16);
 }
@@ -40,9 +25,9 @@ static void the_client_differs_only_while_it_guesses_wrong(void **state) {
 /* The hero attacks in frames 24 and 124, and the second is inside a rollback. */
 static void no_sound_plays_twice(void **state) {
     (void)state;
-    assert_int_equal(count("sound of the hero's combo"), 2);
-    assert_int_equal(count("frame 124 again: the hero's combo has been heard"), 1);
-    assert_int_equal(count("frame 120: sound of the rival's combo"), 1);
+    assert_int_equal(times_printed("sound of the hero's combo"), 2);
+    assert_int_equal(times_printed("frame 124 again: the hero's combo has been heard"), 1);
+    assert_int_equal(times_printed("frame 120: sound of the rival's combo"), 1);
 }
 
 int main(void) {

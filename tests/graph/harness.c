@@ -313,3 +313,24 @@ void check_text(const char *text, const char *part, const char *file, int line) 
     print_error("expected \"%s\" in:\n%s\n", part, text);
     _fail(file, line);
 }
+
+void fail_each_allocation(sinew_result (*attempt)(void), void (*check)(void)) {
+    static char before[8192];
+    snprintf(before, sizeof before, "%s", dump());
+    uint32_t characters = sinew_world_character_count(stage.world);
+    for (long at = 1;; at++) {
+        stage.memory.fail_at = stage.memory.allocations + at;
+        sinew_result result = attempt();
+        bool failed = stage.memory.allocations >= stage.memory.fail_at;
+        stage.memory.fail_at = 0;
+        if (!failed) {
+            expect_ok(result);
+            assert_true(at > 1);
+            return;
+        }
+        expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
+        assert_string_equal(dump(), before);
+        assert_int_equal(sinew_world_character_count(stage.world), characters);
+        if (check) check();
+    }
+}

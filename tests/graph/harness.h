@@ -90,6 +90,11 @@ sinew_state_info state_of(const char *machine, const char *state);
 const char *current(const char *machine); /* "" if it is not running. */
 const char *dump(void);
 
+/* Fails the first allocation of `attempt`, then the second, and so on until it needs no more. A
+ * failure must change neither the hero's dump nor the number of characters. `check`, which may be
+ * NULL, looks at more. */
+void fail_each_allocation(sinew_result (*attempt)(void), void (*check)(void));
+
 /* One of "exit a", "start a>b", "enter b" and "end a>b", with a "!" if it was interrupted. */
 void append_event(char *text, size_t size, const sinew_event *event);
 /* Polls the world, and joins the events with ", ". */

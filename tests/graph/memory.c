@@ -19,26 +19,6 @@ static void frames_orders_and_questions_allocate_nothing(void **state) {
     assert_int_equal(warnings.broken_plans + warnings.dropped_events + warnings.inertial_cuts, 0);
 }
 
-/* Fails the first allocation of `attempt`, then the second, and so on until it needs no more. */
-static void fail_each_allocation(sinew_result (*attempt)(void)) {
-    static char before[8192];
-    snprintf(before, sizeof before, "%s", dump());
-    for (long at = 1;; at++) {
-        stage.memory.fail_at = stage.memory.allocations + at;
-        sinew_result result = attempt();
-        bool failed = stage.memory.allocations >= stage.memory.fail_at;
-        stage.memory.fail_at = 0;
-        if (!failed) {
-            expect_ok(result);
-            assert_true(at > 1);
-            return;
-        }
-        expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-        assert_string_equal(dump(), before);
-        assert_int_equal(sinew_world_character_count(stage.world), 1);
-    }
-}
-
 static void start_busy(void) {
     start("%s", everything);
     play("point", 1);
@@ -62,7 +42,7 @@ static sinew_result load_and_pack(void) {
 static void building_a_graph_may_run_out_of_memory(void **state) {
     (void)state;
     start_busy();
-    fail_each_allocation(load_and_pack);
+    fail_each_allocation(load_and_pack, NULL);
 }
 
 static sinew_result make_world(void) {
@@ -90,7 +70,7 @@ static sinew_result make_world(void) {
 static void making_a_world_may_run_out_of_memory(void **state) {
     (void)state;
     start_busy();
-    fail_each_allocation(make_world);
+    fail_each_allocation(make_world, NULL);
 }
 
 static sinew_result edit(void) {
@@ -111,7 +91,7 @@ static sinew_result edit(void) {
 static void an_edit_that_runs_out_of_memory_changes_nothing(void **state) {
     (void)state;
     start_busy();
-    fail_each_allocation(edit);
+    fail_each_allocation(edit, NULL);
     expect_text(dump(), "point -> z");
 }
 
@@ -127,7 +107,7 @@ static void a_reload_that_runs_out_of_memory_changes_nothing(void **state) {
     start("root: @ramp");
     step(0.5);
     next_graph = graph_of("%s", everything);
-    fail_each_allocation(replace);
+    fail_each_allocation(replace, NULL);
     assert_ptr_equal(sinew_character_graph(hero), next_graph);
 }
 

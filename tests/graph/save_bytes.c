@@ -207,27 +207,18 @@ static void saving_over_a_save_allocates_nothing_whatever_plays_now(void **state
 }
 
 static sinew_save *subject;
+static digest hero_before;
 
-/* Fails the first allocation of `attempt`, then the second, and so on until it needs no more. A
- * failure must change neither the subject nor the hero. */
-static void fail_each_allocation(sinew_result (*attempt)(void)) {
+static void expect_no_harm(void) {
+    expect_unchanged(subject);
+    digest now = digest_of(hero);
+    expect_digests(&now, &hero_before, 1);
+}
+
+static void fail_harmlessly(sinew_result (*attempt)(void)) {
     write_bytes(subject, &before);
-    digest was = digest_of(hero);
-    for (long at = 1;; at++) {
-        stage.memory.fail_at = stage.memory.allocations + at;
-        sinew_result result = attempt();
-        bool failed = stage.memory.allocations >= stage.memory.fail_at;
-        stage.memory.fail_at = 0;
-        if (!failed) {
-            expect_ok(result);
-            assert_true(at > 1);
-            return;
-        }
-        expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-        expect_unchanged(subject);
-        digest is = digest_of(hero);
-        expect_digests(&is, &was, 1);
-    }
+    hero_before = digest_of(hero);
+    fail_each_allocation(attempt, expect_no_harm);
 }
 
 static sinew_result create(void) {
@@ -247,8 +238,8 @@ static void saving_may_run_out_of_memory(void **state) {
     start("root: @ramp");
     subject = save_hero(0);
     start_duel();
-    fail_each_allocation(create);
-    fail_each_allocation(save_over);
+    fail_harmlessly(create);
+    fail_harmlessly(save_over);
     assert_int_equal(sinew_save_hash(subject), sinew_character_hash(hero));
 }
 
@@ -267,9 +258,9 @@ static sinew_result read_over(void) {
 static void reading_may_run_out_of_memory(void **state) {
     (void)state;
     subject = prepare_to_refuse();
-    fail_each_allocation(add_graph);
-    fail_each_allocation(add_loose);
-    fail_each_allocation(read_over);
+    fail_harmlessly(add_graph);
+    fail_harmlessly(add_loose);
+    fail_harmlessly(read_over);
 }
 
 static sinew_result restore_subject(void) {
@@ -288,7 +279,7 @@ static void restoring_may_run_out_of_memory(void **state) {
     const sinew_graph *graphs[] = {sinew_character_graph(hero), graph_of("root: @x1")};
     for (int i = 0; i < 2; i++) {
         hero = character_in(new_world(), (sinew_character_desc){.graph = graphs[i]});
-        fail_each_allocation(restore_subject);
+        fail_harmlessly(restore_subject);
         run_ticks(SAVED, SAVED + TICKS, again);
         expect_digests(again, first, TICKS);
     }

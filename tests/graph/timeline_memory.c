@@ -40,25 +40,10 @@ static void frames_allocate_nothing_once_the_event_list_has_grown(void **state) 
     assert_int_equal(stage.memory.allocations, allocations);
 }
 
-/* Fails the first allocation of `attempt`, then the second, and so on until it needs no more. */
-static void fail_each_allocation(sinew_result (*attempt)(void)) {
-    static char before[8192];
+static void fail_while_busy(sinew_result (*attempt)(void)) {
     start("%s", busy);
     run_frames(10);
-    snprintf(before, sizeof before, "%s", dump());
-    for (long at = 1;; at++) {
-        stage.memory.fail_at = stage.memory.allocations + at;
-        sinew_result result = attempt();
-        bool failed = stage.memory.allocations >= stage.memory.fail_at;
-        stage.memory.fail_at = 0;
-        if (!failed) {
-            expect_ok(result);
-            assert_true(at > 1);
-            return;
-        }
-        expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-        assert_string_equal(dump(), before);
-    }
+    fail_each_allocation(attempt, NULL);
 }
 
 static sinew_result load(void) {
@@ -68,7 +53,7 @@ static sinew_result load(void) {
 
 static void building_may_run_out_of_memory(void **state) {
     (void)state;
-    fail_each_allocation(load);
+    fail_while_busy(load);
 }
 
 static const sinew_clip *loose;
@@ -81,7 +66,7 @@ static sinew_result play_loose(void) {
 static void playing_a_clip_from_code_may_run_out_of_memory(void **state) {
     (void)state;
     loose = compressed(sinew_model_find_clip(stage_model(), "turn", NULL), 0);
-    fail_each_allocation(play_loose);
+    fail_while_busy(play_loose);
 }
 
 static sinew_result override(void) {
@@ -91,7 +76,7 @@ static sinew_result override(void) {
 
 static void overriding_a_clip_with_motion_may_run_out_of_memory(void **state) {
     (void)state;
-    fail_each_allocation(override);
+    fail_while_busy(override);
 }
 
 static sinew_result find_contacts(void) {
@@ -102,7 +87,7 @@ static sinew_result find_contacts(void) {
 static void finding_contacts_may_run_out_of_memory(void **state) {
     (void)state;
     loose = compressed(sinew_model_find_clip(stage_model(), "arc", NULL), 0);
-    fail_each_allocation(find_contacts);
+    fail_while_busy(find_contacts);
 }
 
 static const sinew_graph *next_graph;
@@ -114,7 +99,7 @@ static sinew_result replace(void) {
 static void a_reload_may_run_out_of_memory(void **state) {
     (void)state;
     next_graph = graph_of("max_windows: 3, %s", busy);
-    fail_each_allocation(replace);
+    fail_while_busy(replace);
 }
 
 static int open_counts[400];

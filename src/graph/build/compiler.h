@@ -137,7 +137,6 @@ void sn_advise(sinew_build *b, const sn_scope *scopes);
 /* The graph's own first, and each before those that it links. */
 sn_scope *sn_list_scopes(sinew_build *b);
 sn_scope *sn_find_scope(sinew_build *b, const sinew_item *name);
-const sinew_item *sn_find_link(const sinew_item *item, const char *key);
 /* With the present scope's prefix. NULL stays NULL. */
 const char *sn_scoped(sinew_build *b, const char *name);
 

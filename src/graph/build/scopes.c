@@ -9,13 +9,13 @@ const char *sn_scoped(sinew_build *b, const char *name) {
     return name && prefix[0] ? sn_pile_join(b->pile, prefix, name, "") : name;
 }
 
-const sinew_item *sn_find_link(const sinew_item *item, const char *key) {
+static const sinew_item *find_link(const sinew_item *item, const char *key) {
     const char *graph = sinew_item_text(sinew_item_get(item, "graph")),
                *type = sinew_item_text(sinew_item_get(item, "type"));
     if (graph && type && strcmp(graph, key) == 0 && strcmp(type, "link") == 0) return item;
     EACH_ITEM(child, item) {
         const sinew_item *found =
-            child->key && strcmp(child->key, "graphs") == 0 ? NULL : sn_find_link(child, key);
+            child->key && strcmp(child->key, "graphs") == 0 ? NULL : find_link(child, key);
         if (found) return found;
     }
     return NULL;
@@ -30,7 +30,7 @@ static void add_scope(sinew_build *b, sn_scope *owner, const sinew_item *documen
                    .owner = owner,
                    .prefix = owner ? sn_pile_join(b->pile, owner->prefix, document->key, ".") : ""};
     if (owner)
-        scope->bindings = sinew_item_get(sn_find_link(owner->document, document->key), "params");
+        scope->bindings = sinew_item_get(find_link(owner->document, document->key), "params");
     **last = scope;
     *last = &scope->next;
     const sinew_item *graphs = sn_item_given(document, "graphs");
