@@ -99,7 +99,7 @@ SINEW_API const char *sinew_event_type_name(sinew_event_type type);
 SINEW_API const char *sinew_reason_name(sinew_reason reason);
 
 /* Runs on the world's caller, once the frame's poses are ready. It may call anything but
- * sinew_world_destroy, _update and _finish; see docs/characters.md for what then waits. */
+ * sinew_world_destroy, _update, _finish, _begin and _end; docs/characters.md says what waits. */
 typedef void (*sinew_event_fn)(const sinew_event *event, void *user);
 
 /* The next two run on the world's caller in the middle of an update, and must not call the world.

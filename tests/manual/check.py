@@ -12,6 +12,7 @@ from pathlib import Path
 from c_blocks import check_c, only_defines
 from json_blocks import check_json
 from links import check_links, relative_links
+from names import check_names
 from pages import OTHER_LANGUAGES, Block, Fault, Page, check_labels, read_page
 from planted import PLANTED
 
@@ -46,7 +47,7 @@ def faults_of(path: Path, scratch: Path) -> list[str]:
     except Fault as fault:
         return [str(fault)]
     faults = []
-    for check in (partial(check_links, page), partial(check_blocks, page, scratch)):
+    for check in (partial(check_links, page), partial(check_names, page), partial(check_blocks, page, scratch)):
         try:
             check()
         except Fault as fault:

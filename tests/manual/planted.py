@@ -29,6 +29,8 @@ PLANTED = [
     (fenced("json", '"masks": {"arm": {"Wing": 1}}'), "page.md:2: .*Wing"),
     (fenced("json", '{"do": [{"frame": 1, "trigger": "jmup"}]}', "script"), "page.md:2: .*jmup"),
     (fenced("json", '{"bones": {"hips": "Wing"}}', "mapping"), "page.md:2: .*Wing"),
+    ("`sinew_world_step` and `sinew_world_leap`", r"^\S*page.md:1: sinew_world_leap: no such name$"),
+    ("`sinew_world_begin`, `_end`\nor `_leap`", r"^\S*page.md:2: _leap: no such name beside sinew_world_begin$"),
     ("[a](absent.md)", "page.md:1: absent.md: no such file"),
     ("# One\n[a](#one) [b](page.md#two)", r"^\S*page.md:2: page.md#two: no such heading$"),
     (fenced("sh", "# One") + "[a](#one)", "page.md:5: #one: no such heading"),
