@@ -9,7 +9,7 @@ if(SINEW_FBX AND UNIX AND NOT CMAKE_CROSSCOMPILING)
 endif()
 if(NOT SINEW_FBX OR NOT ASSIMP_INCLUDE_DIR OR NOT ASSIMP_LIBRARY OR NOT SINEW_ZLIB_LIBRARY
    OR NOT "${ASSIMP_LIBRARY};${SINEW_ZLIB_LIBRARY}" MATCHES "\\.(so|dylib);.*\\.(so|dylib|tbd)$")
-  message(STATUS "Building without assimp: FBX files will be refused")
+  message(STATUS "Building without assimp and zlib: FBX files will be refused")
   return()
 endif()
 
