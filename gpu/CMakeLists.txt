@@ -30,6 +30,8 @@ if(missing)
 endif()
 
 file(GLOB shader_sources CONFIGURE_DEPENDS shaders/*)
+add_custom_target(sinew_gpu_shaders)
+add_dependencies(sinew_gpu sinew_gpu_shaders)
 foreach(shader pose skin)
   set(header ${CMAKE_CURRENT_BINARY_DIR}/${shader}.spv.h)
   add_custom_command(OUTPUT ${header}
@@ -37,7 +39,7 @@ foreach(shader pose skin)
       ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader}.comp
     DEPENDS ${shader_sources}
     VERBATIM)
-  target_sources(sinew_gpu PRIVATE ${header})
+  target_sources(sinew_gpu_shaders PRIVATE ${header})
 endforeach()
 
 target_sources(sinew_gpu PRIVATE
