@@ -107,7 +107,7 @@ static bool shows_the_source(journey *j) {
     for (int32_t i = 0; i < (int32_t)sinew_mesh_bone_count(mesh); i++) {
         sinew_vec3 want = sinew_pose_get_model(pose, (sinew_mesh_bone){i}).translation,
                    got = sinew_matrix_translation(&sinew_character_matrices(j->character)[i]);
-        double gap = hypot(hypot(want.x - got.x, want.y - got.y), want.z - got.z);
+        double gap = hypotf(hypotf(want.x - got.x, want.y - got.y), want.z - got.z);
         if (!(gap <= worst)) worst = gap;
     }
     sinew_pose_destroy(pose);

@@ -101,6 +101,10 @@ static void compress(const sinew_clip *clip) {
         MAKE(small, sinew_clip_compress(clip, &forms[i], &small, ERROR));
         note_clip(small);
     }
+    sinew_clip *both[2];
+    MAKE(both[0], sinew_clips_compress((const sinew_clip *[]){clip, clip}, 2, forms, both, ERROR));
+    note_clip(both[0]);
+    note_clip(both[1]);
 }
 
 static void mirror(const sinew_mesh *mesh, const sinew_clip *clip) {
