@@ -70,7 +70,7 @@ bool fuzz_one(const uint8_t *bytes, size_t size) {
     sinew_clip *clip;
     sinew_vmc_reader_desc file = {.path = fuzz_file("take.vmcrec", bytes, size)};
     fuzz_require(!sinew_vmc_reader_create(&file, &reader, NULL));
-    sinew_capture_options options = {.hips = size / 4 % (SINEW_HIPS_REST + 1),
+    sinew_capture_options options = {.hips = (uint32_t)size / 4 % (SINEW_HIPS_REST + 1),
                                      .raw = size % 7 == 0};
     sinew_vmc_clip_desc desc = {reader, humanoid, .options = &options};
     bool accepted = fuzz_accepted(sinew_vmc_clip_create(&desc, &clip, &error), &error);
