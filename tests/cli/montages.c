@@ -188,7 +188,7 @@ static void lost_events_and_cut_steps_are_reported(void **state) {
                 "'time': 0, 'duration': 1}]}}, 'root': {'type': 'slot', 'name': 's', 'input': "
                 "{'type': 'clip', 'clip': 'Slide'}}");
     run(0, "run tight.json --frames 1");
-    expect_text(err, "a window stayed shut, for lack of room (1 time)");
+    expect_text(err, "for lack of room; see --event-limit and \"max_windows\" (1 time)");
     run(0, "run tight.json --frames 1 --dt 2 --montage m");
     expect_text(err, "lost the rest of a step (1 time)");
 }
