@@ -40,10 +40,13 @@ clang-19 --target=wasm32-wasi -mexec-model=reactor -O0 "${names[@]/#/-Wl,--expor
 
 # Its own -Oz makes the file shorter than these do, but less regular. Alignments are only hints, and
 # compress best when they are all the same.
-wasm-opt --enable-{simd,bulk-memory,nontrapping-float-to-int,sign-ext,mutable-globals} \
-    --low-memory-unused --zero-filled-memory --shrink-level 2 \
+features=(--enable-{simd,bulk-memory,nontrapping-float-to-int,sign-ext,mutable-globals})
+wasm-opt "${features[@]}" --low-memory-unused --zero-filled-memory --shrink-level 2 \
     --optimize-instructions --optimize-added-constants --precompute --remove-unused-names \
     --remove-unused-brs --merge-blocks --code-folding --simplify-locals-nostructure --vacuum \
-    --reorder-locals --coalesce-locals --reorder-locals --optimize-instructions --vacuum \
+    --reorder-locals --coalesce-locals --reorder-locals --optimize-instructions --rse --vacuum \
     --duplicate-function-elimination --remove-unused-module-elements --dealign \
-    --generate-stack-ir --optimize-stack-ir "$work/linked.wasm" -o "$module"
+    "$work/linked.wasm" -S -o "$work/optimised.wat"
+node "$here/sort-functions.mjs" "$work/optimised.wat" "$work/sorted.wat"
+wasm-opt "${features[@]}" --shrink-level 2 --generate-stack-ir --optimize-stack-ir \
+    "$work/sorted.wat" -o "$module"
