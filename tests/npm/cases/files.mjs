@@ -76,7 +76,7 @@ export const files = {
             /^cut\.glb: /,
         );
         await fails(() => loadModel(new Uint8Array()), "BAD_DATA", /the file is empty/);
-        await fails(() => loadModel(utf8(`{"a": ${"[".repeat(9999)}`)), "BAD_DATA", /deep|depth/);
+        await fails(() => loadModel(utf8(`{"a": ${"[".repeat(9999)}`)), "LIMIT", /nested deeper/);
         await fails(() => loadModel(utf8('{"asset": 1e999}')), "BAD_DATA", /overflow/);
         await fails(() => loadModel(bytes, { up: "north" }), "INVALID_ARGUMENT", /up is "north"/);
         const model = await loadModel(bytes);
