@@ -17,6 +17,7 @@ SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, s
     term->present = clip->present;
     term->lengths = clip->lengths;
     term->group_count = sn_group_count(clip->bone_count);
+    term->compact = clip->segments;
     term->weight = weight;
     if (clip->header.grid.frame_count == 0) return;
 

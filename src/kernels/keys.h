@@ -1,10 +1,10 @@
 /* Reads one channel of one group of a term, in each of the formats. */
 
-SN_INLINE const int16_t *keys_of(const sn_term *term, int frame, sn_entry entry) {
+SN_INLINE const int16_t *keys_of(const sn_term *term, uint32_t frame, sn_entry entry) {
     return (const int16_t *)(term->frames[frame] + sn_entry_keys(entry));
 }
 
-SN_INLINE const float *floats_of(const sn_term *term, int frame, sn_entry entry) {
+SN_INLINE const float *floats_of(const sn_term *term, uint32_t frame, sn_entry entry) {
     return (const float *)(term->frames[frame] + sn_entry_keys(entry));
 }
 
@@ -14,20 +14,6 @@ SN_INLINE const float *still_rows(const sn_term *term, sn_entry entry, uint32_t 
     return sn_entry_format(entry) == SN_FORMAT_BASE
                ? channel_of(&term->base[group], channel)
                : (const float *)(term->constants + entry.constants);
-}
-
-SN_INLINE vf polynomial(const float *coefficients, uint32_t count, vf x) {
-    vf value = vf_splat(coefficients[count - 1]);
-    EACH(i, count - 1) value = vf_add_product(vf_splat(coefficients[count - 2 - i]), value, x);
-    return value;
-}
-
-/* Slerp between keys that lie on the same side, with this cosine between them. */
-SN_INLINE void follow_arc(const sn_term *term, const vf from[4], const vf to[4], vf cosine,
-                          uint32_t terms, vf q[4]) {
-    vf x = vf_sub(cosine, vf_splat(1));
-    vf a = polynomial(term->arc[0], terms, x), b = polynomial(term->arc[1], terms, x);
-    EACH(i, 4) q[i] = vf_add_product(vf_mul(from[i], a), to[i], b);
 }
 
 SN_INLINE const sn_packing *packing_of(const sn_term *term, sn_entry entry) {
@@ -54,38 +40,9 @@ SN_INLINE void unpack(const sn_term *term, sn_entry entry, uint32_t lane, vf key
     }
 }
 
-/* One copy of this much code is enough, and keeps it out of the other formats' loops. */
-SN_RARE void read_packed(const sn_term *term, sn_entry entry, uint32_t channel, uint32_t lane,
-                         vf *out) {
-    vf keys[2][4], q[4];
+/* Few vectors move, so this stays out of the other formats' loops. */
+SN_RARE void unpack_vector(const sn_term *term, sn_entry entry, uint32_t lane, vf keys[2][4]) {
     unpack(term, entry, lane, keys);
-    if (channel != SN_ROTATION) {
-        EACH(i, 3) {
-            vf change = vf_sub(keys[1][i], keys[0][i]);
-            out[i] = vf_add_product(keys[0][i], change, vf_splat(term->fraction));
-        }
-        return;
-    }
-    EACH(frame, 2) {
-        vf *key = keys[frame];
-        key[3] = vf_sqrt(vf_sub(vf_splat(1), row_times(key, key[0], key[1], key[2])));
-    }
-    follow_arc(term, keys[0], keys[1], dot4(keys[0], keys[1]), SN_PACKED_ARC_TERMS, q);
-    vf w = q[3];
-    EACH(i, 3) {
-        vmask swapped = vf_less(vf_load(packing_of(term, entry)->steps[i] + lane), vf_splat(0));
-        out[i] = vf_select(swapped, q[3], q[i]);
-        w = vf_select(swapped, q[i], w);
-    }
-    out[3] = w;
-}
-
-/* Through a copy, so that the caller's values can stay in registers for the other formats. */
-SN_INLINE void read_packed_into(const sn_term *term, sn_entry entry, uint32_t channel,
-                                uint32_t lane, vf *out) {
-    vf read[4];
-    read_packed(term, entry, channel, lane, read);
-    EACH(i, sn_channel_width(channel)) out[i] = read[i];
 }
 
 SN_INLINE void read_vector(const sn_term *term, sn_entry entry, uint32_t group, uint32_t channel,
@@ -103,13 +60,16 @@ SN_INLINE void read_vector(const sn_term *term, sn_entry entry, uint32_t group, 
         }
     } else if (format <= SN_FORMAT_CONSTANT) {
         load_rows(still_rows(term, entry, group, channel) + lane, 3, v);
-    } else if (format >= SN_FORMAT_PACKED) {
-        read_packed_into(term, entry, channel, lane, v);
     } else {
-        vf to[3];
-        load_rows(floats_of(term, 0, entry) + lane, 3, v);
-        load_rows(floats_of(term, 1, entry) + lane, 3, to);
-        EACH(i, 3) v[i] = vf_add_product(v[i], vf_sub(to[i], v[i]), vf_splat(term->fraction));
+        vf keys[2][4];
+        if (format == SN_FORMAT_FLOAT) {
+            EACH(frame, 2) load_rows(floats_of(term, frame, entry) + lane, 3, keys[frame]);
+        } else {
+            unpack_vector(term, entry, lane, keys);
+        }
+        EACH(i, 3) {
+            v[i] = vf_add_product(keys[0][i], vf_sub(keys[1][i], keys[0][i]), vf_splat(term->fraction));
+        }
     }
 }
 
@@ -122,9 +82,51 @@ SN_INLINE void mix_rotation_keys(const sn_term *term, sn_entry entry, uint32_t l
     }
 }
 
-/* Reads a rotation of any length, and gives the factor that makes that length the term's weight. */
+SN_INLINE vf polynomial(const float *coefficients, uint32_t count, vf x) {
+    vf value = vf_splat(coefficients[count - 1]);
+    EACH(i, count - 1) value = vf_add_product(vf_splat(coefficients[count - 2 - i]), value, x);
+    return value;
+}
+
+/* Slerp between two keys that lie on the same side. */
+typedef struct arc {
+    vf keys[2][4];
+    vf weights[2];
+} arc;
+
+SN_INLINE void weigh_arc(const sn_term *term, vf cosine, uint32_t terms, arc *a) {
+    vf x = vf_sub(cosine, vf_splat(1));
+    EACH(i, 2) a->weights[i] = polynomial(term->arc[i], terms, x);
+}
+
+SN_INLINE void follow_arc(const arc *a, vf q[4]) {
+    EACH(i, 4) q[i] = vf_add_product(vf_mul(a->keys[0][i], a->weights[0]), a->keys[1][i], a->weights[1]);
+}
+
+SN_INLINE void unpack_rotation(const sn_term *term, sn_entry entry, uint32_t lane, arc *out) {
+    vf keys[2][4];
+    unpack(term, entry, lane, keys);
+    EACH(frame, 2) {
+        vf *key = keys[frame];
+        key[3] = vf_sqrt(vf_sub(vf_splat(1), row_times(key, key[0], key[1], key[2])));
+        EACH(i, 4) out->keys[frame][i] = key[i];
+    }
+}
+
+/* Puts the component that a packed rotation left out back in its place. */
+SN_INLINE void restore_order(const sn_packing *packing, uint32_t lane, vf q[4]) {
+    vf dropped = q[3];
+    EACH(i, 3) {
+        vmask here = vf_less(vf_load(packing->steps[i] + lane), vf_splat(0));
+        q[3] = vf_select(here, q[i], q[3]);
+        q[i] = vf_select(here, dropped, q[i]);
+    }
+}
+
+/* Reads a rotation of any length, and gives the factor that makes that length the term's weight.
+ * A packed one has been unpacked and weighed already. */
 SN_INLINE vf read_rotation(const sn_term *term, sn_entry entry, uint32_t group, uint32_t lane,
-                           vf q[4]) {
+                           const arc *unpacked, vf q[4]) {
     uint32_t format = sn_entry_format(entry);
     if (format == SN_FORMAT_LINE16) {
         mix_rotation_keys(term, entry, lane, term->key_weights, q);
@@ -136,19 +138,20 @@ SN_INLINE vf read_rotation(const sn_term *term, sn_entry entry, uint32_t group, 
         return vf_splat(term->weight);
     }
     if (format >= SN_FORMAT_PACKED) {
-        read_packed_into(term, entry, SN_ROTATION, lane, q);
+        follow_arc(unpacked, q);
+        restore_order(packing_of(term, entry), lane, q);
         return vf_splat(term->weight);
     }
-    vf from[4], to[4];
+    arc a;
     float unit = 1;
     if (format == SN_FORMAT_ARC16) {
         unit = 1.0f / SN_KEY_ONE;
-        mix_rotation_keys(term, entry, lane, 1, from);
-        mix_rotation_keys(term, entry, lane, 1 << 16, to);
+        mix_rotation_keys(term, entry, lane, 1, a.keys[0]);
+        mix_rotation_keys(term, entry, lane, 1 << 16, a.keys[1]);
     } else {
-        load_rows(floats_of(term, 0, entry) + lane, 4, from);
-        load_rows(floats_of(term, 1, entry) + lane, 4, to);
+        EACH(frame, 2) load_rows(floats_of(term, frame, entry) + lane, 4, a.keys[frame]);
     }
-    follow_arc(term, from, to, vf_mul(dot4(from, to), vf_splat(unit * unit)), SN_ARC_TERMS, q);
+    weigh_arc(term, vf_mul(dot4(a.keys[0], a.keys[1]), vf_splat(unit * unit)), SN_ARC_TERMS, &a);
+    follow_arc(&a, q);
     return vf_splat(term->weight * unit);
 }

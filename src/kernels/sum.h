@@ -19,6 +19,12 @@ SN_INLINE uint32_t take_group(group_list *list) {
     return group;
 }
 
+SN_INLINE uint64_t eight_groups(const uint8_t *channel_bits, uint32_t first) {
+    uint64_t word;
+    memcpy(&word, channel_bits + first, sizeof word);
+    return word;
+}
+
 typedef struct summing {
     const sn_term *terms, *end;
     const sn_proportions *fit;
@@ -75,13 +81,13 @@ SN_INLINE void term_vector(const summing *s, const sn_term *term, uint32_t group
 
 /* As read_rotation. */
 SN_INLINE vf term_rotation(const summing *s, const sn_term *term, uint32_t group, uint32_t lane,
-                           term_kinds kinds, vf q[4]) {
+                           const arc *a, term_kinds kinds, vf q[4]) {
     unsigned given = given_lanes(s, term, group, SN_ROTATION, kinds);
     if (!given) {
         load_rows(channel_of(&s->rest[group], SN_ROTATION) + lane, 4, q);
         return vf_splat(term->weight);
     }
-    vf factor = read_rotation(term, entry_of(term, group, SN_ROTATION, kinds), group, lane, q);
+    vf factor = read_rotation(term, entry_of(term, group, SN_ROTATION, kinds), group, lane, a, q);
     if (given == SN_ALL_LANES) return factor;
     fill_from_rest(s, group, SN_ROTATION, lane, given, q);
     return vf_select(vmask_from_bits(given >> lane), factor, vf_splat(term->weight));
@@ -103,13 +109,38 @@ SN_INLINE void sum_vectors(const summing *s, group_list list, uint32_t channel, 
     }
 }
 
+enum { RUN_VECTORS = RUN * SN_LANES / WIDTH };
+
+/* Unpacking is a long chain of steps, so it goes in stages, each for all groups, which a processor
+ * can overlap. Each vector of the run has its own place among the arcs. */
+SN_RARE void unpack_rotations(const sn_term *term, group_list list, arc arcs[RUN_VECTORS]) {
+    EACH(stage, 2) {
+        for (group_list left = list; left.bits;) {
+            uint32_t g = take_group(&left);
+            if (g >= term->group_count) break;
+            sn_entry entry = entry_of(term, g, SN_ROTATION, CLIPS);
+            if (sn_entry_format(entry) < SN_FORMAT_PACKED) continue;
+            EACH_VECTOR(lane) {
+                arc *a = &arcs[(g % RUN * SN_LANES + lane) / WIDTH];
+                if (stage == 0) {
+                    unpack_rotation(term, entry, lane, a);
+                } else {
+                    weigh_arc(term, dot4(a->keys[0], a->keys[1]), SN_PACKED_ARC_TERMS, a);
+                }
+            }
+        }
+    }
+}
+
 SN_INLINE void add_rotations(const summing *s, const sn_term *term, group_list list, bool first,
                              term_kinds kinds, vf (*totals)[4]) {
+    arc arcs[RUN_VECTORS];
+    if (kinds != POSES && term->compact) unpack_rotations(term, list, arcs);
     while (list.bits) {
         uint32_t g = take_group(&list);
         EACH_VECTOR(lane) {
             vf q[4], *total = *totals++;
-            vf factor = term_rotation(s, term, g, lane, kinds, q);
+            vf factor = term_rotation(s, term, g, lane, &arcs[(g % RUN * SN_LANES + lane) / WIDTH], kinds, q);
             if (!first) factor = vf_flip(factor, dot4(total, q));
             EACH(i, 4) {
                 total[i] = first ? vf_mul(q[i], factor) : vf_add_product(total[i], q[i], factor);
@@ -121,7 +152,7 @@ SN_INLINE void add_rotations(const summing *s, const sn_term *term, group_list l
 /* A term at a time, because each depends on the one before: a processor overlaps the short steps of
  * different groups, but not one group's long chain with the next one's. */
 SN_INLINE void sum_rotations(const summing *s, group_list list, term_kinds kinds) {
-    vf totals[RUN * SN_LANES / WIDTH][4], (*total)[4] = totals;
+    vf totals[RUN_VECTORS][4], (*total)[4] = totals;
     add_rotations(s, s->terms, list, true, kinds, totals);
     for (const sn_term *term = s->terms + 1; term < s->end; term++)
         add_rotations(s, term, list, false, kinds, totals);
@@ -135,12 +166,6 @@ SN_INLINE void sum_rotations(const summing *s, group_list list, term_kinds kinds
             total++;
         }
     }
-}
-
-SN_INLINE uint64_t eight_groups(const uint8_t *channel_bits, uint32_t first) {
-    uint64_t word;
-    memcpy(&word, channel_bits + first, sizeof word);
-    return word;
 }
 
 /* The channels of eight groups in which any term may differ from the rest pose. */

@@ -55,6 +55,7 @@ static void pose_term(const sinew_mesh *mesh, const sn_locals *pose, const sn_gr
     term->live = pose ? pose->live : (const uint8_t *)term->entries; /* They are all zeros. */
     term->base = pose ? pose->groups : rest;
     term->present = NULL;
+    term->compact = false;
     term->weight = weight;
 }
 

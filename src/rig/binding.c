@@ -90,7 +90,7 @@ static sinew_result place_rest_pose(const binder *b, sinew_error *error) {
     memcpy(rest, b->skeleton->reference, hierarchy->group_count * sizeof *rest);
     for (uint32_t i = 0; i < b->bones->count; i++) {
         uint32_t slot = slot_of(b, (int32_t)i);
-        sinew_transform reference = b->bones->items[i].reference;
+        sinew_transform reference = sn_transform_without_dust(b->bones->items[i].reference);
         sn_write_transform(rest, slot, reference);
         matrices[slot] = sinew_matrix_from_transform(reference);
         if (reference.scale.x != 1 || reference.scale.y != 1 || reference.scale.z != 1)

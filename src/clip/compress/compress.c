@@ -44,7 +44,7 @@ static sinew_result prepare_lanes(sn_compressor *c, sinew_error *error) {
         if (!track) continue;
         lane->jumps = track->interpolation == SINEW_INTERPOLATION_STEP || sn_track_flips(track);
         lane->base_error = sn_track_spread(track, lane->still) * lane->lever;
-        sn_track_sample(track, 0, lane->still);
+        sn_compress_sample(track, 0, lane->still);
         lane->still_error = sn_track_spread(track, lane->still) * lane->lever;
     }
     return SINEW_OK;

@@ -94,6 +94,9 @@ static inline void sn_align_rotation(const float *previous, float *q) {
     for (int i = 0; i < 4; i++) q[i] = -q[i];
 }
 
+/* A value as it is to be stored. */
+void sn_compress_sample(const sinew_track *track, double time, float *value);
+
 /* Where some frames of one channel of one group go, in a format that is not packed. */
 typedef struct sn_entry_target {
     uint32_t format, first, count;

@@ -7,11 +7,16 @@ static int16_t to_key(double share) {
     return (int16_t)floor(sn_clamp(share, -1, 1) * SN_KEY_ONE + 0.5);
 }
 
+void sn_compress_sample(const sinew_track *track, double time, float *value) {
+    sn_track_sample(track, time, value);
+    for (int i = 0; i < 4 && track->channel == SINEW_CHANNEL_ROTATION; i++) value[i] = sn_without_dust(value[i]);
+}
+
 static void sample_frames(const sn_lane *lane, const sn_grid *grid, const sn_entry_target *to) {
     for (uint32_t frame = 0; frame < to->count; frame++) {
         memcpy(to->values[frame], lane->still, sizeof lane->still);
         if (lane->role != SN_MOVING) continue;
-        sn_track_sample(lane->track, sn_grid_time(grid, to->first + frame), to->values[frame]);
+        sn_compress_sample(lane->track, sn_grid_time(grid, to->first + frame), to->values[frame]);
         if (frame > 0 && lane->track->channel == SINEW_CHANNEL_ROTATION)
             sn_align_rotation(to->values[frame - 1], to->values[frame]);
     }

@@ -48,8 +48,8 @@ static void stored_value(const sn_segment_draft *s, uint32_t lane, uint32_t fram
     grid_value(s, lane, frame, value);
     if (lane % SN_CHANNELS != SN_ROTATION) return;
     exchange(value, s->fields[lane].dropped);
-    if (value[3] >= 0) return;
-    for (int i = 0; i < 4; i++) value[i] = -value[i];
+    float sign = value[3] < 0 ? -1.0f : 1.0f;
+    for (int i = 0; i < 4; i++) value[i] = sn_without_dust(sign * value[i]);
 }
 
 /* Chooses the component that stays furthest from zero, and gives how far that is. */
