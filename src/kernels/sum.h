@@ -185,6 +185,28 @@ SN_INLINE group_list groups_with(uint64_t word, uint32_t first, uint32_t channel
     return (group_list){first, word >> channel & UINT64_C(0x0101010101010101)};
 }
 
+/* The commonest blend of poses. Its chain is short enough to do whole, a group at a time. */
+SN_INLINE void sum_two_poses(const summing *s, uint64_t live, uint32_t first) {
+    const sn_group *a = s->terms[0].base, *b = s->terms[1].base;
+    vf from = vf_splat(s->terms[0].weight), to = vf_splat(s->terms[1].weight);
+    for (uint32_t g = first; live; g++, live >>= 8) {
+        EACH(channel, SN_CHANNELS) {
+            if (!(live >> channel & 1)) continue;
+            uint32_t width = sn_channel_width(channel);
+            EACH_VECTOR(lane) {
+                vf total[4], next[4];
+                load_rows(channel_of(&a[g], channel) + lane, width, total);
+                load_rows(channel_of(&b[g], channel) + lane, width, next);
+                EACH(i, width) total[i] = vf_mul(total[i], from);
+                vf weight = channel == SN_ROTATION ? vf_flip(to, dot4(total, next)) : to;
+                EACH(i, width) total[i] = vf_add_product(total[i], next[i], weight);
+                if (channel == SN_ROTATION) normalize4(total);
+                store_rows(channel_of(&s->out[g], channel) + lane, width, total);
+            }
+        }
+    }
+}
+
 SN_INLINE void sum_terms(const sn_sum *sum, sn_locals *out, term_kinds kinds) {
     const summing s = {sum->terms, sum->terms + sum->term_count, sum->fit, out->rest, out->groups};
     for (uint32_t first = 0; first < sum->group_count; first += RUN) {
@@ -199,6 +221,10 @@ SN_INLINE void sum_terms(const sn_sum *sum, sn_locals *out, term_kinds kinds) {
                 uint32_t g = take_group(&ended);
                 copy_channel(&s.out[g], &s.rest[g], channel);
             }
+        }
+        if (kinds == POSES && sum->term_count == 2) {
+            sum_two_poses(&s, live, first);
+            continue;
         }
         sum_rotations(&s, groups_with(live, first, SN_ROTATION), kinds);
         sum_vectors(&s, groups_with(live, first, SN_TRANSLATION), SN_TRANSLATION, kinds);

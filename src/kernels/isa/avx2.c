@@ -80,6 +80,17 @@ SN_INLINE vf vf_from_field(vwords words, const uint32_t *masks) {
     return _mm256_cvtepi32_ps(_mm256_and_si256(words, _mm256_loadu_si256((const __m256i *)masks)));
 }
 
+/* For two rows of a matrix at once. */
+#define vf_low _mm256_castps256_ps128
+
+SN_INLINE vf vf_load_twice(const float *from) {
+    return _mm256_broadcast_ps((const __m128 *)from);
+}
+
+SN_INLINE vf vf_last_only(vf a) {
+    return _mm256_blend_ps(_mm256_set1_ps(-0.0f), a, 0x88);
+}
+
 SN_INLINE vf load_halves(const float *low, const float *high) {
     return _mm256_insertf128_ps(_mm256_castps128_ps256(v4_load(low)), v4_load(high), 1);
 }

@@ -16,8 +16,12 @@ typedef __m128 v4;
 #define v4_mul _mm_mul_ps
 
 SN_INLINE v4 v4_last_only(v4 a) {
+#if WIDTH > 4
+    return _mm_blend_ps(_mm_set1_ps(-0.0f), a, 8);
+#else
     v4 last = _mm_and_ps(a, _mm_castsi128_ps(_mm_setr_epi32(0, 0, 0, -1)));
     return _mm_or_ps(last, _mm_setr_ps(-0.0f, -0.0f, -0.0f, 0.0f));
+#endif
 }
 
 /* These work within each 128 bits, on a `vf` and its SHUFFLE(a, b, order) as the includer has it.
