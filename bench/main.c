@@ -29,7 +29,7 @@ static void print_help(void) {
          "  --motion FILE    time a VRM that plays this VRMA instead, beside three-vrm\n"
          "  --growth         time generated files of the usual size and of ten times that\n"
          "  --only WORKLOAD  one workload, or all whose names start with this\n"
-         "  --isa NAME       scalar, sse2, avx2 or neon (default: the best there is)\n"
+         "  --isa NAME       scalar, sse2, avx2, avx512 or neon (default: the best there is)\n"
          "  --rounds N       turns that each library takes (default: 21)\n"
          "  --json           a line of JSON for each workload\n"
          "\n"

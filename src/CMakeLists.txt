@@ -155,6 +155,7 @@ add_library(sinew STATIC
   ik/warp.c
   kernels/dispatch.c
   kernels/isa/avx2.c
+  kernels/isa/avx512.c
   kernels/isa/neon.c
   kernels/isa/scalar.c
   kernels/isa/sse2.c
@@ -249,10 +250,14 @@ if(SINEW_COVERAGE)
   target_link_options(sinew INTERFACE --coverage)
 endif()
 
-# This file alone may use AVX2: it runs only after the processor has been asked.
+# These files alone may use AVX2 and AVX-512: they run only after the processor has been asked.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
   set_source_files_properties(kernels/isa/avx2.c PROPERTIES
     COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/arch:AVX2,-mavx2>)
+  set_source_files_properties(kernels/isa/avx512.c PROPERTIES
+    COMPILE_OPTIONS $<IF:$<BOOL:${MSVC}>,/arch:AVX512,-mavx512f>)
+  set_source_files_properties(base/processor.c kernels/dispatch.c kernels/isa/avx2.c
+    kernels/isa/avx512.c PROPERTIES COMPILE_DEFINITIONS SN_AVX512)
 endif()
 
 target_link_libraries(sinew PUBLIC ${SINEW_SYSTEM_LIBRARIES})

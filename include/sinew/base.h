@@ -94,7 +94,8 @@ enum {
     SINEW_ISA_SCALAR = 1,
     SINEW_ISA_SSE2 = 2,
     SINEW_ISA_AVX2 = 3,
-    SINEW_ISA_NEON = 4
+    SINEW_ISA_NEON = 4,
+    SINEW_ISA_AVX512 = 5
 };
 
 /* Whether both this build and this processor have it. */
@@ -103,7 +104,7 @@ SINEW_API bool sinew_isa_available(sinew_isa isa);
 /* What SINEW_ISA_BEST stands for here. */
 SINEW_API sinew_isa sinew_isa_best(void);
 
-/* "best", "scalar", "sse2", "avx2" or "neon"; NULL past the last. */
+/* "best", "scalar", "sse2", "avx2", "neon" or "avx512"; NULL past the last. */
 SINEW_API const char *sinew_isa_name(sinew_isa isa);
 
 /* Hosts often flush denormals or change the rounding mode, which would change results. Calls that

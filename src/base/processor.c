@@ -23,38 +23,46 @@ static uint32_t cpuid(uint32_t leaf, int which) {
     return words[which];
 }
 
-static bool system_saves_avx_registers(void) {
+static bool system_saves(uint32_t registers) {
 #if defined(_MSC_VER) && !defined(__clang__)
-    return (_xgetbv(0) & 6) == 6;
+    return (_xgetbv(0) & registers) == registers;
 #else
     uint32_t low, high;
     __asm__("xgetbv" : "=a"(low), "=d"(high) : "c"(0));
-    return (low & 6) == 6;
+    return (low & registers) == registers;
 #endif
 }
 
-static bool detect_avx2(void) {
-    const uint32_t xsave_and_avx = 3u << 27, avx2 = 1u << 5;
-    return cpuid(0, EAX) >= 7 && (cpuid(1, ECX) & xsave_and_avx) == xsave_and_avx &&
-           system_saves_avx_registers() && (cpuid(7, EBX) & avx2);
+static sinew_isa detect_isa(void) {
+    const uint32_t xsave_and_avx = 3u << 27, avx2 = 1u << 5, avx_registers = 6;
+    if (cpuid(0, EAX) < 7 || (cpuid(1, ECX) & xsave_and_avx) != xsave_and_avx ||
+        !system_saves(avx_registers) || !(cpuid(7, EBX) & avx2))
+        return SINEW_ISA_SSE2;
+#ifdef SN_AVX512
+    /* The first processors with AVX-512 slow their clocks to use it. Those with VBMI2 came later. */
+    const uint32_t avx512 = 1u << 16, vbmi2 = 1u << 6, avx512_registers = 0xe0;
+    if (system_saves(avx512_registers) && (cpuid(7, EBX) & avx512) && (cpuid(7, ECX) & vbmi2))
+        return SINEW_ISA_AVX512;
+#endif
+    return SINEW_ISA_AVX2;
 }
 
-/* Remembered, since cpuid takes microseconds in a virtual machine. Racing threads add the same
- * sign, so the answer is the same whoever wins. */
-static bool has_avx2(void) {
-    static int32_t answer;
-    int32_t known = sn_atomic_load(&answer);
-    if (known == 0) {
-        known = detect_avx2() ? 1 : -1;
-        sn_atomic_add(&answer, known);
+/* Remembered, since cpuid takes microseconds in a virtual machine. Racing threads add to the same
+ * counter, so the answer is the same whoever wins. */
+static sinew_isa best_of_x64(void) {
+    static int32_t votes[SINEW_ISA_AVX512 + 1];
+    for (sinew_isa isa = SINEW_ISA_AVX512; isa >= SINEW_ISA_SSE2; isa--) {
+        if (sn_atomic_load(&votes[isa])) return isa;
     }
-    return known > 0;
+    sinew_isa isa = detect_isa();
+    sn_atomic_add(&votes[isa], 1);
+    return isa;
 }
 #endif
 
 sinew_isa sinew_isa_best(void) {
 #if SN_X64
-    return has_avx2() ? SINEW_ISA_AVX2 : SINEW_ISA_SSE2;
+    return best_of_x64();
 #elif SN_ARM64
     return SINEW_ISA_NEON;
 #else
@@ -64,13 +72,13 @@ sinew_isa sinew_isa_best(void) {
 
 bool sinew_isa_available(sinew_isa isa) {
 #if SN_X64
-    if (isa == SINEW_ISA_SSE2) return true;
+    if (isa == SINEW_ISA_SSE2 || (isa == SINEW_ISA_AVX2 && best_of_x64() == SINEW_ISA_AVX512)) return true;
 #endif
     return isa == SINEW_ISA_BEST || isa == SINEW_ISA_SCALAR || isa == sinew_isa_best();
 }
 
 const char *sinew_isa_name(sinew_isa isa) {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "neon"};
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "neon", "avx512"};
     return isa < sizeof names / sizeof *names ? names[isa] : NULL;
 }
 

@@ -2,10 +2,13 @@
 #include "base/platform.h"
 #include "kernels/kernels.h"
 
-extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_neon,
+extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_avx512, sn_kernels_neon,
     sn_kernels_wasm;
 
 static const sn_kernels *table_of(sinew_isa isa) {
+#ifdef SN_AVX512
+    if (isa == SINEW_ISA_AVX512) return &sn_kernels_avx512;
+#endif
 #if SN_X64
     if (isa == SINEW_ISA_AVX2) return &sn_kernels_avx2;
     if (isa == SINEW_ISA_SSE2) return &sn_kernels_sse2;

@@ -29,10 +29,10 @@ typedef struct sn_sum {
 
 /* Characters of one mesh. None is additive, and a character may be repeated. */
 typedef struct sn_batch {
-    const sn_locals *poses[SN_LANES];
-    sinew_matrix *models[SN_LANES];
+    const sn_locals *poses[SN_LARGEST_BATCH];
+    sinew_matrix *models[SN_LARGEST_BATCH];
     const sinew_matrix
-        *upcoming[SN_LANES]; /* Matrices that will be written soon; [0] NULL: none. */
+        *upcoming[SN_LARGEST_BATCH]; /* Matrices that will be written soon; [0] NULL: none. */
 } sn_batch;
 
 typedef struct sn_vertex_arrays {
@@ -63,6 +63,7 @@ typedef struct sn_kernels {
     /* `batch_size` characters, one a lane. */
     void (*to_model_batch)(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places);
     uint32_t batch_size;
+    const struct sn_kernels *narrower; /* For a batch of half the size, or NULL. */
 
     /* Brings two points into the frame of slots[0], without that bone's own scale.
      * Each slot is the child of the next, and the points start in the frame above the last. */
@@ -75,6 +76,9 @@ typedef struct sn_kernels {
                  const sn_vertex_arrays *vertices);
     void (*add_scaled)(float *values, const float *offsets, float weight, size_t count);
 } sn_kernels;
+
+/* Only this kernel has sixteen things to do at once. The rest of that table is AVX2's. */
+void sn_to_model_batch_avx512(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places);
 
 const sn_kernels *sn_kernels_best(void);
 sinew_result sn_kernels_select(sinew_isa isa, const sn_kernels **out, sinew_error *error);

@@ -160,9 +160,11 @@ typedef struct sn_hierarchy {
     uint32_t slot_count, group_count, place_count;
 } sn_hierarchy;
 
-/* A matrix for each character of a batch. */
+enum { SN_LARGEST_BATCH = 16 };
+
+/* A matrix for each character of a batch, an element at a time. */
 typedef struct sn_place {
-    float elements[3][4][SN_LANES];
+    float elements[12 * SN_LARGEST_BATCH];
 } sn_place;
 
 /* Vertices are skinned in blocks of eight neighbours. A block lists every joint that any of them

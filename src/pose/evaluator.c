@@ -78,7 +78,7 @@ static uint32_t claim_run(sinew_evaluator *evaluator, uint32_t *first) {
     uint32_t count = evaluator->count, size = count;
     if (evaluator->task_count > 1) {
         uint32_t left = count - sn_min_u32((uint32_t)sn_atomic_load(&evaluator->taken), count);
-        size = (left / (3 * evaluator->task_count) / SN_LANES + 1) * SN_LANES;
+        size = (left / (3 * evaluator->task_count) / SN_LARGEST_BATCH + 1) * SN_LARGEST_BATCH;
     }
     *first = sn_min_u32((uint32_t)sn_atomic_add(&evaluator->taken, (int32_t)size), count);
     return sn_min_u32(size, count - *first);

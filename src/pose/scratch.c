@@ -25,13 +25,13 @@ static uint64_t lay_out(sn_scratch *scratch) {
     scratch->places = carve(&c, size->places, sizeof(sn_place));
     scratch->curves.values = carve(&c, size->curves, sizeof(float));
     scratch->curves.present = carve(&c, size->curves, sizeof(bool));
-    scratch->models = carve(&c, size->bones, sizeof(sinew_matrix[SN_LANES]));
+    scratch->models = carve(&c, size->bones, sizeof(sinew_matrix[SN_LARGEST_BATCH]));
     size_t live_size = sn_channel_bits_size(size->groups);
     uint8_t *live = carve(&c, pose_count, live_size);
     sn_group *groups = carve(&c, pose_count * size->groups, sizeof(sn_group));
     if (!scratch->block) return c.used;
 
-    scratch->plan.additive = scratch->batch_poses + SN_LANES;
+    scratch->plan.additive = scratch->batch_poses + SN_LARGEST_BATCH;
     scratch->plan.poses = scratch->batch_poses + SN_FIXED_POSES;
     for (size_t i = 0; i < pose_count; i++)
         scratch->batch_poses[i] =

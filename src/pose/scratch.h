@@ -11,12 +11,12 @@ typedef struct sn_scratch_size {
     uint32_t ops, poses;             /* Of the plan. */
 } sn_scratch_size;
 
-enum { SN_FIXED_POSES = SN_LANES + 1 };
+enum { SN_FIXED_POSES = SN_LARGEST_BATCH + 1 };
 
 typedef struct sn_scratch {
     void *block;
     sn_scratch_size size;
-    sn_locals *batch_poses; /* SN_LANES of them; the plan's poses follow. */
+    sn_locals *batch_poses; /* SN_LARGEST_BATCH of them; the plan's poses follow. */
     sn_plan_memory plan;
     sinew_matrix *models; /* size.bones for each character of a batch. */
     sn_place *places;

@@ -68,9 +68,9 @@ SN_RARE void resume_paused(sn_worker *worker) {
 }
 
 /* The next batch's model matrices, or if it has none, this batch's skin matrices. */
-static void find_upcoming(sn_worker *worker) {
+static void find_upcoming(sn_worker *worker, uint32_t batch_size) {
     const sinew_evaluation *next = worker->waiting[worker->batch_count - 1] + 1;
-    for (uint32_t i = 0; i < worker->kernels->batch_size; i++) {
+    for (uint32_t i = 0; i < batch_size; i++) {
         const sinew_matrix *matrices = i < (size_t)(worker->end - next) ? next[i].model : NULL;
         if (!matrices && i < worker->batch_count) matrices = worker->waiting[i]->skin_matrices;
         worker->batch.upcoming[i] = matrices || i == 0 ? matrices : worker->batch.models[i];
@@ -82,6 +82,7 @@ static void finish_batch(sn_worker *worker) {
     if (count == 0) return;
     if (worker->paused) resume_paused(worker);
     const sn_kernels *kernels = worker->kernels;
+    if (kernels->narrower && 2 * count <= kernels->batch_size) kernels = kernels->narrower;
     const sinew_mesh *mesh = worker->waiting[0]->mesh;
     sn_batch *batch = &worker->batch;
     /* A batch costs the same however full it is, so a mostly empty one goes singly. */
@@ -90,7 +91,7 @@ static void finish_batch(sn_worker *worker) {
             batch->poses[i] = batch->poses[0];
             batch->models[i] = batch->models[0];
         }
-        find_upcoming(worker);
+        find_upcoming(worker, kernels->batch_size);
         kernels->to_model_batch(&mesh->binding.hierarchy, batch, worker->scratch.places);
     } else {
         for (uint32_t i = 0; i < count; i++)

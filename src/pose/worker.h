@@ -16,7 +16,7 @@ typedef struct sn_worker {
 
     /* Characters of one mesh whose poses are ready, waiting to go to model space together. */
     sn_batch batch;
-    const sinew_evaluation *waiting[SN_LANES];
+    const sinew_evaluation *waiting[SN_LARGEST_BATCH];
     uint32_t batch_count;
 
     const sinew_evaluation *end;           /* Of the present run. */
@@ -26,9 +26,9 @@ typedef struct sn_worker {
     /* Those of the batch whose plans wait for the host's answers, and the operations that asked. */
     sn_ground ground;
     uint32_t paused, query_count; /* The first has a bit for each. */
-    const sinew_op *askers[SN_LANES];
-    sn_asking askings[SN_LANES];
-    sinew_ground_query queries[SN_LANES * SINEW_MAX_GROUND_QUERIES];
+    const sinew_op *askers[SN_LARGEST_BATCH];
+    sn_asking askings[SN_LARGEST_BATCH];
+    sinew_ground_query queries[SN_LARGEST_BATCH * SINEW_MAX_GROUND_QUERIES];
 } sn_worker;
 
 /* Successive runs must move forward through the caller's array. */

@@ -178,8 +178,8 @@ void sn_job_start(sinew_world *world, sn_job started) {
     *job = started;
     if (!job->order) job->order = &job->lone;
     uint32_t batches =
-        jobs->worker_count == 1 ? MOST_IN_CHUNK : job->count / (4 * SN_LANES * jobs->worker_count);
-    job->chunk_size = sn_min_u32(sn_max_u32(batches, 1) * SN_LANES,
+        jobs->worker_count == 1 ? MOST_IN_CHUNK : job->count / (4 * SN_LARGEST_BATCH * jobs->worker_count);
+    job->chunk_size = sn_min_u32(sn_max_u32(batches * SN_LARGEST_BATCH, SN_LANES),
                                  job->to_back ? MOST_IN_OPEN_CHUNK : MOST_IN_CHUNK);
     job->chunk_count = (job->count + job->chunk_size - 1) / job->chunk_size;
     for (uint32_t i = 0; i < job->chunk_count; i++) world->chunks[i] = (sn_chunk){0, 0};
