@@ -213,6 +213,7 @@ const row rows[] = {
     {"local-to-model-lone",  median_speed,   {TO_MODEL, 1000,  1,     1, LOCO,  FORWARD, 1}},
     {"local-to-model-batch", median_speed,   {TO_MODEL, 1000,  8,     1, LOCO,  FORWARD, 1}},
     {"skin",                 median_speed,   {SKIN,     20,    1,     0, LOCO,  FORWARD, 1}},
+    {"skin-split",           median_speed,   {SKIN,     20,    1,     0, LOCO,  PREPARED, 1}},
     {"two-bone-ik",          median_speed,   {LIMBS,    256,   256,   0, LOCO,  PREPARED, 1}},
     {"two-bone-ik-local",    median_speed,   {LIMBS,    256,   256,   0, LOCO,  RANDOM,  1}},
     {"crowd-dense-16",       best_speed,     {CROWD,    16,    16,    3, DENSE, FORWARD, 1}},

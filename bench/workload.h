@@ -29,7 +29,8 @@ typedef enum playback {
     TASKED,   /* The world's parallel work goes through the host's job system. */
     UNEVEN,   /* The crowd travels over hills, and its feet are placed on them. */
 
-    /* LIMBS are RANDOM, or this: a peer that solves on model matrices gets them for nothing. */
+    /* LIMBS are RANDOM, or this: a peer that solves on model matrices gets them for nothing. With
+     * SKIN, a peer may split the surface by count of influences. */
     PREPARED
 } playback;
 

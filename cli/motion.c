@@ -45,10 +45,13 @@ sinew_result cli_choose_isa(cli_isa_choice choice, sinew_isa *isa, sinew_error *
     *isa = sinew_isa_best();
     if (choice == 0) return SINEW_OK;
     for (*isa = SINEW_ISA_SCALAR; sinew_isa_name(*isa); ++*isa) {
-        if (strcmp(sinew_isa_name(*isa), names[choice]) == 0 && sinew_isa_available(*isa)) return SINEW_OK;
+        if (strcmp(sinew_isa_name(*isa), names[choice]) == 0 && sinew_isa_available(*isa))
+            return SINEW_OK;
     }
-    return sinew_error_set(error, SINEW_ERROR_UNSUPPORTED,
-                           "--isa %s: not supported by this processor or build; the best here is %s", names[choice], sinew_isa_name(sinew_isa_best()));
+    return sinew_error_set(
+        error, SINEW_ERROR_UNSUPPORTED,
+        "--isa %s: not supported by this processor or build; the best here is %s", names[choice],
+        sinew_isa_name(sinew_isa_best()));
 }
 
 static bool asks_for_mixing(const cli_motion_arguments *arguments) {

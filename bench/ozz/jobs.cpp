@@ -292,7 +292,7 @@ class skin_job : public job {
 void *start(const workload *w, uint32_t variant) {
     job *made = nullptr;
     if (w->desc.kind == SKIN) {
-        if (variant < 2) made = new skin_job(*w, variant == 1);
+        if (variant == 0) made = new skin_job(*w, w->desc.playback == PREPARED);
     } else if (w->desc.kind == LIMBS) {
         made = start_limb_job(*rig, *w, variant);
     } else if (variant == 0) {

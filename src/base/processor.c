@@ -39,7 +39,8 @@ static sinew_isa detect_isa(void) {
         !system_saves(avx_registers) || !(cpuid(7, EBX) & avx2))
         return SINEW_ISA_SSE2;
 #ifdef SN_AVX512
-    /* The first processors with AVX-512 slow their clocks to use it. Those with VBMI2 came later. */
+    /* The first processors with AVX-512 slow their clocks to use it. Those with VBMI2 came later.
+     */
     const uint32_t avx512 = 1u << 16, vbmi2 = 1u << 6, avx512_registers = 0xe0;
     if (system_saves(avx512_registers) && (cpuid(7, EBX) & avx512) && (cpuid(7, ECX) & vbmi2))
         return SINEW_ISA_AVX512;
@@ -72,7 +73,8 @@ sinew_isa sinew_isa_best(void) {
 
 bool sinew_isa_available(sinew_isa isa) {
 #if SN_X64
-    if (isa == SINEW_ISA_SSE2 || (isa == SINEW_ISA_AVX2 && best_of_x64() == SINEW_ISA_AVX512)) return true;
+    if (isa == SINEW_ISA_SSE2 || (isa == SINEW_ISA_AVX2 && best_of_x64() == SINEW_ISA_AVX512))
+        return true;
 #endif
     return isa == SINEW_ISA_BEST || isa == SINEW_ISA_SCALAR || isa == sinew_isa_best();
 }

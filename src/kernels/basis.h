@@ -1,6 +1,6 @@
-/* Rotation and scale as the first three columns of a matrix. This and the kernels that use it follow
- * sinew_matrix_from_transform and sinew_matrix_multiply step for step, skipping only multiplications
- * by 1, so their bits agree. */
+/* Rotation and scale as the first three columns of a matrix. This and the kernels that use it
+ * follow sinew_matrix_from_transform and sinew_matrix_multiply step for step, skipping only
+ * multiplications by 1, so their bits agree. */
 
 SN_INLINE void rotation_to_basis(const vf q[4], vf m[3][4]) {
     vf x2 = vf_add(q[0], q[0]), y2 = vf_add(q[1], q[1]), z2 = vf_add(q[2], q[2]);

@@ -2,8 +2,8 @@
 #include "base/platform.h"
 #include "kernels/kernels.h"
 
-extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_avx512, sn_kernels_neon,
-    sn_kernels_wasm;
+extern const sn_kernels sn_kernels_scalar, sn_kernels_sse2, sn_kernels_avx2, sn_kernels_avx512,
+    sn_kernels_neon, sn_kernels_wasm;
 
 static const sn_kernels *table_of(sinew_isa isa) {
 #ifdef SN_AVX512

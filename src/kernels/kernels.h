@@ -78,7 +78,8 @@ typedef struct sn_kernels {
 } sn_kernels;
 
 /* Only this kernel has sixteen things to do at once. The rest of that table is AVX2's. */
-void sn_to_model_batch_avx512(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places);
+void sn_to_model_batch_avx512(const sn_hierarchy *hierarchy, const sn_batch *batch,
+                              sn_place *places);
 
 const sn_kernels *sn_kernels_best(void);
 sinew_result sn_kernels_select(sinew_isa isa, const sn_kernels **out, sinew_error *error);

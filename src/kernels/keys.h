@@ -68,7 +68,8 @@ SN_INLINE void read_vector(const sn_term *term, sn_entry entry, uint32_t group, 
             unpack_vector(term, entry, lane, keys);
         }
         EACH(i, 3) {
-            v[i] = vf_add_product(keys[0][i], vf_sub(keys[1][i], keys[0][i]), vf_splat(term->fraction));
+            v[i] = vf_add_product(keys[0][i], vf_sub(keys[1][i], keys[0][i]),
+                                  vf_splat(term->fraction));
         }
     }
 }
@@ -100,7 +101,8 @@ SN_INLINE void weigh_arc(const sn_term *term, vf cosine, uint32_t terms, arc *a)
 }
 
 SN_INLINE void follow_arc(const arc *a, vf q[4]) {
-    EACH(i, 4) q[i] = vf_add_product(vf_mul(a->keys[0][i], a->weights[0]), a->keys[1][i], a->weights[1]);
+    EACH(i, 4)
+        q[i] = vf_add_product(vf_mul(a->keys[0][i], a->weights[0]), a->keys[1][i], a->weights[1]);
 }
 
 SN_INLINE void unpack_rotation(const sn_term *term, sn_entry entry, uint32_t lane, arc *out) {

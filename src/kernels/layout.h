@@ -136,7 +136,7 @@ typedef struct sn_term {
     const sn_lane_bits *present; /* Per group: the lanes that a clip sets. NULL for a pose. */
     const float *lengths;        /* Per slot: the bone lengths that the clip was animated on. */
     uint32_t group_count;        /* The clip's. */
-    bool compact; /* It may have packed entries. */
+    bool compact;                /* It may have packed entries. */
     float weight;
     float fraction;             /* Of the way from one frame to the next. */
     uint32_t key_weights;       /* The same as two 16-bit weights that add up to SN_FRACTION_ONE. */

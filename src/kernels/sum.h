@@ -140,7 +140,8 @@ SN_INLINE void add_rotations(const summing *s, const sn_term *term, group_list l
         uint32_t g = take_group(&list);
         EACH_VECTOR(lane) {
             vf q[4], *total = *totals++;
-            vf factor = term_rotation(s, term, g, lane, &arcs[(g % RUN * SN_LANES + lane) / WIDTH], kinds, q);
+            vf factor = term_rotation(s, term, g, lane, &arcs[(g % RUN * SN_LANES + lane) / WIDTH],
+                                      kinds, q);
             if (!first) factor = vf_flip(factor, dot4(total, q));
             EACH(i, 4) {
                 total[i] = first ? vf_mul(q[i], factor) : vf_add_product(total[i], q[i], factor);

@@ -16,6 +16,13 @@
 #include "kernels/to_model.h"
 #include "kernels/to_model_batch.h"
 
-#define KERNELS_WITH(batch_kernel, characters, half) {.sum_poses = sum_poses, .sum_clips = sum_clips, .sum_fitting = sum_fitting, .keep_lanes = keep_lanes, .layer = layer, .add = add, .subtract = subtract, .to_model = to_model, .to_model_batch = (batch_kernel), .batch_size = (characters), .narrower = (half), .descend = descend, .skin_matrices = skin_matrices, .skin = skin, .add_scaled = add_scaled}
+#define KERNELS_WITH(batch_kernel, characters, half)                                          \
+    {                                                                                         \
+        .sum_poses = sum_poses, .sum_clips = sum_clips, .sum_fitting = sum_fitting,           \
+        .keep_lanes = keep_lanes, .layer = layer, .add = add, .subtract = subtract,           \
+        .to_model = to_model, .to_model_batch = (batch_kernel), .batch_size = (characters),   \
+        .narrower = (half), .descend = descend, .skin_matrices = skin_matrices, .skin = skin, \
+        .add_scaled = add_scaled                                                              \
+    }
 
 const sn_kernels KERNEL_TABLE = KERNELS_WITH(to_model_batch, WIDTH, NULL);

@@ -34,15 +34,16 @@ static inline void sn_write_transform(sn_group *groups, uint32_t slot, sinew_tra
     for (int i = 0; i < SN_ROWS; i++) groups[slot / SN_LANES].rows[i][slot % SN_LANES] = values[i];
 }
 
-/* Exporters leave dust such as 1e-22 in rotations. It turns nothing that a float could show, but its
- * products are denormal, and each of those costs a processor as much as a whole bone. */
+/* Exporters leave dust such as 1e-22 in rotations. It turns nothing that a float could show, but
+ * its products are denormal, and each of those costs a processor as much as a whole bone. */
 static inline float sn_without_dust(float component) {
     return component > -1e-8f && component < 1e-8f ? component * 0 : component;
 }
 
 static inline sinew_transform sn_transform_without_dust(sinew_transform transform) {
     sinew_quat q = transform.rotation;
-    transform.rotation = (sinew_quat){sn_without_dust(q.x), sn_without_dust(q.y), sn_without_dust(q.z), sn_without_dust(q.w)};
+    transform.rotation = (sinew_quat){sn_without_dust(q.x), sn_without_dust(q.y),
+                                      sn_without_dust(q.z), sn_without_dust(q.w)};
     return transform;
 }
 

@@ -39,7 +39,8 @@ static sinew_result open_skeleton(sinew_skeleton *skeleton, sinew_error *error) 
     uint64_t hash = 0;
     for (uint32_t i = 0; i < skeleton->bones.count; i++) {
         const sinew_bone *bone = &skeleton->bones.items[i];
-        sn_write_transform(skeleton->reference, skeleton->slots[i], sn_transform_without_dust(bone->reference));
+        sn_write_transform(skeleton->reference, skeleton->slots[i],
+                           sn_transform_without_dust(bone->reference));
         skeleton->lengths[skeleton->slots[i]] = sn_bone_length(bone);
         uint32_t place[2] = {(uint32_t)bone->parent, skeleton->slots[i]};
         hash = sn_hash(hash, bone->name, strlen(bone->name));

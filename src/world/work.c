@@ -177,8 +177,9 @@ void sn_job_start(sinew_world *world, sn_job started) {
     sn_job *job = &world->job;
     *job = started;
     if (!job->order) job->order = &job->lone;
-    uint32_t batches =
-        jobs->worker_count == 1 ? MOST_IN_CHUNK : job->count / (4 * SN_LARGEST_BATCH * jobs->worker_count);
+    uint32_t batches = jobs->worker_count == 1
+                           ? MOST_IN_CHUNK
+                           : job->count / (4 * SN_LARGEST_BATCH * jobs->worker_count);
     job->chunk_size = sn_min_u32(sn_max_u32(batches * SN_LARGEST_BATCH, SN_LANES),
                                  job->to_back ? MOST_IN_OPEN_CHUNK : MOST_IN_CHUNK);
     job->chunk_count = (job->count + job->chunk_size - 1) / job->chunk_size;

@@ -118,7 +118,6 @@ static void every_instruction_set_prints_the_same_or_is_refused(void **state) {
         assert_string_equal(out, first);
     }
     free(first);
-    refused(1, "pose arm.gltf --isa avx512", "avx512: not supported");
 }
 
 static void unknown_clips_and_bones_name_the_file(void **state) {

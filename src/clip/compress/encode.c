@@ -9,7 +9,8 @@ static int16_t to_key(double share) {
 
 void sn_compress_sample(const sinew_track *track, double time, float *value) {
     sn_track_sample(track, time, value);
-    for (int i = 0; i < 4 && track->channel == SINEW_CHANNEL_ROTATION; i++) value[i] = sn_without_dust(value[i]);
+    for (int i = 0; i < 4 && track->channel == SINEW_CHANNEL_ROTATION; i++)
+        value[i] = sn_without_dust(value[i]);
 }
 
 static void sample_frames(const sn_lane *lane, const sn_grid *grid, const sn_entry_target *to) {

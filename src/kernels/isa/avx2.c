@@ -133,7 +133,8 @@ SN_INLINE void vf_store_triples(float *to, const vf in[3]) {
 #include "kernels/table.h"
 
 #ifdef SN_AVX512
-const sn_kernels sn_kernels_avx512 = KERNELS_WITH(sn_to_model_batch_avx512, SN_LARGEST_BATCH, &sn_kernels_avx2);
+const sn_kernels sn_kernels_avx512 =
+    KERNELS_WITH(sn_to_model_batch_avx512, SN_LARGEST_BATCH, &sn_kernels_avx2);
 #endif
 #else
 typedef int no_avx2_here; /* C forbids an empty file. */

@@ -48,10 +48,14 @@ SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3]
     EACH(i, 4) {
         vf early = _mm512_shuffle_f32x4(rows[0][i], rows[1][i], 0x44);
         vf late = _mm512_shuffle_f32x4(rows[0][i], rows[1][i], 0xee);
-        _mm512_mask_storeu_ps(to[i] + offset, twelve, _mm512_shuffle_f32x4(early, rows[2][i], 0x08));
-        _mm512_mask_storeu_ps(to[i + 4] + offset, twelve, _mm512_shuffle_f32x4(early, rows[2][i], 0x1d));
-        _mm512_mask_storeu_ps(to[i + 8] + offset, twelve, _mm512_shuffle_f32x4(late, rows[2][i], 0x28));
-        _mm512_mask_storeu_ps(to[i + 12] + offset, twelve, _mm512_shuffle_f32x4(late, rows[2][i], 0x3d));
+        _mm512_mask_storeu_ps(to[i] + offset, twelve,
+                              _mm512_shuffle_f32x4(early, rows[2][i], 0x08));
+        _mm512_mask_storeu_ps(to[i + 4] + offset, twelve,
+                              _mm512_shuffle_f32x4(early, rows[2][i], 0x1d));
+        _mm512_mask_storeu_ps(to[i + 8] + offset, twelve,
+                              _mm512_shuffle_f32x4(late, rows[2][i], 0x28));
+        _mm512_mask_storeu_ps(to[i + 12] + offset, twelve,
+                              _mm512_shuffle_f32x4(late, rows[2][i], 0x3d));
     }
 }
 
@@ -60,7 +64,8 @@ SN_INLINE void vf_store_matrices(float *const to[WIDTH], size_t offset, vf in[3]
 #include "kernels/basis.h"
 #include "kernels/to_model_batch.h"
 
-void sn_to_model_batch_avx512(const sn_hierarchy *hierarchy, const sn_batch *batch, sn_place *places) {
+void sn_to_model_batch_avx512(const sn_hierarchy *hierarchy, const sn_batch *batch,
+                              sn_place *places) {
     to_model_batch(hierarchy, batch, places);
 }
 #else
