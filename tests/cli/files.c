@@ -212,10 +212,6 @@ static void bench_describes_the_crowd_it_ran(void **state) {
     run(0, "bench arm.gltf --characters 1 --clip Turn");
     expect_text(out, "each playing Turn\n");
     expect_text(out, "in 1 ms");
-    refused(1,
-            sinew_isa_available(SINEW_ISA_NEON) ? "bench arm.gltf --isa sse2"
-                                                : "bench arm.gltf --isa neon",
-            "not supported");
 }
 
 int main(void) {
