@@ -96,7 +96,7 @@ sinew_result sn_clip_mismatch(const sinew_clip *clip, const sinew_skeleton *skel
                               sinew_error *error);
 
 /* Replaces the exact clip `*clip` by its compressed form if `like` is compressed, to that
- * tolerance. On failure it is released. */
+ * tolerance and never compact. On failure it is released. */
 sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, sinew_error *error);
 
 /* A copy with more curves, which replace any of the same names. */

@@ -42,6 +42,7 @@ target_compile_options(kernels PRIVATE -O2 -fno-unroll-loops)
 target_compile_definitions(kernels PRIVATE SN_PREFETCH_BY_LOAD)
 sinew_settings(kernels)
 list(APPEND libraries kernels)
+target_compile_definitions(sinew PRIVATE SN_NO_COMPACTING)
 
 foreach(target sinew sinew_io kernels)
   target_compile_options(${target} PRIVATE -Wno-enum-float-conversion)

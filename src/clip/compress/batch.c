@@ -115,8 +115,7 @@ sinew_result sn_clip_compress_like(const sinew_clip *like, sinew_clip **clip, si
     sinew_clip *exact = *clip;
     *clip = NULL;
     sinew_compress_options options = {.tolerance = like->header.tolerance,
-                                      .model_size = like->header.model_size,
-                                      .compact = like->header.flags & SN_CLIP_COMPACT};
+                                      .model_size = like->header.model_size};
     sinew_result result = check_options(&options, error);
     if (!result) result = sn_compress_clip(exact, &options, like, NULL, clip, error);
     sinew_clip_release(exact);

@@ -81,7 +81,7 @@ static sinew_result choose_grids(sn_compressor *c, double allowance, sinew_error
     }
     TRY(sn_grid_choose(tracks, count, c->source->header.duration, &c->scratch->allocator,
                        &c->grids[0], error));
-    if (c->options.compact) thin_grid(c, allowance);
+    if (sn_compress_is_compact(c)) thin_grid(c, allowance);
     for (int level = 1; level < SN_GRID_LEVELS; level++)
         c->grids[level] = sn_grid_scaled(&c->grids[level - 1], 2);
     return SINEW_OK;
@@ -171,7 +171,7 @@ static sinew_result try_guess(sn_compressor *c, sinew_clip **out, double *distan
                               sinew_error *error) {
     sinew_clip *candidate;
     TRY(sn_compress_encode(c, &candidate, error));
-    begin_step(c, c->options.compact && c->packing_target == 0 ? 0.1f : 0.6f);
+    begin_step(c, sn_compress_is_compact(c) && c->packing_target == 0 ? 0.1f : 0.6f);
     sinew_result result = sn_compress_measure(c, candidate, distance, error);
     if (!result && *distance <= c->options.tolerance * MEASURED_SHARE) {
         sn_clip_set_error(candidate, (float)*distance);
@@ -201,7 +201,7 @@ static sinew_result make_compact(sn_compressor *c, sinew_clip **clip, sinew_erro
 
 static sinew_result finish(sn_compressor *c, sinew_clip *clip, sinew_clip **out,
                            sinew_error *error) {
-    sinew_result result = c->options.compact && clip->header.grid.frame_count
+    sinew_result result = sn_compress_is_compact(c) && clip->header.grid.frame_count
                               ? make_compact(c, &clip, error)
                               : SINEW_OK;
     if (result) sinew_clip_release(clip);
@@ -233,7 +233,7 @@ static sinew_result compress(sn_compressor *c, sinew_clip **out, sinew_error *er
     for (int guess = 0; guess < MOST_GUESSES; guess++) {
         double distance = 0;
         sinew_clip *clip = NULL;
-        begin_step(c, c->options.compact ? 0.05f : 0.3f);
+        begin_step(c, sn_compress_is_compact(c) ? 0.05f : 0.3f);
         TRY(choose_level(c, allowance, error));
         choose_formats(c, allowance);
         TRY(try_guess(c, &clip, &distance, error));

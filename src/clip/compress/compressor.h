@@ -54,6 +54,16 @@ typedef struct sn_compressor {
     float progress_from, progress_to;
 } sn_compressor;
 
+/* A build for pages plays compact clips, but is spared the code that makes them. */
+static inline bool sn_compress_is_compact(const sn_compressor *c) {
+#ifdef SN_NO_COMPACTING
+    (void)c;
+    return false;
+#else
+    return c->options.compact;
+#endif
+}
+
 static inline uint32_t sn_lane_of_entry(uint32_t entry, uint32_t lane) {
     return (entry / SN_CHANNELS * SN_LANES + lane) * SN_CHANNELS + entry % SN_CHANNELS;
 }

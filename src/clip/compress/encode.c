@@ -156,8 +156,9 @@ sinew_result sn_compress_encode(const sn_compressor *c, sinew_clip **out, sinew_
     sn_blob_writer writer;
     sn_blob_begin(&writer, &c->scratch->allocator);
     write_lane_bits(c, &writer);
-    sinew_result result = (c->packing_target > 0 ? sn_compress_write_compact : write_grid)(
-        c, &writer, &header, &work.scratch, error);
+    sinew_result result = (sn_compress_is_compact(c) && c->packing_target > 0
+                               ? sn_compress_write_compact
+                               : write_grid)(c, &writer, &header, &work.scratch, error);
     if (!result) result = list_keyed(c, &parts, &work.scratch, error);
     return sn_work_end(&work, sn_clip_finish(&writer, result, &parts, header, out, error));
 }
