@@ -8,7 +8,7 @@
  * - Skeletons, meshes, clips, masks, bone sets, models and graphs are immutable, reference-counted
  *   and safe to share between threads. `create` gives you one reference, and getters lend theirs.
  *   Releasing or destroying NULL does nothing.
- * - A call takes first the object that it is named after, then its inputs, its outputs and `error`.
+ * - A call takes first the object that it works on, then its inputs, its outputs and `error`.
  * - Names are case-sensitive UTF-8. */
 #ifndef SINEW_BASE_H
 #define SINEW_BASE_H

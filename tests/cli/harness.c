@@ -126,12 +126,25 @@ int start_into(const char *output_path, const char *words) {
     return child;
 }
 
+/* Lines such as "compressing:  85%" come only on a machine that is slow or busy. */
+static void drop_progress(char *text) {
+    for (char *line = text, *end; (end = strchr(line, '\n'));) {
+        const char *rest = line + strspn(line, "abcdefghijklmnopqrstuvwxyz ");
+        if (*rest == ':' && strspn(rest + 1, " 0123456789") == 4 && rest[5] == '%' &&
+            rest + 6 == end)
+            memmove(line, end + 1, strlen(end));
+        else
+            line = end + 1;
+    }
+}
+
 int finish(int child) {
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
 
     forget_run();
     err = read_file("stderr", NULL);
+    drop_progress(err);
     /* A sanitizer also exits with 1, which would pass for a refusal. */
     if (!WIFEXITED(status) || strstr(err, "Sanitizer") || strstr(err, "runtime error")) {
         fail_msg("sinew %s: crashed\n%s", latest_words, err);
