@@ -182,7 +182,7 @@ static void a_long_run_has_flat_memory_finite_poses_and_paired_windows(void **st
     (void)state;
     game.r = (rng){1};
     for (uint32_t i = 0; i < MODELS; i++) game.models[i] = generate_model(i, &allocator);
-    size_t blocks_of_assets = game.blocks;
+    size_t blocks_of_assets = game.blocks, bytes_of_assets = game.bytes;
     for (uint32_t i = 0; i < REPERTOIRES; i++) write_repertoire(&game.repertoires[i]);
     sinew_world_desc desc = {.allocator = &allocator, .on_event = on_event};
     expect_ok(sinew_world_create(&desc, &game.world, &last_error));
@@ -191,14 +191,14 @@ static void a_long_run_has_flat_memory_finite_poses_and_paired_windows(void **st
     double halves[2] = {0, 0};
     for (uint32_t i = 0; i < PARTS; i++)
         halves[2 * i / PARTS] += run_until(wanted_updates / PARTS * (i + 1));
-    /* Random graphs differ in size, which a short run has no time to even out. */
-    assert_true(halves[1] < halves[0] * (wanted_updates < 10000000 ? 1.25 : 1.05));
 
     for (actor *a = game.actors; a < game.actors + ACTORS; a++) destroy(a);
     for (uint32_t i = 0; i < REPERTOIRES; i++) repertoire_release(&game.repertoires[i]);
     for (int i = 0; i < 4 * SINEW_EVENT_PATIENCE; i++)
         expect_ok(sinew_world_step(game.world, 0, &last_error));
     /* An empty world keeps only its lists and its scratch memory. */
+    print_message("the empty world: %u blocks, %u kB\n", (unsigned)(game.blocks - blocks_of_assets),
+                  (unsigned)((game.bytes - bytes_of_assets) / 1000));
     assert_in_range(game.blocks - blocks_of_assets, 1, 24);
     sinew_world_destroy(game.world);
     for (uint32_t i = 0; i < MODELS; i++) sinew_model_release(game.models[i]);
@@ -209,6 +209,8 @@ static void a_long_run_has_flat_memory_finite_poses_and_paired_windows(void **st
     assert_string_equal(complaint, "");
     assert_int_equal(seen.begins, seen.ends);
     assert_int_equal(game.bytes, 0);
+    /* Random graphs differ in size, which a short run has no time to even out. */
+    assert_true(halves[1] < halves[0] * (wanted_updates < 10000000 ? 1.25 : 1.05));
     assert_true(seen.births > 2 * (uint64_t)ACTORS && seen.edits && seen.reloads);
     assert_true(seen.begins > seen.updates / 100 && seen.plays > seen.updates / 100);
 }
