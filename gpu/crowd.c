@@ -173,8 +173,8 @@ static const sgpu_buffer *locate(const sinew_gpu_crowd *crowd, sinew_gpu_output 
     return NULL;
 }
 
-sinew_gpu_range sinew_gpu_locate(const sinew_gpu_crowd *crowd, sinew_gpu_output output,
-                                 uint32_t character) {
+sinew_gpu_range sinew_gpu_crowd_locate(const sinew_gpu_crowd *crowd, sinew_gpu_output output,
+                                       uint32_t character) {
     sinew_gpu_range range;
     locate(crowd, output, character, &range);
     return range;
@@ -194,8 +194,8 @@ static sinew_result read_back(sinew_gpu *gpu, const sgpu_buffer *buffer, uint64_
     return SINEW_OK;
 }
 
-sinew_result sinew_gpu_read(sinew_gpu_crowd *crowd, sinew_gpu_output output, uint32_t first,
-                            uint32_t count, void *out, sinew_error *error) {
+sinew_result sinew_gpu_crowd_read(sinew_gpu_crowd *crowd, sinew_gpu_output output, uint32_t first,
+                                  uint32_t count, void *out, sinew_error *error) {
     REQUIRE(crowd, error);
     if (count) REQUIRE(out, error);
     if ((uint64_t)first + count > crowd->written)
@@ -215,11 +215,11 @@ sinew_result sinew_gpu_read(sinew_gpu_crowd *crowd, sinew_gpu_output output, uin
     return SINEW_OK;
 }
 
-sinew_gpu_reason sinew_gpu_get_reason(const sinew_gpu_crowd *crowd, uint32_t character) {
+sinew_gpu_reason sinew_gpu_crowd_get_reason(const sinew_gpu_crowd *crowd, uint32_t character) {
     return crowd && character < crowd->report.characters ? crowd->reasons[character]
                                                          : SINEW_GPU_ON_DEVICE;
 }
 
-sinew_gpu_report sinew_gpu_get_report(const sinew_gpu_crowd *crowd) {
+sinew_gpu_report sinew_gpu_crowd_get_report(const sinew_gpu_crowd *crowd) {
     return crowd ? crowd->report : (sinew_gpu_report){0};
 }

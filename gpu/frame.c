@@ -149,15 +149,16 @@ static sinew_result set(frame f, sinew_error *error) {
     return SINEW_OK;
 }
 
-sinew_result sinew_gpu_set_plans(sinew_gpu_crowd *crowd, const sinew_evaluation *evaluations,
-                                 uint32_t count, sinew_error *error) {
+sinew_result sinew_gpu_crowd_set_plans(sinew_gpu_crowd *crowd, const sinew_evaluation *evaluations,
+                                       uint32_t count, sinew_error *error) {
     TRY(begin(crowd, count, error));
     if (count) REQUIRE(evaluations, error);
     return set((frame){.crowd = crowd, .evaluations = evaluations, .count = count}, error);
 }
 
-sinew_result sinew_gpu_set_characters(sinew_gpu_crowd *crowd, const sinew_character *characters,
-                                      uint32_t count, sinew_error *error) {
+sinew_result sinew_gpu_crowd_set_characters(sinew_gpu_crowd *crowd,
+                                            const sinew_character *characters, uint32_t count,
+                                            sinew_error *error) {
     TRY(begin(crowd, count, error));
     if (count) REQUIRE(characters, error);
     if (!sgpu_reserve(&crowd->gpu->allocator, &crowd->taken,

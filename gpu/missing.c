@@ -40,46 +40,48 @@ void sinew_gpu_crowd_destroy(sinew_gpu_crowd *crowd) {
     (void)crowd;
 }
 
-sinew_result sinew_gpu_set_plans(sinew_gpu_crowd *crowd, const sinew_evaluation *evaluations,
-                                 uint32_t count, sinew_error *error) {
+sinew_result sinew_gpu_crowd_set_plans(sinew_gpu_crowd *crowd, const sinew_evaluation *evaluations,
+                                       uint32_t count, sinew_error *error) {
     (void)crowd, (void)evaluations, (void)count;
     return missing(error);
 }
 
-sinew_result sinew_gpu_set_characters(sinew_gpu_crowd *crowd, const sinew_character *characters,
-                                      uint32_t count, sinew_error *error) {
+sinew_result sinew_gpu_crowd_set_characters(sinew_gpu_crowd *crowd,
+                                            const sinew_character *characters, uint32_t count,
+                                            sinew_error *error) {
     (void)crowd, (void)characters, (void)count;
     return missing(error);
 }
 
-sinew_result sinew_gpu_record(sinew_gpu_crowd *crowd, void *command_buffer, sinew_error *error) {
+sinew_result sinew_gpu_crowd_record(sinew_gpu_crowd *crowd, void *command_buffer,
+                                    sinew_error *error) {
     (void)crowd, (void)command_buffer;
     return missing(error);
 }
 
-sinew_result sinew_gpu_run(sinew_gpu_crowd *crowd, sinew_error *error) {
+sinew_result sinew_gpu_crowd_run(sinew_gpu_crowd *crowd, sinew_error *error) {
     (void)crowd;
     return missing(error);
 }
 
-sinew_gpu_range sinew_gpu_locate(const sinew_gpu_crowd *crowd, sinew_gpu_output output,
-                                 uint32_t character) {
+sinew_gpu_range sinew_gpu_crowd_locate(const sinew_gpu_crowd *crowd, sinew_gpu_output output,
+                                       uint32_t character) {
     (void)crowd, (void)output, (void)character;
     return (sinew_gpu_range){0};
 }
 
-sinew_result sinew_gpu_read(sinew_gpu_crowd *crowd, sinew_gpu_output output, uint32_t first,
-                            uint32_t count, void *out, sinew_error *error) {
+sinew_result sinew_gpu_crowd_read(sinew_gpu_crowd *crowd, sinew_gpu_output output, uint32_t first,
+                                  uint32_t count, void *out, sinew_error *error) {
     (void)crowd, (void)output, (void)first, (void)count, (void)out;
     return missing(error);
 }
 
-sinew_gpu_reason sinew_gpu_get_reason(const sinew_gpu_crowd *crowd, uint32_t character) {
+sinew_gpu_reason sinew_gpu_crowd_get_reason(const sinew_gpu_crowd *crowd, uint32_t character) {
     (void)crowd, (void)character;
     return SINEW_GPU_ON_DEVICE;
 }
 
-sinew_gpu_report sinew_gpu_get_report(const sinew_gpu_crowd *crowd) {
+sinew_gpu_report sinew_gpu_crowd_get_report(const sinew_gpu_crowd *crowd) {
     (void)crowd;
     return (sinew_gpu_report){0};
 }

@@ -100,12 +100,14 @@ static void write_commands(const recording *r) {
                  VK_ACCESS_MEMORY_READ_BIT);
 }
 
-sinew_result sinew_gpu_record(sinew_gpu_crowd *crowd, void *command_buffer, sinew_error *error) {
+sinew_result sinew_gpu_crowd_record(sinew_gpu_crowd *crowd, void *command_buffer,
+                                    sinew_error *error) {
     REQUIRE(crowd, error);
     REQUIRE(command_buffer, error);
     if (!crowd->is_set)
         return FAIL(error, INVALID_ARGUMENT,
-                    "no frame is set; call sinew_gpu_set_plans or sinew_gpu_set_characters first");
+                    "no frame is set; call sinew_gpu_crowd_set_plans or "
+                    "sinew_gpu_crowd_set_characters first");
     recording r = {.crowd = crowd,
                    .device = &crowd->gpu->device,
                    .frame = &crowd->frames[crowd->turn],
@@ -118,12 +120,12 @@ sinew_result sinew_gpu_record(sinew_gpu_crowd *crowd, void *command_buffer, sine
     return SINEW_OK;
 }
 
-sinew_result sinew_gpu_run(sinew_gpu_crowd *crowd, sinew_error *error) {
+sinew_result sinew_gpu_crowd_run(sinew_gpu_crowd *crowd, sinew_error *error) {
     REQUIRE(crowd, error);
     const sgpu_device *device = &crowd->gpu->device;
     uint32_t turn = crowd->turn;
     TRY(sgpu_commands_begin(device, error));
-    TRY(sinew_gpu_record(crowd, device->commands, error));
+    TRY(sinew_gpu_crowd_record(crowd, device->commands, error));
     sinew_result result = sgpu_commands_run(device, error);
     if (result) {
         sinew_gpu_forget(crowd->gpu);

@@ -43,11 +43,11 @@ static sinew_result run_frame(const cli_crowd *crowd, void *user, double *second
                               sinew_error *error) {
     const session *s = user;
     double start = cli_seconds();
-    CLI_TRY(sinew_gpu_set_plans(s->on_device, crowd->evaluations, crowd->count, error));
+    CLI_TRY(sinew_gpu_crowd_set_plans(s->on_device, crowd->evaluations, crowd->count, error));
     seconds[UPDATE] = cli_seconds() - start;
-    CLI_TRY(sinew_gpu_run(s->on_device, error));
+    CLI_TRY(sinew_gpu_crowd_run(s->on_device, error));
     seconds[WHOLE] = cli_seconds() - start;
-    sinew_gpu_report report = sinew_gpu_get_report(s->on_device);
+    sinew_gpu_report report = sinew_gpu_crowd_get_report(s->on_device);
     seconds[UPLOAD] = report.upload_seconds;
     seconds[DEVICE] = report.pose_seconds + report.skin_seconds;
     seconds[SKIN] = report.skin_seconds;
@@ -64,7 +64,8 @@ static sinew_result check_bones(session *s, uint32_t character, sinew_error *err
     const sinew_mesh *mesh = s->crowd->asset->mesh;
     float reach = sinew_mesh_size(mesh) / 20;
     const sinew_vec3 points[] = {{0, 0, 0}, {reach, 0, 0}, {0, reach, 0}, {0, 0, reach}};
-    CLI_TRY(sinew_gpu_read(s->on_device, SINEW_GPU_MODEL_MATRICES, character, 1, s->read, error));
+    CLI_TRY(
+        sinew_gpu_crowd_read(s->on_device, SINEW_GPU_MODEL_MATRICES, character, 1, s->read, error));
     const sinew_matrix *read = s->read;
     for (uint32_t bone = 0; bone < sinew_mesh_bone_count(mesh); bone++) {
         for (size_t i = 0; i < sizeof points / sizeof *points; i++)
@@ -76,7 +77,7 @@ static sinew_result check_bones(session *s, uint32_t character, sinew_error *err
 
 static sinew_result check_vertices(session *s, uint32_t character, sinew_error *error) {
     const sinew_mesh *mesh = s->crowd->asset->mesh;
-    CLI_TRY(sinew_gpu_read(s->on_device, SINEW_GPU_POSITIONS, character, 1, s->read, error));
+    CLI_TRY(sinew_gpu_crowd_read(s->on_device, SINEW_GPU_POSITIONS, character, 1, s->read, error));
     const sinew_vec3 *read = s->read;
     for (uint32_t i = 0; i < sinew_mesh_surface_count(mesh); i++) {
         sinew_surface surface = sinew_mesh_get_surface(mesh, i);
@@ -93,7 +94,7 @@ static sinew_result check_vertices(session *s, uint32_t character, sinew_error *
 }
 
 static uint64_t stride_of(const session *s, sinew_gpu_output output) {
-    return sinew_gpu_locate(s->on_device, output, 0).stride;
+    return sinew_gpu_crowd_locate(s->on_device, output, 0).stride;
 }
 
 static sinew_result prepare_check(session *s, sinew_error *error) {
@@ -143,7 +144,7 @@ static uint64_t output_bytes(const session *s) {
 static void print_json(const session *s) {
     const cli_crowd *crowd = s->crowd;
     sinew_gpu_info info = sinew_gpu_get_info(s->gpu);
-    sinew_gpu_report report = sinew_gpu_get_report(s->on_device);
+    sinew_gpu_report report = sinew_gpu_crowd_get_report(s->on_device);
     double scale = report.timed ? 1e3 : NAN;
     cli_json json = {0};
     cli_crowd_start_json(crowd, &json);
@@ -171,7 +172,7 @@ static void print_json(const session *s) {
 static void print_text(const session *s) {
     const cli_crowd *crowd = s->crowd;
     sinew_gpu_info info = sinew_gpu_get_info(s->gpu);
-    sinew_gpu_report report = sinew_gpu_get_report(s->on_device);
+    sinew_gpu_report report = sinew_gpu_crowd_get_report(s->on_device);
     cli_crowd_print_title(crowd);
     printf("  device        %s%s\n", info.device_name,
            info.software ? ", which is a program on the CPU" : "");

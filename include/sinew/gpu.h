@@ -23,7 +23,8 @@ typedef struct sinew_gpu_crowd sinew_gpu_crowd;
 typedef struct sinew_gpu_vulkan {
     void *instance, *physical_device, *device;
     uint32_t queue_family; /* Of your command buffers. It must do compute. */
-    void *queue; /* Optional. Only sinew_gpu_run and sinew_gpu_read submit, and they need it. */
+    void *queue; /* Optional. Only sinew_gpu_crowd_run and sinew_gpu_crowd_read submit, and they
+                    need it. */
     void (*get_instance_proc_addr)(void); /* Your vkGetInstanceProcAddr. NULL: the system's. */
     uint64_t reserved[4];
 } sinew_gpu_vulkan;
@@ -98,24 +99,24 @@ SINEW_API void sinew_gpu_crowd_destroy(sinew_gpu_crowd *crowd);
  *
  * The frame that the crowd recorded `frames_in_flight` ago must have finished. After a failure no
  * frame is set. */
-SINEW_API sinew_result sinew_gpu_set_plans(sinew_gpu_crowd *crowd,
-                                           const sinew_evaluation *evaluations, uint32_t count,
-                                           sinew_error *error);
+SINEW_API sinew_result sinew_gpu_crowd_set_plans(sinew_gpu_crowd *crowd,
+                                                 const sinew_evaluation *evaluations,
+                                                 uint32_t count, sinew_error *error);
 
 /* The same for characters of one world, in place of sinew_world_evaluate. The world evaluates and
  * publishes those that need the CPU, and no others. */
-SINEW_API sinew_result sinew_gpu_set_characters(sinew_gpu_crowd *crowd,
-                                                const sinew_character *characters, uint32_t count,
-                                                sinew_error *error);
+SINEW_API sinew_result sinew_gpu_crowd_set_characters(sinew_gpu_crowd *crowd,
+                                                      const sinew_character *characters,
+                                                      uint32_t count, sinew_error *error);
 
 /* Records the frame that is set into a VkCommandBuffer, outside a render pass, with barriers
  * against all work before and after it. It changes the bound compute pipeline, descriptors and push
  * constants. Submit the frames of a sinew_gpu to one queue, in the order of recording. */
-SINEW_API sinew_result sinew_gpu_record(sinew_gpu_crowd *crowd, void *command_buffer,
-                                        sinew_error *error);
+SINEW_API sinew_result sinew_gpu_crowd_record(sinew_gpu_crowd *crowd, void *command_buffer,
+                                              sinew_error *error);
 
 /* In place of that: records it, submits it and waits. */
-SINEW_API sinew_result sinew_gpu_run(sinew_gpu_crowd *crowd, sinew_error *error);
+SINEW_API sinew_result sinew_gpu_crowd_run(sinew_gpu_crowd *crowd, sinew_error *error);
 
 /* Where an output lies, for as long as the crowd lives. A large crowd takes several buffers. */
 typedef struct sinew_gpu_range {
@@ -126,13 +127,13 @@ typedef struct sinew_gpu_range {
     uint64_t reserved[4];
 } sinew_gpu_range;
 
-SINEW_API sinew_gpu_range sinew_gpu_locate(const sinew_gpu_crowd *crowd, sinew_gpu_output output,
-                                           uint32_t character);
+SINEW_API sinew_gpu_range sinew_gpu_crowd_locate(const sinew_gpu_crowd *crowd,
+                                                 sinew_gpu_output output, uint32_t character);
 
 /* Waits for the frames submitted so far, and copies count times the stride to `out`. */
-SINEW_API sinew_result sinew_gpu_read(sinew_gpu_crowd *crowd, sinew_gpu_output output,
-                                      uint32_t first, uint32_t count, void *out,
-                                      sinew_error *error);
+SINEW_API sinew_result sinew_gpu_crowd_read(sinew_gpu_crowd *crowd, sinew_gpu_output output,
+                                            uint32_t first, uint32_t count, void *out,
+                                            sinew_error *error);
 
 /* Why a character was posed on the CPU. */
 typedef uint32_t sinew_gpu_reason;
@@ -155,7 +156,8 @@ enum {
 SINEW_API const char *sinew_gpu_reason_name(sinew_gpu_reason reason);
 
 /* In the frame last set: the first reason found. */
-SINEW_API sinew_gpu_reason sinew_gpu_get_reason(const sinew_gpu_crowd *crowd, uint32_t character);
+SINEW_API sinew_gpu_reason sinew_gpu_crowd_get_reason(const sinew_gpu_crowd *crowd,
+                                                      uint32_t character);
 
 typedef struct sinew_gpu_report {
     /* Of the frame last set. */
@@ -170,7 +172,7 @@ typedef struct sinew_gpu_report {
     uint64_t reserved[8];
 } sinew_gpu_report;
 
-SINEW_API sinew_gpu_report sinew_gpu_get_report(const sinew_gpu_crowd *crowd);
+SINEW_API sinew_gpu_report sinew_gpu_crowd_get_report(const sinew_gpu_crowd *crowd);
 
 #ifdef __cplusplus
 }

@@ -75,11 +75,11 @@ static void characters_show_what_a_step_would_publish(void **state) {
         direct(twins, frame);
         expect_ok(sinew_world_step(stepped, 1.0 / 30, &last_error));
         expect_ok(sinew_world_update(stage.world, 1.0 / 30, &last_error));
-        expect_ok(sinew_gpu_set_characters(crowd, all, CAST, &last_error));
+        expect_ok(sinew_gpu_crowd_set_characters(crowd, all, CAST, &last_error));
         expect_ok(sinew_world_finish(stage.world, &last_error));
-        expect_ok(sinew_gpu_run(crowd, &last_error));
+        expect_ok(sinew_gpu_crowd_run(crowd, &last_error));
         for (int i = 0; i < CAST; i++) {
-            assert_int_equal(sinew_gpu_get_reason(crowd, (uint32_t)i), reason_for(i, frame));
+            assert_int_equal(sinew_gpu_crowd_get_reason(crowd, (uint32_t)i), reason_for(i, frame));
             expect_pose(crowd, (uint32_t)i, desc.mesh, sinew_character_matrices(twins[i]),
                         sinew_character_morph_weights(twins[i]));
         }
@@ -88,13 +88,13 @@ static void characters_show_what_a_step_would_publish(void **state) {
     assert_int_equal(sinew_character_revision(all[PLAIN]), revision);
 
     all[2] = twins[2];
-    expect_error(sinew_gpu_set_characters(crowd, all, CAST, &last_error), SINEW_ERROR_MISMATCH,
-                 "characters[2]: it is in another world");
+    expect_error(sinew_gpu_crowd_set_characters(crowd, all, CAST, &last_error),
+                 SINEW_ERROR_MISMATCH, "characters[2]: it is in another world");
     sinew_character_destroy(all[1]);
-    expect_error(sinew_gpu_set_characters(crowd, all, CAST, &last_error), SINEW_ERROR_NOT_FOUND,
-                 "characters[1]");
+    expect_error(sinew_gpu_crowd_set_characters(crowd, all, CAST, &last_error),
+                 SINEW_ERROR_NOT_FOUND, "characters[1]");
     start("root: @ramp");
-    expect_error(sinew_gpu_set_characters(crowd, &hero, 1, &last_error), SINEW_ERROR_MISMATCH,
+    expect_error(sinew_gpu_crowd_set_characters(crowd, &hero, 1, &last_error), SINEW_ERROR_MISMATCH,
                  "characters[0]: its mesh");
     sinew_world_destroy(stepped);
     sinew_model_release(model);

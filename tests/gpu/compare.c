@@ -51,10 +51,10 @@ static void *zeroed(size_t count, size_t size) {
 
 /* NULL if the crowd lacks that output. */
 static void *read_output(sinew_gpu_crowd *crowd, sinew_gpu_output output, uint32_t character) {
-    size_t size = (size_t)sinew_gpu_locate(crowd, output, character).stride;
+    size_t size = (size_t)sinew_gpu_crowd_locate(crowd, output, character).stride;
     if (size == 0) return NULL;
     void *bytes = zeroed(size, 1);
-    expect_ok(sinew_gpu_read(crowd, output, character, 1, bytes, &last_error));
+    expect_ok(sinew_gpu_crowd_read(crowd, output, character, 1, bytes, &last_error));
     return bytes;
 }
 
@@ -107,8 +107,8 @@ void expect_plan(sinew_gpu_crowd *crowd, uint32_t character, sinew_evaluation pl
 }
 
 sinew_gpu_report run_plans(sinew_gpu_crowd *crowd, const sinew_evaluation *plans, uint32_t count) {
-    expect_ok(sinew_gpu_set_plans(crowd, plans, count, &last_error));
-    expect_ok(sinew_gpu_run(crowd, &last_error));
+    expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, count, &last_error));
+    expect_ok(sinew_gpu_crowd_run(crowd, &last_error));
     for (uint32_t i = 0; i < count; i++) expect_plan(crowd, i, plans[i]);
-    return sinew_gpu_get_report(crowd);
+    return sinew_gpu_crowd_get_report(crowd);
 }

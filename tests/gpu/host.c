@@ -95,7 +95,7 @@ static void submit_and_wait(const host *h, int frame) {
 
 static void copy_out(const host *h, const sinew_gpu_crowd *crowd, VkCommandBuffer commands,
                      int frame) {
-    sinew_gpu_range range = sinew_gpu_locate(crowd, SINEW_GPU_SKIN_MATRICES, 0);
+    sinew_gpu_range range = sinew_gpu_crowd_locate(crowd, SINEW_GPU_SKIN_MATRICES, 0);
     VkBuffer output;
     memcpy(&output, &range.buffer, sizeof range.buffer);
     VkBufferCopy region = {range.offset, (size_t)frame * sizeof *h->results, sizeof *h->results};
@@ -133,9 +133,9 @@ static void frames_in_flight_keep_their_own_plans(void **state) {
         if (frame >= FRAMES) continue;
         if (frame == 4) sinew_gpu_forget(gpu);
         write_plans(s, frame, ops, plans);
-        expect_ok(sinew_gpu_set_plans(crowd, plans, CHARACTERS, &last_error));
-        assert_int_equal(sinew_gpu_get_report(crowd).timed, frame >= IN_FLIGHT);
-        expect_ok(sinew_gpu_record(crowd, h.commands[frame], &last_error));
+        expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, CHARACTERS, &last_error));
+        assert_int_equal(sinew_gpu_crowd_get_report(crowd).timed, frame >= IN_FLIGHT);
+        expect_ok(sinew_gpu_crowd_record(crowd, h.commands[frame], &last_error));
         copy_out(&h, crowd, h.commands[frame], frame);
     }
 
@@ -150,7 +150,7 @@ static void frames_in_flight_keep_their_own_plans(void **state) {
             expect_matrices(h.results[frame][i], plans[i].skin_matrices, SCENE_JOINTS);
     }
     sinew_evaluator_destroy(evaluator);
-    expect_error(sinew_gpu_run(crowd, &last_error), SINEW_ERROR_INVALID_ARGUMENT, "`queue`");
+    expect_error(sinew_gpu_crowd_run(crowd, &last_error), SINEW_ERROR_INVALID_ARGUMENT, "`queue`");
     sinew_gpu_destroy(gpu);
 
     /* With a queue it can submit by itself. Two frames in one command buffer let the validation
@@ -164,8 +164,8 @@ static void frames_in_flight_keep_their_own_plans(void **state) {
     expect_vk(vkBeginCommandBuffer(h.commands[0], &begin));
     for (int frame = 3; frame < 5; frame++) {
         write_plans(s, frame, ops, plans);
-        expect_ok(sinew_gpu_set_plans(crowd, plans, CHARACTERS, &last_error));
-        expect_ok(sinew_gpu_record(crowd, h.commands[0], &last_error));
+        expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, CHARACTERS, &last_error));
+        expect_ok(sinew_gpu_crowd_record(crowd, h.commands[0], &last_error));
         copy_out(&h, crowd, h.commands[0], frame);
     }
     submit_and_wait(&h, 0);

@@ -25,24 +25,24 @@ static void a_crowd_goes_past_the_limit_on_one_buffer(void **state) {
         (sinew_gpu_desc){.max_buffer_bytes = LIMIT, .cpu = &(sinew_evaluator_desc){.threads = 3}});
     const scene *s = scene_of(7);
     sinew_gpu_crowd *crowd = crowd_of(s->meshes[MESH_PLAIN], CHARACTERS, SINEW_GPU_MODEL_MATRICES);
-    sinew_gpu_range first = sinew_gpu_locate(crowd, SINEW_GPU_MODEL_MATRICES, 0);
-    sinew_gpu_range next = sinew_gpu_locate(crowd, SINEW_GPU_MODEL_MATRICES, first.count + 1);
+    sinew_gpu_range first = sinew_gpu_crowd_locate(crowd, SINEW_GPU_MODEL_MATRICES, 0);
+    sinew_gpu_range next = sinew_gpu_crowd_locate(crowd, SINEW_GPU_MODEL_MATRICES, first.count + 1);
     assert_true(first.stride * CHARACTERS > LIMIT && first.stride * first.count <= LIMIT);
     assert_true(next.buffer && next.buffer != first.buffer && next.offset == first.stride);
 
     sinew_op *ops;
     sinew_evaluation *plans = many_plans(s, CHARACTERS, 100, &ops);
-    expect_ok(sinew_gpu_set_plans(crowd, plans, CHARACTERS, &last_error));
-    expect_ok(sinew_gpu_run(crowd, &last_error));
-    assert_int_equal(sinew_gpu_get_report(crowd).on_cpu, CHARACTERS / 100);
+    expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, CHARACTERS, &last_error));
+    expect_ok(sinew_gpu_crowd_run(crowd, &last_error));
+    assert_int_equal(sinew_gpu_crowd_get_report(crowd).on_cpu, CHARACTERS / 100);
 
     sinew_evaluator *evaluator;
     expect_ok(sinew_evaluator_create(NULL, &evaluator, &last_error));
     sinew_matrix *got = calloc(AT_ONCE, first.stride), want[SCENE_BONES];
     for (uint32_t i = 0; i < CHARACTERS; i++) {
         if (i % AT_ONCE == 0)
-            expect_ok(
-                sinew_gpu_read(crowd, SINEW_GPU_MODEL_MATRICES, i, AT_ONCE, got, &last_error));
+            expect_ok(sinew_gpu_crowd_read(crowd, SINEW_GPU_MODEL_MATRICES, i, AT_ONCE, got,
+                                           &last_error));
         plans[i].model = want;
         expect_ok(sinew_evaluate(evaluator, &plans[i], 1, &last_error));
         expect_matrices(got + (size_t)(i % AT_ONCE) * SCENE_BONES, want, SCENE_BONES);
@@ -59,7 +59,7 @@ static void every_output_is_cut_into_buffers_alike(void **state) {
     open_gpu((sinew_gpu_desc){.max_buffer_bytes = 48 << 10});
     const scene *s = scene_of(7);
     sinew_gpu_crowd *crowd = crowd_of(s->meshes[MESH_PLAIN], CHARACTERS, ALL_OUTPUTS);
-    assert_in_range(sinew_gpu_locate(crowd, SINEW_GPU_NORMALS, 0).count, 1, CHARACTERS / 3);
+    assert_in_range(sinew_gpu_crowd_locate(crowd, SINEW_GPU_NORMALS, 0).count, 1, CHARACTERS / 3);
     sinew_op *ops;
     sinew_evaluation *plans = many_plans(s, CHARACTERS, 4, &ops);
     assert_int_equal(run_plans(crowd, plans + 20, 15).on_cpu, 4);
@@ -129,11 +129,11 @@ static void a_full_library_leaves_clips_to_the_cpu_until_it_is_cleared(void **st
     expect_error(sinew_gpu_upload(gpu, s->model, &last_error), SINEW_ERROR_LIMIT, "library_bytes");
     assert_true(sinew_gpu_get_info(gpu).library_bytes_used >= a_bytes);
     assert_int_equal(run_plans(crowd, plans, 2).on_cpu, 1);
-    assert_int_equal(sinew_gpu_get_reason(crowd, 1), SINEW_GPU_REASON_LIBRARY_FULL);
+    assert_int_equal(sinew_gpu_crowd_get_reason(crowd, 1), SINEW_GPU_REASON_LIBRARY_FULL);
 
-    expect_ok(sinew_gpu_set_plans(crowd, plans, 2, &last_error));
+    expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, 2, &last_error));
     sinew_gpu_forget(gpu);
-    expect_error(sinew_gpu_run(crowd, &last_error), SINEW_ERROR_INVALID_ARGUMENT, "no frame");
+    expect_error(sinew_gpu_crowd_run(crowd, &last_error), SINEW_ERROR_INVALID_ARGUMENT, "no frame");
     assert_int_equal(run_plans(crowd, plans + 1, 1).on_cpu, 0);
     assert_in_range(sinew_gpu_get_info(gpu).library_bytes_used, b_bytes, b_bytes + 1024);
 }
@@ -182,7 +182,7 @@ static void a_frame_can_be_set_again_after_memory_ran_out(void **state) {
     for (long allowed = 0; allowed < 10; allowed++) {
         sinew_gpu_forget(gpu);
         stage.memory.fail_at = stage.memory.allocations + allowed + 1;
-        sinew_result result = sinew_gpu_set_plans(crowd, plans, 4, &last_error);
+        sinew_result result = sinew_gpu_crowd_set_plans(crowd, plans, 4, &last_error);
         stage.memory.fail_at = 0;
         if (result) expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "memory");
         failures += result != SINEW_OK;
@@ -191,8 +191,8 @@ static void a_frame_can_be_set_again_after_memory_ran_out(void **state) {
     assert_true(failures >= 3);
 
     long before = stage.memory.allocations;
-    expect_ok(sinew_gpu_set_plans(crowd, plans, 4, &last_error));
-    expect_ok(sinew_gpu_run(crowd, &last_error));
+    expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, 4, &last_error));
+    expect_ok(sinew_gpu_crowd_run(crowd, &last_error));
     assert_int_equal(stage.memory.allocations, before);
     free(plans);
     free(ops);

@@ -235,7 +235,7 @@ static void what_needs_the_cpu_lands_in_the_same_buffers(void **state) {
     sinew_gpu_crowd *crowd = crowd_of(mesh, COUNT(plans), ALL_OUTPUTS);
     sinew_gpu_report report = run_plans(crowd, plans, COUNT(plans));
     for (uint32_t i = 0; i < COUNT(cases); i++)
-        assert_int_equal(sinew_gpu_get_reason(crowd, i), cases[i].reason);
+        assert_int_equal(sinew_gpu_crowd_get_reason(crowd, i), cases[i].reason);
     assert_memory_equal(report.by_reason, by_reason, sizeof by_reason);
     assert_int_equal(report.on_cpu, 9);
     assert_true(report.timed && report.pose_seconds > 0 && report.skin_seconds > 0);
@@ -267,21 +267,23 @@ static void a_bad_plan_is_named_and_sets_no_frame(void **state) {
     sinew_evaluation plans[3] = {PLAN(mesh, a)};
     for (uint32_t i = 0; i < COUNT(cases); i++) {
         plans[1] = cases[i].plan;
-        expect_ok(sinew_gpu_set_plans(crowd, plans, 1, &last_error));
-        expect_error(sinew_gpu_set_plans(crowd, plans, 2, &last_error), cases[i].code,
+        expect_ok(sinew_gpu_crowd_set_plans(crowd, plans, 1, &last_error));
+        expect_error(sinew_gpu_crowd_set_plans(crowd, plans, 2, &last_error), cases[i].code,
                      cases[i].text);
-        expect_error(sinew_gpu_set_plans(crowd, plans, 2, &last_error), cases[i].code,
+        expect_error(sinew_gpu_crowd_set_plans(crowd, plans, 2, &last_error), cases[i].code,
                      "evaluations[1]: ");
-        expect_error(sinew_gpu_run(crowd, &last_error), SINEW_ERROR_INVALID_ARGUMENT, "no frame");
+        expect_error(sinew_gpu_crowd_run(crowd, &last_error), SINEW_ERROR_INVALID_ARGUMENT,
+                     "no frame");
     }
-    expect_error(sinew_gpu_set_plans(crowd, plans, 3, &last_error), SINEW_ERROR_LIMIT, "capacity");
+    expect_error(sinew_gpu_crowd_set_plans(crowd, plans, 3, &last_error), SINEW_ERROR_LIMIT,
+                 "capacity");
     run_plans(crowd, NULL, 0);
     run_plans(crowd, plans, 1);
 
     sinew_matrix out[SCENE_BONES];
-    expect_error(sinew_gpu_read(crowd, SINEW_GPU_MODEL_MATRICES, 1, 1, out, &last_error),
+    expect_error(sinew_gpu_crowd_read(crowd, SINEW_GPU_MODEL_MATRICES, 1, 1, out, &last_error),
                  SINEW_ERROR_NOT_FOUND, "character 1");
-    expect_error(sinew_gpu_read(crowd, SINEW_GPU_NORMALS, 0, 1, out, &last_error),
+    expect_error(sinew_gpu_crowd_read(crowd, SINEW_GPU_NORMALS, 0, 1, out, &last_error),
                  SINEW_ERROR_NOT_FOUND, "outputs");
 }
 
