@@ -40,9 +40,9 @@ SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, s
     sn_arc_coefficients(term->fraction, term->arc[1]);
 }
 
-/* Samples grid and keyed tracks alike. `into` says all of the sum but its terms; its `fit` is NULL
- * if the clip needs no fitting. */
-void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double time, sn_sum into,
+/* Samples grid and keyed tracks alike. `into` says all of the sum but its terms, which are set
+ * here; its `fit` is NULL if the clip needs no fitting. */
+void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double time, sn_sum *into,
                     sn_locals *out);
 
 /* A pose of the clip's own skeleton, for work that involves no mesh. */

@@ -149,13 +149,6 @@ static float ease_print(const footing *f, float clearance) {
     return sn_smaller(foot->print.point.y, rest + sn_smaller(0, ahead) * own->freedom);
 }
 
-sinew_quat sn_print_turn(sn_bearing slope, sn_bearing yaw) {
-    sinew_quat tilt = {-slope.z, 0, slope.x,
-                       1 + sqrtf(1 + (slope.x * slope.x + slope.z * slope.z))};
-    return sn_normalized(sn_product(tilt, yaw.z < 0 ? (sinew_quat){0, 1 - yaw.z, 0, yaw.x}
-                                                    : (sinew_quat){0, yaw.x, 0, 1 + yaw.z}));
-}
-
 /* Gives the height that the pelvis should stand on for this foot. */
 static float place_foot(const footing *f, struct sn_standing_leg *leg) {
     const sn_foot_memo *own = f->own;

@@ -34,7 +34,12 @@ static inline sn_bearing sn_slope_of(sinew_vec3 normal) {
 }
 
 /* A turn about Y, and then the tilt onto the slope. */
-sinew_quat sn_print_turn(sn_bearing slope, sn_bearing yaw);
+SN_INLINE sinew_quat sn_print_turn(sn_bearing slope, sn_bearing yaw) {
+    sinew_quat tilt = {-slope.z, 0, slope.x,
+                       1 + sqrtf(1 + (slope.x * slope.x + slope.z * slope.z))};
+    return sn_normalized(sn_product(tilt, yaw.z < 0 ? (sinew_quat){0, 1 - yaw.z, 0, yaw.x}
+                                                    : (sinew_quat){0, yaw.x, 0, 1 + yaw.z}));
+}
 
 typedef struct sn_foot {
     sn_plane print;

@@ -252,12 +252,12 @@ static void aim_rays(sn_step_memo *memo, uint32_t index, const speeds *v) {
 static sinew_ground_query *write_rays(const sn_step_memo *memo, const sn_foot_memo *own,
                                       sinew_ground_query *query) {
     sinew_vec3 up = sn_by(memo->axes[1], memo->shrink), top = sn_by(memo->axes[1], own->top);
-    const sinew_ground_query miss = {.direction = sn_by(up, -1),
-                                     .length = own->length,
-                                     .normal = up,
-                                     .character_user = memo->step.user};
     for (const sn_bearing *ray = own->rays; ray < own->rays + own->ray_count; ray++) {
-        *query = miss;
+        /* Copying a query that was just filled in would wait for each of its stores. */
+        *query = (sinew_ground_query){.direction = sn_by(up, -1),
+                                      .length = own->length,
+                                      .normal = up,
+                                      .character_user = memo->step.user};
         query++->origin =
             sn_add(memo->step.world.translation,
                    sn_moved(sn_moved(top, memo->axes[0], ray->x), memo->axes[2], ray->z));
@@ -286,13 +286,17 @@ uint32_t sn_ask_ground(const sinew_posing *posing, sn_step_memo *memo,
         memo->decay = (float)sn_decay(step->dt, step->footing->options.smooth);
         step->after->wariness = sn_larger(0, step->before->wariness - c->dt);
     }
+    /* A step at a time for all feet, so that a processor can overlap them. */
     sinew_ground_query *query = queries;
     for (uint32_t i = 0; i < step->legs->count; i++) {
-        memo->feet[i].posed = sn_read_foot(posing, &step->legs->items[i].shoe,
-                                           &memo->standing.legs[i].posed.frames[SN_END]);
+        sn_read_foot(posing, &step->legs->items[i].shoe,
+                     &memo->standing.legs[i].posed.frames[SN_END], &memo->feet[i].posed);
+    }
+    for (uint32_t i = 0; i < step->legs->count; i++) {
         speeds v = follow(memo, i, c);
         aim_rays(memo, i, &v);
-        query = write_rays(memo, &memo->feet[i], query);
     }
+    for (uint32_t i = 0; i < step->legs->count; i++)
+        query = write_rays(memo, &memo->feet[i], query);
     return (uint32_t)(query - queries);
 }

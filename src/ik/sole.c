@@ -144,8 +144,8 @@ static sinew_vec3 height_in(const sinew_transform *frame) {
                     frame->scale);
 }
 
-sn_posed_foot sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe,
-                           const sinew_transform *foot) {
+void sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe, const sinew_transform *foot,
+                  sn_posed_foot *out) {
     sinew_transform toes = *foot;
     if (shoe->toes.index != SINEW_NONE) {
         const sinew_mesh *mesh = posing->blender->mesh;
@@ -183,5 +183,5 @@ sn_posed_foot sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe,
     contact = sn_stepped(sn_moved(contact, apart, sums[SN_TOES_WEIGHT]),
                          sn_yawed((sn_bearing){-sums[SN_LEFTWARD], -sums[SN_AHEAD]}, heading));
     contact = sn_moved(foot->translation, contact, 1 / total);
-    return (sn_posed_foot){{contact.x, 0, contact.z}, heading, foot->translation.y + lowest};
+    *out = (sn_posed_foot){{contact.x, 0, contact.z}, heading, foot->translation.y + lowest};
 }

@@ -60,7 +60,7 @@ typedef struct sn_posed_foot {
     float clearance; /* Of its lowest point. */
 } sn_posed_foot;
 
-sn_posed_foot sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe,
-                           const sinew_transform *foot);
+void sn_read_foot(const sinew_posing *posing, const sn_shoe *shoe, const sinew_transform *foot,
+                  sn_posed_foot *out);
 
 #endif

@@ -4,8 +4,8 @@
  */
 #define NEARLY_STRAIGHT 0.995f
 
-void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
-                  sn_posed_limb *out) {
+SN_INLINE void pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
+                         sn_posed_limb *out) {
     sinew_transform middle =
         sn_frame_under(root, sn_frame_within(rig, limb->root.index, limb->middle.index));
     out->frames[SN_END] =
@@ -14,12 +14,17 @@ void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *roo
     out->frames[SN_ROOT] = *root;
 }
 
+void sn_pose_limb(sn_rig rig, const sinew_limb *limb, const sinew_transform *root,
+                  sn_posed_limb *out) {
+    pose_limb(rig, limb, root, out);
+}
+
 bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *standing) {
     for (uint32_t i = 0; i < legs->count; i++) {
         if (!sn_is_posed(posing, legs->items[i].limb.end)) return false;
     }
     sn_rig rig = sn_posed_rig(posing);
-    standing->above_pelvis = sn_model_frame(rig, sn_parent_in(rig, legs->pelvis));
+    standing->above_pelvis = sn_frame_within(rig, SINEW_NONE, sn_parent_in(rig, legs->pelvis));
     sinew_transform pelvis =
         sn_frame_under(&standing->above_pelvis, sn_local_in(rig, legs->pelvis));
     for (uint32_t i = 0; i < legs->count; i++) {
@@ -27,7 +32,7 @@ bool sn_read_legs(const sinew_posing *posing, const sn_legs *legs, sn_standing *
         struct sn_standing_leg *leg = &standing->legs[i];
         sinew_transform root =
             sn_frame_under(&pelvis, sn_frame_within(rig, legs->pelvis, limb->root.index));
-        sn_pose_limb(rig, limb, &root, &leg->posed);
+        pose_limb(rig, limb, &root, &leg->posed);
         leg->target = leg->posed.frames[SN_END].translation;
         leg->slack = 0;
         leg->rotation = leg->posed.frames[SN_END].rotation;

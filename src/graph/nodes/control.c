@@ -9,13 +9,6 @@ bool sn_node_passes(sinew_build *b, sinew_result result, const sinew_error *caus
     return sn_passes(b, b->at.node->item, result, cause);
 }
 
-sinew_transform sn_drawn_at(const sn_instance *instance) {
-    sinew_transform motion = sn_rigid_to_transform(&instance->state->motion),
-                    world = sn_frame_under(&instance->state->world, motion);
-    world.rotation = sn_renormalized(world.rotation);
-    return world;
-}
-
 sinew_limb sn_limb_of(const sinew_build *b, const sn_limb_keys *keys) {
     sinew_limb limb = {keys->end, keys->middle, keys->root, sn_vector_of(&keys->hinge)};
     const sinew_skeleton *skeleton = sinew_build_skeleton(b);

@@ -18,7 +18,12 @@ bool sn_node_passes(sinew_build *b, sinew_result result, const sinew_error *caus
 
 /* Where the pose of the last update will be drawn: with the root motion that is yet to be taken. It
  * is read as the pose is evaluated, so it sees what the host did after the update. */
-sinew_transform sn_drawn_at(const sn_instance *instance);
+SN_INLINE sinew_transform sn_drawn_at(const sn_instance *instance) {
+    sinew_transform motion = sn_rigid_to_transform(&instance->state->motion),
+                    world = sn_frame_under(&instance->state->world, motion);
+    world.rotation = sn_renormalized(world.rotation);
+    return world;
+}
 
 enum { SN_TARGET_POINT, SN_POLE_POINT, SN_POINTS };
 enum { SN_MODEL_SPACE, SN_WORLD_SPACE };
