@@ -138,10 +138,19 @@ static sinew_model *merge_pack(sio_job *job, sinew_model *packed) {
 }
 
 static bool check_pack(sio_job *job, const sinew_model *model) {
+    sio_limit_memory(job);
+    sio_count_input(job, sinew_pack_size(model));
     sio_within(job, SIO_BONES, sinew_mesh_bone_count(sinew_model_mesh(model)), "it has more bones");
     for (uint32_t i = 0; i < sinew_model_clip_count(model); i++) {
         const sinew_clip *clip = sinew_model_clip(model, i);
+        sinew_clip_info info = sinew_clip_get_info(clip);
         sio_check_duration(job, sinew_clip_name(clip), sinew_clip_duration(clip));
+        sio_within(job, SIO_KEYS, info.frame_count, "clip \"%s\" has more frames",
+                   sinew_clip_name(clip));
+        /* Its keys may take no bits at all, but exporting or deriving from it spells each one out.
+         */
+        if (info.compact)
+            sio_charge(job, (uint64_t)info.frame_count * info.fast_tracks, sizeof(sinew_quat));
     }
     return sio_ok(job);
 }

@@ -79,6 +79,18 @@ static sinew_result pack_graph(const cli_asset *asset, const pack_arguments *arg
 static sinew_result plot(cli_asset *asset, const void *data, sinew_error *error) {
     const pack_arguments *arguments = data;
     cli_plot measured;
+    if (asset->graph)
+        return sinew_error_set(error, CLI_WRONG_USAGE,
+                               "%s: --plot takes a model; give it the file that this graph names",
+                               asset->path);
+    if (cli_clip_totals(asset->model).compressed) {
+        sinew_error note;
+        sinew_error_set(&note, SINEW_OK,
+                        "%s: its clips are already compressed, so these errors come on top of "
+                        "their own; plot the original",
+                        asset->path);
+        cli_warn(note.message, NULL);
+    }
     CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
     CLI_TRY(cli_plot_clips(asset, arguments->plot, &measured, error));
     if (!arguments->json) {
@@ -101,7 +113,7 @@ static sinew_result run_plot(const char *path, const pack_arguments *arguments,
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: the plot is an SVG; end the name in .svg", arguments->plot);
     CLI_TRY(cli_check_output(path, &arguments->load, arguments->plot, error));
-    return cli_with_asset(path, &arguments->load, plot, arguments, error);
+    return cli_with_asset_or_graph(path, &arguments->load, plot, arguments, error);
 }
 
 static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error) {

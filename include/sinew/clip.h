@@ -71,8 +71,8 @@ typedef struct sinew_compress_options {
     float model_size; /* Pass sinew_mesh_size. 0: the same measure of the bones alone. */
     sinew_progress_fn progress;
     void *progress_user;
-    /* Favour size over speed: about a third of the bytes, within the same tolerance. A clip that
-     * this would not make smaller stays as it would be without it. */
+    /* Favour size over speed: about a third of the bytes, within the same tolerance. Keys are
+     * bit-packed only if that makes the clip smaller. */
     bool compact;
     /* Threads to work on, counting the caller's; 0: the caller's alone. They change no result.
      * `progress` is called on the caller's, and the clips' allocator on all of them. */
@@ -86,7 +86,8 @@ SINEW_API sinew_result sinew_clip_compress(const sinew_clip *clip,
                                            const sinew_compress_options *options, sinew_clip **out,
                                            sinew_error *error);
 
-/* The same for several, which keeps more threads busy. On failure every `out` is NULL. */
+/* The same for several, which keeps more threads busy. `out` is another array, and on
+ * failure every one of it is NULL. */
 SINEW_API sinew_result sinew_clips_compress(const sinew_clip *const *clips, uint32_t count,
                                             const sinew_compress_options *options, sinew_clip **out,
                                             sinew_error *error);

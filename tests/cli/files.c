@@ -103,6 +103,10 @@ static void the_plot_has_the_sizes_that_packing_gives(void **state) {
     expect_text(drawing, "<title>--tolerance 0.004: ");
     expect_text(drawing, "</svg>");
     free(drawing);
+    run(0, "pack small.sinew --plot sizes.svg");
+    expect_text(err, "already compressed");
+    write_graph("g.json", "'root': {'type': 'reference'}");
+    refused(2, "pack g.json --plot sizes.svg", "--plot takes a model");
     refused(2, "pack swing.bvh --plot sizes.png", "end the name in .svg");
     refused(2, "pack swing.bvh --plot sizes.svg -o x.sinew", "not both");
 }

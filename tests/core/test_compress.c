@@ -389,6 +389,9 @@ static void threads_and_batches_change_no_byte(void **state) {
                      SINEW_ERROR_CANCELLED, "cancelled");
         for (int i = 0; i < 4; i++) assert_null(made[i]);
     }
+    expect_error(sinew_clips_compress(clips, 4, NULL, (sinew_clip **)clips, &last_error),
+                 SINEW_ERROR_INVALID_ARGUMENT, "out must not be");
+    assert_ptr_equal(clips[0], s->exact[CLIP_WILD]);
 }
 
 int main(void) {

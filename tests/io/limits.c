@@ -157,12 +157,41 @@ static void retargeting_counts_the_keys_that_it_would_add(void **state) {
                  advice("memory"));
 }
 
+/* It turns for 100 frames and then rests, which takes next to no bytes. */
+static void a_compact_clip_counts_as_its_keys(void **state) {
+    (void)state;
+    enum { KEYS = 20000 };
+    static sinew_quat keys[KEYS];
+    for (int i = 0; i < KEYS; i++)
+        keys[i] = sinew_quat_from_axis_angle((sinew_vec3){0, 1, 0}, i < 100 ? 0.1 * (i % 3) : 0);
+    const sinew_mesh *mesh = sinew_model_mesh(load(blob_of(two_joint_bvh)));
+    sinew_track track = {sinew_mesh_get_bone(mesh, (sinew_mesh_bone){0}).name,
+                         SINEW_CHANNEL_ROTATION, .key_count = KEYS, .frame_time = 0.01,
+                         .values = &keys->x};
+    sinew_clip *exact, *clip;
+    sinew_model *model;
+    expect_ok(sinew_clip_create(&(sinew_clip_desc){mesh, .tracks = &track, .track_count = 1},
+                                &exact, &last_error));
+    expect_ok(
+        sinew_clip_compress(exact, &(sinew_compress_options){.compact = true}, &clip, &last_error));
+    sinew_model_desc desc = {
+        .mesh = mesh, .clips = (const sinew_clip *const *)&clip, .clip_count = 1};
+    expect_ok(sinew_model_create(&desc, &model, &last_error));
+    sinew_clip_release(exact);
+    sinew_clip_release(clip);
+    blob file = pack_of(keep(model));
+    assert_true(file.size < KEYS);
+    expect_edge(try_load(file), key, KEYS, KEYS - 1);
+    expect_edge(try_load(file), memory, 17 * KEYS, 15 * KEYS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(in_a_gltf),
         FIXTURE_TEST(in_a_bvh_and_a_pack),
         FIXTURE_TEST(in_each_file_that_another_names),
         FIXTURE_TEST(only_a_gltf_may_nest_deeper_than_the_default),
+        FIXTURE_TEST(a_compact_clip_counts_as_its_keys),
         FIXTURE_TEST(json_counts_as_memory),
         FIXTURE_TEST(clips_count_once_for_each_bone),
         FIXTURE_TEST(a_far_key_costs_nothing_once_it_is_allowed),

@@ -84,6 +84,8 @@ sinew_result sinew_clips_compress(const sinew_clip *const *clips, uint32_t count
                                   sinew_error *error) {
     if (count == 0) return SINEW_OK;
     REQUIRE(out, error);
+    if ((const void *)out == clips)
+        return FAIL(error, INVALID_ARGUMENT, "out must not be the array of clips");
     for (uint32_t i = 0; i < count; i++) out[i] = NULL;
     REQUIRE(clips, error);
     batch b = {.clips = clips, .out = out};
