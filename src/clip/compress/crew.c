@@ -3,7 +3,7 @@
 #include "base/platform.h"
 
 typedef struct shift {
-    sn_piece_fn work;
+    sn_crew_fn work;
     void *context;
     uint32_t count;
     int32_t taken, failures;
@@ -29,7 +29,7 @@ static void help(void *context, uint32_t index) {
     take_pieces(context, index + 1);
 }
 
-sinew_result sn_crew_run(const sinew_job_system *crew, uint32_t count, sn_piece_fn work,
+sinew_result sn_crew_run(const sinew_job_system *crew, uint32_t count, sn_crew_fn work,
                          void *context, sinew_error *error) {
     shift s = {.work = work, .context = context, .count = count, .error = error};
     bool helped = sn_crew_size(crew) > 1 && count > 1;

@@ -5,7 +5,7 @@
 #include "base/thread_pool.h"
 
 /* Worker 0 is the calling thread. */
-typedef sinew_result (*sn_piece_fn)(void *context, uint32_t piece, uint32_t worker,
+typedef sinew_result (*sn_crew_fn)(void *context, uint32_t piece, uint32_t worker,
                                     sinew_error *error);
 
 /* NULL is the calling thread alone. */
@@ -14,7 +14,7 @@ static inline uint32_t sn_crew_size(const sinew_job_system *crew) {
 }
 
 /* Pieces start in order, and none starts after one has failed. */
-sinew_result sn_crew_run(const sinew_job_system *crew, uint32_t count, sn_piece_fn work,
+sinew_result sn_crew_run(const sinew_job_system *crew, uint32_t count, sn_crew_fn work,
                          void *context, sinew_error *error);
 
 #endif
