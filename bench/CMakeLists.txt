@@ -1,7 +1,7 @@
 set(OZZ_DIR "" CACHE PATH "A prebuilt ozz-animation 0.16 to compare with: include/ and lib/")
 
 add_library(sinew_bench_rows STATIC
-  footing.c game.c game_clips.c game_rows.c host.c limbs.c platform.c race.c recording.c reference.c
+  bandwidth.c footing.c game.c game_clips.c game_rows.c host.c limbs.c platform.c race.c recording.c reference.c
   report.c rows.c source.c subject.c support.c terrain.c verify.c with_game.c with_limbs.c
   with_sinew.c with_world.c workload.c)
 target_include_directories(sinew_bench_rows PUBLIC .)

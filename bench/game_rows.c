@@ -1,5 +1,6 @@
 #include "game_rows.h"
 
+#include "bandwidth.h"
 #include "recording.h"
 #include "verify.h"
 
@@ -153,6 +154,11 @@ static void report_threads(bench *b, const race *contest, const runner *of, cons
                  race_best(contest, alone) / race_best(contest, of));
     report_value(&b->report, "step_speedup", of == alone ? NULL : "  the world's step",
                  race_best(contest, &step_alone) / race_best(contest, &step));
+    size_t each = b->subject->bone_count * sizeof(sinew_matrix);
+    report_value(&b->report, "written_gb_s", "GB/s of matrices",
+                 (double)each / race_best(contest, &step));
+    report_value(&b->report, "bandwidth_gb_s", "  the machine can write",
+                 write_bandwidth(each * of->w->desc.items, of->w->threads));
     report_end(&b->report);
 }
 

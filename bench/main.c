@@ -17,17 +17,20 @@ typedef struct options {
     sinew_isa isa;
     uint32_t rounds;
     bool json, growth;
+    bool scaling;
 } options;
 
 static void print_help(void) {
     puts("Usage: sinew-bench MODEL [--motion FILE] [--only WORKLOAD] [--isa NAME] [--rounds N] "
          "[--json]\n"
+         "       sinew-bench MODEL --scaling [--isa NAME] [--rounds N] [--json]\n"
          "       sinew-bench --growth [--only WORKLOAD] [--rounds N] [--json]\n"
          "\n"
          "Times sinew on a glTF, GLB, BVH or pack, beside ozz or three.js, and checks the output.\n"
          "\n"
          "  --motion FILE    time a VRM that plays this VRMA instead, beside three-vrm\n"
          "  --growth         time generated files of the usual size and of ten times that\n"
+         "  --scaling        time a game of 100,000 on up to every processor instead\n"
          "  --only WORKLOAD  one workload, or all whose names start with this\n"
          "  --isa NAME       scalar, sse2, avx2, avx512 or neon (default: the best there is)\n"
          "  --rounds N       turns that each library takes (default: 21)\n"
@@ -80,6 +83,8 @@ static options parse_options(char **argument) {
             o.json = true;
         else if (strcmp(*argument, "--growth") == 0)
             o.growth = true;
+        else if (strcmp(*argument, "--scaling") == 0)
+            o.scaling = true;
         else if (strcmp(*argument, "--motion") == 0)
             o.motion = value_after(&argument);
         else if (strcmp(*argument, "--only") == 0)
@@ -187,7 +192,8 @@ int main(int count, char **arguments) {
 
     bool right = true;
     report_heading(&b.report);
-    for (const row *r = rows; r->name; r++)
+    if (o.scaling) right = scaling_row.measure(&b, &scaling_row);
+    for (const row *r = rows; r->name && !o.scaling; r++)
         if (selected(r, o.only)) right &= r->measure(&b, r);
 
     if (peer) peer_close();

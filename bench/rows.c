@@ -201,6 +201,8 @@ static bool memory_use(bench *b, const row *r) {
     return true;
 }
 
+const row scaling_row = {"scaling", game_threads, {GAME, 100000, 100000, 0, DENSE, STEPPED, 1}};
+
 /* clang-format off */
 const row rows[] = {
     /*                                       kind      items  outputs inputs set  playback copies */

@@ -31,4 +31,7 @@ bool is_skipped(const bench *b, const row *r);
 /* Ends with a NULL name. */
 extern const row rows[];
 
+/* Not among those, as it takes a gigabyte for each count of threads. */
+extern const row scaling_row;
+
 #endif

@@ -6,7 +6,7 @@
 
 /* Worker 0 is the calling thread. */
 typedef sinew_result (*sn_crew_fn)(void *context, uint32_t piece, uint32_t worker,
-                                    sinew_error *error);
+                                   sinew_error *error);
 
 /* NULL is the calling thread alone. */
 static inline uint32_t sn_crew_size(const sinew_job_system *crew) {
