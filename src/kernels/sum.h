@@ -223,7 +223,7 @@ SN_INLINE void sum_terms(const sn_sum *sum, sn_locals *out, term_kinds kinds) {
                 copy_channel(&s.out[g], &s.rest[g], channel);
             }
         }
-        if (kinds == POSES && sum->term_count == 2) {
+        if (WIDTH == SN_LANES && kinds == POSES && sum->term_count == 2) {
             sum_two_poses(&s, live, first);
             continue;
         }
