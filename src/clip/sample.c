@@ -2,6 +2,15 @@
 
 #include "rig/groups.h"
 
+void sn_arc_coefficients(float share, float coefficients[SN_ARC_TERMS]) {
+    coefficients[0] = share;
+    SN_UNROLL
+    for (int i = 1; i < SN_ARC_TERMS; i++) {
+        float factor = (share * share - (float)(i * i)) * (1.0f / (float)(i * (2 * i + 1)));
+        coefficients[i] = coefficients[i - 1] * factor;
+    }
+}
+
 void sn_clip_sample(const sn_kernels *kernels, const sinew_clip *clip, double time, sn_sum *into,
                     sn_locals *out) {
     sn_term term;

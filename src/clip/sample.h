@@ -6,14 +6,7 @@
 #include "kernels/kernels.h"
 
 /* The series of sinew_quat_slerp, cut short: a frame's weight when it is `share` of the mix. */
-SN_INLINE void sn_arc_coefficients(float share, float coefficients[SN_ARC_TERMS]) {
-    coefficients[0] = share;
-    SN_UNROLL
-    for (int i = 1; i < SN_ARC_TERMS; i++) {
-        float factor = (share * share - (float)(i * i)) * (1.0f / (float)(i * (2 * i + 1)));
-        coefficients[i] = coefficients[i - 1] * factor;
-    }
-}
+void sn_arc_coefficients(float share, float coefficients[SN_ARC_TERMS]);
 
 /* The clip's grid as a term; its keyed tracks are not part of it. */
 SN_INLINE void sn_clip_term(const sinew_clip *clip, double time, float weight, sn_term *term) {

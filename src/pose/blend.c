@@ -46,15 +46,7 @@ void sn_sample(const sn_blender *blender, const sinew_clip *clip, double time, s
                    .wanted = blender->wanted,
                    .fit = fit_for(mesh, clip)};
     rebase(out, sn_rest_pose(mesh, sn_clip_is_additive(clip)), into.group_count);
-    if (!sn_clip_is_direct(clip) || into.fit) {
-        sn_clip_sample(blender->kernels, clip, time, &into, out);
-        return;
-    }
-    sn_term term;
-    sn_clip_term(clip, time, 1, &term);
-    into.terms = &term;
-    into.term_count = 1;
-    blender->kernels->sum_clips(&into, out);
+    sn_clip_sample(blender->kernels, clip, time, &into, out);
 }
 
 static void pose_term(const sinew_mesh *mesh, const sn_locals *pose, const sn_group *rest,

@@ -45,7 +45,7 @@ static sinew_result compress_small(void *context, uint32_t index, uint32_t worke
 }
 
 static sinew_result compress_batch(batch *b, uint32_t count, sinew_error *error) {
-    for (uint32_t i = 0; b->crew && i < count; i++) {
+    for (uint32_t i = 0; sn_crew_size(b->crew) > 1 && i < count; i++) {
         if ((uint32_t)parts_of(b, i) > PARTS / b->crew->worker_count)
             TRY(compress_one(b, i, 0, b->crew, error));
     }
@@ -53,7 +53,7 @@ static sinew_result compress_batch(batch *b, uint32_t count, sinew_error *error)
 }
 
 static sinew_result with_crew(batch *b, uint32_t count, sinew_error *error) {
-    if (b->options.threads <= 1) return compress_batch(b, count, error);
+    if (!SN_HAS_CREWS || b->options.threads <= 1) return compress_batch(b, count, error);
     sn_work work = sn_work_begin(sn_asset_allocator(b->clips[0]));
     sn_thread_pool *pool;
     sinew_result result = sn_thread_pool_start(b->options.threads, &work.scratch, &pool, error);
