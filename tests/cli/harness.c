@@ -132,7 +132,7 @@ static void drop_progress(char *text) {
         const char *rest = line + strspn(line, "abcdefghijklmnopqrstuvwxyz ");
         if (*rest == ':' && strspn(rest + 1, " 0123456789") == 4 && rest[5] == '%' &&
             rest + 6 == end)
-            memmove(line, end + 1, strlen(end));
+            memmove(line, end + 1, strlen(end + 1) + 1);
         else
             line = end + 1;
     }
