@@ -227,6 +227,7 @@ add_library(sinew STATIC
   world/params.c
   world/playback.c
   world/posing.c
+  world/queue.c
   world/record.c
   world/replay.c
   world/save.c

@@ -102,12 +102,11 @@ sn_worker *sn_evaluator_worker(const sinew_evaluator *evaluator, uint32_t index)
     return evaluator->workers[index];
 }
 
-sinew_result sn_evaluator_reserve(sinew_evaluator *evaluator, const sinew_mesh *mesh, uint32_t ops,
-                                  uint32_t poses, sinew_error *error) {
-    sn_scratch_size size = sn_scratch_size_for(mesh, ops, poses);
+sinew_result sn_evaluator_fit(sinew_evaluator *evaluator, const sn_scratch_size *size,
+                              sinew_error *error) {
     for (uint32_t i = 0; i < evaluator->jobs.worker_count; i++)
-        TRY(sn_scratch_reserve(&evaluator->workers[i]->scratch, &size, &evaluator->arena.allocator,
-                               error));
+        TRY(sn_scratch_fit(&evaluator->workers[i]->scratch, size, &evaluator->arena.allocator,
+                           error));
     return SINEW_OK;
 }
 

@@ -9,8 +9,8 @@ const sinew_job_system *sn_evaluator_jobs(const sinew_evaluator *evaluator);
 
 sn_worker *sn_evaluator_worker(const sinew_evaluator *evaluator, uint32_t index);
 
-/* Makes room in every worker for plans up to this size. */
-sinew_result sn_evaluator_reserve(sinew_evaluator *evaluator, const sinew_mesh *mesh, uint32_t ops,
-                                  uint32_t poses, sinew_error *error);
+/* Gives every worker this much room, and takes back what it has beyond that. */
+sinew_result sn_evaluator_fit(sinew_evaluator *evaluator, const sn_scratch_size *size,
+                              sinew_error *error);
 
 #endif

@@ -1,5 +1,7 @@
 #include "pose/scratch.h"
 
+#include <string.h>
+
 /* Room for ordinary plans from the start, so that a game does not allocate as they come and go. */
 enum { LEAST_OPS = 64, LEAST_POSES = 16 };
 
@@ -39,23 +41,33 @@ static uint64_t lay_out(sn_scratch *scratch) {
     return c.used;
 }
 
+void sn_scratch_size_include(sn_scratch_size *size, const sn_scratch_size *other) {
+    *size = (sn_scratch_size){.groups = sn_max_u32(size->groups, other->groups),
+                              .places = sn_max_u32(size->places, other->places),
+                              .curves = sn_max_u32(size->curves, other->curves),
+                              .bones = sn_max_u32(size->bones, other->bones),
+                              .ops = sn_max_u32(size->ops, other->ops),
+                              .poses = sn_max_u32(size->poses, other->poses)};
+}
+
+sinew_result sn_scratch_fit(sn_scratch *scratch, const sn_scratch_size *size,
+                            const sinew_allocator *allocator, sinew_error *error) {
+    sn_scratch fitted = {.size = {.ops = LEAST_OPS, .poses = LEAST_POSES}};
+    sn_scratch_size_include(&fitted.size, size);
+    if (memcmp(&fitted.size, &scratch->size, sizeof *size) == 0) return SINEW_OK;
+    uint64_t bytes = lay_out(&fitted);
+    if (bytes <= SIZE_MAX / 2) fitted.block = sinew_allocate(allocator, (size_t)bytes, 1);
+    if (!fitted.block) return FAIL_MEMORY(error);
+    lay_out(&fitted);
+    sinew_free(allocator, scratch->block);
+    *scratch = fitted;
+    return SINEW_OK;
+}
+
 sinew_result sn_scratch_reserve(sn_scratch *scratch, const sn_scratch_size *size,
                                 const sinew_allocator *allocator, sinew_error *error) {
     if (sn_scratch_holds(scratch, size)) return SINEW_OK;
-    const sn_scratch_size *own = &scratch->size;
-    sn_scratch grown = {.size = {.groups = sn_max_u32(own->groups, size->groups),
-                                 .places = sn_max_u32(own->places, size->places),
-                                 .curves = sn_max_u32(own->curves, size->curves),
-                                 .bones = sn_max_u32(own->bones, size->bones),
-                                 .ops = sn_max_u32(own->ops, size->ops),
-                                 .poses = sn_max_u32(own->poses, size->poses)}};
-    grown.size.ops = sn_max_u32(grown.size.ops, LEAST_OPS);
-    grown.size.poses = sn_max_u32(grown.size.poses, LEAST_POSES);
-    uint64_t bytes = lay_out(&grown);
-    if (bytes <= SIZE_MAX / 2) grown.block = sinew_allocate(allocator, (size_t)bytes, 1);
-    if (!grown.block) return FAIL_MEMORY(error);
-    lay_out(&grown);
-    sinew_free(allocator, scratch->block);
-    *scratch = grown;
-    return SINEW_OK;
+    sn_scratch_size grown = scratch->size;
+    sn_scratch_size_include(&grown, size);
+    return sn_scratch_fit(scratch, &grown, allocator, error);
 }

@@ -1,4 +1,4 @@
-/* A worker's memory, in one block that only ever grows. */
+/* A worker's memory, in one block. */
 #ifndef SN_POSE_SCRATCH_H
 #define SN_POSE_SCRATCH_H
 
@@ -44,7 +44,12 @@ static inline bool sn_scratch_holds(const sn_scratch *scratch, const sn_scratch_
            size->poses <= own->poses;
 }
 
-/* Growing loses the contents. On failure the scratch is as it was. */
+void sn_scratch_size_include(sn_scratch_size *size, const sn_scratch_size *other);
+
+/* A change of size loses the contents. On failure the scratch is as it was. */
+sinew_result sn_scratch_fit(sn_scratch *scratch, const sn_scratch_size *size,
+                            const sinew_allocator *allocator, sinew_error *error);
+/* The same, but it only grows. */
 sinew_result sn_scratch_reserve(sn_scratch *scratch, const sn_scratch_size *size,
                                 const sinew_allocator *allocator, sinew_error *error);
 

@@ -119,14 +119,14 @@ static void signal_changes(sinew_world *world) {
         if (!seat->character || seat->follows || reduce == seat->reduced ||
             world->turns - seat->signalled_in < FRAMES_BETWEEN_SIGNALS)
             continue;
+        sinew_event change = {.type = reduce ? SINEW_EVENT_REDUCE_WORK : SINEW_EVENT_RESTORE_WORK,
+                              .character = sn_handle_at(world, i),
+                              .character_user = seat->character->instance.user,
+                              .name = "budget",
+                              .id = sinew_id_of("budget")};
+        if (!sn_queue_event(world, change)) return; /* The next frame tries again. */
         seat->reduced = reduce;
         seat->signalled_in = world->turns;
-        sn_queue_event(world, (sinew_event){.type = reduce ? SINEW_EVENT_REDUCE_WORK
-                                                           : SINEW_EVENT_RESTORE_WORK,
-                                            .character = sn_handle_at(world, i),
-                                            .character_user = seat->character->instance.user,
-                                            .name = "budget",
-                                            .id = sinew_id_of("budget")});
     }
 }
 

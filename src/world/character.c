@@ -95,9 +95,8 @@ static sinew_result make_room(sinew_world *world, uint32_t count, sinew_error *e
     TRY(sn_world_reserve(world, &world->chunks, &world->chunk_capacity, count / SN_LANES + 1,
                          sizeof(sn_chunk), error));
     if (world->claims) TRY(sn_reserve_budget(world, count, error));
-    return sn_world_reserve(world, &world->queue.events, &world->queue.capacity,
-                            sn_max_u32(count + count / 4, SN_LEAST_QUEUE), sizeof(sinew_event),
-                            error);
+    return sn_world_reserve(world, &world->queue.events, &world->queue.capacity, count + count / 4,
+                            sizeof(sinew_event), error);
 }
 
 static sinew_result create(sinew_world *world, const sinew_character_desc *desc,
@@ -169,8 +168,13 @@ void sn_character_wind_down(sinew_character handle) {
     sinew_world *world = handle.world;
     sn_seat *seat = &world->seats[handle.index];
     sn_character *character = seat->character;
-    if (character->instance.event_count)
-        sn_gather_events(world, handle.index, &character->instance);
+    if (!sn_find_room_for_events(world, character->instance.event_count) ||
+        !sn_gather_events(world, handle.index, &character->instance) ||
+        !sn_find_room_for_events(world, sn_min_u32(sn_most_farewells(&character->instance),
+                                                   character->kit->event_room))) {
+        world->has_lingering = true;
+        return;
+    }
     uint64_t mode = sinew_float_mode_enter();
     sn_instance_wind_down(&character->instance,
                           character->settings.doomed ? SINEW_REASON_DESTROYED : SINEW_REASON_RESET);
@@ -193,7 +197,7 @@ void sn_character_wind_down(sinew_character handle) {
 }
 
 void sn_finish_waiting(sinew_world *world) {
-    world->has_waiting = false;
+    world->has_waiting = world->has_lingering = false;
     for (uint32_t i = 0; i < world->seat_count; i++) {
         const sn_character *character = world->seats[i].character;
         if (character && (character->settings.doomed || character->settings.to_reset))
@@ -219,6 +223,7 @@ void sinew_character_destroy(sinew_character character) {
 
 sinew_result sinew_character_reset(sinew_character character, sinew_error *error) {
     CHARACTER(own, character, error);
+    TRY(sn_reserve_events(character.world, sn_most_farewells(&own->instance), error));
     own->settings.to_reset = true;
     sn_instance_forget_orders(&own->instance);
     RECORD(own, "forget_orders", "");

@@ -24,6 +24,7 @@ typedef struct sn_kit {
 
     struct sn_kit *next;
     uint32_t max_events, users;
+    uint32_t event_room; /* All that a character can hold, of any type. */
     uint32_t idle_since; /* The frame in which it lost its last user. */
     bool automatic;      /* The world made the graph, to play a model's clips. */
     size_t state, ops, arguments, events, snapshots, pins, output, poses, history, size;
@@ -169,7 +170,7 @@ void sn_seat_character(sinew_world *world, uint32_t index, sn_character *charact
 void sn_character_free(sinew_world *world, sn_character *character);
 /* Gives it its first pose, between its hooks. */
 void sn_character_start(sinew_character handle, bool plan, bool evaluate);
-/* Resets it now, or if it is doomed, destroys it. */
+/* Resets it now, or if it is doomed, destroys it. With no room for its events, it lingers. */
 void sn_character_wind_down(sinew_character handle);
 /* Does the destroying and resetting that had to wait. */
 void sn_finish_waiting(sinew_world *world);

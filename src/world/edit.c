@@ -1,8 +1,5 @@
 /* Moving characters to other graphs. All that can fail comes first, so a failure changes nothing.
  */
-#include "graph/machine/machine.h"
-#include "graph/montage/montage.h"
-#include "graph/run/notifies.h"
 #include "world/world.h"
 
 #include <string.h>
@@ -64,29 +61,11 @@ void sn_succeed(sn_character *successor, sn_character *old) {
     sn_character_free(world, old);
 }
 
-/* The most events that a move can send: those that wait, and the ends of all that is running. */
-static uint32_t most_farewells(const sn_instance *instance) {
-    const sinew_graph *graph = instance->graph;
-    uint32_t fades = 0;
-    for (uint32_t i = 0; instance->state->spare_used && i < graph->machine_count; i++)
-        fades = sn_max_u32(fades, (uint32_t)graph->machines[i]->max_active);
-    return instance->event_count + sn_windows_on_record(instance) + 2 * sn_show_count(instance) +
-           (graph->max_montages ? sn_stage_of(instance)->waiting : 0) +
-           fades * instance->state->spare_used;
-}
-
-static sinew_result reserve_events(sinew_world *world, uint64_t count, sinew_error *error) {
-    sn_queue *queue = &world->queue;
-    return sn_world_reserve(world, &queue->events, &queue->capacity,
-                            (uint32_t)sn_min((double)(queue->count + count), UINT32_MAX),
-                            sizeof(sinew_event), error);
-}
-
 static void move(sinew_world *world, sn_character *successor, bool is_edit) {
     uint32_t index = successor->instance.seat;
     sn_character *old = world->seats[index].character;
     bool same_mesh = successor->instance.mesh->hash == old->instance.mesh->hash;
-    if (old->instance.event_count) sn_gather_events(world, index, &old->instance);
+    sn_gather_events(world, index, &old->instance);
     uint64_t mode = sinew_float_mode_enter();
     sn_instance_migrate(&successor->instance, &old->instance);
     sinew_float_mode_leave(mode);
@@ -108,7 +87,8 @@ static void call_hooks(sinew_character handle) {
 sinew_result sn_move_one(sinew_character handle, const sinew_graph *graph, bool is_edit,
                          sinew_error *error) {
     TRY(sn_world_get(handle.world, error));
-    TRY(reserve_events(handle.world, most_farewells(&sn_character_of(handle)->instance), error));
+    TRY(sn_reserve_events(handle.world, sn_most_farewells(&sn_character_of(handle)->instance),
+                          error));
     sn_character *successor;
     TRY(sn_prepare_successor(sn_character_of(handle), graph, &successor, error));
     move(handle.world, successor, is_edit);
@@ -120,7 +100,8 @@ sinew_result sn_move_one(sinew_character handle, const sinew_graph *graph, bool 
 sinew_result sn_move_through(sinew_character handle, const sinew_graph *between,
                              const sinew_graph *graph, sinew_error *error) {
     TRY(sn_world_get(handle.world, error));
-    TRY(reserve_events(handle.world, most_farewells(&sn_character_of(handle)->instance), error));
+    TRY(sn_reserve_events(handle.world, sn_most_farewells(&sn_character_of(handle)->instance),
+                          error));
     sn_character *first, *second;
     TRY(sn_prepare_successor(sn_character_of(handle), between, &first, error));
     sinew_result result = sn_prepare_successor(sn_character_of(handle), graph, &second, error);
@@ -168,10 +149,10 @@ sinew_result sn_move_all(sinew_world *world, sn_choose_fn choose, const void *co
         sinew_graph *graph = NULL;
         if (old) result = choose(old, context, &graph, error);
         if (graph && !result) result = sn_prepare_successor(old, graph, &moved[i], error);
-        if (graph && !result) events += most_farewells(&old->instance);
+        if (graph && !result) events += sn_most_farewells(&old->instance);
         sinew_graph_release(graph);
     }
-    if (!result) result = reserve_events(world, events, error);
+    if (!result) result = sn_reserve_events(world, events, error);
     for (uint32_t i = 0; i < count; i++) {
         if (moved[i] && result) sn_character_free(world, moved[i]);
         if (moved[i] && !result) move(world, moved[i], is_edit);

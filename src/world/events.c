@@ -1,6 +1,5 @@
-/* The world's queue of events, with names in place of indices, and its side of the host's
+/* Events as the host sees them, with names in place of indices, and the world's side of its
  * callbacks. */
-#include "base/hash.h"
 #include "graph/machine/machine.h"
 #include "graph/montage/montage.h"
 #include "graph/run/notifies.h"
@@ -85,77 +84,14 @@ sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event) 
     return out;
 }
 
-/* It leaves out the playhead, whose id depends on what else has started. */
-static uint64_t key_of(const sn_instance *instance, const sinew_event *event,
-                       const sinew_event *first) {
-    uint64_t words[] = {instance->state->updates, event->type, event->id, 0};
-    for (const sinew_event *earlier = first; earlier < event; earlier++)
-        words[3] += earlier->type == event->type && earlier->id == event->id;
-    return sn_hash(0, words, sizeof words);
-}
-
-static int rank_of(const sn_event *event) {
-    return event->type < SINEW_EVENT_NOTIFY ? 1 : event->type < SINEW_EVENT_MONTAGE_START ? 0 : 2;
-}
-
-bool sn_try_gathering(sinew_world *world, uint32_t seat, sn_instance *instance) {
-    sn_queue *queue = &world->queue;
-    if (sn_world_reserve(world, &queue->events, &queue->capacity,
-                         queue->count + instance->event_count, sizeof(sinew_event), NULL))
-        return false;
-    const sinew_event *first = queue->events + queue->count;
-    for (int rank = 0; rank < 3; rank++) {
-        for (const sn_event *own = instance->events; own < instance->events + instance->event_count;
-             own++) {
-            if (rank_of(own) != rank) continue;
-            sinew_event *event = &queue->events[queue->count++];
-            *event = sn_expand_event(instance, own);
-            event->key = key_of(instance, event, first);
-        }
-    }
-    instance->event_count = 0;
-    world->seats[seat].has_events = false;
-    return true;
-}
-
-void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance) {
-    if (sn_try_gathering(world, seat, instance)) return;
-    sn_count_dropped(instance->state, instance->event_count);
-    instance->event_count = 0;
-}
-
-void sn_queue_event(sinew_world *world, sinew_event event) {
-    sn_queue *queue = &world->queue;
-    if (!sn_world_reserve(world, &queue->events, &queue->capacity, queue->count + 1, sizeof event,
-                          NULL))
-        queue->events[queue->count++] = event;
-}
-
-/* A host that has not polled yet may never do so, and its queue must not grow for nothing. */
-bool sn_forget_events(sinew_world *world, uint64_t updates) {
-    sn_queue *queue = &world->queue;
-    bool keeps =
-        !world->on_event && queue->polled < queue->forgettable &&
-        (queue->is_polled || queue->count <= SN_LEAST_QUEUE / 2) &&
-        queue->waited < (uint64_t)SINEW_EVENT_PATIENCE * sn_max_u32(world->character_count, 1);
-    queue->waited = keeps ? queue->waited + updates : 0;
-    uint32_t gone =
-        sn_max_u32(sn_min_u32(queue->polled, world->on_event ? queue->delivered : queue->count),
-                   keeps ? 0 : queue->forgettable);
-    queue->count -= gone;
-    if (gone) memmove(queue->events, queue->events + gone, queue->count * sizeof(sinew_event));
-    queue->delivered -= sn_min_u32(gone, queue->delivered);
-    queue->polled -= sn_min_u32(gone, queue->polled);
-    queue->forgettable = keeps ? queue->forgettable - gone : 0;
-    return keeps;
-}
-
-bool sinew_world_poll(sinew_world *world, sinew_event *event) {
-    if (!world || !event || world->phase == SN_WORKING) return false;
-    world->queue.is_polled = true;
-    if (world->queue.polled == world->queue.count) return false;
-    *event = world->queue.events[world->queue.polled++];
-    return true;
+uint32_t sn_most_farewells(const sn_instance *instance) {
+    const sinew_graph *graph = instance->graph;
+    uint32_t fades = 0;
+    for (uint32_t i = 0; instance->state->spare_used && i < graph->machine_count; i++)
+        fades = sn_max_u32(fades, (uint32_t)graph->machines[i]->max_active);
+    return instance->event_count + sn_windows_on_record(instance) + 2 * sn_show_count(instance) +
+           (graph->max_montages ? sn_stage_of(instance)->waiting : 0) +
+           fades * instance->state->spare_used;
 }
 
 static bool ask_filter(const sn_instance *instance, const sn_event *event) {

@@ -79,7 +79,7 @@ static void call_after_update(sinew_character handle, const sn_character *charac
 static sinew_result clear_backlog(sinew_world *world, sinew_error *error) {
     for (uint32_t i = 0; world->queue.backlog && i < world->seat_count; i++) {
         const sn_seat *seat = &world->seats[i];
-        if (seat->has_events && !sn_try_gathering(world, i, &seat->character->instance))
+        if (seat->has_events && !sn_gather_events(world, i, &seat->character->instance))
             return FAIL_MEMORY(error);
     }
     world->queue.backlog = false;
@@ -139,7 +139,7 @@ static void collect(sinew_world *world, uint32_t first, uint32_t end) {
         const sn_seat *seat = &world->seats[index];
         if (seat->wrote) sn_publish(seat->character);
         if (seat->has_events)
-            world->queue.backlog |= !sn_try_gathering(world, index, &seat->character->instance);
+            world->queue.backlog |= !sn_gather_events(world, index, &seat->character->instance);
     }
 }
 
@@ -171,6 +171,7 @@ static sinew_result run(sinew_character only, sn_job job, sinew_error *error) {
 
 static void deliver_queued(sinew_world *world) {
     sn_queue *queue = &world->queue;
+    world->has_waiting |= world->has_lingering && queue->delivered < queue->count;
     while (world->on_event && queue->delivered < queue->count) {
         /* A handler may make the queue move. */
         sinew_event event = queue->events[queue->delivered++];
@@ -237,6 +238,12 @@ static sinew_result begin(sinew_character only, sn_job job, sinew_error *error) 
     TRY(expect_phase(only.world, SN_IDLE, error));
     TRY(sn_check_seconds(job.amount, "dt", error));
     forget_last_frame(only);
+    if (only.world->has_lingering) {
+        only.world->has_waiting = true;
+        sn_world_deliver(only.world);
+        if (only.world->has_lingering) return FAIL_MEMORY(error);
+        if (only.generation && !sn_character_of(only)) return sn_no_character(only, error);
+    }
     return start(only, job, error);
 }
 

@@ -20,11 +20,9 @@ static void lay_out(sn_kit *kit) {
     if (history <= SMALL_HISTORY) kit->history = place(kit, history, SN_CACHE_LINE);
     kit->ops = place(kit, graph->room.ops * sizeof(sinew_op), SN_CACHE_LINE);
     kit->arguments = place(kit, graph->room.argument_bytes, 8);
-    kit->events = place(kit,
-                        ((size_t)graph->room.events +
-                         (graph->has_notifies || graph->max_montages ? kit->max_events : 0)) *
-                            sizeof(sn_event),
-                        8);
+    kit->event_room =
+        graph->room.events + (graph->has_notifies || graph->max_montages ? kit->max_events : 0);
+    kit->events = place(kit, kit->event_room * sizeof(sn_event), 8);
     kit->snapshots = place(kit, sn_snapshot_places(graph) * sizeof(void *), 8);
     kit->pins = place(kit, mesh->bones.count, 1);
     kit->morphs = sizeof(sn_output) + mesh->bones.count * sizeof(sinew_matrix);
@@ -37,17 +35,26 @@ static void lay_out(sn_kit *kit) {
     if (history > SMALL_HISTORY) kit->history = place(kit, history, SN_CACHE_LINE);
 }
 
-/* Everything that a frame could need, so that none allocates. Between updates the caller borrows
- * its part for a copy of a history, or for something the size of a pose. */
-static sinew_result reserve_scratch(sinew_world *world, const sn_kit *kit, sinew_error *error) {
-    const sinew_graph *graph = kit->graph;
-    uint32_t ops = graph->room.ops + 2;
-    TRY(sn_evaluator_reserve(world->evaluator, kit->mesh, ops, ops + SN_SPARE_POSES, error));
-    TRY(sn_evaluator_reserve(world->own_evaluator, kit->mesh, ops, ops + SN_SPARE_POSES, error));
-    size_t size = sn_update_scratch_size(graph, kit->max_events) + graph->layout.size,
-           borrowed = kit->history_offsets[graph->historian_count] + kit->output_size;
-    size = sn_round_up(size > borrowed ? size : borrowed, SN_CACHE_LINE);
-    if (size <= world->scratch_size) return SINEW_OK;
+/* Everything that a frame could need for a list of kits, so that none allocates, and nothing for
+ * those that have gone. Between updates the caller borrows its part for a copy of a history, or for
+ * something the size of a pose. */
+static sinew_result fit_scratch(sinew_world *world, const sn_kit *kits, sinew_error *error) {
+    sn_scratch_size posing = {0};
+    size_t size = 0;
+    for (const sn_kit *kit = kits; kit; kit = kit->next) {
+        const sinew_graph *graph = kit->graph;
+        uint32_t ops = graph->room.ops + 2;
+        sn_scratch_size own = sn_scratch_size_for(kit->mesh, ops, ops + SN_SPARE_POSES);
+        sn_scratch_size_include(&posing, &own);
+        size_t updating = sn_update_scratch_size(graph, kit->max_events) + graph->layout.size,
+               borrowed = kit->history_offsets[graph->historian_count] + kit->output_size;
+        if (size < updating) size = updating;
+        if (size < borrowed) size = borrowed;
+    }
+    TRY(sn_evaluator_fit(world->evaluator, &posing, error));
+    TRY(sn_evaluator_fit(world->own_evaluator, &posing, error));
+    size = sn_round_up(size, SN_CACHE_LINE);
+    if (size == world->scratch_size) return SINEW_OK;
     uint8_t *scratch = sinew_allocate(&world->allocator,
                                       sn_evaluator_jobs(world->evaluator)->worker_count + 1, size);
     if (!scratch) return FAIL_MEMORY(error);
@@ -100,7 +107,10 @@ sinew_result sn_kit_acquire(sinew_world *world, const sinew_graph *graph, const 
                     .max_events = max_events,
                     .users = 1};
     lay_out(kit);
-    sinew_result result = reserve_scratch(world, kit, error);
+    /* An empty queue must hold any one character's events, for destroying it to need no memory. */
+    sinew_result result = sn_world_reserve(world, &world->queue.events, &world->queue.capacity,
+                                           kit->event_room, sizeof(sinew_event), error);
+    if (!result) result = fit_scratch(world, kit, error);
     if (!result) result = sn_lods_make(&kit->lods, graph, mesh, NULL, error);
     if (result) {
         sinew_free(&world->allocator, kit);
@@ -126,7 +136,6 @@ void sn_kits_sweep(sinew_world *world) {
     for (sn_kit **link = &world->kits, *kit; (kit = *link);) {
         if (kit->users || (world->queue.count && world->frame - kit->idle_since < 2)) {
             world->has_idle_kits |= !kit->users;
-
             link = &kit->next;
             continue;
         }

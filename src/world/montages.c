@@ -17,8 +17,9 @@ typedef struct order {
     uint64_t float_mode;
 } order;
 
-static void begin(order *o, sn_character *character) {
+static sinew_result begin(order *o, sn_character *character, sinew_error *error) {
     sinew_world *world = sn_world_of(&character->instance);
+    TRY(sn_reserve_events(world, sn_most_farewells(&character->instance), error));
     if (character->instance.event_count)
         sn_gather_events(world, character->instance.seat, &character->instance);
     sn_make_waiting_room(&character->instance);
@@ -26,6 +27,7 @@ static void begin(order *o, sn_character *character) {
     o->u = sn_update_at_rest(&character->instance);
     o->u.holds_events = true;
     o->float_mode = sinew_float_mode_enter();
+    return SINEW_OK;
 }
 
 /* Events that found no room to wait in are delivered with the next ones. */
@@ -184,7 +186,7 @@ sinew_result sinew_montage_play(sinew_character character, const char *name,
     sinew_float_mode_leave(mode);
     TRY(result);
     order o;
-    begin(&o, own);
+    TRY(begin(&o, own, error));
     sn_start_show(&o.u, &show, options->loop);
     RECORD(own, "play_montage", "ssssnnnnnnnnn", name ? name : options->clip->name, options->slot,
            options->section, options->sync, (double)options->rate, options->start,
@@ -221,7 +223,7 @@ uint32_t sinew_character_montages(sinew_character character, sinew_montage *mont
 sinew_result sinew_montage_stop(sinew_montage montage, double fade, sinew_error *error) {
     ORDER(o, character, montage, error);
     if (fade != SINEW_OWN_FADE) TRY(sn_check_seconds(fade, "fade", error));
-    begin(&o, character);
+    TRY(begin(&o, character, error));
     sn_fade_use use = o.show->fades[1];
     if (fade != SINEW_OWN_FADE) use.duration = (float)fade;
     sn_begin_blend_out(&o.u, o.show, use, SINEW_REASON_STOPPED);
@@ -233,7 +235,7 @@ sinew_result sinew_montage_jump(sinew_montage montage, const char *section, sine
     ORDER(o, character, montage, error);
     uint32_t index;
     TRY(find_section(o.montage, section, &index, error));
-    begin(&o, character);
+    TRY(begin(&o, character, error));
     sn_jump(&o.u, o.montage, o.show, index);
     RECORD(character, "jump_montage", "ns", (double)montage.id, section);
     return end(&o, montage.character);
@@ -242,7 +244,7 @@ sinew_result sinew_montage_jump(sinew_montage montage, const char *section, sine
 sinew_result sinew_montage_seek(sinew_montage montage, double time, sinew_error *error) {
     ORDER(o, character, montage, error);
     TRY(sn_check_seconds(time, "time", error));
-    begin(&o, character);
+    TRY(begin(&o, character, error));
     sn_move_show(&o.u, o.show, sn_section_at(o.montage, time), sn_min(time, o.montage->length));
     RECORD(character, "seek_montage", "nn", (double)montage.id, time);
     return end(&o, montage.character);
@@ -262,7 +264,7 @@ sinew_result sinew_montage_link(sinew_montage montage, const char *section, cons
 sinew_result sinew_montage_set_rate(sinew_montage montage, float rate, sinew_error *error) {
     ORDER(o, character, montage, error);
     TRY(check_rate(rate, error));
-    begin(&o, character);
+    TRY(begin(&o, character, error));
     o.show->rate = (float)sn_clamp(rate * o.montage->rate, -1e6, 1e6);
     RECORD(character, "montage_rate", "nn", (double)montage.id, (double)rate);
     return end(&o, montage.character);

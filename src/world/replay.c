@@ -135,6 +135,7 @@ static sinew_result do_forget_orders(const call *c) {
 
 static sinew_result do_wind_down(const call *c) {
     if (c->character.world->phase != SN_IDLE) return sinew_character_reset(c->character, c->error);
+    sn_character_of(c->character)->settings.to_reset = true;
     sn_character_wind_down(c->character);
     sn_world_deliver(c->character.world);
     return SINEW_OK;

@@ -228,6 +228,10 @@ sinew_result sinew_character_restore(sinew_character character, const sinew_save
     if (!save->graph) return FAIL(error, INVALID_ARGUMENT, "the save is empty");
     sinew_world *world = character.world;
     expect_next(character, own->instance.graph);
+    uint32_t events = own->instance.event_count;
+    if (flags & SINEW_RESTORE_RECONCILE)
+        events += own->instance.graph->max_windows + save->graph->max_windows;
+    if (events) TRY(sn_reserve_events(world, events, error));
     sn_character *target = own;
     bool same_graph =
         save->graph == own->instance.graph || sn_graphs_equal(save->graph, own->instance.graph);

@@ -2,9 +2,6 @@
 
 #include <string.h>
 
-/* A few characters never outgrow this, however busy their frame. */
-enum { LEAST_EVENTS = 256 };
-
 sinew_result sn_world_reserve(sinew_world *world, void *array, uint32_t *capacity, uint32_t count,
                               size_t item_size, sinew_error *error) {
     if (count <= *capacity) return SINEW_OK;
@@ -43,9 +40,7 @@ sinew_result sinew_world_create(const sinew_world_desc *desc, sinew_world **out,
     workers.jobs = desc->jobs;
     sinew_result result = sinew_evaluator_create(&workers, &world->evaluator, error);
     if (!result) result = sinew_evaluator_create(&own, &world->own_evaluator, error);
-    if (!result)
-        result = sn_world_reserve(world, &world->queue.events, &world->queue.capacity, LEAST_EVENTS,
-                                  sizeof(sinew_event), error);
+    if (!result) result = sn_reserve_events(world, SN_LEAST_QUEUE, error);
     if (result) sinew_world_destroy(world);
     *out = result ? NULL : world;
     return result;
@@ -58,8 +53,10 @@ void sinew_world_destroy(sinew_world *world) {
 
     /* A handler may create characters even now. */
     while (world->character_count && world->phase == SN_IDLE) {
-        for (uint32_t i = 0; i < world->seat_count; i++)
+        for (uint32_t i = 0; i < world->seat_count; i++) {
+            sn_drop_events(&world->queue, world->queue.delivered);
             sinew_character_destroy(sn_handle_at(world, i));
+        }
     }
     if (world->phase != SN_IDLE) return;
     world->queue.count = 0;

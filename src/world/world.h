@@ -46,7 +46,7 @@ typedef struct sn_queue {
 } sn_queue;
 
 enum {
-    SN_LEAST_QUEUE = 256,
+    SN_LEAST_QUEUE = 256, /* A few characters never outgrow this, however busy their frame. */
     SN_MOST_DEFERRED = 16,
     SN_LONGEST_CHAIN = 64,
     SN_REMEMBERED_POSTS = 8
@@ -133,6 +133,7 @@ struct sinew_world {
     uint32_t deferred_count;
     uint32_t overflows; /* Of waiting events, in the delivery in progress. */
     bool has_waiting;   /* Characters to destroy or reset. */
+    bool has_lingering; /* Some of those found no room for their last events. */
 };
 
 /* Makes room for `count` items in an array that the world allocated. */
@@ -233,14 +234,21 @@ sinew_result sn_guest_acquire(sinew_world *world, const sinew_mesh *mesh, const 
                               bool moves, uint32_t *number, sinew_error *error);
 void sn_guests_sweep(sinew_world *world);
 
-/* events.c: moves an instance's events to the world's queue. */
-void sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance);
-/* The same, but they stay where they are if memory has run out. */
-bool sn_try_gathering(sinew_world *world, uint32_t seat, sn_instance *instance);
-void sn_queue_event(sinew_world *world, sinew_event event);
+/* queue.c: makes room for so many more. A call does this before it changes anything. */
+sinew_result sn_reserve_events(sinew_world *world, uint64_t count, sinew_error *error);
+/* The same for a call that cannot fail: it lets go of what the host has seen, if it must. */
+bool sn_find_room_for_events(sinew_world *world, uint32_t count);
+/* Moves an instance's events to the queue. Without room or memory they stay where they are. */
+bool sn_gather_events(sinew_world *world, uint32_t seat, sn_instance *instance);
+bool sn_queue_event(sinew_world *world, sinew_event event);
+void sn_drop_events(sn_queue *queue, uint32_t count);
 /* Before a run of so many updates. True if events of earlier frames still wait to be polled. */
 bool sn_forget_events(sinew_world *world, uint64_t updates);
+
+/* events.c */
 sinew_event sn_expand_event(const sn_instance *instance, const sn_event *event);
+/* The events that wait in it, and the ends of all that it has running. */
+uint32_t sn_most_farewells(const sn_instance *instance);
 void sn_connect_host(sinew_world *world);
 
 /* automatic.c */

@@ -7,6 +7,8 @@ enum { MOST_KEPT = 32 };
 
 typedef enum supply { PLENTY, ONE_REFUSED, ALL_LATER_REFUSED } supply;
 
+bool starved;
+size_t bytes_held;
 uint64_t outcome;
 uint64_t (*observe)(void);
 
@@ -19,16 +21,19 @@ static struct {
     uint64_t observed;
 } heap;
 
-/* A block starts with the number of the try that made it. */
+/* A block starts with the number of the try that made it, and its size. */
 static void *allocate(size_t size, size_t alignment, void *user) {
     (void)user;
+    if (starved) return NULL;
     heap.asked += heap.number != 0;
     if (heap.number && (heap.supply == ONE_REFUSED ? heap.asked == heap.refuse_at
                                                    : heap.supply && heap.asked >= heap.refuse_at))
         return NULL;
     assert_int_equal(alignment, 64);
     long *block = allocate_aligned(size + 64, 64);
-    *block = heap.number;
+    block[0] = heap.number;
+    block[1] = (long)size;
+    bytes_held += size;
     heap.live++;
     heap.survivors++;
     return (char *)block + 64;
@@ -38,7 +43,8 @@ static void release(void *memory, void *user) {
     (void)user;
     long *block = (long *)((char *)memory - 64);
     heap.live--;
-    heap.survivors -= *block == heap.number;
+    heap.survivors -= block[0] == heap.number;
+    bytes_held -= (size_t)block[1];
     free_aligned(block);
 }
 

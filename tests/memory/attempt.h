@@ -10,6 +10,10 @@
 
 extern const sinew_allocator scarce;
 
+/* While this is set, `scarce` refuses everything. */
+extern bool starved;
+extern size_t bytes_held;
+
 /* A tour absorbs its results into this. */
 extern uint64_t outcome;
 

@@ -307,10 +307,40 @@ static void a_reload_has_room_for_its_ends_before_it_begins(void **state) {
     run_with_scarce_memory(tour_a_crowded_reload);
 }
 
+/* Gives what is in use once the character has moved on to a small graph that is new to the world.
+ */
+static size_t bytes_after(sinew_character c, const char *large, const char *small) {
+    sinew_graph *graph;
+    const char *const texts[] = {large, small, "root: @x3"};
+    for (uint32_t i = 0; i < COUNT(texts); i++) {
+        expect_ok(try_loading(stage_model(), texts[i], &graph));
+        expect_ok(sinew_character_set_graph(c, graph, ERROR));
+        sinew_graph_release(graph);
+        for (int frame = 0; frame < 3; frame++) expect_ok(sinew_world_step(game.world, 0, ERROR));
+    }
+    return bytes_held;
+}
+
+static void a_world_keeps_no_scratch_memory_for_graphs_that_have_gone(void **state) {
+    (void)state;
+    sinew_character c;
+    sinew_world_desc desc = {.allocator = &scarce, .threads = 2, .on_event = on_event};
+    expect_ok(sinew_world_create(&desc, &game.world, ERROR));
+    expect_ok(sinew_character_create(
+        game.world, &(sinew_character_desc){.graph = graph_of("root: @x0")}, &c, ERROR));
+    size_t usual = bytes_after(c, "root: @x1", "root: @x2");
+    char large[4096] = "params: {v: 0}, root: {type: blend_space, x: v, samples: [";
+    for (int i = 0; i < 100; i++)
+        snprintf(large + strlen(large), 32, "{clip: x1, at: %d}%s", i, i < 99 ? ", " : "]}");
+    assert_int_equal(bytes_after(c, large, "root: @x2"), usual);
+    sinew_world_destroy(game.world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TIMELINE_TEST(building_graphs), TIMELINE_TEST(edits_reloads_and_links),
         TIMELINE_TEST(characters_montages_saves_and_recordings),
-        TIMELINE_TEST(a_reload_has_room_for_its_ends_before_it_begins)};
+        TIMELINE_TEST(a_reload_has_room_for_its_ends_before_it_begins),
+        TIMELINE_TEST(a_world_keeps_no_scratch_memory_for_graphs_that_have_gone)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
