@@ -141,69 +141,75 @@ static sinew_result do_wind_down(const call *c) {
     return SINEW_OK;
 }
 
-/* Each: its name, its fewest arguments, and what it does. */
+/* Each: its name, its arguments (s: text, n: number, *: it looks itself), and what it does. */
 #define CALLS(X)                                                                                  \
-    X(set, 2, do_set(c))                                                                          \
-    X(place, 11, do_place(c))                                                                     \
-    X(play, 8, do_play(c))                                                                        \
-    X(pause, 1, sinew_character_pause(c->character, c->wholes[0], c->error))                      \
-    X(rate, 1, sinew_character_set_rate(c->character, c->floats[0], c->error))                    \
-    X(seek, 2, sinew_character_seek(c->character, c->texts[0], c->numbers[1], c->error))          \
-    X(override, 2,                                                                                \
+    X(set, "sn", do_set(c))                                                                       \
+    X(place, "nnnnnnnnnnn", do_place(c))                                                          \
+    X(play, "ssnnnnnn", do_play(c))                                                               \
+    X(pause, "n", sinew_character_pause(c->character, c->wholes[0], c->error))                    \
+    X(rate, "n", sinew_character_set_rate(c->character, c->floats[0], c->error))                  \
+    X(seek, "sn", sinew_character_seek(c->character, c->texts[0], c->numbers[1], c->error))       \
+    X(override, "ss",                                                                             \
       sinew_character_override(c->character, &(sinew_override){c->texts[0], .with = c->texts[1]}, \
                                1, c->error))                                                      \
-    X(snapshot, 1, sinew_character_snapshot(c->character, c->texts[0], NULL, c->error))           \
-    X(forget_orders, 0, do_forget_orders(c))                                                      \
-    X(wind_down, 0, do_wind_down(c))                                                              \
-    X(graph, 1, do_graph(c))                                                                      \
-    X(play_montage, 13, do_play_montage(c))                                                       \
-    X(stop_montage, 2, sinew_montage_stop(montage_of(c), c->numbers[1], c->error))                \
-    X(jump_montage, 2, sinew_montage_jump(montage_of(c), c->texts[1], c->error))                  \
-    X(seek_montage, 2, sinew_montage_seek(montage_of(c), c->numbers[1], c->error))                \
-    X(link_montage, 3, sinew_montage_link(montage_of(c), c->texts[1], c->texts[2], c->error))     \
-    X(montage_rate, 2, sinew_montage_set_rate(montage_of(c), c->floats[1], c->error))             \
-    X(pause_montage, 2, sinew_montage_pause(montage_of(c), c->wholes[1], c->error))               \
-    X(follow_montage, 2,                                                                          \
+    X(snapshot, "s", sinew_character_snapshot(c->character, c->texts[0], NULL, c->error))         \
+    X(forget_orders, "", do_forget_orders(c))                                                     \
+    X(wind_down, "", do_wind_down(c))                                                             \
+    X(graph, "*", do_graph(c))                                                                    \
+    X(play_montage, "ssssnnnnnnnnn", do_play_montage(c))                                          \
+    X(stop_montage, "nn", sinew_montage_stop(montage_of(c), c->numbers[1], c->error))             \
+    X(jump_montage, "ns", sinew_montage_jump(montage_of(c), c->texts[1], c->error))               \
+    X(seek_montage, "nn", sinew_montage_seek(montage_of(c), c->numbers[1], c->error))             \
+    X(link_montage, "nss", sinew_montage_link(montage_of(c), c->texts[1], c->texts[2], c->error)) \
+    X(montage_rate, "nn", sinew_montage_set_rate(montage_of(c), c->floats[1], c->error))          \
+    X(pause_montage, "nn", sinew_montage_pause(montage_of(c), c->wholes[1], c->error))            \
+    X(follow_montage, "nn",                                                                       \
       sinew_montage_follow(montage_of(c), (sinew_montage){c->character, c->wholes[1]}, c->error)) \
-    X(motion_mode, 1, sinew_character_set_motion_mode(c->character, c->wholes[0], c->error))      \
-    X(take_motion, 0,                                                                             \
+    X(motion_mode, "n", sinew_character_set_motion_mode(c->character, c->wholes[0], c->error))    \
+    X(take_motion, "",                                                                            \
       sinew_character_take_motion(c->character, &(sinew_transform){.scale.x = 0}, c->error))      \
-    X(apply_motion, 0, sinew_character_apply_motion(c->character, NULL, c->error))                \
-    X(warp_target, 5,                                                                             \
+    X(apply_motion, "", sinew_character_apply_motion(c->character, NULL, c->error))               \
+    X(warp_target, "snnnn",                                                                       \
       sinew_character_set_warp_target(c->character, c->texts[0],                                  \
                                       (sinew_vec3){c->floats[1], c->floats[2], c->floats[3]},     \
                                       c->floats[4], c->error))                                    \
-    X(clear_warp_target, 1,                                                                       \
+    X(clear_warp_target, "s",                                                                     \
       sinew_character_clear_warp_target(c->character, c->texts[0], c->error))                     \
-    X(lod, 1, sinew_character_set_lod(c->character, c->wholes[0], c->error))                      \
-    X(pin, 2, sinew_character_pin_bone(c->character, c->texts[0], c->wholes[1], c->error))        \
-    X(visible, 1, sinew_character_set_visible(c->character, c->wholes[0], c->error))              \
-    X(pacing, 6, do_pacing(c))                                                                    \
-    X(turn, 1, sinew_character_set_turn(c->character, c->wholes[0], c->error))                    \
-    X(granted, 2, do_granted(c))                                                                  \
-    X(post_process, 1, sinew_character_enable_post_process(c->character, c->wholes[0], c->error)) \
-    X(morph, 3,                                                                                   \
+    X(lod, "n", sinew_character_set_lod(c->character, c->wholes[0], c->error))                    \
+    X(pin, "sn", sinew_character_pin_bone(c->character, c->texts[0], c->wholes[1], c->error))     \
+    X(visible, "n", sinew_character_set_visible(c->character, c->wholes[0], c->error))            \
+    X(pacing, "nnnnnn", do_pacing(c))                                                             \
+    X(turn, "n", sinew_character_set_turn(c->character, c->wholes[0], c->error))                  \
+    X(granted, "nn", do_granted(c))                                                               \
+    X(post_process, "n",                                                                          \
+      sinew_character_enable_post_process(c->character, c->wholes[0], c->error))                  \
+    X(morph, "snn",                                                                               \
       c->wholes[1]                                                                                \
           ? sinew_character_override_morph(c->character, c->texts[0], c->floats[2], c->error)     \
           : sinew_character_clear_morph_override(c->character, c->texts[0], c->error))            \
-    X(refresh, 1, sinew_character_refresh(c->character, c->numbers[0], c->error))                 \
-    X(evaluate, 0, sinew_character_evaluate(c->character, c->error))                              \
-    X(seed, 1, do_seed(c))                                                                        \
-    X(restore, 1, do_restore(c, 0))                                                               \
-    X(restore_keeping_detail, 1, do_restore(c, SINEW_RESTORE_KEEP_DETAIL))
+    X(refresh, "n", sinew_character_refresh(c->character, c->numbers[0], c->error))               \
+    X(evaluate, "", sinew_character_evaluate(c->character, c->error))                             \
+    X(seed, "s", do_seed(c))                                                                      \
+    X(restore, "s", do_restore(c, 0))                                                             \
+    X(restore_keeping_detail, "s", do_restore(c, SINEW_RESTORE_KEEP_DETAIL))
 
-#define DEFINE(name, least, ...)                     \
+#define DEFINE(name, kinds, ...)                     \
     static sinew_result call_##name(const call *c) { \
         return __VA_ARGS__;                          \
     }
 CALLS(DEFINE)
 
-#define LIST(name, least, ...) {#name, least, call_##name},
+#define LIST(name, kinds, ...) {#name, kinds, call_##name},
 static const struct {
-    const char *name;
-    uint32_t least;
+    const char *name, *kinds;
     sinew_result (*run)(const call *c);
 } calls[] = {CALLS(LIST)};
+
+/* Either of null and 0 stands for a default. */
+static bool fits(const sinew_item *argument, int kind) {
+    return kind == '*' || (argument->kind < SINEW_ITEM_LIST &&
+                           (kind == 'n' ? !argument->text : argument->number == 0));
+}
 
 sinew_result sinew_character_perform(sinew_character character, const sinew_item *item,
                                      sinew_error *error) {
@@ -215,14 +221,19 @@ sinew_result sinew_character_perform(sinew_character character, const sinew_item
     int32_t index = sn_names_find(&names, name);
     if (index == SINEW_NONE) return sn_names_missing(&names, "call", name, error);
     call c = {character, own, item->first->next, .error = error};
+    const char *kinds = calls[index].kinds;
+    uint32_t least = (uint32_t)strlen(kinds);
     for (const sinew_item *argument = c.first; argument; argument = argument->next, c.count++) {
+        int kind = c.count < least ? kinds[c.count] : calls[index].run == call_set ? 'n' : '*';
+        if (!fits(argument, kind))
+            return FAIL(error, BAD_DATA, "argument %u of \"%s\" must be %s", c.count + 1, name,
+                        kind == 'n' ? "a number" : "text");
         c.texts[c.count] = argument->text;
         c.numbers[c.count] = argument->number;
         c.floats[c.count] = (float)sn_clamp(argument->number, -FLT_MAX, FLT_MAX);
         c.wholes[c.count] = (uint32_t)sn_clamp(argument->number, 0, UINT32_MAX);
     }
-    if (c.count < calls[index].least)
-        return FAIL(error, BAD_DATA, "\"%s\" needs %u arguments, but has %u", name,
-                    calls[index].least, c.count);
+    if (c.count < least)
+        return FAIL(error, BAD_DATA, "\"%s\" needs %u arguments, but has %u", name, least, c.count);
     return calls[index].run(&c);
 }

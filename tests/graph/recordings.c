@@ -345,18 +345,24 @@ static void bad_calls_are_refused(void **state) {
     expect_error(try_call("[seed, xyz]"), SINEW_ERROR_BAD_DATA, "hexadecimal");
     expect_error(try_call("[restore, '00ff']"), SINEW_ERROR_BAD_DATA, "not a sinew save");
     expect_error(try_call("[graph, 3]"), SINEW_ERROR_BAD_DATA, "expected a graph");
-    static const char *const nameless[] = {"[set, 1, 1]",
-                                           "[play, 1, 1, 0, 0, 0, 0, 0, 0]",
-                                           "[override, 1, 1]",
-                                           "[snapshot, 1]",
-                                           "[pin, 1, 1]",
-                                           "[morph, 1, 1, 1]",
-                                           "[restore, 1]",
-                                           "[seed, 1]",
+    expect_error(try_call("[set, v, fast]"), SINEW_ERROR_BAD_DATA,
+                 "argument 2 of \"set\" must be a number");
+    expect_error(try_call("[set, v, 1, [2]]"), SINEW_ERROR_BAD_DATA, "argument 3");
+    expect_error(try_call("[rate, {}]"), SINEW_ERROR_BAD_DATA, "must be a number");
+    expect_error(try_call("[seek, 2, 0]"), SINEW_ERROR_BAD_DATA,
+                 "argument 1 of \"seek\" must be text");
+    static const char *const nameless[] = {"[set, null, 1]",
+                                           "[play, null, null, 0, 0, 0, 0, 0, 0]",
+                                           "[override, null, null]",
+                                           "[snapshot, null]",
+                                           "[pin, null, 1]",
+                                           "[morph, null, 1, 1]",
+                                           "[restore, null]",
+                                           "[seed, null]",
                                            "[graph, {}]",
-                                           "[warp_target, 1, 0, 0, 0, 0]",
-                                           "[clear_warp_target, 1]",
-                                           "[jump_montage, 9, 9]",
+                                           "[warp_target, null, 0, 0, 0, 0]",
+                                           "[clear_warp_target, null]",
+                                           "[jump_montage, 9, null]",
                                            "[play_montage, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]"};
     for (uint32_t i = 0; i < COUNT(nameless); i++) assert_int_not_equal(try_call(nameless[i]), 0);
     assert_int_equal(sinew_character_hash(hero), hash);
