@@ -12,7 +12,7 @@ extern "C" {
 
 typedef struct sinew_clip sinew_clip;
 
-/* The default tolerance, as a share of the model's size: half a millimetre on a person. */
+/* The default tolerance, as a share of the model's size: about half a millimetre on a person. */
 #define SINEW_DEFAULT_TOLERANCE 2.5e-4f
 
 typedef uint32_t sinew_channel;
@@ -71,7 +71,7 @@ typedef struct sinew_compress_options {
     float model_size; /* Pass sinew_mesh_size. 0: the same measure of the bones alone. */
     sinew_progress_fn progress;
     void *progress_user;
-    /* Favour size over speed: about a third of the bytes, within the same tolerance. Keys are
+    /* Favour size over speed: a third to a half of the bytes, within the same tolerance. Keys are
      * bit-packed only if that makes the clip smaller. */
     bool compact;
     /* Threads to work on, counting the caller's; 0: the caller's alone. They change no result.

@@ -40,6 +40,16 @@ static void a_games_recording(void **state) {
     expect_the_story("run graph-1.json --exact --json --script recording-1.json");
 }
 
+/* It names a play by its id, so ids must be given out as they were. */
+static void a_recording_that_pauses_a_montage(void **state) {
+    (void)state;
+    fetch("graph-1.json");
+    fetch("recording-1-montage.json");
+    run_lines(0, "run graph-1.json --exact --json --script recording-1-montage.json");
+    /* Half a second of Turn, and no more. */
+    expect_vec3(joint_position(5, "Tip"), -sqrt(0.5), sqrt(0.5), 0, 1e-4);
+}
+
 /* Three frames, half a second apart. In each the hips go 0.5 forward, and the head nods 30 degrees.
  */
 static void a_live_take_and_a_mapping(void **state) {
@@ -62,6 +72,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_graph_and_its_script),
         cmocka_unit_test(a_games_recording),
+        cmocka_unit_test(a_recording_that_pauses_a_montage),
         cmocka_unit_test(a_live_take_and_a_mapping),
     };
     return cmocka_run_group_tests(tests, enter_workspace, leave_workspace);
