@@ -10,8 +10,14 @@ extern "C" {
 
 typedef struct sio_draco sio_draco;
 
+/* Bytes of the decoder's own memory. It stops before `needed` would take it past `most`. */
+typedef struct sio_draco_budget {
+    uint64_t most, needed;
+} sio_draco_budget;
+
 /* NULL on failure. */
-sio_draco *sio_draco_decode(const uint8_t *bytes, size_t size, sinew_error *error);
+sio_draco *sio_draco_decode(const uint8_t *bytes, size_t size, sio_draco_budget *budget,
+                            sinew_error *error);
 void sio_draco_free(sio_draco *mesh);
 uint32_t sio_draco_vertex_count(const sio_draco *mesh);
 uint32_t sio_draco_triangle_count(const sio_draco *mesh);

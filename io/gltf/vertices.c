@@ -7,9 +7,16 @@
 static bool open_draco(gltf_vertices *v, sio_json packing) {
     sio_bytes bytes = sio_gltf_view(v->g, sio_json_need(packing, "bufferView"));
     v->draco_ids = sio_json_need(packing, "attributes");
-    if (!sio_ok(v->g->job)) return false;
-    v->draco = sio_draco_decode(bytes.data, bytes.size, &v->g->job->failure);
-    if (!v->draco) return sio_json_blame(packing);
+    sio_job *job = v->g->job;
+    if (!sio_ok(job)) return false;
+    sinew_error error;
+    sio_draco_budget budget = {.most = job->allowance};
+    v->draco = sio_draco_decode(bytes.data, bytes.size, &budget, &error);
+    /* Its memory is soon freed, so only a share counts: enough to bound the time of many uses. */
+    if (sio_charge(job, budget.needed > budget.most ? budget.needed : budget.needed / 8, 1) &&
+        !v->draco)
+        job->failure = error;
+    if (!sio_ok(job)) return sio_json_blame(packing);
     v->count = sio_draco_vertex_count(v->draco);
     return v->count || sio_json_fail(packing, "the Draco data has no vertices");
 }

@@ -180,22 +180,39 @@ static void meshopt_streams_are_checked(void **state) {
 #endif
 }
 
-/* Draco's simplest form: one triangle, with sequential indices and raw floats. */
-static const char *add_draco_hat(size_t missing_bytes) {
+static const char *add_draco_stream(const uint8_t *stream, size_t size) {
     const char *body = add_character();
-    static const uint8_t head[] = {
-        'D', 'R', 'A', 'C', 'O', 2, 2, 1, 0, 0, 0, // Version 2.2, a mesh.
-        1,   3,   1,   0,   2,   1,                // One face, three points, its corners.
-        1,   1,   0,   9,   3,   0, 7, 0};         // Three floats a position, with id 7.
-    static const float positions[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
-    uint8_t stream[sizeof head + sizeof positions];
-    memcpy(stream, head, sizeof head);
-    memcpy(stream + sizeof head, positions, sizeof positions);
-    add_view(stream, sizeof stream - missing_bytes, "");
+    add_view(stream, size, "");
     add_accessor_json("{'componentType':5126,'count':3,'type':'VEC3'}");
     return replaced(body, "{'POSITION':0}}",
                     "{'POSITION':9},'extensions':{'KHR_draco_mesh_compression':"
                     "{'bufferView':10,'attributes':{'POSITION':7}}}}");
+}
+
+#define DRACO_MESH(method) 'D', 'R', 'A', 'C', 'O', 2, 2, 1, method, 0, 0 /* Version 2.2. */
+
+/* Draco's simplest form: one triangle, with sequential indices and raw floats. */
+static const char *add_draco_hat(size_t missing_bytes) {
+    static const uint8_t head[] = {DRACO_MESH(0),
+                                   1,
+                                   3,
+                                   1,
+                                   0,
+                                   2,
+                                   1, // One face, three points, its corners.
+                                   1,
+                                   1,
+                                   0,
+                                   9,
+                                   3,
+                                   0,
+                                   7,
+                                   0}; // Three floats a position, with id 7.
+    static const float positions[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
+    uint8_t stream[sizeof head + sizeof positions];
+    memcpy(stream, head, sizeof head);
+    memcpy(stream + sizeof head, positions, sizeof positions);
+    return add_draco_stream(stream, sizeof stream - missing_bytes);
 }
 
 static void draco_is_decoded_or_only_its_surface_is_lost(void **state) {
@@ -214,6 +231,33 @@ static void draco_is_decoded_or_only_its_surface_is_lost(void **state) {
 #endif
 }
 
+#ifdef SINEW_DRACO
+#define MILLION 0x80, 0x80, 0x40
+#define MANY 0x80, 0x80, 0x80, 0x40 /* 2^27 */
+
+static void huge_counts_in_draco_data_are_refused_unread(void **state) {
+    (void)state;
+    static const uint8_t streams[][64] = {
+        {DRACO_MESH(0), MANY, 3, 1},                      // Faces.
+        {DRACO_MESH(0), 0, MANY, 1, 1, 1, 0, 9, 3, 0, 7}, // Points.
+        {DRACO_MESH(1), 0, MILLION, MANY, 0, MANY},       // Edgebreaker's faces.
+        {DRACO_MESH(1), 0, 100, 0x80, 0x80, 8, 255}};     // Its attributes with seams.
+    for (uint32_t i = 0; i < COUNT(streams); i++) {
+        expect_error(try_load(glb_of(add_draco_stream(streams[i], sizeof streams[i]))),
+                     SINEW_ERROR_LIMIT, "KHR_draco_mesh_compression: the file unpacks to more");
+        forget_accessors();
+    }
+    /* 85 faces and 255 points, with 20 attributes of 255 floats. */
+    uint8_t wide[1024] = {DRACO_MESH(0), 85, 0xFF, 1, 1}, *at = wide + 15 + 255;
+    *at++ = 1;
+    *at++ = 20;
+    for (uint8_t id = 0; id < 20; id++, at += 5) memcpy(at, (uint8_t[]){4, 9, 255, 0, id}, 5);
+    options.memory_limit = 4 << 20;
+    expect_error(try_load(glb_of(add_draco_stream(wide, sizeof wide))), SINEW_ERROR_LIMIT,
+                 "KHR_draco_mesh_compression: the file unpacks to more");
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(strips_and_fans_become_triangles_that_face_one_way),
@@ -226,6 +270,9 @@ int main(void) {
         FIXTURE_TEST(meshopt_filters_undo_the_librarys_encoders),
         FIXTURE_TEST(meshopt_streams_are_checked),
         FIXTURE_TEST(draco_is_decoded_or_only_its_surface_is_lost),
+#ifdef SINEW_DRACO
+        FIXTURE_TEST(huge_counts_in_draco_data_are_refused_unread),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
