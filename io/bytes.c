@@ -16,7 +16,7 @@ bool sio_starts_with_word(sio_bytes bytes, const char *prefix) {
     return true;
 }
 
-static size_t put_utf8(uint8_t *out, uint32_t code) {
+size_t sio_put_utf8(uint8_t *out, uint32_t code) {
     static const uint8_t lead[] = {0, 0, 0xC0, 0xE0, 0xF0};
     size_t length = 1u + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
     for (size_t i = length - 1; i > 0; i--, code >>= 6) out[i] = (uint8_t)(0x80 | (code & 0x3F));
@@ -35,7 +35,7 @@ static sio_bytes from_utf16(sio_job *job, sio_bytes bytes, size_t high_byte) {
             continue;
         }
         if (unit >> 10 == 0xDC00 >> 10) unit = pending ? pending + (unit & 0x3FF) : 0xFFFD;
-        size += put_utf8(text + size, unit);
+        size += sio_put_utf8(text + size, unit);
         pending = 0;
     }
     return (sio_bytes){text ? text : bytes.data, size};
@@ -54,8 +54,7 @@ sio_bytes sio_decode_text(sio_job *job, sio_bytes bytes) {
     return bytes;
 }
 
-/* The length of the well-formed sequence that starts the bytes, or 0. */
-static size_t sequence_length(sio_bytes bytes) {
+size_t sio_utf8_length(sio_bytes bytes) {
     static const uint32_t lowest[] = {0, 0, 0x80, 0x800, 0x10000};
     uint32_t lead = bytes.data[0];
     if (lead < 0x80) return 1;
@@ -73,9 +72,9 @@ static size_t sequence_length(sio_bytes bytes) {
 const char *sio_string(sio_job *job, sio_bytes bytes) {
     uint8_t *text = sio_allocate(job, bytes.size + 1, 2);
     for (uint8_t *end = text; text && bytes.size;) {
-        size_t length = sequence_length(bytes);
+        size_t length = sio_utf8_length(bytes);
         memcpy(end, bytes.data, length);
-        end += length ? length : put_utf8(end, bytes.data[0]);
+        end += length ? length : sio_put_utf8(end, bytes.data[0]);
         bytes = sio_skip(bytes, length ? length : 1);
     }
     return (const char *)text;

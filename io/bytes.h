@@ -40,6 +40,11 @@ bool sio_parse_number(sio_bytes text, double *number);
 /* In place. */
 bool sio_decode_base64(sio_job *job, char *text, size_t *size);
 
+/* The length of the well-formed sequence that starts the bytes, or 0. */
+size_t sio_utf8_length(sio_bytes bytes);
+/* Writes up to 4 bytes, and gives their number. */
+size_t sio_put_utf8(uint8_t *out, uint32_t code);
+
 /* Drops a byte order mark, and converts the text if it is UTF-16. */
 sio_bytes sio_decode_text(sio_job *job, sio_bytes bytes);
 

@@ -6,8 +6,11 @@
 
 #include <jansson.h>
 
-/* `text` is UTF-8, and `flags` are jansson's. Release the result with json_decref. */
-json_t *sio_parse_json(sio_job *job, sio_bytes text, size_t flags);
+/* In other programs' files, the last of two equal keys wins and text may hold \u0000. */
+typedef enum sio_json_rules { SIO_JSON_OURS, SIO_JSON_FOREIGN } sio_json_rules;
+
+/* `text` is UTF-8. Every number becomes a real. Release the result with json_decref. */
+json_t *sio_parse_json(sio_job *job, sio_bytes text, sio_json_rules rules);
 
 typedef enum sio_json_format { SIO_JSON_OTHER, SIO_JSON_GLTF, SIO_JSON_GRAPH } sio_json_format;
 

@@ -15,7 +15,7 @@ static const struct {
     [SIO_BONES] = {"bone", "", 1, 16384, SINEW_MAX_BONES},
     [SIO_KEYS] = {"key", "", 1, 1 << 22, UINT32_MAX},
     [SIO_DURATION] = {"duration", " s", 1, 24 * 3600, DBL_MAX},
-    /* jansson goes no deeper than 2,048, counting the innermost value. */
+    /* Reading and freeing JSON take stack for each level. */
     [SIO_DEPTH] = {"depth", "", 1, SINEW_MAX_ITEM_DEPTH, 2000},
 };
 

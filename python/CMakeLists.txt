@@ -6,7 +6,7 @@ set(SINEW_PYTHON /usr/bin/python3 CACHE FILEPATH "The Python that builds the whe
 
 # Every build compiles the glue, so that it cannot fall behind the headers.
 add_library(sinew_python_glue OBJECT
-  glue/characters.c glue/no_stdin.c glue/poses.c glue/tables.c)
+  glue/characters.c glue/poses.c glue/tables.c)
 target_include_directories(sinew_python_glue PRIVATE ${PROJECT_SOURCE_DIR}/include)
 sinew_settings(sinew_python_glue)
 sinew_hide_internals(sinew_python_glue)
@@ -16,7 +16,7 @@ add_library(sinew_python MODULE EXCLUDE_FROM_ALL $<TARGET_OBJECTS:sinew_python_g
 add_dependencies(sinew_python sinew_io)
 set_target_properties(sinew_python PROPERTIES LINKER_LANGUAGE C)
 target_link_libraries(sinew_python PRIVATE $<TARGET_FILE:sinew_io> $<TARGET_FILE:sinew>)
-target_link_options(sinew_python PRIVATE LINKER:--exclude-libs,ALL,--no-undefined,--wrap=stdin)
+target_link_options(sinew_python PRIVATE LINKER:--exclude-libs,ALL,--no-undefined)
 if(SINEW_SANITIZE)
   target_link_options(sinew_python PRIVATE -fsanitize=${SINEW_SANITIZE})
 else()

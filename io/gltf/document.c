@@ -102,7 +102,7 @@ bool sio_read_gltf(sio_job *job, const sio_source *source, sio_scene *scene) {
     gltf g = {.job = job, .source = source, .scene = scene};
     sio_bytes text = source->bytes;
     if (sio_starts_with(text, "glTF") && !split_glb(&g, source->bytes, &text)) return false;
-    json_t *root = sio_parse_json(job, text, JSON_ALLOW_NUL);
+    json_t *root = sio_parse_json(job, text, SIO_JSON_FOREIGN);
     if (!root) return false;
     g.root = (sio_json){.job = job, .root = root, .value = root};
     bool read = read_document(&g);

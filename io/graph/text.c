@@ -31,7 +31,7 @@ sio_bytes sio_text_of_file(sio_job *job, sio_bytes bytes) {
 }
 
 json_t *sio_parse_relaxed(sio_job *job, sio_bytes text) {
-    json_t *root = sio_parse_json(job, text, JSON_DECODE_ANY | JSON_REJECT_DUPLICATES);
+    json_t *root = sio_parse_json(job, text, SIO_JSON_OURS);
     if (root && check_limits(job, root, 0)) return root;
     json_decref(root);
     return NULL;

@@ -4,6 +4,7 @@ set(fuzzers
   fbx
   gltf
   graph
+  json
   mapping
   osc
   pack

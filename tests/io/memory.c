@@ -2,7 +2,6 @@
 #include "fixture.h"
 #include "vrm_files.h"
 
-#include <errno.h>
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,16 +21,8 @@ static void release(void *memory, void *user) {
     free_aligned(memory);
 }
 
-/* jansson's parser drops a character if one allocation fails and the next works, so there, memory
- * stays exhausted. */
-static bool parses, json_exhausted;
-
 static void *allocate_json(size_t size) {
-    bool fails = json_exhausted || until_failure == 0;
-    void *memory = json_exhausted ? NULL : allocate(size, 16, NULL);
-    json_exhausted = fails && parses;
-    if (fails) errno = ENOMEM;
-    return memory;
+    return allocate(size, 16, NULL);
 }
 
 static void release_json(void *memory) {
@@ -82,7 +73,6 @@ static void fail_each_allocation(sinew_result (*call)(void)) {
         digest = 0;
         sinew_result result = call();
         until_failure = -1;
-        json_exhausted = false;
         if (result) expect_error(result, SINEW_ERROR_OUT_OF_MEMORY, "memory");
         if (!result) assert_int_equal(digest, whole);
         assert_int_equal(live, before);
@@ -93,7 +83,6 @@ static void fail_each_allocation(sinew_result (*call)(void)) {
 
 static int begin(void **state) {
     fixture_begin(state);
-    parses = true;
     stride = 1;
     options = (sinew_load_options){.allocator = &allocator};
     return 0;
@@ -209,7 +198,6 @@ static sinew_result save(void) {
 
 static void saving(void **state) {
     (void)state;
-    parses = false;
     write_file("saved", blob_of("old"));
     model = load_path(write_character());
     fail_each_allocation(save);
@@ -251,7 +239,6 @@ static sinew_result make_standard_humanoid(void) {
 static void the_rest(void **state) {
     (void)state;
     model = load_path(write_vrm("a.vrm", VRM1));
-    parses = false;
     fail_each_allocation(export_mapping);
     fail_each_allocation(make_standard_humanoid);
     stride = 17; /* It makes thousands, in the same few ways. */
