@@ -1,5 +1,6 @@
 #include "game_rows.h"
 
+#include "../common/workers.h"
 #include "bandwidth.h"
 #include "recording.h"
 #include "verify.h"
@@ -163,8 +164,7 @@ static void report_threads(bench *b, const race *contest, const runner *of, cons
 }
 
 bool game_threads(bench *b, const row *r) {
-    uint32_t most = sinew_processor_count();
-    if (most > SINEW_MAX_WORKERS) most = SINEW_MAX_WORKERS;
+    uint32_t most = most_workers();
     workload w = workload_create(r->desc, b->subject, b->isa), crews[MAX_RUNNERS];
     w.clock = wall_clock;
     race contest = {.rounds = 3 * b->rounds};

@@ -1,5 +1,6 @@
 #include "rows.h"
 
+#include "../common/workers.h"
 #include "game_rows.h"
 #include "verify.h"
 
@@ -116,8 +117,7 @@ static bool two_threads(bench *b, const row *r) {
 }
 
 static bool all_threads(bench *b, const row *r) {
-    uint32_t processors = sinew_processor_count();
-    return measure_scaling(b, r, processors < SINEW_MAX_WORKERS ? processors : SINEW_MAX_WORKERS);
+    return measure_scaling(b, r, most_workers());
 }
 
 /* The peer, if it can say how much memory it uses. */

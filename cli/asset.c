@@ -107,7 +107,7 @@ static sinew_result find_clip(const cli_asset *asset, const char *name, const si
 sinew_result cli_asset_use(cli_asset *asset, const sinew_clip *clip, sinew_error *error) {
     const sinew_clip **clips =
         realloc((void *)asset->clips, (asset->clip_count + 1) * sizeof(const sinew_clip *));
-    if (!clips) return cli_out_of_memory(error);
+    if (!clips) return FAIL_MEMORY(error);
     clips[asset->clip_count++] = sinew_clip_retain(clip);
     asset->clips = clips;
     return SINEW_OK;
@@ -117,8 +117,8 @@ sinew_result cli_asset_use_named(cli_asset *asset, const char *const *names, uin
                                  sinew_error *error) {
     for (uint32_t i = 0; i < count; i++) {
         const sinew_clip *clip;
-        CLI_TRY(find_clip(asset, names[i], &clip, error));
-        CLI_TRY(cli_asset_use(asset, clip, error));
+        TRY(find_clip(asset, names[i], &clip, error));
+        TRY(cli_asset_use(asset, clip, error));
     }
     return SINEW_OK;
 }
@@ -127,7 +127,7 @@ sinew_result cli_asset_use_named_or_all(cli_asset *asset, const cli_texts *names
                                         sinew_error *error) {
     if (names && names->count) return cli_asset_use_named(asset, names->items, names->count, error);
     for (uint32_t i = 0; i < sinew_model_clip_count(asset->model); i++) {
-        CLI_TRY(cli_asset_use(asset, sinew_model_clip(asset->model, i), error));
+        TRY(cli_asset_use(asset, sinew_model_clip(asset->model, i), error));
     }
     return SINEW_OK;
 }
@@ -145,7 +145,7 @@ static void set_model(cli_asset *asset, sinew_model *model) {
 static sinew_result remake_model(cli_asset *asset, const sinew_mesh *mesh, sinew_error *error) {
     sinew_model_desc desc = {.mesh = mesh, .clips = asset->clips, .clip_count = asset->clip_count};
     sinew_model *model;
-    CLI_TRY(sinew_model_create(&desc, &model, error));
+    TRY(sinew_model_create(&desc, &model, error));
     set_model(asset, model);
     return SINEW_OK;
 }
@@ -157,7 +157,7 @@ sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error) {
 sinew_result cli_asset_add_clips(cli_asset *asset, const char *path,
                                  const sinew_load_options *options, sinew_error *error) {
     sinew_model *model;
-    CLI_TRY(sinew_load_clips(asset->model, path, options, &model, error));
+    TRY(sinew_load_clips(asset->model, path, options, &model, error));
     set_model(asset, model);
     return SINEW_OK;
 }
@@ -238,7 +238,7 @@ static sinew_result add_trimmed(cli_asset *asset, const char *trim, char *words,
                                trim);
     }
     const sinew_clip *source;
-    CLI_TRY(find_clip(asset, source_name, &source, error));
+    TRY(find_clip(asset, source_name, &source, error));
     if (isinf(times[1])) times[1] = sinew_clip_duration(source);
     sinew_clip *clip;
     sinew_result result = sinew_clip_trim(source, times[0], times[1], words, &clip, error);
@@ -252,17 +252,17 @@ static sinew_result add_trimmed(cli_asset *asset, const char *trim, char *words,
 }
 
 static sinew_result apply_trims(cli_asset *asset, const cli_texts *trims, sinew_error *error) {
-    CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
+    TRY(cli_asset_use_named_or_all(asset, NULL, error));
     for (uint32_t i = 0; i < trims->count; i++) {
         size_t size = strlen(trims->items[i]) + 1;
         char *words = malloc(size);
-        if (!words) return cli_out_of_memory(error);
+        if (!words) return FAIL_MEMORY(error);
         memcpy(words, trims->items[i], size);
         sinew_result result = add_trimmed(asset, trims->items[i], words, error);
         free(words);
         if (result) return result;
     }
-    CLI_TRY(cli_asset_keep_used(asset, error));
+    TRY(cli_asset_keep_used(asset, error));
     drop_used(asset);
     return SINEW_OK;
 }
@@ -274,7 +274,7 @@ static bool is_hips_mode(const char *word) {
 }
 
 static sinew_result keep_proportions(cli_asset *asset, const char *hips, sinew_error *error) {
-    CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
+    TRY(cli_asset_use_named_or_all(asset, NULL, error));
     sinew_mesh *fitted;
     if (sinew_mesh_derive(asset->mesh, &(sinew_mesh_changes){.hips = hips}, &fitted, error)) {
         if (is_hips_mode(hips))
@@ -349,14 +349,14 @@ static sinew_result load_graph_file(cli_asset *asset, bool wanted, sinew_error *
                                "%s: a graph file cannot come from a pipe; save it first",
                                asset->path);
     }
-    CLI_TRY(cli_load_graph(asset->path, asset->arguments, &asset->graph, error));
+    TRY(cli_load_graph(asset->path, asset->arguments, &asset->graph, error));
     set_model(asset, sinew_model_retain(sinew_graph_model(asset->graph)));
     return SINEW_OK;
 }
 
 static sinew_result load_files(cli_asset *asset, bool takes_graphs, sinew_error *error) {
     const cli_load_arguments *load = asset->arguments;
-    CLI_TRY(check_arguments(load, error));
+    TRY(check_arguments(load, error));
     sinew_load_options options = cli_load_options_of(load);
     options.warning = cli_load_warn;
     options.user = (void *)load;
@@ -377,7 +377,7 @@ static sinew_result load_files(cli_asset *asset, bool takes_graphs, sinew_error 
         result = cli_asset_add_clips(asset, files.items[i], &options, error);
     cli_free_paths(&files);
     if (result) return result;
-    if (load->hips) CLI_TRY(keep_proportions(asset, load->hips, error));
+    if (load->hips) TRY(keep_proportions(asset, load->hips, error));
     return load->trims.count ? apply_trims(asset, &load->trims, error) : SINEW_OK;
 }
 

@@ -94,7 +94,6 @@ sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *e
 /* As sinew_clips_compress, with the asset's size, every processor and a progress line. */
 sinew_result cli_compress(const cli_asset *asset, const sinew_clip *const *clips, uint32_t count,
                           sinew_compress_options options, sinew_clip **out, sinew_error *error);
-uint32_t cli_compressing_threads(void);
 
 /* Makes the clips in use the model's only ones. */
 sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error);

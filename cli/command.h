@@ -3,6 +3,8 @@
 #ifndef SINEW_CLI_COMMAND_H
 #define SINEW_CLI_COMMAND_H
 
+#include "../common/results.h"
+
 #include <sinew/io.h>
 
 #include <stdio.h>
@@ -11,12 +13,6 @@
 #define CLI_WRONG_USAGE 0x10000u
 
 #define CLI_EXIT_STATUSES "0 done, 1 bad input or failure, 2 wrong usage."
-
-#define CLI_TRY(call)                        \
-    do {                                     \
-        sinew_result tried = (call);         \
-        if (tried != SINEW_OK) return tried; \
-    } while (0)
 
 typedef struct cli_texts {
     const char **items;
@@ -94,10 +90,5 @@ void cli_print_bash_completion(const cli_command *program);
 
 /* The last word of its name. */
 const char *cli_command_word(const cli_command *command);
-
-static inline sinew_result cli_out_of_memory(sinew_error *error) {
-    sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-    return SINEW_ERROR_OUT_OF_MEMORY;
-}
 
 #endif

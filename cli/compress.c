@@ -1,14 +1,10 @@
 /* Compresses the clips that a command uses, on every processor. */
+#include "../common/workers.h"
 #include "asset.h"
 #include "progress.h"
 #include "text.h"
 
 #include <stdlib.h>
-
-uint32_t cli_compressing_threads(void) {
-    uint32_t processors = sinew_processor_count();
-    return processors < SINEW_MAX_WORKERS ? processors : SINEW_MAX_WORKERS;
-}
 
 static bool report_progress(float done, void *progress) {
     cli_progress_report(progress, done);
@@ -19,7 +15,7 @@ sinew_result cli_compress(const cli_asset *asset, const sinew_clip *const *clips
                           sinew_compress_options options, sinew_clip **out, sinew_error *error) {
     cli_progress progress = cli_progress_begin("compressing");
     options.model_size = sinew_mesh_size(asset->mesh);
-    options.threads = cli_compressing_threads();
+    options.threads = most_workers();
     options.progress = report_progress;
     options.progress_user = &progress;
     sinew_result result = sinew_clips_compress(clips, count, &options, out, error);
@@ -63,7 +59,7 @@ static sinew_result replace_exact(cli_asset *asset, bool repacking, uint32_t *pl
     }
     sinew_compress_options options = {.tolerance = (float)load->tolerance,
                                       .compact = load->compact};
-    CLI_TRY(cli_compress(asset, exact, count, options, compressed, error));
+    TRY(cli_compress(asset, exact, count, options, compressed, error));
     for (uint32_t i = 0; i < count; i++) {
         sinew_clip_release(exact[i]);
         asset->clips[places[i]] = compressed[i];
@@ -79,7 +75,7 @@ sinew_result cli_asset_compress(cli_asset *asset, bool repacking, sinew_error *e
     sinew_clip **compressed = calloc(asset->clip_count, sizeof(sinew_clip *));
     sinew_result result = places && exact && compressed
                               ? replace_exact(asset, repacking, places, exact, compressed, error)
-                              : cli_out_of_memory(error);
+                              : FAIL_MEMORY(error);
     free(places);
     free(exact);
     free(compressed);

@@ -29,7 +29,7 @@ static void add_path(listing *l, char *path) {
 /* A name that starts with a dot is hidden, or is macOS's note about another file. */
 static void add_entry(listing *l, const char *name) {
     static const char *const extensions[] = {".fbx", ".glb", ".gltf", ".bvh", ".vrma"};
-    for (size_t i = 0; name[0] != '.' && i < sizeof extensions / sizeof *extensions; i++) {
+    for (size_t i = 0; name[0] != '.' && i < LENGTH_OF(extensions); i++) {
         if (!cli_has_extension(name, extensions[i])) continue;
         char *path = cli_join(l->start, strlen(l->start), name);
         if (path && cli_same_file(path, l->model))
@@ -73,12 +73,12 @@ sinew_result cli_list_clip_files(const cli_texts *paths, const char *model, cli_
         size_t length = strlen(path);
         char *start =
             cli_join(path, length, !length || sos_is_separator(path[length - 1]) ? "" : "/");
-        if (!start) return cli_out_of_memory(error);
+        if (!start) return FAIL_MEMORY(error);
         listing l = {start, model, out, SINEW_OK};
         uint32_t first = out->count;
         if (!length || !add_entries(&l)) add_path(&l, cli_join("", 0, path));
         free(start);
-        if (l.result) return cli_out_of_memory(error);
+        if (l.result) return FAIL_MEMORY(error);
         if (out->count == first)
             return sinew_error_set(
                 error, SINEW_ERROR_NOT_FOUND,

@@ -21,7 +21,7 @@ static sinew_result replace_clips(cli_asset *asset, const sinew_mirror *mirror,
     }
     for (uint32_t i = 0; i < asset->clip_count; i++) {
         sinew_clip *mirrored;
-        CLI_TRY(sinew_clip_mirror(asset->clips[i], mirror, NULL, &mirrored, error));
+        TRY(sinew_clip_mirror(asset->clips[i], mirror, NULL, &mirrored, error));
         sinew_clip_release(asset->clips[i]);
         asset->clips[i] = mirrored;
     }

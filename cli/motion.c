@@ -109,7 +109,7 @@ static sinew_result read_branch(const sinew_mesh *mesh, const char *text, sinew_
     char *typed = cli_join(text, (size_t)(end - text), "");
     char *name = typed ? cli_join("", 0, cli_bone_name(mesh, typed)) : NULL;
     free(typed);
-    if (!name) return cli_out_of_memory(error);
+    if (!name) return FAIL_MEMORY(error);
     *branch = (sinew_mask_branch){.bone = name, .weight = (float)weight};
     return SINEW_OK;
 }
@@ -117,7 +117,7 @@ static sinew_result read_branch(const sinew_mesh *mesh, const char *text, sinew_
 static sinew_result make_mask(const cli_asset *asset, const cli_texts *texts, sinew_mask **mask,
                               sinew_error *error) {
     sinew_mask_branch *branches = calloc(texts->count, sizeof *branches);
-    if (!branches) return cli_out_of_memory(error);
+    if (!branches) return FAIL_MEMORY(error);
     sinew_result result = SINEW_OK;
     for (uint32_t i = 0; i < texts->count && !result; i++) {
         result = read_branch(asset->mesh, texts->items[i], &branches[i], error);
@@ -138,12 +138,12 @@ static sinew_result choose_clips(cli_motion *motion, cli_asset *asset,
                            arguments->additive_base};
     const sinew_clip **clips[] = {&motion->layer.clip, &motion->additive.clip,
                                   &motion->additive_base};
-    CLI_TRY(cli_asset_use_named(asset, arguments->clips.items, arguments->clips.count, error));
+    TRY(cli_asset_use_named(asset, arguments->clips.items, arguments->clips.count, error));
     for (int i = 0; i < 3; i++) {
-        CLI_TRY(cli_asset_use_named(asset, &names[i], names[i] != NULL, error));
+        TRY(cli_asset_use_named(asset, &names[i], names[i] != NULL, error));
     }
-    if (arguments->mirror) CLI_TRY(cli_mirror_clips(asset, error));
-    CLI_TRY(cli_asset_compress(asset, false, error));
+    if (arguments->mirror) TRY(cli_mirror_clips(asset, error));
+    TRY(cli_asset_compress(asset, false, error));
     uint32_t next = arguments->clips.count;
     for (int i = 0; i < 3; i++) *clips[i] = names[i] ? asset->clips[next++] : NULL;
     if (!motion->additive_base) motion->additive_base = motion->additive.clip;
@@ -177,25 +177,25 @@ sinew_result cli_motion_open(cli_motion *motion, cli_asset *asset,
                              sinew_error *error) {
     *motion =
         (cli_motion){.asset = asset, .blend_count = arguments->file ? 0 : arguments->clips.count};
-    CLI_TRY(check_arguments(arguments, error));
-    CLI_TRY(cli_choose_isa(isa, &motion->isa, error));
-    if (!arguments->file) CLI_TRY(choose_clips(motion, asset, arguments, error));
+    TRY(check_arguments(arguments, error));
+    TRY(cli_choose_isa(isa, &motion->isa, error));
+    if (!arguments->file) TRY(choose_clips(motion, asset, arguments, error));
 
     motion->ops = calloc(motion->blend_count + MAX_OVERLAY_OPS, sizeof *motion->ops);
     motion->model = calloc(sinew_mesh_bone_count(asset->mesh), sizeof *motion->model);
     motion->morph_weights = calloc(sinew_mesh_morph_count(asset->mesh) + 1, sizeof(float));
-    if (!motion->ops || !motion->model || !motion->morph_weights) return cli_out_of_memory(error);
+    if (!motion->ops || !motion->model || !motion->morph_weights) return FAIL_MEMORY(error);
 
     set_up_blend(motion, &arguments->weights);
-    CLI_TRY(set_up_overlay(motion, &motion->layer, &arguments->layer, error));
-    CLI_TRY(set_up_overlay(motion, &motion->additive, &arguments->additive, error));
+    TRY(set_up_overlay(motion, &motion->layer, &arguments->layer, error));
+    TRY(set_up_overlay(motion, &motion->additive, &arguments->additive, error));
     if (arguments->file) {
         cli_performance *performance = &motion->performance;
-        CLI_TRY(cli_performance_open(performance, asset, arguments->file,
-                                     arguments->clips.count ? arguments->clips.items[0] : NULL,
-                                     !arguments->no_springs, error));
-        CLI_TRY(sinew_pose_set_isa(performance->source, motion->isa, error));
-        CLI_TRY(sinew_pose_set_isa(performance->pose, motion->isa, error));
+        TRY(cli_performance_open(performance, asset, arguments->file,
+                                 arguments->clips.count ? arguments->clips.items[0] : NULL,
+                                 !arguments->no_springs, error));
+        TRY(sinew_pose_set_isa(performance->source, motion->isa, error));
+        TRY(sinew_pose_set_isa(performance->pose, motion->isa, error));
         motion->duration = sinew_clip_duration(performance->clip);
     }
     return sinew_evaluator_create(&(sinew_evaluator_desc){.isa = motion->isa}, &motion->evaluator,
@@ -261,7 +261,7 @@ sinew_result cli_check_finite(const sinew_mesh *mesh, const sinew_matrix *model,
 
 static sinew_result play(cli_motion *motion, double time, sinew_error *error) {
     if (motion->performance.clip) {
-        CLI_TRY(cli_performance_seek(&motion->performance, time, error));
+        TRY(cli_performance_seek(&motion->performance, time, error));
         sinew_pose_to_model(motion->performance.pose, motion->model);
         sinew_pose_morph_weights(motion->performance.pose, motion->morph_weights);
         return SINEW_OK;

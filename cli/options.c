@@ -61,7 +61,7 @@ static sinew_result read_number(const cli_option *option, const char *text, size
 static sinew_result read_count(const cli_option *option, const char *text, size_t length,
                                uint32_t *count, sinew_error *error) {
     double number;
-    CLI_TRY(read_number(option, text, length, &number, error));
+    TRY(read_number(option, text, length, &number, error));
     *count = (uint32_t)number;
     return SINEW_OK;
 }
@@ -70,18 +70,18 @@ static sinew_result read_size(const cli_option *option, const char *text, uint32
                               sinew_error *error) {
     size_t length = strcspn(text, "xX");
     const char *height = text[length] ? text + length + 1 : text;
-    CLI_TRY(read_count(option, text, length, &size[0], error));
+    TRY(read_count(option, text, length, &size[0], error));
     return read_count(option, height, strlen(height), &size[1], error);
 }
 
 static sinew_result read_numbers(const cli_option *option, const char *text, cli_numbers *list,
                                  sinew_error *error) {
     list->items = calloc(strlen(text) / 2 + 1, sizeof *list->items);
-    if (!list->items) return cli_out_of_memory(error);
+    if (!list->items) return FAIL_MEMORY(error);
     for (;; text++) {
         size_t length = strcspn(text, ",");
         double number;
-        CLI_TRY(read_number(option, text, length, &number, error));
+        TRY(read_number(option, text, length, &number, error));
         list->items[list->count++] = number;
         text += length;
         if (!*text) return SINEW_OK;
@@ -103,7 +103,7 @@ static sinew_result read_choice(const cli_option *option, const char *text, uint
 
 sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error) {
     const char **items = realloc((void *)list->items, (list->count + 1) * sizeof *items);
-    if (!items) return cli_out_of_memory(error);
+    if (!items) return FAIL_MEMORY(error);
     items[list->count++] = text;
     list->items = items;
     return SINEW_OK;
@@ -186,14 +186,14 @@ static sinew_result read_words(parser *state, const cli_command *command, int co
         if (!options_ended && strcmp(words[at], "--") == 0) {
             options_ended = true;
         } else if (!options_ended && words[at][0] == '-' && words[at][1]) {
-            CLI_TRY(read_option(state, count, words, &at, error));
+            TRY(read_option(state, count, words, &at, error));
         } else if (!command->operand) {
             return sinew_error_set(error, CLI_WRONG_USAGE, "expected no file, got \"%s\"",
                                    words[at]);
         } else if (!state->operand) {
             state->operand = words[at];
         } else if (state->further) {
-            CLI_TRY(cli_append_text(state->further, words[at], error));
+            TRY(cli_append_text(state->further, words[at], error));
         } else {
             return sinew_error_set(error, CLI_WRONG_USAGE, "expected one %s, got \"%s\" and \"%s\"",
                                    command->operand, state->operand, words[at]);
@@ -222,7 +222,7 @@ sinew_result cli_run(const cli_command *command, int count, char **words, sinew_
         }
     }
     void *arguments = calloc(1, command->arguments_size);
-    if (!arguments) return cli_out_of_memory(error);
+    if (!arguments) return FAIL_MEMORY(error);
     if (command->defaults) memcpy(arguments, command->defaults, command->arguments_size);
 
     parser state = {0};

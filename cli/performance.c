@@ -40,7 +40,7 @@ static bool moves_hips(const cli_performance *p, const sinew_mesh *mesh) {
 static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_hips_mode hips,
                          sinew_error *error) {
     const sinew_avatar *avatar = sinew_mesh_avatar(motion->mesh);
-    CLI_TRY(sinew_pose_create(motion->mesh, &p->source, error));
+    TRY(sinew_pose_create(motion->mesh, &p->source, error));
     if (avatar && avatar->motion_only && !avatar->human_bones) return SINEW_OK;
 
     sinew_error cause;
@@ -65,18 +65,18 @@ static sinew_result join(cli_performance *p, const cli_asset *motion, sinew_hips
 
 sinew_result cli_performance_open(cli_performance *p, const cli_asset *asset, const char *path,
                                   const char *clip, bool springs, sinew_error *error) {
-    CLI_TRY(cli_asset_check_humanoid(asset, error));
-    CLI_TRY(sinew_humanoid_create(asset->mesh, NULL, &p->body, error));
-    CLI_TRY(sinew_pose_create(asset->mesh, &p->pose, error));
+    TRY(cli_asset_check_humanoid(asset, error));
+    TRY(sinew_humanoid_create(asset->mesh, NULL, &p->body, error));
+    TRY(sinew_pose_create(asset->mesh, &p->pose, error));
     const sinew_avatar *avatar = sinew_mesh_avatar(asset->mesh);
     if (springs && avatar && avatar->spring_count)
-        CLI_TRY(sinew_springs_create(asset->mesh, &p->springs, error));
+        TRY(sinew_springs_create(asset->mesh, &p->springs, error));
     p->step = -1;
 
     sinew_load_options options = cli_load_options_of(asset->arguments);
     options.mapping = asset->arguments->motion_map;
     cli_asset motion = {.path = path};
-    CLI_TRY(sinew_load(path, &options, &motion.model, error));
+    TRY(sinew_load(path, &options, &motion.model, error));
     motion.mesh = sinew_model_mesh(motion.model);
     sinew_result result = choose_clip(p, &motion, clip, error);
     if (!result) result = join(p, &motion, options.hips, error);
@@ -101,7 +101,7 @@ static sinew_result copy_face(const cli_performance *p, sinew_error *error) {
         int32_t curve = sinew_mesh_find_curve(to, sinew_mesh_get_curve(from, i).name);
         float value;
         if (curve != SINEW_NONE && sinew_pose_get_curve(p->source, i, &value))
-            CLI_TRY(sinew_pose_set_curve(p->pose, curve, value, error));
+            TRY(sinew_pose_set_curve(p->pose, curve, value, error));
     }
     const sinew_avatar *avatar = sinew_mesh_avatar(from);
     if (!avatar->has_gaze_source) return SINEW_OK;
@@ -112,9 +112,9 @@ static sinew_result copy_face(const cli_performance *p, sinew_error *error) {
 
 /* The springs go on to `clock`, which may differ from `time` by a rounding. */
 static sinew_result strike(cli_performance *p, double time, double clock, sinew_error *error) {
-    CLI_TRY(sinew_pose_sample(p->source, p->clip, time, error));
-    CLI_TRY(p->retargeter ? sinew_retarget_pose(p->retargeter, p->source, p->pose, error)
-                          : copy_face(p, error));
+    TRY(sinew_pose_sample(p->source, p->clip, time, error));
+    TRY(p->retargeter ? sinew_retarget_pose(p->retargeter, p->source, p->pose, error)
+                      : copy_face(p, error));
     sinew_pose_apply_constraints(p->pose);
     if (!p->springs) return SINEW_OK;
     double dt = clock - p->clock;
@@ -138,7 +138,7 @@ sinew_result cli_performance_seek(cli_performance *p, double time, sinew_error *
     }
     while (p->step < last) {
         double at = (double)++p->step / STEPS_A_SECOND;
-        CLI_TRY(strike(p, at, at, error));
+        TRY(strike(p, at, at, error));
     }
     return strike(p, time, clock, error);
 }

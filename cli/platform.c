@@ -35,7 +35,7 @@ sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error
 /* With links followed, as ".." follows them, and a slash at the end. The caller frees it. */
 static sinew_result real_folder(const char *path, char **out, sinew_error *error) {
     char *folder = cli_path_beside(path, "."), *real = NULL;
-    if (!folder) return cli_out_of_memory(error);
+    if (!folder) return FAIL_MEMORY(error);
     int problem = cli_real_path(folder, &real);
     free(folder);
     if (problem) {
@@ -46,7 +46,7 @@ static sinew_result real_folder(const char *path, char **out, sinew_error *error
     size_t length = strlen(real);
     *out = cli_join(real, length, real[length - 1] == '/' ? "" : "/");
     free(real);
-    return *out ? SINEW_OK : cli_out_of_memory(error);
+    return *out ? SINEW_OK : FAIL_MEMORY(error);
 }
 
 /* Between two drives there is no way but the whole path. */
@@ -71,7 +71,7 @@ sinew_result cli_relative_path(const char *path, const char *from, char **out, s
     if (!result) result = real_folder(path, &there, error);
     if (!result) {
         *out = way_between(here, there, path + sos_folder_length(path));
-        if (!*out) result = cli_out_of_memory(error);
+        if (!*out) result = FAIL_MEMORY(error);
     }
     free(here);
     free(there);
@@ -83,7 +83,7 @@ sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew
     cli_file_facts old = cli_look_at(path);
     if (old.exists && !old.regular) return SINEW_OK;
     char *folder = NULL;
-    CLI_TRY(real_folder(path, &folder, error));
+    TRY(real_folder(path, &folder, error));
     free(folder);
     int problem = old.exists ? cli_try_writing(path) : 0;
     if (old.exists && !problem) problem = cli_real_path(path, target);
@@ -94,5 +94,5 @@ sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew
     char ending[32];
     snprintf(ending, sizeof ending, ".%lu.tmp", cli_process_id());
     if (*target) *draft = cli_join(*target, strlen(*target), ending);
-    return *draft ? SINEW_OK : cli_out_of_memory(error);
+    return *draft ? SINEW_OK : FAIL_MEMORY(error);
 }

@@ -23,7 +23,7 @@ static sinew_result measure(const cli_asset *asset, sinew_clip **clips, cli_plot
         cli_plot_point *point = &plot->points[form][step];
         *point = (cli_plot_point){.tolerance = (float)ldexp(own, step - OWN_STEP)};
         sinew_compress_options options = {.tolerance = point->tolerance, .compact = form == 1};
-        CLI_TRY(cli_compress(asset, asset->clips, asset->clip_count, options, clips, error));
+        TRY(cli_compress(asset, asset->clips, asset->clip_count, options, clips, error));
         for (uint32_t c = 0; c < asset->clip_count; c++) {
             sinew_clip_info info = sinew_clip_get_info(clips[c]);
             point->bytes += info.bytes;
@@ -123,7 +123,7 @@ sinew_result cli_plot_clips(const cli_asset *asset, const char *path, cli_plot *
         return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "%s: it has no clips to plot",
                                asset->path);
     sinew_clip **clips = calloc(asset->clip_count, sizeof(sinew_clip *));
-    sinew_result result = clips ? measure(asset, clips, plot, error) : cli_out_of_memory(error);
+    sinew_result result = clips ? measure(asset, clips, plot, error) : FAIL_MEMORY(error);
     free(clips);
     return result ? result : save_drawing(plot, path, error);
 }

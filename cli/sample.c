@@ -15,7 +15,7 @@ static sinew_result skin_surface(const cli_sample *sample, uint32_t index, sinew
     sinew_vec3 *positions = *out = calloc(2 * count + 1, sizeof *positions);
     if (!matrices || !positions) {
         free(matrices);
-        return cli_out_of_memory(error);
+        return FAIL_MEMORY(error);
     }
     sinew_skinning skinning = {.mesh = sample->mesh,
                                .surface = index,
@@ -112,7 +112,7 @@ sinew_result cli_json_sample(cli_json *json, const cli_sample *sample, sinew_err
     json_joints(json, sample);
     json_morphs(json, sample);
     cli_json_array(json, "meshes");
-    CLI_TRY(put_surfaces(json, sample, error));
+    TRY(put_surfaces(json, sample, error));
     cli_json_end(json);
     return SINEW_OK;
 }

@@ -26,7 +26,7 @@ static sinew_result save_clip(const sinew_model *model, const char *output,
                                "--clip",
                                output, count);
     const sinew_clip *clip = sinew_model_clip(model, 0);
-    CLI_TRY((cli_has_extension(output, ".bvh") ? sinew_save_bvh : sinew_save_vrma)(
+    TRY((cli_has_extension(output, ".bvh") ? sinew_save_bvh : sinew_save_vrma)(
         sinew_model_mesh(model), clip, output, options, error));
     cli_put(stdout, output, 0);
     fputs(": clip \"", stdout);
@@ -36,11 +36,11 @@ static sinew_result save_clip(const sinew_model *model, const char *output,
 }
 
 sinew_result cli_save_model(const sinew_model *model, const char *output, sinew_error *error) {
-    CLI_TRY(cli_check_model_output(output, error));
+    TRY(cli_check_model_output(output, error));
     sinew_export_options options = {.warning = cli_warn};
     if (cli_holds_one_clip(output)) return save_clip(model, output, &options, error);
-    CLI_TRY(cli_has_extension(output, ".glb") ? sinew_save_glb(model, output, &options, error)
-                                              : sinew_save_pack(model, output, error));
+    TRY(cli_has_extension(output, ".glb") ? sinew_save_glb(model, output, &options, error)
+                                          : sinew_save_pack(model, output, error));
     const sinew_mesh *mesh = sinew_model_mesh(model);
     cli_put(stdout, output, 0);
     printf(": %s, %s, %s\n", cli_count(sinew_mesh_bone_count(mesh), "bone").text,

@@ -1,5 +1,7 @@
 /* A crowd around a camera that turns, run three times: in full, with levels of detail and no poses
  * for the hidden, and on a budget too. Each does less than the last, and none loses a footstep. */
+#include "../common/workers.h"
+
 #include <mannequin.h>
 #include <math.h>
 #include <sinew/io.h>
@@ -82,8 +84,7 @@ static void count_footsteps(sinew_world *world, tally *total) {
 static tally run_crowd(const sinew_graph *graph, thrift how, sinew_matrix *skins, size_t joints) {
     static person people[PEOPLE];
     sinew_world *world;
-    check(sinew_world_create(&(sinew_world_desc){.threads = sinew_processor_count()}, &world,
-                             &error));
+    check(sinew_world_create(&(sinew_world_desc){.threads = most_workers()}, &world, &error));
     for (int i = 0; i < PEOPLE; i++) {
         people[i] = add_person(world, graph, i);
         check(sinew_character_set_skin_buffer(people[i].character, skins + (size_t)i * joints,

@@ -1,5 +1,6 @@
 /* A tour of sinew: build a character, export and import it, drive it with a graph, and time a
  * crowd. */
+#include "../common/workers.h"
 #include "demo_support.h"
 
 #include <mannequin.h>
@@ -177,7 +178,7 @@ int main(int argc, char **argv) {
     printf("A crowd of %d, each running that graph (%s, best of 30 frames):\n", CROWD,
            sinew_isa_name(sinew_isa_best()));
     time_a_crowd(graph, 1);
-    if (sinew_processor_count() > 1) time_a_crowd(graph, sinew_processor_count());
+    if (most_workers() > 1) time_a_crowd(graph, most_workers());
 
     sinew_graph_release(graph);
     return 0;

@@ -2,49 +2,16 @@
 #ifndef SGPU_SUPPORT_H
 #define SGPU_SUPPORT_H
 
+#include "../common/results.h"
+
 #include <sinew/gpu.h>
 #include <sinew/offload.h>
 
 #include <string.h>
 
-#define FAIL(error, code, ...) \
-    (sinew_error_set(error, SINEW_ERROR_##code, __VA_ARGS__), (sinew_result)SINEW_ERROR_##code)
-
-#define FAIL_MEMORY(error) FAIL(error, OUT_OF_MEMORY, "out of memory")
-
-#define TRY(call)                            \
-    do {                                     \
-        sinew_result tried = (call);         \
-        if (tried != SINEW_OK) return tried; \
-    } while (0)
-
-#define REQUIRE(pointer, error)                                                       \
-    do {                                                                              \
-        if (!(pointer)) return FAIL(error, INVALID_ARGUMENT, "%s is NULL", #pointer); \
-    } while (0)
-
-#define REQUIRE_DESC(desc, error)                                                         \
-    do {                                                                                  \
-        REQUIRE(desc, error);                                                             \
-        TRY(sgpu_check_reserved((desc)->reserved, sizeof(desc)->reserved, #desc, error)); \
-    } while (0)
-
-#define LENGTH_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
-
 typedef struct sgpu_quad {
     uint32_t x, y, z, w;
 } sgpu_quad;
-
-static inline sinew_result sgpu_check_reserved(const uint64_t *reserved, size_t size,
-                                               const char *what, sinew_error *error) {
-    for (size_t i = 0; i < size / sizeof *reserved; i++) {
-        if (reserved[i])
-            return FAIL(error, INVALID_ARGUMENT,
-                        "%s: `reserved` is not zero; zero the struct, or use a newer library",
-                        what);
-    }
-    return SINEW_OK;
-}
 
 static inline uint64_t sgpu_min(uint64_t a, uint64_t b) {
     return a < b ? a : b;

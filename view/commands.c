@@ -60,7 +60,7 @@ static sinew_result do_move_target(order *o) {
 }
 
 static sinew_result do_trigger(order *o) {
-    SV_TRY(sinew_character_trigger(target(o), text(o, "param"), o->error));
+    TRY(sinew_character_trigger(target(o), text(o, "param"), o->error));
     if (!o->view->past.altered)
         sv_timeline_add_instant(&o->subject->timeline, SV_MARK_TRIGGER, "", text(o, "param"));
     return SINEW_OK;
@@ -123,7 +123,7 @@ static sinew_result do_step(order *o) {
     }
     double wanted =
         frames + (sv_shows_past(view) ? (double)view->past.clock.frame : now + view->wishes.steps);
-    SV_TRY(go_to(o, sv_history_near_frame(&o->subject->history, wanted)));
+    TRY(go_to(o, sv_history_near_frame(&o->subject->history, wanted)));
     if (view->desc.can_pause && wanted > now)
         view->wishes.steps = (uint32_t)fmin(wanted - now, MOST_STEPS);
     return SINEW_OK;
@@ -142,7 +142,7 @@ static sinew_result do_scrub(order *o) {
 }
 
 static sinew_result do_resume(order *o) {
-    SV_TRY(sv_rewind(o->view, o->error));
+    TRY(sv_rewind(o->view, o->error));
     sinew_view_pause(o->view, false);
     return SINEW_OK;
 }
@@ -150,8 +150,8 @@ static sinew_result do_resume(order *o) {
 static sinew_result do_clip(order *o) {
     double index = number(o, "index", -1);
     if (index < 0) return sinew_view_preview(o->view, NULL, o->error);
-    SV_TRY(sv_preview_open(&o->view->preview, o->subject->character, (uint32_t)index,
-                           number(o, "time", 0), o->error));
+    TRY(sv_preview_open(&o->view->preview, o->subject->character, (uint32_t)index,
+                        number(o, "time", 0), o->error));
     sv_show_present(o->view);
     return SINEW_OK;
 }
@@ -248,9 +248,9 @@ static sinew_result check(const order *o, const key *k) {
 }
 
 static sinew_result carry_out(order *o) {
-    for (const struct command *c = commands; c < commands + SV_COUNT(commands); c++) {
+    for (const struct command *c = commands; c < commands + LENGTH_OF(commands); c++) {
         if (strcmp(c->type, text(o, "type")) != 0) continue;
-        for (size_t i = 0; i < SV_COUNT(c->keys); i++) SV_TRY(check(o, &c->keys[i]));
+        for (size_t i = 0; i < LENGTH_OF(c->keys); i++) TRY(check(o, &c->keys[i]));
         if (o->subject) return c->run(o);
         return sinew_error_set(o->error, SINEW_ERROR_NOT_FOUND, "no character is watched");
     }

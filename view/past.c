@@ -12,7 +12,7 @@ sinew_result sv_copy_at(sinew_view *view, const sv_moment *moment, sinew_charact
                                  .mesh = mesh == sinew_model_mesh(model) ? NULL : mesh,
                                  .user = sinew_character_user(subject->character),
                                  .no_first_pose = true};
-    SV_TRY(sinew_character_create(view->past.world, &desc, out, error));
+    TRY(sinew_character_create(view->past.world, &desc, out, error));
     sinew_result result = sinew_character_restore(*out, moment->save, 0, error);
     if (result) sinew_character_destroy(*out);
     return result;
@@ -27,7 +27,7 @@ void sv_show_present(sinew_view *view) {
 
 sinew_result sv_show_past(sinew_view *view, const sv_moment *moment, sinew_error *error) {
     sinew_character copy;
-    SV_TRY(sv_copy_at(view, moment, &copy, error));
+    TRY(sv_copy_at(view, moment, &copy, error));
     sv_show_present(view);
     sv_preview_close(&view->preview);
     view->past.copy = copy;
@@ -37,7 +37,7 @@ sinew_result sv_show_past(sinew_view *view, const sv_moment *moment, sinew_error
 
 static sinew_result restore(const sinew_view *view, const sv_subject *subject,
                             const sinew_save *save, sinew_error *error) {
-    SV_TRY(sinew_character_restore(subject->character, save, 0, error));
+    TRY(sinew_character_restore(subject->character, save, 0, error));
     if (view->past.clock.reloads == view->clock.reloads) return SINEW_OK;
     return sinew_character_set_graph(subject->character, subject->loaded, error);
 }
@@ -58,7 +58,7 @@ static sinew_result rewind_subject(const sinew_view *view, sv_subject *subject,
 
 static sinew_result adopt_copy(const sinew_view *view, sinew_error *error) {
     sinew_save *save;
-    SV_TRY(sinew_save_create(NULL, &save, error));
+    TRY(sinew_save_create(NULL, &save, error));
     sinew_result result = sinew_character_save(view->past.copy, save, 0, error);
     if (!result) result = restore(view, sv_selected(view), save, error);
     sinew_save_destroy(save);

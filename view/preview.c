@@ -16,15 +16,14 @@ void sv_preview_close(sv_preview *preview) {
 }
 
 static sinew_result evaluate(sv_preview *p, double dt, sinew_error *error) {
-    SV_TRY(
-        sinew_pose_sample(p->difference ? p->difference : p->pose, p->clip.clip, p->time, error));
+    TRY(sinew_pose_sample(p->difference ? p->difference : p->pose, p->clip.clip, p->time, error));
     if (p->difference) {
         sinew_pose_reset(p->pose);
-        SV_TRY(sinew_pose_add(p->pose, p->difference, NULL, 1, error));
+        TRY(sinew_pose_add(p->pose, p->difference, NULL, 1, error));
     }
     sinew_pose_apply_constraints(p->pose);
     if (p->springs && dt > 0)
-        SV_TRY(sinew_springs_step(p->springs, p->pose, sinew_transform_identity(), dt, error));
+        TRY(sinew_springs_step(p->springs, p->pose, sinew_transform_identity(), dt, error));
     sinew_pose_to_model(p->pose, p->model);
     sinew_pose_morph_weights(p->pose, p->morph_weights);
     return SINEW_OK;
@@ -32,13 +31,13 @@ static sinew_result evaluate(sv_preview *p, double dt, sinew_error *error) {
 
 static sinew_result prepare(sv_preview *p, const sinew_mesh *mesh, sinew_error *error) {
     const sinew_avatar *avatar = sinew_mesh_avatar(mesh);
-    SV_TRY(sinew_pose_create(mesh, &p->pose, error));
+    TRY(sinew_pose_create(mesh, &p->pose, error));
     if (sinew_clip_get_info(p->clip.clip).additive)
-        SV_TRY(sinew_pose_create(mesh, &p->difference, error));
-    if (avatar && avatar->spring_count) SV_TRY(sinew_springs_create(mesh, &p->springs, error));
+        TRY(sinew_pose_create(mesh, &p->difference, error));
+    if (avatar && avatar->spring_count) TRY(sinew_springs_create(mesh, &p->springs, error));
     p->model = calloc(sinew_mesh_bone_count(mesh), sizeof *p->model);
     p->morph_weights = calloc(sinew_mesh_morph_count(mesh) + 1, sizeof *p->morph_weights);
-    return p->model && p->morph_weights ? evaluate(p, 0, error) : sv_out_of_memory(error);
+    return p->model && p->morph_weights ? evaluate(p, 0, error) : FAIL_MEMORY(error);
 }
 
 sinew_result sv_preview_open(sv_preview *preview, sinew_character character, uint32_t index,

@@ -38,10 +38,10 @@ static bool add_piece(script *s, const char *text) {
 static sinew_result add_start(script *s, sinew_view *view, const sv_moment *moment,
                               sinew_error *error) {
     sinew_character copy;
-    SV_TRY(sv_copy_at(view, moment, &copy, error));
+    TRY(sv_copy_at(view, moment, &copy, error));
     sinew_result result = sinew_character_record(copy, true, error);
     char *text = result ? NULL : sv_take_calls(copy);
-    if (!result && !add_piece(s, text)) result = sv_out_of_memory(error);
+    if (!result && !add_piece(s, text)) result = FAIL_MEMORY(error);
     free(text);
     sinew_character_destroy(copy);
     return result;
@@ -140,7 +140,7 @@ sinew_result sv_export(sinew_view *view, double first, double last, json_t **out
     if (!result) {
         *out = json_pack("{ss so sI sI}", "type", "script", "text", text_of(&s), "first",
                          (json_int_t)start->clock.frame + 1, "last", (json_int_t)end->clock.frame);
-        if (!*out) result = sv_out_of_memory(error);
+        if (!*out) result = FAIL_MEMORY(error);
     }
     json_decref(s.entries);
     return result;

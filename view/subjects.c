@@ -42,7 +42,7 @@ sinew_result sinew_view_watch(sinew_view *view, sinew_character character, const
     sv_subject *subjects = realloc(view->subjects, (view->subject_count + 1) * sizeof *subjects);
     if (subjects) view->subjects = subjects;
     char *copy = subjects ? sv_copy(name ? name : "character") : NULL;
-    if (!copy) return sv_out_of_memory(error);
+    if (!copy) return FAIL_MEMORY(error);
     sinew_result result =
         view->desc.no_recording ? SINEW_OK : sinew_character_record(character, true, error);
     if (result) {

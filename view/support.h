@@ -3,28 +3,13 @@
 #ifndef SINEW_VIEW_SUPPORT_H
 #define SINEW_VIEW_SUPPORT_H
 
+#include "../common/items.h"
+#include "../common/results.h"
 #include "../os/os.h"
 
 #include <sinew/sinew.h>
 
 #include <jansson.h>
-
-#define SV_TRY(call)                         \
-    do {                                     \
-        sinew_result tried = (call);         \
-        if (tried != SINEW_OK) return tried; \
-    } while (0)
-
-#define SV_COUNT(array) (sizeof(array) / sizeof *(array))
-
-#define EACH_ITEM(child, parent)                                      \
-    for (const sinew_item *(child) = sinew_item_first(parent); child; \
-         (child) = sinew_item_next(child))
-
-static inline sinew_result sv_out_of_memory(sinew_error *error) {
-    sinew_error_set(error, SINEW_ERROR_OUT_OF_MEMORY, "out of memory");
-    return SINEW_ERROR_OUT_OF_MEMORY;
-}
 
 /* For the caller to free. NULL counts as "". */
 char *sv_copy(const char *text);

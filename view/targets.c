@@ -64,7 +64,7 @@ static sinew_result set_axis(sinew_character character, struct sv_source source,
                              sinew_error *error) {
     float values[sizeof(sinew_transform) / sizeof(float)];
     sinew_id id = sinew_id_of(source.param.name);
-    SV_TRY(sinew_character_get_param(character, id, values, source.param.size, error));
+    TRY(sinew_character_get_param(character, id, values, source.param.size, error));
     values[source.slot] = (float)value;
     return sinew_character_set_param(character, id, values, source.param.size, error);
 }
@@ -74,7 +74,7 @@ static sinew_result edit_constants(sinew_character character, const sinew_item *
                                    const sv_move *move, sinew_error *error) {
     const sinew_graph *graph = sinew_character_graph(character);
     sinew_builder *builder;
-    SV_TRY(sinew_builder_from_graph(graph, &builder, error));
+    TRY(sinew_builder_from_graph(graph, &builder, error));
     sinew_item *copy =
         (sinew_item *)sv_counterpart(sinew_graph_top(graph), node, sinew_builder_top(builder));
     sinew_item_set_null(copy, move->key); /* Or the old list would be added to. */
@@ -105,10 +105,10 @@ static sinew_result move_in(const sinew_view *view, sinew_character character,
         return sinew_error_set(error, SINEW_ERROR_UNSUPPORTED, "the %s cannot be moved: %s",
                                move->key, sources.fixed);
     }
-    if (sources.has_constant) SV_TRY(edit_constants(character, node, move, error));
+    if (sources.has_constant) TRY(edit_constants(character, node, move, error));
     for (int i = 0; i < 3; i++) {
         if (sources.axes[i].param.name)
-            SV_TRY(set_axis(character, sources.axes[i], move->value[i], error));
+            TRY(set_axis(character, sources.axes[i], move->value[i], error));
     }
     return sv_solve_again(character, error);
 }

@@ -10,7 +10,7 @@
 #define SECONDS_FOR_COMMANDS 0.004
 
 static sinew_result check_desc(const sinew_view_desc *desc, sinew_error *error) {
-    for (size_t i = 0; i < SV_COUNT(desc->reserved); i++) {
+    for (size_t i = 0; i < LENGTH_OF(desc->reserved); i++) {
         if (desc->reserved[i])
             return sinew_error_set(error, SINEW_ERROR_INVALID_ARGUMENT, "reserved is not zero");
     }
@@ -25,8 +25,8 @@ static sinew_result start(sinew_view *view, const sinew_view_desc *desc, sinew_e
     view->wishes.speed = 1;
     view->published.status_is_stale = true;
     view->title = sv_copy(desc->title ? desc->title : "sinew");
-    if (!view->title) return sv_out_of_memory(error);
-    SV_TRY(sinew_world_create(NULL, &view->past.world, error));
+    if (!view->title) return FAIL_MEMORY(error);
+    TRY(sinew_world_create(NULL, &view->past.world, error));
     return sv_server_start(&view->server, desc, error);
 }
 
@@ -35,9 +35,9 @@ sinew_result sinew_view_create(const sinew_view_desc *desc, sinew_view **out, si
     if (!out) return sinew_error_set(error, SINEW_ERROR_INVALID_ARGUMENT, "out is NULL");
     *out = NULL;
     if (!desc) desc = &defaults;
-    SV_TRY(check_desc(desc, error));
+    TRY(check_desc(desc, error));
     sinew_view *view = calloc(1, sizeof *view);
-    if (!view) return sv_out_of_memory(error);
+    if (!view) return FAIL_MEMORY(error);
     sinew_result result = start(view, desc, error);
     if (result) sinew_view_destroy(view);
     if (!result) *out = view;
@@ -139,7 +139,7 @@ sinew_result sinew_view_set_crowd(sinew_view *view, const sinew_character *chara
     if (count && !characters)
         return sinew_error_set(error, SINEW_ERROR_INVALID_ARGUMENT, "characters is NULL");
     sinew_character *crowd = calloc((size_t)count + 1, sizeof *crowd);
-    if (!crowd) return sv_out_of_memory(error);
+    if (!crowd) return FAIL_MEMORY(error);
     if (count) memcpy(crowd, characters, count * sizeof *crowd);
     free(view->crowd);
     view->crowd = crowd;

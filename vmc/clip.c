@@ -92,7 +92,7 @@ static sinew_result pose_key(sinew_pose *pose, uint32_t key, void *user, sinew_e
 static sinew_result convert(conversion *c, sinew_clip **out, sinew_error *error) {
     TRY(begin_pass(c, note_key, error));
     while (!c->ended) TRY(read_one(c, error));
-    if (c->full) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    if (c->full) return FAIL_MEMORY(error);
     if (c->count == 0)
         return FAIL(error, BAD_DATA, "%s: it holds no bones or expressions, in %llu datagrams",
                     svmc_reader_path(c->desc->reader),
@@ -116,7 +116,7 @@ sinew_result sinew_vmc_clip_create(const sinew_vmc_clip_desc *desc, sinew_clip *
     REQUIRE(desc->humanoid, error);
     const sinew_allocator *allocator = svmc_reader_allocator(desc->reader);
     conversion *c = sinew_allocate(allocator, 1, sizeof *c);
-    if (!c) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    if (!c) return FAIL_MEMORY(error);
     c->desc = desc;
     c->allocator = allocator;
     sinew_result result = convert(c, out, error);

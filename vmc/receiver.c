@@ -201,7 +201,7 @@ static sinew_result open_receiver(sinew_vmc_receiver *r, sinew_error *error) {
     for (size_t i = 0; i < LENGTH_OF(r->sockets); i++) r->sockets[i] = SVMC_NO_SOCKET;
     if (r->desc.queue_size) {
         r->queue = sinew_allocate(&r->allocator, r->desc.queue_size, sizeof *r->queue);
-        if (!r->queue) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+        if (!r->queue) return FAIL_MEMORY(error);
     }
     r->start = sos_seconds();
     for (uint32_t i = 0; i < r->port_count; i++) TRY(open_port(r, i, error));
@@ -221,7 +221,7 @@ sinew_result sinew_vmc_receiver_create(const sinew_vmc_receiver_desc *desc,
                     SINEW_VMC_MAX_PORTS, MOST_QUEUED);
     uint32_t count = desc->port_count ? desc->port_count : 1;
     sinew_vmc_receiver *r = sinew_allocate(desc->allocator, 1, sizeof *r + count * sizeof(port));
-    if (!r) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    if (!r) return FAIL_MEMORY(error);
     r->desc = *desc;
     r->allocator = svmc_allocator(desc->allocator);
     r->port_count = count;

@@ -39,7 +39,7 @@ static sinew_result open_tape(const char *path, const char *mode, const sinew_al
                               size_t size, void **out, sinew_error *error) {
     REQUIRE(path, error);
     tape *t = sinew_allocate(allocator, 1, size + strlen(path) + 1);
-    if (!t) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    if (!t) return FAIL_MEMORY(error);
     t->allocator = svmc_allocator(allocator);
     t->path = memcpy((char *)t + size, path, strlen(path) + 1);
     t->file = sos_open(path, mode);
@@ -72,7 +72,7 @@ static sinew_result open_beside(const char *old, const sinew_allocator *allocato
         return FAIL(error, IO, "%s: cannot open it: %s", old, strerror(errno));
     size_t size = strlen(old) + sizeof ".part4294967295";
     char *path = sinew_allocate(allocator, size, 1);
-    if (!path) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    if (!path) return FAIL_MEMORY(error);
     const char *ending = strrchr(old, '.');
     if (!ending || strchr(ending, '/')) ending = strchr(old, 0);
     unsigned number = 0;

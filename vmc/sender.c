@@ -23,7 +23,7 @@ sinew_result sinew_vmc_sender_create(const sinew_vmc_sender_desc *desc, sinew_vm
     *out = sinew_allocate(desc->allocator, 1, sizeof own);
     if (!*out) {
         svmc_close(own.socket);
-        return FAIL(error, OUT_OF_MEMORY, "out of memory");
+        return FAIL_MEMORY(error);
     }
     **out = own;
     return SINEW_OK;

@@ -20,7 +20,7 @@ sinew_result cli_crowd_populate(cli_crowd *crowd, sinew_error *error) {
     size_t layers = asset->clip_count;
     crowd->evaluations = sinew_allocate(NULL, crowd->count, sizeof *crowd->evaluations);
     crowd->ops = sinew_allocate(NULL, crowd->count, layers * sizeof *crowd->ops);
-    if (!crowd->evaluations || !crowd->ops) return cli_out_of_memory(error);
+    if (!crowd->evaluations || !crowd->ops) return FAIL_MEMORY(error);
 
     uint64_t random = 1;
     for (size_t i = 0; i < crowd->count; i++) {
@@ -55,12 +55,12 @@ sinew_result cli_crowd_measure(cli_crowd *crowd, cli_frame_fn run, void *user, s
     double times[CLI_CROWD_TIMES][MAX_FRAMES], seconds[CLI_CROWD_TIMES] = {0}, spent = 0;
     for (int i = 0; i < WARM_UP_FRAMES; i++) {
         advance(crowd);
-        CLI_TRY(run(crowd, user, seconds, error));
+        TRY(run(crowd, user, seconds, error));
     }
     uint32_t frames = 0;
     for (; frames < MIN_FRAMES || (frames < MAX_FRAMES && spent < ENOUGH_SECONDS); frames++) {
         advance(crowd);
-        CLI_TRY(run(crowd, user, seconds, error));
+        TRY(run(crowd, user, seconds, error));
         for (int k = 0; k < CLI_CROWD_TIMES; k++) times[k][frames] = seconds[k];
         spent += seconds[0];
     }

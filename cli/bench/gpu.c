@@ -43,9 +43,9 @@ static sinew_result run_frame(const cli_crowd *crowd, void *user, double *second
                               sinew_error *error) {
     const session *s = user;
     double start = cli_seconds();
-    CLI_TRY(sinew_gpu_crowd_set_plans(s->on_device, crowd->evaluations, crowd->count, error));
+    TRY(sinew_gpu_crowd_set_plans(s->on_device, crowd->evaluations, crowd->count, error));
     seconds[UPDATE] = cli_seconds() - start;
-    CLI_TRY(sinew_gpu_crowd_run(s->on_device, error));
+    TRY(sinew_gpu_crowd_run(s->on_device, error));
     seconds[WHOLE] = cli_seconds() - start;
     sinew_gpu_report report = sinew_gpu_crowd_get_report(s->on_device);
     seconds[UPLOAD] = report.upload_seconds;
@@ -64,11 +64,10 @@ static sinew_result check_bones(session *s, uint32_t character, sinew_error *err
     const sinew_mesh *mesh = s->crowd->asset->mesh;
     float reach = sinew_mesh_size(mesh) / 20;
     const sinew_vec3 points[] = {{0, 0, 0}, {reach, 0, 0}, {0, reach, 0}, {0, 0, reach}};
-    CLI_TRY(
-        sinew_gpu_crowd_read(s->on_device, SINEW_GPU_MODEL_MATRICES, character, 1, s->read, error));
+    TRY(sinew_gpu_crowd_read(s->on_device, SINEW_GPU_MODEL_MATRICES, character, 1, s->read, error));
     const sinew_matrix *read = s->read;
     for (uint32_t bone = 0; bone < sinew_mesh_bone_count(mesh); bone++) {
-        for (size_t i = 0; i < sizeof points / sizeof *points; i++)
+        for (size_t i = 0; i < LENGTH_OF(points); i++)
             compare(s, sinew_matrix_point(&read[bone], points[i]),
                     sinew_matrix_point(&s->model[bone], points[i]));
     }
@@ -77,7 +76,7 @@ static sinew_result check_bones(session *s, uint32_t character, sinew_error *err
 
 static sinew_result check_vertices(session *s, uint32_t character, sinew_error *error) {
     const sinew_mesh *mesh = s->crowd->asset->mesh;
-    CLI_TRY(sinew_gpu_crowd_read(s->on_device, SINEW_GPU_POSITIONS, character, 1, s->read, error));
+    TRY(sinew_gpu_crowd_read(s->on_device, SINEW_GPU_POSITIONS, character, 1, s->read, error));
     const sinew_vec3 *read = s->read;
     for (uint32_t i = 0; i < sinew_mesh_surface_count(mesh); i++) {
         sinew_surface surface = sinew_mesh_get_surface(mesh, i);
@@ -87,7 +86,7 @@ static sinew_result check_vertices(session *s, uint32_t character, sinew_error *
             .skin_matrices = s->skin_matrices + sinew_mesh_get_skin(mesh, surface.skin).first_joint,
             .morph_weights = s->morph_weights,
             .positions = s->positions};
-        CLI_TRY(sinew_skin_vertices(&skinning, error));
+        TRY(sinew_skin_vertices(&skinning, error));
         for (uint32_t v = 0; v < surface.vertex_count; v++) compare(s, *read++, s->positions[v]);
     }
     return SINEW_OK;
@@ -107,7 +106,7 @@ static sinew_result prepare_check(session *s, sinew_error *error) {
     s->positions = sinew_allocate(NULL, vertices + 1, 1);
     s->read = sinew_allocate(NULL, bones + vertices, 1);
     if (!s->model || !s->skin_matrices || !s->morph_weights || !s->positions || !s->read)
-        return cli_out_of_memory(error);
+        return FAIL_MEMORY(error);
     return sinew_evaluator_create(NULL, &s->evaluator, error);
 }
 
@@ -116,7 +115,7 @@ static sinew_result check(session *s, sinew_error *error) {
     const cli_crowd *crowd = s->crowd;
     double tolerance =
         TOLERANCE * fmax(1, (double)sinew_mesh_size(crowd->asset->mesh) / PERSON_SIZE);
-    CLI_TRY(prepare_check(s, error));
+    TRY(prepare_check(s, error));
     s->checked = crowd->count < MOST_CHECKED ? crowd->count : MOST_CHECKED;
     for (uint64_t i = 0; i < s->checked; i++) {
         uint32_t character = i ? (uint32_t)(i * (crowd->count - 1) / (s->checked - 1)) : 0;
@@ -124,9 +123,9 @@ static sinew_result check(session *s, sinew_error *error) {
         evaluation.model = s->model;
         evaluation.skin_matrices = s->skin_matrices;
         evaluation.morph_weights = s->morph_weights;
-        CLI_TRY(sinew_evaluate(s->evaluator, &evaluation, 1, error));
-        CLI_TRY(check_bones(s, character, error));
-        if (s->skins) CLI_TRY(check_vertices(s, character, error));
+        TRY(sinew_evaluate(s->evaluator, &evaluation, 1, error));
+        TRY(check_bones(s, character, error));
+        if (s->skins) TRY(check_vertices(s, character, error));
         if (s->error > tolerance)
             return sinew_error_set(error, SINEW_ERROR_MISMATCH,
                                    "character %u on %s is %g from the CPU's, and %g is allowed",
@@ -200,15 +199,15 @@ static void print_text(const session *s) {
 
 static sinew_result measure(session *s, cli_crowd *crowd, const char *device, sinew_error *error) {
     sinew_gpu_desc desc = {.device_name = device, .cpu = &crowd->cpu};
-    CLI_TRY(sinew_gpu_create(&desc, &s->gpu, error));
+    TRY(sinew_gpu_create(&desc, &s->gpu, error));
     sinew_gpu_crowd_desc wanted = {
         .mesh = crowd->asset->mesh, .capacity = crowd->count, .outputs = SINEW_GPU_MODEL_MATRICES};
     if (s->skins) wanted.outputs |= SINEW_GPU_POSITIONS | SINEW_GPU_NORMALS;
     if (s->skins && !sinew_mesh_surface_count(wanted.mesh))
         return sinew_error_set(error, SINEW_ERROR_NOT_FOUND, "it has no vertices for --skin");
-    CLI_TRY(sinew_gpu_crowd_create(s->gpu, &wanted, &s->on_device, error));
-    CLI_TRY(cli_crowd_populate(crowd, error));
-    CLI_TRY(cli_crowd_measure(crowd, run_frame, s, error));
+    TRY(sinew_gpu_crowd_create(s->gpu, &wanted, &s->on_device, error));
+    TRY(cli_crowd_populate(crowd, error));
+    TRY(cli_crowd_measure(crowd, run_frame, s, error));
     return check(s, error);
 }
 
@@ -221,6 +220,6 @@ sinew_result cli_bench_gpu(cli_crowd *crowd, const cli_gpu_arguments *arguments,
     sinew_gpu_destroy(s.gpu);
     sinew_evaluator_destroy(s.evaluator);
     void *blocks[] = {s.model, s.skin_matrices, s.morph_weights, s.positions, s.read};
-    for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) sinew_free(NULL, blocks[i]);
+    for (size_t i = 0; i < LENGTH_OF(blocks); i++) sinew_free(NULL, blocks[i]);
     return result;
 }

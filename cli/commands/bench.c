@@ -43,7 +43,7 @@ static sinew_result use_default_clips(cli_asset *asset, sinew_error *error) {
             }
         }
         if (!longest) break;
-        CLI_TRY(cli_asset_use(asset, longest, error));
+        TRY(cli_asset_use(asset, longest, error));
     }
     if (asset->clip_count > 0) return SINEW_OK;
     return sinew_error_set(error, SINEW_ERROR_NOT_FOUND,
@@ -70,10 +70,10 @@ static sinew_result measure(cli_crowd *crowd, sinew_error *error) {
             error, SINEW_ERROR_LIMIT, "%u characters need %s, and the limit is %s", crowd->count,
             cli_bytes(crowd->count * character_bytes(asset)).text, cli_bytes(MAX_CROWD_BYTES).text);
     }
-    CLI_TRY(cli_crowd_populate(crowd, error));
+    TRY(cli_crowd_populate(crowd, error));
     size_t bones = sinew_mesh_bone_count(asset->mesh);
     sinew_matrix *matrices = sinew_allocate(NULL, crowd->count, bones * sizeof *matrices);
-    if (!matrices) return cli_out_of_memory(error);
+    if (!matrices) return FAIL_MEMORY(error);
     for (size_t i = 0; i < crowd->count; i++) crowd->evaluations[i].model = matrices + i * bones;
 
     sinew_evaluator *evaluator;
@@ -117,10 +117,10 @@ static sinew_result bench(cli_asset *asset, const void *data, sinew_error *error
     const bench_arguments *arguments = data;
     cli_crowd all = {
         .asset = asset, .count = arguments->characters, .cpu.threads = arguments->threads};
-    CLI_TRY(cli_choose_isa(arguments->isa, &all.cpu.isa, error));
-    CLI_TRY(cli_asset_use_named(asset, arguments->clips.items, arguments->clips.count, error));
-    if (asset->clip_count == 0) CLI_TRY(use_default_clips(asset, error));
-    CLI_TRY(cli_asset_compress(asset, false, error));
+    TRY(cli_choose_isa(arguments->isa, &all.cpu.isa, error));
+    TRY(cli_asset_use_named(asset, arguments->clips.items, arguments->clips.count, error));
+    if (asset->clip_count == 0) TRY(use_default_clips(asset, error));
+    TRY(cli_asset_compress(asset, false, error));
 
     sinew_result result = arguments->gpu.on
                               ? cli_bench_gpu(&all, &arguments->gpu, arguments->json, error)

@@ -199,7 +199,7 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     }
     fflush(stdout);
     if (found.incomplete) {
-        result = cli_out_of_memory(error);
+        result = FAIL_MEMORY(error);
     } else if (result || (arguments->strict && found.warnings.count)) {
         result = sinew_error_set(error, SINEW_ERROR_BAD_DATA, "%s: %s, %s", path,
                                  cli_count(found.errors.count, "error").text,

@@ -24,9 +24,9 @@ static sinew_result export_model(cli_asset *asset, const void *data, sinew_error
     const export_arguments *arguments = data;
     if (cli_asset_has_graph(asset))
         cli_warn("the pack's graph is left out, as only a pack holds one", NULL);
-    CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
-    if (arguments->mirror) CLI_TRY(cli_mirror_clips(asset, error));
-    CLI_TRY(cli_asset_keep_used(asset, error));
+    TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
+    if (arguments->mirror) TRY(cli_mirror_clips(asset, error));
+    TRY(cli_asset_keep_used(asset, error));
     return cli_save_model(asset->model, arguments->output, error);
 }
 
@@ -36,7 +36,7 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: the output must end in .glb, .bvh or .vrma", arguments->output);
     }
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    TRY(cli_check_output(path, &arguments->load, arguments->output, error));
     return cli_with_asset(path, &arguments->load, export_model, data, error);
 }
 

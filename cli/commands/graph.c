@@ -7,7 +7,7 @@ typedef struct graph_arguments {
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     sinew_graph *graph;
-    CLI_TRY(cli_load_graph(path, &((const graph_arguments *)data)->load, &graph, error));
+    TRY(cli_load_graph(path, &((const graph_arguments *)data)->load, &graph, error));
     sinew_result result = cli_print_dot(graph, error);
     sinew_graph_release(graph);
     return result;

@@ -135,7 +135,7 @@ static sinew_result print_tree(const sinew_mesh *mesh, sinew_error *error) {
     struct {
         int32_t child, sibling; /* The root is nobody's, so 0 stands for none. */
     } *links = calloc(count, sizeof *links);
-    if (!links) return cli_out_of_memory(error);
+    if (!links) return FAIL_MEMORY(error);
     for (int32_t i = (int32_t)count - 1; i > 0; i--) {
         int32_t parent = bone_at(mesh, i).parent;
         links[i].sibling = links[parent].child;

@@ -26,7 +26,7 @@ static const cli_option options[] = {
 
 static sinew_result save(const char *output, const char *text, const sinew_graph *graph,
                          uint32_t clips, sinew_error *error) {
-    CLI_TRY(sinew_save_bytes(output, text, strlen(text), error));
+    TRY(sinew_save_bytes(output, text, strlen(text), error));
     uint32_t params = 0;
     while (sinew_graph_get_param(graph, params).name) params++;
     cli_put(stdout, output, 0);
@@ -53,14 +53,14 @@ static sinew_result keep_text(gathered *g, char *text, const char **out, sinew_e
     *out = text;
     if (text && !cli_append_text(&g->texts, text, error)) return SINEW_OK;
     free(text);
-    return cli_out_of_memory(error);
+    return FAIL_MEMORY(error);
 }
 
 static sinew_result path_in_graph(gathered *g, const char *path, const char **out,
                                   sinew_error *error) {
     char *relative = NULL;
-    if (g->output) CLI_TRY(cli_relative_path(path, g->output, &relative, error));
-    CLI_TRY(keep_text(g, relative ? relative : cli_join("", 0, path), out, error));
+    if (g->output) TRY(cli_relative_path(path, g->output, &relative, error));
+    TRY(keep_text(g, relative ? relative : cli_join("", 0, path), out, error));
     if (cli_is_utf8(*out) && !strchr(*out, '\\')) return SINEW_OK;
     return sinew_error_set(error, SINEW_ERROR_UNSUPPORTED,
                            "%s: a graph cannot name a file whose path has a backslash or is "
@@ -73,19 +73,18 @@ static sinew_result add_clips(gathered *g, const char *path, const sinew_model *
                               sinew_error *error) {
     uint32_t before = sinew_model_clip_count(g->model), count = sinew_model_clip_count(own);
     cli_clip_source *sources = realloc(g->sources, ((size_t)before + count + 1) * sizeof *sources);
-    if (!sources) return cli_out_of_memory(error);
+    if (!sources) return FAIL_MEMORY(error);
     if (!g->sources) memset(sources, 0, before * sizeof *sources);
     g->sources = sources;
     const char *file;
-    CLI_TRY(path_in_graph(g, path, &file, error));
+    TRY(path_in_graph(g, path, &file, error));
     for (uint32_t i = 0; i < count; i++) {
         const char *name = sinew_clip_name(sinew_model_clip(own, i));
         sources[before + i] = (cli_clip_source){file, NULL};
-        if (count > 1)
-            CLI_TRY(keep_text(g, cli_join("", 0, name), &sources[before + i].name, error));
+        if (count > 1) TRY(keep_text(g, cli_join("", 0, name), &sources[before + i].name, error));
     }
     sinew_model *both;
-    CLI_TRY(sinew_bind_clips(g->model, own, &(sinew_load_options){.exact = true}, &both, error));
+    TRY(sinew_bind_clips(g->model, own, &(sinew_load_options){.exact = true}, &both, error));
     sinew_model_release(g->model);
     g->model = both;
     return SINEW_OK;
@@ -94,7 +93,7 @@ static sinew_result add_clips(gathered *g, const char *path, const sinew_model *
 static sinew_result gather(gathered *g, const cli_asset *asset, const cli_texts *clips,
                            sinew_error *error) {
     sinew_model *bare;
-    CLI_TRY(sinew_model_create(&(sinew_model_desc){.mesh = asset->mesh}, &bare, error));
+    TRY(sinew_model_create(&(sinew_model_desc){.mesh = asset->mesh}, &bare, error));
     sinew_load_options how = cli_load_options_of(asset->arguments);
     cli_texts files = {0};
     sinew_result result = cli_list_clip_files(clips, asset->path, &files, error);
@@ -125,8 +124,8 @@ static uint32_t count_clips(const gathered *g, const sinew_graph *trial) {
 static sinew_result write_graph(gathered *g, const char *path, sinew_error *error) {
     const char *model_path;
     char *text, *trial = NULL;
-    CLI_TRY(path_in_graph(g, path, &model_path, error));
-    CLI_TRY(cli_write_starter(g->model, model_path, g->sources, &text, error));
+    TRY(path_in_graph(g, path, &model_path, error));
+    TRY(cli_write_starter(g->model, model_path, g->sources, &text, error));
 
     /* A model may have more clips than a graph can hold, and then nothing is written. The trial
      * names no other files, as their clips are in the model already. */
@@ -161,9 +160,9 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     const init_arguments *arguments = data;
     const char *output = arguments->output;
     if (output)
-        CLI_TRY(cli_check_output(path, &(cli_load_arguments){.clip_files = arguments->clips},
-                                 output, error));
-    if (output) CLI_TRY(cli_check_new_file(output, arguments->force, error));
+        TRY(cli_check_output(path, &(cli_load_arguments){.clip_files = arguments->clips}, output,
+                             error));
+    if (output) TRY(cli_check_new_file(output, arguments->force, error));
     return cli_with_asset(path, &arguments->load, init, data, error);
 }
 

@@ -22,7 +22,7 @@ static const cli_option options[] = {
 static sinew_result print_mapping(cli_asset *asset, const void *data, sinew_error *error) {
     const char *output = ((const map_arguments *)data)->output;
     char *text;
-    CLI_TRY(sinew_export_mapping(asset->mesh, NULL, &text, error));
+    TRY(sinew_export_mapping(asset->mesh, NULL, &text, error));
     sinew_result result = output ? sinew_save_bytes(output, text, strlen(text), error) : SINEW_OK;
     if (!output) fputs(text, stdout);
     sinew_free(NULL, text);
@@ -39,8 +39,8 @@ static sinew_result print_mapping(cli_asset *asset, const void *data, sinew_erro
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const map_arguments *arguments = data;
     const char *output = arguments->output;
-    if (output) CLI_TRY(cli_check_output(path, &arguments->load, output, error));
-    if (output) CLI_TRY(cli_check_new_file(output, arguments->force, error));
+    if (output) TRY(cli_check_output(path, &arguments->load, output, error));
+    if (output) TRY(cli_check_new_file(output, arguments->force, error));
     return cli_with_asset(path, &arguments->load, print_mapping, data, error);
 }
 

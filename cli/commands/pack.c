@@ -54,7 +54,7 @@ static void print_text(const sinew_model *model, const char *output, uint64_t so
 
 static sinew_result save(const sinew_model *model, const pack_arguments *arguments,
                          uint64_t source_bytes, sinew_error *error) {
-    CLI_TRY(sinew_save_pack(model, arguments->output, error));
+    TRY(sinew_save_pack(model, arguments->output, error));
     (arguments->json ? print_json : print_text)(model, arguments->output, source_bytes);
     return SINEW_OK;
 }
@@ -67,7 +67,7 @@ static sinew_result pack_graph(const cli_asset *asset, const pack_arguments *arg
                                "model's clips",
                                asset->path);
     }
-    CLI_TRY(cli_asset_check_output(asset, arguments->output, error));
+    TRY(cli_asset_check_output(asset, arguments->output, error));
     sinew_model *model;
     sinew_result result = sinew_graph_to_model(asset->graph, &model, error);
     if (result) sinew_error_prefix(error, "%s", asset->path);
@@ -91,8 +91,8 @@ static sinew_result plot(cli_asset *asset, const void *data, sinew_error *error)
                         asset->path);
         cli_warn(note.message, NULL);
     }
-    CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
-    CLI_TRY(cli_plot_clips(asset, arguments->plot, &measured, error));
+    TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
+    TRY(cli_plot_clips(asset, arguments->plot, &measured, error));
     if (!arguments->json) {
         cli_print_plot(&measured);
         return SINEW_OK;
@@ -112,7 +112,7 @@ static sinew_result run_plot(const char *path, const pack_arguments *arguments,
     if (!cli_has_extension(arguments->plot, ".svg"))
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: the plot is an SVG; end the name in .svg", arguments->plot);
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->plot, error));
+    TRY(cli_check_output(path, &arguments->load, arguments->plot, error));
     return cli_with_asset_or_graph(path, &arguments->load, plot, arguments, error);
 }
 
@@ -131,10 +131,10 @@ static sinew_result pack(cli_asset *asset, const void *data, sinew_error *error)
                         asset->path);
         cli_warn(note.message, NULL);
     }
-    CLI_TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
+    TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
     uint64_t source_bytes = cli_asset_used_bytes(asset);
-    CLI_TRY(cli_asset_compress(asset, true, error));
-    CLI_TRY(cli_asset_keep_used(asset, error));
+    TRY(cli_asset_compress(asset, true, error));
+    TRY(cli_asset_keep_used(asset, error));
     return save(asset->model, arguments, source_bytes, error);
 }
 
@@ -143,9 +143,9 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
     if (arguments->plot) return run_plot(path, arguments, error);
     if (!arguments->output)
         return sinew_error_set(error, CLI_WRONG_USAGE, "give --output OUT.sinew, or --plot");
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    TRY(cli_check_output(path, &arguments->load, arguments->output, error));
     static const char *const sources[] = {".glb", ".gltf", ".bvh", ".fbx", ".vrm"};
-    for (size_t i = 0; i < sizeof sources / sizeof *sources; i++) {
+    for (size_t i = 0; i < LENGTH_OF(sources); i++) {
         if (!cli_has_extension(arguments->output, sources[i])) continue;
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: a pack is not a %s file; end the name in .sinew, or use export",

@@ -31,10 +31,10 @@ static sinew_result print_json(cli_motion *motion, const cli_sample *sample, cli
     cli_json_double(&json, "duration", motion->duration);
     cli_json_array(&json, "samples");
     for (uint32_t i = 0; i < times.count; i++) {
-        CLI_TRY(cli_motion_evaluate(motion, times.items[i], error));
+        TRY(cli_motion_evaluate(motion, times.items[i], error));
         cli_json_object(&json, NULL);
         cli_json_double(&json, "time", times.items[i]);
-        CLI_TRY(cli_json_sample(&json, sample, error));
+        TRY(cli_json_sample(&json, sample, error));
         cli_json_end(&json);
     }
     cli_json_end(&json);
@@ -46,7 +46,7 @@ static sinew_result print_text(cli_motion *motion, const cli_sample *sample, cli
                                sinew_error *error) {
     const cli_asset *asset = motion->asset;
     for (uint32_t i = 0; i < times.count; i++) {
-        CLI_TRY(cli_motion_evaluate(motion, times.items[i], error));
+        TRY(cli_motion_evaluate(motion, times.items[i], error));
         if (i > 0) putchar('\n');
         for (uint32_t c = 0; c < asset->clip_count; c++) {
             if (c > 0) fputs(", ", stdout);
@@ -59,7 +59,7 @@ static sinew_result print_text(cli_motion *motion, const cli_sample *sample, cli
         } else {
             printf(" at %g s of %g s\n", times.items[i], motion->duration);
         }
-        CLI_TRY(cli_print_sample(sample, error));
+        TRY(cli_print_sample(sample, error));
     }
     return SINEW_OK;
 }
@@ -71,7 +71,7 @@ static sinew_result print_poses(cli_motion *motion, const pose_arguments *argume
 
     /* A failure must come before any output, not halfway through it. */
     for (uint32_t i = 0; i < times.count; i++) {
-        CLI_TRY(cli_motion_evaluate(motion, times.items[i], error));
+        TRY(cli_motion_evaluate(motion, times.items[i], error));
     }
     cli_sample sample = {motion->asset->mesh, motion->model, motion->morph_weights, motion->isa,
                          arguments->vertices};

@@ -158,7 +158,7 @@ static sinew_result strike_pose(shoot *job, uint32_t index, sinew_error *error) 
         job->figure.model = job->stills[index].model;
         job->figure.morph_weights = job->stills[index].morph_weights;
     } else {
-        CLI_TRY(cli_motion_evaluate(&job->motion, time_of(job, index), error));
+        TRY(cli_motion_evaluate(&job->motion, time_of(job, index), error));
     }
     if (!job->arguments->follow) return SINEW_OK;
 
@@ -186,8 +186,8 @@ static sinew_result find_floor(shoot *job, sinew_error *error) {
     sinew_evaluation rest = {.mesh = mesh, .model = job->motion.model};
     render_figure figure = {.mesh = mesh, .model = job->motion.model};
     sinew_box standing = render_empty_box(), *frame = &job->scene.camera.frame;
-    CLI_TRY(sinew_evaluate(job->motion.evaluator, &rest, 1, error));
-    CLI_TRY(render_include(job->context, &figure, &standing, error));
+    TRY(sinew_evaluate(job->motion.evaluator, &rest, 1, error));
+    TRY(render_include(job->context, &figure, &standing, error));
 
     float size = sinew_mesh_size(mesh);
     bool on_zero =
@@ -235,10 +235,10 @@ static sinew_result set_scene(shoot *job, sinew_error *error) {
                        .figure_count = 1,
                        .camera = {render_empty_box(), (float)(arguments->yaw + front_of(job)),
                                   (float)arguments->pitch, (float)arguments->zoom}};
-    CLI_TRY(render_context_create(&job->context, error));
+    TRY(render_context_create(&job->context, error));
     for (uint32_t i = 0; i < job->count; i++) {
-        CLI_TRY(strike_pose(job, i, error));
-        CLI_TRY(render_include(job->context, &job->figure, &job->scene.camera.frame, error));
+        TRY(strike_pose(job, i, error));
+        TRY(render_include(job->context, &job->figure, &job->scene.camera.frame, error));
     }
     if (job->stage.terrain.shape) {
         lay_terrain(job);
@@ -250,9 +250,9 @@ static sinew_result set_scene(shoot *job, sinew_error *error) {
 
 static sinew_result draw_picture(shoot *job, uint32_t index, render_image *picture,
                                  sinew_error *error) {
-    CLI_TRY(strike_pose(job, index, error));
-    CLI_TRY(render_image_create(job->width, job->height, picture, error));
-    CLI_TRY(render_draw(job->context, &job->scene, picture, error));
+    TRY(strike_pose(job, index, error));
+    TRY(render_image_create(job->width, job->height, picture, error));
+    TRY(render_draw(job->context, &job->scene, picture, error));
 
     /* The font is crisp at multiples of 12. */
     float size = 12 * fmaxf(roundf(fminf((float)job->width, (float)job->height) / 300), 1);
@@ -271,7 +271,7 @@ static sinew_result draw_picture(shoot *job, uint32_t index, render_image *pictu
 
 static sinew_result draw_pictures(shoot *job, sinew_error *error) {
     job->pictures = calloc(job->count, sizeof *job->pictures);
-    if (!job->pictures) return cli_out_of_memory(error);
+    if (!job->pictures) return FAIL_MEMORY(error);
     cli_progress progress = cli_progress_begin("rendering");
     sinew_result result = SINEW_OK;
     for (uint32_t i = 0; i < job->count && !result; i++) {
@@ -321,14 +321,14 @@ static sinew_result open_stage(shoot *job, cli_asset *asset, sinew_error *error)
     for (uint32_t i = 0; i < arguments->times.count; i++) {
         desc.duration = fmax(desc.duration, arguments->times.items[i]);
     }
-    CLI_TRY(cli_stage_open(&job->stage, asset, &desc, error));
+    TRY(cli_stage_open(&job->stage, asset, &desc, error));
     job->duration = cli_script_duration(&job->stage.script);
     return SINEW_OK;
 }
 
 static sinew_result record(shoot *job, sinew_error *error) {
     job->stills = calloc(job->count, sizeof *job->stills);
-    if (!job->stills) return cli_out_of_memory(error);
+    if (!job->stills) return FAIL_MEMORY(error);
     /* Frames end at dt, 2 dt and so on, so a GIF takes each picture at the end of its time. */
     for (uint32_t i = 0; i < job->count; i++) job->stills[i].time = time_of(job, i + job->gif);
     return cli_record(&job->stage, job->stills, job->count, error);
@@ -344,17 +344,17 @@ static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) 
             "use --play, --set or --script",
             asset->path);
     }
-    CLI_TRY(cli_motion_open(&job->motion, asset, &arguments->motion, 0, error));
+    TRY(cli_motion_open(&job->motion, asset, &arguments->motion, 0, error));
     job->duration = job->motion.duration;
     bool staged = !motion && (cli_asset_has_graph(asset) || cli_script_given(&arguments->script) ||
                               terrain_of(arguments));
-    if (staged) CLI_TRY(open_stage(job, asset, error));
-    CLI_TRY(lay_out(job, error));
-    if (staged) CLI_TRY(record(job, error));
+    if (staged) TRY(open_stage(job, asset, error));
+    TRY(lay_out(job, error));
+    if (staged) TRY(record(job, error));
     warn_of_surprises(job, asset);
-    CLI_TRY(set_scene(job, error));
-    CLI_TRY(draw_pictures(job, error));
-    CLI_TRY(save(job, error));
+    TRY(set_scene(job, error));
+    TRY(draw_pictures(job, error));
+    TRY(save(job, error));
 
     const render_image *saved = job->gif ? job->pictures : &job->sheet;
     cli_put(stdout, job->arguments->output, 0);
@@ -382,11 +382,10 @@ static sinew_result render(cli_asset *asset, const void *data, sinew_error *erro
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const render_arguments *arguments = data;
-    CLI_TRY(check_arguments(arguments, error));
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    TRY(check_arguments(arguments, error));
+    TRY(cli_check_output(path, &arguments->load, arguments->output, error));
     if (arguments->motion.file)
-        CLI_TRY(
-            cli_check_output(arguments->motion.file, &arguments->load, arguments->output, error));
+        TRY(cli_check_output(arguments->motion.file, &arguments->load, arguments->output, error));
     return cli_with_asset_or_graph(path, &arguments->load, render, data, error);
 }
 

@@ -23,41 +23,40 @@ static const cli_option options[] = {
 /* Leaves the clips to write in use, and the model with the new ones alone. */
 static sinew_result add_motions(cli_asset *asset, const retarget_arguments *arguments,
                                 sinew_error *error) {
-    if (arguments->keep) CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
-    CLI_TRY(cli_asset_keep_used(asset, error));
+    if (arguments->keep) TRY(cli_asset_use_named_or_all(asset, NULL, error));
+    TRY(cli_asset_keep_used(asset, error));
     uint32_t kept = asset->clip_count;
     sinew_load_options load = cli_load_options_of(&arguments->load);
     load.mapping = arguments->load.motion_map;
     load.retarget = true;
     for (uint32_t i = 0; i < arguments->motions.count; i++)
-        CLI_TRY(cli_asset_add_clips(asset, arguments->motions.items[i], &load, error));
-    CLI_TRY(cli_asset_drop_first(asset, kept, error));
+        TRY(cli_asset_add_clips(asset, arguments->motions.items[i], &load, error));
+    TRY(cli_asset_drop_first(asset, kept, error));
     if (arguments->motions.count == 1) asset->path = arguments->motions.items[0];
     return cli_asset_use_named_or_all(asset, &arguments->clips, error);
 }
 
 static sinew_result retarget(cli_asset *asset, const void *data, sinew_error *error) {
     const retarget_arguments *arguments = data;
-    CLI_TRY(cli_asset_check_humanoid(asset, error));
+    TRY(cli_asset_check_humanoid(asset, error));
     if (cli_asset_has_graph(asset)) cli_warn("the pack's graph is left out", NULL);
-    CLI_TRY(add_motions(asset, arguments, error));
-    if (cli_has_extension(arguments->output, ".sinew"))
-        CLI_TRY(cli_asset_compress(asset, true, error));
-    CLI_TRY(cli_asset_keep_used(asset, error));
+    TRY(add_motions(asset, arguments, error));
+    if (cli_has_extension(arguments->output, ".sinew")) TRY(cli_asset_compress(asset, true, error));
+    TRY(cli_asset_keep_used(asset, error));
     return cli_save_model(asset->model, arguments->output, error);
 }
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const retarget_arguments *arguments = data;
-    CLI_TRY(cli_check_model_output(arguments->output, error));
+    TRY(cli_check_model_output(arguments->output, error));
     if (arguments->keep && cli_holds_one_clip(arguments->output))
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: this format holds one clip, so --keep does not apply",
                                arguments->output);
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    TRY(cli_check_output(path, &arguments->load, arguments->output, error));
     for (uint32_t i = 0; i < arguments->motions.count; i++)
-        CLI_TRY(cli_check_output(arguments->motions.items[i], &arguments->load, arguments->output,
-                                 error));
+        TRY(cli_check_output(arguments->motions.items[i], &arguments->load, arguments->output,
+                             error));
     return cli_with_asset(path, &arguments->load, retarget, data, error);
 }
 

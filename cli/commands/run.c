@@ -58,7 +58,7 @@ static bool wants_dump(const cli_stage *stage, const cli_numbers *frames) {
 
 static sinew_result run_frames(cli_stage *stage, const run_arguments *arguments, sinew_isa isa,
                                sinew_error *error) {
-    CLI_TRY(check_requests(stage, arguments, error));
+    TRY(check_requests(stage, arguments, error));
     if (!stage->asset->graph && !arguments->script.path && !arguments->script.play &&
         !arguments->script.montage) {
         cli_warn("with no graph, no --play and no --script this is the rest pose", NULL);
@@ -66,9 +66,9 @@ static sinew_result run_frames(cli_stage *stage, const run_arguments *arguments,
     cli_trace trace = {stage, isa, arguments->vertices, arguments->bones};
     while (stage->frame < stage->script.frames) {
         if (ferror(stdout)) return SINEW_OK; /* main tells why. */
-        CLI_TRY(cli_stage_step(stage, error));
+        TRY(cli_stage_step(stage, error));
         bool dump = wants_dump(stage, &arguments->dumps);
-        CLI_TRY((arguments->json ? cli_json_frame : cli_print_frame)(&trace, dump, error));
+        TRY((arguments->json ? cli_json_frame : cli_print_frame)(&trace, dump, error));
     }
     cli_stage_warn(stage);
     return SINEW_OK;
@@ -81,7 +81,7 @@ static sinew_result run_asset(cli_asset *asset, const void *data, sinew_error *e
                            .duration = 1,
                            .threads = arguments->threads,
                            .terrain = arguments->ground};
-    CLI_TRY(cli_choose_isa(arguments->isa, &desc.isa, error));
+    TRY(cli_choose_isa(arguments->isa, &desc.isa, error));
     cli_stage stage;
     sinew_result result = cli_stage_open(&stage, asset, &desc, error);
     if (!result) result = run_frames(&stage, arguments, desc.isa, error);

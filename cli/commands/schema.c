@@ -15,7 +15,7 @@ static sinew_result run(const char *unused, const void *data, sinew_error *error
     (void)unused;
     const char *output = ((const schema_arguments *)data)->output;
     char *text;
-    CLI_TRY(sinew_graph_schema(NULL, NULL, &text, error));
+    TRY(sinew_graph_schema(NULL, NULL, &text, error));
     sinew_result result = output ? sinew_save_bytes(output, text, strlen(text), error) : SINEW_OK;
     if (!output) fputs(text, stdout);
     sinew_free(NULL, text);

@@ -10,9 +10,9 @@ static sinew_result do_override(cli_stage *stage, const sinew_item *value, const
                                 sinew_error *error) {
     (void)entry;
     sinew_override *overrides = calloc(cli_item_count(value) + 1, sizeof *overrides);
-    if (!overrides) return cli_out_of_memory(error);
+    if (!overrides) return FAIL_MEMORY(error);
     uint32_t count = 0;
-    CLI_EACH(pair, value) {
+    EACH_ITEM(pair, value) {
         overrides[count++] =
             (sinew_override){.clip = sinew_item_key(pair), .with = sinew_item_text(pair)};
     }

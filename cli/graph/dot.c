@@ -67,7 +67,7 @@ static void put_row(bool *first, const char *key, const char *value) {
 
 static bool holds_a_node(const sinew_item *item) {
     if (cli_text_of(item, "type")) return true;
-    CLI_EACH(child, item) {
+    EACH_ITEM(child, item) {
         if (holds_a_node(child)) return true;
     }
     return false;
@@ -75,7 +75,7 @@ static bool holds_a_node(const sinew_item *item) {
 
 /* A row for each key but the `shown` ones, and for each object of a list such as "samples". */
 static void put_settings(bool *first, const sinew_item *item, const char *shown) {
-    CLI_EACH(member, item) {
+    EACH_ITEM(member, item) {
         const char *key = sinew_item_key(member);
         sinew_item_kind kind = sinew_item_get_kind(member);
         if (kind == SINEW_ITEM_NULL || cli_choice_index(shown, key) != SINEW_NONE ||
@@ -87,7 +87,7 @@ static void put_settings(bool *first, const sinew_item *item, const char *shown)
         } else if (kind == SINEW_ITEM_LIST &&
                    sinew_item_get_kind(sinew_item_first(member)) == SINEW_ITEM_OBJECT) {
             int rows = 0;
-            CLI_EACH(row, member) {
+            EACH_ITEM(row, member) {
                 if (rows++ > MOST_ROWS) break;
                 put_row(first, NULL, rows > MOST_ROWS ? "..." : cli_item_brief(row).text);
             }
@@ -161,7 +161,7 @@ static void put_machine(const drawing *d, int32_t machine, int indent) {
     printf("%*sn%d -> n%d [" STATE_EDGE ", style=dashed, label=\"start\"];\n", indent, "", machine,
            find_state(d, machine, cli_text_of(item, "start")));
     bool any = false;
-    CLI_EACH(transition, sinew_item_get(item, "transitions")) {
+    EACH_ITEM(transition, sinew_item_get(item, "transitions")) {
         const char *from = cli_text_of(transition, "from");
         if (!any && find_state(d, machine, from) == SINEW_NONE) {
             printf("%*sany%d [label=\"any state\", shape=ellipse, style=dashed];\n", indent, "",
@@ -189,12 +189,12 @@ static void put_tree(const drawing *d, int32_t index, int indent) {
 
 /* Such as "base" or "inputs[1]". */
 static void put_role(const sinew_item *parent, const sinew_item *child) {
-    CLI_EACH(member, parent) {
+    EACH_ITEM(member, parent) {
         if (member == child) put_text(sinew_item_key(member));
         int place = 0;
-        CLI_EACH(inner, member) {
+        EACH_ITEM(inner, member) {
             bool found = inner == child;
-            CLI_EACH(deeper, inner) found = found || deeper == child;
+            EACH_ITEM(deeper, inner) found = found || deeper == child;
             if (found) {
                 put_text(sinew_item_key(member));
                 printf("[%d]", place);
@@ -205,7 +205,7 @@ static void put_role(const sinew_item *parent, const sinew_item *child) {
 }
 
 static bool holds(const sinew_item *parent, const sinew_item *item) {
-    CLI_EACH(child, parent) {
+    EACH_ITEM(child, parent) {
         if (child == item || holds(child, item)) return true;
     }
     return false;
@@ -213,7 +213,7 @@ static bool holds(const sinew_item *parent, const sinew_item *item) {
 
 /* The graph, linked or not, in which the item is written. */
 static const sinew_item *document_of(const sinew_item *document, const sinew_item *item) {
-    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
         if (holds(inner, item)) return document_of(inner, item);
     }
     return document;
@@ -237,7 +237,7 @@ static void put_cache_edges(const drawing *d, int32_t reader) {
     } else if (node.item == top_member(d, "post_process")) {
         put_cache_edge(d, reader, top_member(d, "root"));
     } else if (has_type(node, "link") || has_type(node, "linked_layer")) {
-        CLI_EACH(input, sinew_item_get(node.item, "inputs")) put_cache_edge(d, reader, input);
+        EACH_ITEM(input, sinew_item_get(node.item, "inputs")) put_cache_edge(d, reader, input);
     }
 }
 
@@ -259,11 +259,10 @@ static void put_pose_edges(const drawing *d) {
 /* Such as "hit", or "jab, cross" for segments. */
 static void put_names(const sinew_item *list) {
     int count = 0;
-    CLI_EACH(item, list) {
+    EACH_ITEM(item, list) {
         static const char *const keys[] = {"name", "target", "slot", "clip"};
         const char *name = sinew_item_text(item);
-        for (size_t i = 0; !name && i < sizeof keys / sizeof *keys; i++)
-            name = cli_text_of(item, keys[i]);
+        for (size_t i = 0; !name && i < LENGTH_OF(keys); i++) name = cli_text_of(item, keys[i]);
         if (count) fputs(count % NAMES_IN_A_ROW ? ", " : ",<br/>", stdout);
         put_text(count == MOST_ROWS || !name ? "..." : name);
         if (count++ == MOST_ROWS) return;
@@ -277,7 +276,7 @@ static void put_montage(const drawing *d, uint32_t number) {
     put_text(name);
     fputs("</b><br/>montage", stdout);
     bool first = false;
-    CLI_EACH(member, montage) {
+    EACH_ITEM(member, montage) {
         if (!sinew_item_first(member) || sinew_item_get_kind(member) != SINEW_ITEM_LIST) continue;
         put_row(&first, sinew_item_key(member), NULL);
         fputs(": ", stdout);
@@ -299,7 +298,7 @@ sinew_result cli_print_dot(const sinew_graph *graph, sinew_error *error) {
     drawing d = {.graph = graph};
     while (node_at(&d, d.count).type) d.count++;
     d.links = calloc((size_t)d.count + 1, sizeof *d.links);
-    if (!d.links) return cli_out_of_memory(error);
+    if (!d.links) return FAIL_MEMORY(error);
     for (int32_t i = 0; i < d.count; i++) d.links[i] = (links){SINEW_NONE, SINEW_NONE};
     for (int32_t i = d.count - 1; i >= 0; i--) {
         int32_t parent = node_at(&d, i).parent;

@@ -10,7 +10,7 @@ typedef sinew_result edit_fn(sinew_item *machine, const sinew_item *value, sinew
 static sinew_result edit(cli_stage *stage, edit_fn *change, const sinew_item *value,
                          sinew_error *error) {
     sinew_builder *builder;
-    CLI_TRY(sinew_builder_from_graph(sinew_character_graph(stage->character), &builder, error));
+    TRY(sinew_builder_from_graph(sinew_character_graph(stage->character), &builder, error));
     const char *name = cli_text_of(value, "machine");
     sinew_item *machine = sinew_builder_find_node(builder, name);
     const char *type = cli_text_of(machine, "type");
@@ -90,7 +90,7 @@ sinew_result cli_do_reload(cli_stage *stage, const sinew_item *value, const sine
                            sinew_error *error) {
     (void)entry;
     char *path = cli_path_beside(stage->script.path, sinew_item_text(value));
-    if (!path) return cli_out_of_memory(error);
+    if (!path) return FAIL_MEMORY(error);
     sinew_graph *graph;
     sinew_result result = cli_load_graph(path, stage->asset->arguments, &graph, error);
     if (!result) result = sinew_character_set_graph(stage->character, graph, error);

@@ -1,4 +1,5 @@
 /* The part of asset.h that is about graphs. */
+#include "../../common/workers.h"
 #include "asset.h"
 #include "clip_report.h"
 #include "items.h"
@@ -42,13 +43,13 @@ static sinew_result refuse_changes(const char *path, const cli_load_arguments *l
 sinew_result cli_load_graph(const char *path, const cli_load_arguments *load, sinew_graph **out,
                             sinew_error *error) {
     *out = NULL;
-    CLI_TRY(refuse_changes(path, load, error));
+    TRY(refuse_changes(path, load, error));
     loading work = {.progress = cli_progress_begin("compressing"), .load = load};
     sinew_load_options options = cli_load_options_of(load);
     options.exact = load->exact;
     options.tolerance = (float)load->tolerance;
     options.compact = load->compact;
-    options.threads = cli_compressing_threads();
+    options.threads = most_workers();
     options.progress = report_progress;
     options.warning = warn;
     options.user = &work;
@@ -84,7 +85,7 @@ void cli_asset_warn_of_stored_clips(const cli_asset *asset, bool repacking) {
 
 sinew_result cli_asset_open_packed_graph(cli_asset *asset, sinew_error *error) {
     if (asset->graph || !cli_asset_has_graph(asset)) return SINEW_OK;
-    CLI_TRY(refuse_changes(asset->path, asset->arguments, error));
+    TRY(refuse_changes(asset->path, asset->arguments, error));
     cli_asset_warn_of_stored_clips(asset, false);
     sinew_builder *builder;
     sinew_result result = sinew_builder_create(
@@ -99,7 +100,7 @@ static sinew_result check_named(const cli_asset *asset, const char *name, const 
                                 sinew_error *error) {
     if (!name) return SINEW_OK;
     char *path = cli_path_beside(asset->path, name);
-    if (!path) return cli_out_of_memory(error);
+    if (!path) return FAIL_MEMORY(error);
     for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) *at = '/';
     sinew_result result = cli_check_output(path, asset->arguments, output, error);
     free(path);
@@ -108,12 +109,12 @@ static sinew_result check_named(const cli_asset *asset, const char *name, const 
 
 static sinew_result check_clips(const cli_asset *asset, const sinew_item *document,
                                 const char *output, sinew_error *error) {
-    CLI_EACH(clip, sinew_item_get(document, "clips")) {
-        CLI_TRY(check_named(asset, cli_text_of(clip, "file"), output, error));
-        CLI_TRY(check_named(asset, cli_text_of(clip, "humanoid"), output, error));
+    EACH_ITEM(clip, sinew_item_get(document, "clips")) {
+        TRY(check_named(asset, cli_text_of(clip, "file"), output, error));
+        TRY(check_named(asset, cli_text_of(clip, "humanoid"), output, error));
     }
-    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
-        CLI_TRY(check_clips(asset, inner, output, error));
+    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
+        TRY(check_clips(asset, inner, output, error));
     }
     return SINEW_OK;
 }
@@ -129,7 +130,7 @@ sinew_result cli_asset_check_output(const cli_asset *asset, const char *output,
             "%s: the output could replace a linked graph; choose a name that does not end in .json",
             output);
     }
-    CLI_TRY(check_clips(asset, top, output, error));
-    CLI_TRY(check_named(asset, cli_text_of(top, "humanoid"), output, error));
+    TRY(check_clips(asset, top, output, error));
+    TRY(check_named(asset, cli_text_of(top, "humanoid"), output, error));
     return check_named(asset, cli_text_of(top, "model"), output, error);
 }

@@ -21,7 +21,7 @@ static sinew_result take(const cli_stage *stage, cli_still *still, sinew_error *
     size_t bones = sinew_mesh_bone_count(mesh), morphs = sinew_mesh_morph_count(mesh);
     still->model = calloc(bones, sizeof *still->model);
     still->morph_weights = calloc(morphs + 1, sizeof(float));
-    if (!still->model || !still->morph_weights) return cli_out_of_memory(error);
+    if (!still->model || !still->morph_weights) return FAIL_MEMORY(error);
     sinew_matrix place = sinew_matrix_from_transform(sinew_character_placement(stage->character));
     const sinew_matrix *matrices = sinew_character_matrices(stage->character);
     for (size_t i = 0; i < bones; i++)
@@ -46,7 +46,7 @@ static sinew_result take(const cli_stage *stage, cli_still *still, sinew_error *
 
 sinew_result cli_record(cli_stage *stage, cli_still *stills, uint32_t count, sinew_error *error) {
     for (bool last = false; !last;) {
-        if (stage->frame < stage->script.frames) CLI_TRY(cli_stage_step(stage, error));
+        if (stage->frame < stage->script.frames) TRY(cli_stage_step(stage, error));
         last = stage->frame == stage->script.frames;
         double reach =
             last ? INFINITY : stage->time + cli_script_dt(&stage->script, stage->frame + 1) / 2;

@@ -19,7 +19,7 @@ double cli_number_of(const sinew_item *object, const char *key, double otherwise
 
 uint32_t cli_item_count(const sinew_item *parent) {
     uint32_t count = 0;
-    CLI_EACH(child, parent) count++;
+    EACH_ITEM(child, parent) count++;
     return count;
 }
 
@@ -33,7 +33,7 @@ sinew_item *cli_copy_item(sinew_item *parent, const char *key, const sinew_item 
 
     bool list = kind == SINEW_ITEM_LIST;
     sinew_item *copy = list ? sinew_item_list(parent, key) : sinew_item_object(parent, key);
-    CLI_EACH(child, item) cli_copy_item(copy, list ? NULL : sinew_item_key(child), child);
+    EACH_ITEM(child, item) cli_copy_item(copy, list ? NULL : sinew_item_key(child), child);
     return copy;
 }
 
@@ -64,7 +64,7 @@ static void add_item(cli_line *line, const sinew_item *item) {
     if (kind != SINEW_ITEM_LIST && kind != SINEW_ITEM_OBJECT) return;
 
     add(line, kind == SINEW_ITEM_LIST ? "[" : "{");
-    CLI_EACH(child, item) {
+    EACH_ITEM(child, item) {
         if (strlen(line->text) > BRIEF_BYTES) return;
         if (kind == SINEW_ITEM_OBJECT) {
             add(line, sinew_item_key(child));
@@ -110,19 +110,8 @@ bool cli_is_slot(sinew_node_info node) {
     return node.type && strcmp(node.type->name, "slot") == 0;
 }
 
-static const sinew_item *entry_in(const sinew_item *document, const char *table, const char *name) {
-    const sinew_item *entry = sinew_item_get(sinew_item_get(document, table), name);
-    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
-        size_t length = strlen(sinew_item_key(inner));
-        if (!entry && strncmp(name, sinew_item_key(inner), length) == 0 && name[length] == '.') {
-            entry = entry_in(inner, table, name + length + 1);
-        }
-    }
-    return entry;
-}
-
 const sinew_item *cli_find_entry(const sinew_graph *graph, const char *table, const char *name) {
-    return entry_in(sinew_graph_top(graph), table, name);
+    return find_entry(sinew_graph_top(graph), table, name);
 }
 
 uint32_t cli_montage_count(const sinew_graph *graph) {
@@ -133,7 +122,7 @@ uint32_t cli_montage_count(const sinew_graph *graph) {
 
 const char *cli_montage_slot(const sinew_item *montage, uint32_t index) {
     if (cli_text_of(montage, "slot") && index-- == 0) return cli_text_of(montage, "slot");
-    CLI_EACH(track, sinew_item_get(montage, "tracks")) {
+    EACH_ITEM(track, sinew_item_get(montage, "tracks")) {
         if (index-- == 0) return cli_text_of(track, "slot");
     }
     return NULL;
@@ -142,5 +131,5 @@ const char *cli_montage_slot(const sinew_item *montage, uint32_t index) {
 const char *cli_param_type_name(sinew_param_type type) {
     static const char *const names[] = {"float",  "int",        "bool",     "trigger",
                                         "vector", "quaternion", "transform"};
-    return type < sizeof names / sizeof *names ? names[type] : "unknown";
+    return type < LENGTH_OF(names) ? names[type] : "unknown";
 }

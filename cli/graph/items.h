@@ -2,11 +2,8 @@
 #ifndef SINEW_CLI_GRAPH_ITEMS_H
 #define SINEW_CLI_GRAPH_ITEMS_H
 
+#include "../../common/items.h"
 #include "command.h"
-
-#define CLI_EACH(child, parent)                                       \
-    for (const sinew_item *(child) = sinew_item_first(parent); child; \
-         (child) = sinew_item_next(child))
 
 /* NULL if the member is absent or null. */
 const sinew_item *cli_member(const sinew_item *object, const char *key);

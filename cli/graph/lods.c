@@ -4,7 +4,7 @@ static sinew_result try_each(sinew_character character, cli_lods *lods, sinew_er
     const sinew_graph *graph = sinew_character_graph(character);
     lods->mesh_bones = sinew_mesh_bone_count(sinew_character_mesh(character));
     for (uint32_t lod = 0; sinew_graph_get_lod(graph, lod).rate; lod = ++lods->count) {
-        CLI_TRY(sinew_character_set_lod(character, lod, error));
+        TRY(sinew_character_set_lod(character, lod, error));
         const sinew_bone_set *bones = sinew_character_bones(character);
         lods->levels[lod].bones = bones ? sinew_bone_set_count(bones) : lods->mesh_bones;
         lods->levels[lod].info = sinew_graph_get_lod(graph, lod);
@@ -17,7 +17,7 @@ sinew_result cli_find_lods(const sinew_graph *graph, cli_lods *lods, sinew_error
     *lods = (cli_lods){0};
     sinew_world *world;
     sinew_character spare;
-    CLI_TRY(sinew_world_create(NULL, &world, error));
+    TRY(sinew_world_create(NULL, &world, error));
     sinew_character_desc desc = {.graph = graph, .no_first_pose = true};
     sinew_result result = sinew_character_create(world, &desc, &spare, error);
     if (!result) result = try_each(spare, lods, error);

@@ -26,8 +26,7 @@ sinew_result cli_do_play_montage(cli_stage *stage, const sinew_item *value, cons
                                      .slot = cli_text_of(value, "slot"),
                                      .sync = cli_text_of(value, "sync")};
     sinew_montage play;
-    CLI_TRY(
-        sinew_montage_play(stage->character, cli_name_in(value, "name"), &options, &play, error));
+    TRY(sinew_montage_play(stage->character, cli_name_in(value, "name"), &options, &play, error));
     return options.rate == 0 ? sinew_montage_set_rate(play, 0, error) : SINEW_OK;
 }
 
@@ -59,7 +58,7 @@ static sinew_result check_section(const sinew_graph *graph, const char *name, co
     cli_guess guess = {.typed = section, .length = strlen(section)};
     sinew_error all = {0};
     const sinew_item *montage = cli_find_entry(graph, "montages", name);
-    CLI_EACH(own, sinew_item_get(montage, "sections")) {
+    EACH_ITEM(own, sinew_item_get(montage, "sections")) {
         if (offer(&guess, &all, cli_text_of(own, "name"))) return SINEW_OK;
     }
     if (all.message[0]) return cli_refuse_word("section", section, guess.best, all.message, error);
@@ -74,9 +73,9 @@ static sinew_result find_play(const cli_stage *stage, const sinew_item *place, c
     *play = sinew_montage_find(stage->character, name);
     if (play->id) return SINEW_OK;
     const sinew_graph *graph = sinew_character_graph(stage->character);
-    CLI_TRY(check_name(graph, name, error));
+    TRY(check_name(graph, name, error));
     for (; sinew_item_text(sections); sections = sinew_item_next(sections)) {
-        CLI_TRY(check_section(graph, name, sinew_item_text(sections), error));
+        TRY(check_section(graph, name, sinew_item_text(sections), error));
     }
     sinew_error note;
     sinew_error_set(&note, SINEW_OK, "\"%.200s\" is not playing in frame %u", name, stage->frame);
@@ -88,7 +87,7 @@ static sinew_result find_play(const cli_stage *stage, const sinew_item *place, c
 sinew_result cli_do_stop_montage(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
                                  sinew_error *error) {
     sinew_montage play;
-    CLI_TRY(find_play(stage, value, sinew_item_text(value), NULL, &play, error));
+    TRY(find_play(stage, value, sinew_item_text(value), NULL, &play, error));
     double fade = cli_number_of(entry, "blend_out", SINEW_OWN_FADE);
     return play.id ? sinew_montage_stop(play, fade, error) : SINEW_OK;
 }
@@ -98,7 +97,7 @@ sinew_result cli_do_jump_to_section(cli_stage *stage, const sinew_item *value,
     (void)entry;
     const sinew_item *name = sinew_item_first(value), *section = sinew_item_next(name);
     sinew_montage play;
-    CLI_TRY(find_play(stage, value, sinew_item_text(name), section, &play, error));
+    TRY(find_play(stage, value, sinew_item_text(name), section, &play, error));
     return play.id ? sinew_montage_jump(play, sinew_item_text(section), error) : SINEW_OK;
 }
 
@@ -111,7 +110,7 @@ sinew_result cli_do_link_section(cli_stage *stage, const sinew_item *value, cons
                                "expected [montage, section, next]; only the last may be null");
     }
     sinew_montage play;
-    CLI_TRY(find_play(stage, value, sinew_item_text(name), section, &play, error));
+    TRY(find_play(stage, value, sinew_item_text(name), section, &play, error));
     const char *next = sinew_item_text(sinew_item_next(section));
     return play.id ? sinew_montage_link(play, sinew_item_text(section), next, error) : SINEW_OK;
 }
@@ -121,10 +120,10 @@ typedef sinew_result setter(sinew_montage play, double number, sinew_error *erro
 /* `value` has a number or a bool for each name. */
 static sinew_result set_each(const cli_stage *stage, const sinew_item *value, setter *set,
                              sinew_error *error) {
-    CLI_EACH(member, value) {
+    EACH_ITEM(member, value) {
         sinew_montage play;
-        CLI_TRY(find_play(stage, value, sinew_item_key(member), NULL, &play, error));
-        if (play.id) CLI_TRY(set(play, sinew_item_number(member), error));
+        TRY(find_play(stage, value, sinew_item_key(member), NULL, &play, error));
+        if (play.id) TRY(set(play, sinew_item_number(member), error));
     }
     return SINEW_OK;
 }

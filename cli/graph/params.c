@@ -41,7 +41,7 @@ static sinew_result set_bool(sinew_character character, const char *name, bool v
 
 /* The list is known to fit. */
 static void read_floats(const sinew_item *list, float *floats) {
-    CLI_EACH(number, list) *floats++ = (float)sinew_item_number(number);
+    EACH_ITEM(number, list) *floats++ = (float)sinew_item_number(number);
 }
 
 static sinew_transform transform_of(const float f[10]) {
@@ -91,7 +91,7 @@ static sinew_result set_param(sinew_character character, const sinew_item *value
 
 sinew_result cli_set_params(sinew_character character, const sinew_item *values,
                             sinew_error *error) {
-    CLI_EACH(param, values) CLI_TRY(set_param(character, param, error));
+    EACH_ITEM(param, values) TRY(set_param(character, param, error));
     return SINEW_OK;
 }
 
@@ -107,8 +107,8 @@ sinew_result cli_do_trigger(cli_stage *stage, const sinew_item *value, const sin
     if (sinew_item_text(value)) {
         return sinew_character_trigger(stage->character, sinew_item_text(value), error);
     }
-    CLI_EACH(name, value) {
-        CLI_TRY(sinew_character_trigger(stage->character, sinew_item_text(name), error));
+    EACH_ITEM(name, value) {
+        TRY(sinew_character_trigger(stage->character, sinew_item_text(name), error));
     }
     return SINEW_OK;
 }

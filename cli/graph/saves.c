@@ -30,10 +30,10 @@ sinew_result cli_do_snapshot(cli_stage *stage, const sinew_item *value, const si
     cli_save *saved = find_save(stage, sinew_item_text(value));
     if (!saved) {
         saved = malloc(sizeof *saved);
-        if (!saved) return cli_out_of_memory(error);
+        if (!saved) return FAIL_MEMORY(error);
         *saved = (cli_save){sinew_item_text(value), .next = stage->saves};
         stage->saves = saved;
-        CLI_TRY(sinew_save_create(NULL, &saved->save, error));
+        TRY(sinew_save_create(NULL, &saved->save, error));
     }
     return sinew_character_save(stage->character, saved->save, 0, error);
 }

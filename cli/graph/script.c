@@ -71,7 +71,7 @@ sinew_result cli_read_setting(sinew_item *set, const char *setting, sinew_error 
     size_t length = strcspn(setting, "="), size = strlen(setting) + 4;
     const char *value = setting + length + (setting[length] == '=');
     char *name = malloc(size);
-    if (!name) return cli_out_of_memory(error);
+    if (!name) return FAIL_MEMORY(error);
     bool bare_list = strchr(value, ',') && !strpbrk(value, "[{");
     snprintf(name, size, bare_list ? "%.*s=[%s]" : "%.*s=%s", (int)length, setting, value);
     name[length] = 0;
@@ -88,7 +88,7 @@ static sinew_result read_options(sinew_item *entry, const cli_script_arguments *
                                  sinew_error *error) {
     sinew_item_set_number(entry, "frame", 1);
     for (uint32_t i = 0; i < arguments->sets.count; i++) {
-        CLI_TRY(cli_read_setting(sinew_item_object(entry, "set"), arguments->sets.items[i], error));
+        TRY(cli_read_setting(sinew_item_object(entry, "set"), arguments->sets.items[i], error));
     }
     if (arguments->play) sinew_item_set_text(entry, "play", arguments->play);
     if (arguments->montage) sinew_item_set_text(entry, "play_montage", arguments->montage);
@@ -148,9 +148,9 @@ static sinew_result check_member(const sinew_item *entry, const sinew_item *memb
 static sinew_result add_cue(cli_script *script, const sinew_item *entry, const sinew_item **place,
                             sinew_error *error) {
     const sinew_item *on = sinew_item_get(entry, "on"), *frame = sinew_item_get(entry, "frame");
-    CLI_EACH(member, entry) {
+    EACH_ITEM(member, entry) {
         *place = entry;
-        CLI_TRY(check_member(entry, member, place, error));
+        TRY(check_member(entry, member, place, error));
     }
     *place = entry;
     if (!on == !frame) {
@@ -182,12 +182,12 @@ static sinew_result read_cues(cli_script *script, const sinew_item *file, const 
                                sinew_item_number(*place), RECORDING_VERSION);
     }
     if (file) {
-        CLI_TRY(cli_check_shape(file, &(cli_key){.kinds = CLI_OBJECT, .keys = script_keys}, place,
-                                error));
+        TRY(cli_check_shape(file, &(cli_key){.kinds = CLI_OBJECT, .keys = script_keys}, place,
+                            error));
     }
     const sinew_item *entries = sinew_item_get(file, "do");
-    CLI_EACH(entry, entries) CLI_TRY(add_cue(script, entry, place, error));
-    CLI_TRY(add_cue(script, options, place, error));
+    EACH_ITEM(entry, entries) TRY(add_cue(script, entry, place, error));
+    TRY(add_cue(script, options, place, error));
     qsort(script->cues, script->cue_count, sizeof *script->cues, compare_cues);
     return SINEW_OK;
 }
@@ -227,17 +227,17 @@ sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arg
     if (arguments->frames && arguments->duration > 0) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "give --frames or --duration, not both");
     }
-    CLI_TRY(sinew_builder_create(&(sinew_builder_desc){.model = model}, &script->store, error));
+    TRY(sinew_builder_create(&(sinew_builder_desc){.model = model}, &script->store, error));
     sinew_item *options = sinew_item_object(sinew_builder_top(script->store), FROM_OPTIONS);
-    CLI_TRY(read_options(options, arguments, error));
+    TRY(read_options(options, arguments, error));
     if (script->path) {
-        CLI_TRY(sinew_item_load_json(sinew_builder_top(script->store), FROM_FILE, script->path,
-                                     limits, error));
+        TRY(sinew_item_load_json(sinew_builder_top(script->store), FROM_FILE, script->path, limits,
+                                 error));
     }
 
     const sinew_item *file = sinew_item_get(sinew_builder_top(script->store), FROM_FILE), *place;
     script->cues = calloc(cli_item_count(sinew_item_get(file, "do")) + 1, sizeof *script->cues);
-    if (!script->cues || !options) return cli_out_of_memory(error);
+    if (!script->cues || !options) return FAIL_MEMORY(error);
     if (read_cues(script, file, options, &place, error)) {
         cli_script_blame(script, place, error);
         return error->code;

@@ -63,7 +63,7 @@ static sinew_result refuse_key(const char *name, const cli_key *keys, sinew_erro
 
 static sinew_result check_members(const sinew_item *object, const cli_key *shape,
                                   const sinew_item **place, sinew_error *error) {
-    CLI_EACH(member, object) {
+    EACH_ITEM(member, object) {
         const cli_key *key = shape->keys;
         while (key->name && strcmp(key->name, sinew_item_key(member)) != 0) key++;
         *place = object;
@@ -71,7 +71,7 @@ static sinew_result check_members(const sinew_item *object, const cli_key *shape
             return refuse_key(sinew_item_key(member), shape->keys, error);
         }
         if (key->name && sinew_item_get_kind(member) != SINEW_ITEM_NULL) {
-            CLI_TRY(cli_check_shape(member, key, place, error));
+            TRY(cli_check_shape(member, key, place, error));
         }
     }
     *place = object;
@@ -98,6 +98,6 @@ sinew_result cli_check_shape(const sinew_item *item, const cli_key *key, const s
                                key->length, cli_item_count(item));
     }
     if (!key->each) return SINEW_OK;
-    CLI_EACH(child, item) CLI_TRY(cli_check_shape(child, key->each, place, error));
+    EACH_ITEM(child, item) TRY(cli_check_shape(child, key->each, place, error));
     return SINEW_OK;
 }

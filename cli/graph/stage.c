@@ -35,31 +35,31 @@ static void forget_happenings(cli_stage *stage) {
 
 static sinew_result keep_payload(cli_stage *stage, sinew_event *event, sinew_error *error) {
     if (!stage->payloads) {
-        CLI_TRY(sinew_builder_create(&(sinew_builder_desc){.model = stage->asset->model},
-                                     &stage->payloads, error));
+        TRY(sinew_builder_create(&(sinew_builder_desc){.model = stage->asset->model},
+                                 &stage->payloads, error));
     }
     sinew_item *holder =
         sinew_item_list(sinew_item_list(sinew_builder_top(stage->payloads), "all"), NULL);
     cli_copy_item(holder, NULL, event->payload);
     event->payload = sinew_item_first(holder);
-    return event->payload ? SINEW_OK : cli_out_of_memory(error);
+    return event->payload ? SINEW_OK : FAIL_MEMORY(error);
 }
 
 /* A refresh or a reload would end the life of what the event points to. */
 static sinew_result keep_event(cli_stage *stage, const sinew_event *event, sinew_error *error) {
     cli_happening *happening = add_happening(stage);
-    if (!happening) return cli_out_of_memory(error);
+    if (!happening) return FAIL_MEMORY(error);
     happening->event = *event;
     const char **texts[] = {&happening->event.name, &happening->event.machine,
                             &happening->event.from, &happening->event.source,
                             &happening->event.section};
     bool kept = true;
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+    for (size_t i = 0; i < LENGTH_OF(texts); i++) {
         if (!*texts[i]) continue;
         *texts[i] = cli_join(*texts[i], strlen(*texts[i]), "");
         kept = kept && *texts[i];
     }
-    if (!kept) return cli_out_of_memory(error);
+    if (!kept) return FAIL_MEMORY(error);
     return event->payload ? keep_payload(stage, &happening->event, error) : SINEW_OK;
 }
 
@@ -68,18 +68,18 @@ static sinew_result move_character(cli_stage *stage, sinew_error *error) {
         return sinew_character_peek_motion(stage->character, &stage->motion, error);
     }
     sinew_transform step;
-    CLI_TRY(sinew_character_peek_motion(stage->character, &step, error));
+    TRY(sinew_character_peek_motion(stage->character, &step, error));
     stage->motion = sinew_transform_compose(stage->motion, step);
     return sinew_character_apply_motion(stage->character, NULL, error);
 }
 
 static sinew_result run_cue(cli_stage *stage, cli_cue *cue, sinew_error *error) {
     cue->done = true;
-    CLI_EACH(member, cue->item) {
+    EACH_ITEM(member, cue->item) {
         const cli_action *action = cli_find_action(sinew_item_key(member));
         if (!action) continue;
         cli_happening *happening = add_happening(stage);
-        if (!happening) return cli_out_of_memory(error);
+        if (!happening) return FAIL_MEMORY(error);
         happening->action = member;
         sinew_result result = action->run ? action->run(stage, member, cue->item, error) : SINEW_OK;
         if (result == SINEW_OK || result == SINEW_DEFERRED) continue;
@@ -90,14 +90,14 @@ static sinew_result run_cue(cli_stage *stage, cli_cue *cue, sinew_error *error) 
 }
 
 static sinew_result handle(cli_stage *stage, const sinew_event *event, sinew_error *error) {
-    CLI_TRY(keep_event(stage, event, error));
+    TRY(keep_event(stage, event, error));
     const char *name = stage->happenings[stage->happening_count - 1].event.name;
     for (uint32_t i = 0; name && i < stage->script.handler_count; i++) {
         cli_cue *cue = &stage->script.cues[i];
         if (cue->done || cue->on != event->type || strcmp(cue->on_name, name) != 0) continue;
         /* The step came first, so a handler that places or resets the character must see it. */
-        CLI_TRY(move_character(stage, error));
-        CLI_TRY(run_cue(stage, cue, error));
+        TRY(move_character(stage, error));
+        TRY(run_cue(stage, cue, error));
     }
     return SINEW_OK;
 }
@@ -119,26 +119,26 @@ sinew_result cli_stage_open(cli_stage *stage, cli_asset *asset, const cli_stage_
                          .terrain = cli_terrain_for(desc->terrain, asset->mesh),
                          .travel = desc->script->travel};
     sinew_load_options limits = cli_load_options_of(asset->arguments);
-    CLI_TRY(cli_script_open(&stage->script, desc->script, &limits, asset->model, desc->dt,
-                            desc->duration, error));
+    TRY(cli_script_open(&stage->script, desc->script, &limits, asset->model, desc->dt,
+                        desc->duration, error));
     if (stage->script.is_recording && stage->travel != 0) {
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "%s: a recording moves the character itself; leave out --travel",
                                stage->script.path);
     }
     stage->next_cue = stage->script.handler_count;
-    CLI_TRY(cli_asset_open_packed_graph(asset, error));
+    TRY(cli_asset_open_packed_graph(asset, error));
     if (!asset->graph) {
-        CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
-        CLI_TRY(cli_asset_compress(asset, false, error));
-        CLI_TRY(cli_asset_keep_used(asset, error));
+        TRY(cli_asset_use_named_or_all(asset, NULL, error));
+        TRY(cli_asset_compress(asset, false, error));
+        TRY(cli_asset_keep_used(asset, error));
     }
     sinew_world_desc world = {.threads = desc->threads,
                               .isa = desc->isa,
                               .on_event = on_event,
                               .user = stage,
                               .ground = desc->terrain ? answer : NULL};
-    CLI_TRY(sinew_world_create(&world, &stage->world, error));
+    TRY(sinew_world_create(&world, &stage->world, error));
     sinew_character_desc character = {
         .graph = asset->graph,
         .model = asset->graph ? NULL : asset->model,
@@ -175,7 +175,7 @@ static void check_graph(const cli_stage *stage, const cli_cue *cue) {
 }
 
 static sinew_result carry_character(cli_stage *stage, double dt, sinew_error *error) {
-    CLI_TRY(move_character(stage, error));
+    TRY(move_character(stage, error));
     sinew_transform step = sinew_transform_identity();
     step.translation.z = (float)(stage->travel * dt);
     sinew_transform place =
@@ -190,9 +190,9 @@ static sinew_result step_world(cli_stage *stage, double dt, sinew_error *error) 
         return sinew_world_step(stage->world, dt, error);
     }
     /* Feet are placed for where the character stands as its pose is evaluated. */
-    CLI_TRY(sinew_world_update(stage->world, dt, error));
-    CLI_TRY(carry_character(stage, dt, error));
-    CLI_TRY(sinew_world_evaluate(stage->world, error));
+    TRY(sinew_world_update(stage->world, dt, error));
+    TRY(carry_character(stage, dt, error));
+    TRY(sinew_world_evaluate(stage->world, error));
     return sinew_world_finish(stage->world, error);
 }
 
@@ -205,7 +205,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
     while (stage->next_cue < script->cue_count &&
            script->cues[stage->next_cue].frame == stage->frame) {
         check_graph(stage, &script->cues[stage->next_cue]);
-        CLI_TRY(run_cue(stage, &script->cues[stage->next_cue++], error));
+        TRY(run_cue(stage, &script->cues[stage->next_cue++], error));
     }
     double dt = cli_script_dt(script, stage->frame);
     stage->time += dt;
@@ -214,7 +214,7 @@ sinew_result cli_stage_step(cli_stage *stage, sinew_error *error) {
         sinew_error_prefix(error, "%s: frame %u", stage->asset->path, stage->frame);
         return result;
     }
-    CLI_TRY(move_character(stage, error));
+    TRY(move_character(stage, error));
     if (stage->handler_error.code) *error = stage->handler_error;
     return stage->handler_error.code;
 }
@@ -242,7 +242,7 @@ void cli_stage_warn(const cli_stage *stage) {
         {warnings.cut_steps,
          "a montage changed section over 1024 times, and lost the rest of a step"},
         {warnings.bad_branches, "a branch named a section that is not there"}};
-    for (size_t i = 0; i < sizeof troubles / sizeof *troubles; i++) {
+    for (size_t i = 0; i < LENGTH_OF(troubles); i++) {
         if (troubles[i].count == 0) continue;
         sinew_error_set(&note, SINEW_OK, "%s: %s (%s)", stage->asset->path, troubles[i].what,
                         cli_count(troubles[i].count, "time").text);

@@ -106,7 +106,7 @@ static void list_clips(starter *s, const sinew_model *model, const cli_clip_sour
 static sinew_result find_travel(starter *s, const sinew_mesh *mesh, sinew_error *error) {
     s->motion_bone = SINEW_NONE;
     for (entry *e = s->entries; e < s->end; e++) {
-        if (!e->holds) CLI_TRY(cli_find_carrier(mesh, e->clip, &e->carrier, error));
+        if (!e->holds) TRY(cli_find_carrier(mesh, e->clip, &e->carrier, error));
         if (e->carrier != SINEW_NONE &&
             (s->motion_bone == SINEW_NONE || e->carrier < s->motion_bone))
             s->motion_bone = e->carrier;
@@ -360,7 +360,7 @@ sinew_result cli_write_starter(const sinew_model *model, const char *model_path,
                                const cli_clip_source *sources, char **text, sinew_error *error) {
     starter s = {0};
     s.entries = s.end = calloc(sinew_model_clip_count(model) + 1, sizeof *s.entries);
-    if (!s.entries) return cli_out_of_memory(error);
+    if (!s.entries) return FAIL_MEMORY(error);
     list_clips(&s, model, sources);
     sinew_result result = find_travel(&s, sinew_model_mesh(model), error);
 
@@ -379,7 +379,7 @@ sinew_result cli_write_starter(const sinew_model *model, const char *model_path,
     put_root(&s, sinew_model_mesh(model));
     put(&s, "\n}\n");
     free(s.entries);
-    if (!result && s.failed) result = cli_out_of_memory(error);
+    if (!result && s.failed) result = FAIL_MEMORY(error);
     if (result) free(s.text);
     *text = result ? NULL : s.text;
     return result;

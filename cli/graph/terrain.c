@@ -1,6 +1,8 @@
 /* Lengths are in metres. There is no trigonometry, so that runs keep their bits on any platform. */
 #include "terrain.h"
 
+#include "../../common/results.h"
+
 #include <math.h>
 
 #define RISE 0.17
@@ -32,7 +34,7 @@ static spot hills(double x, double z) {
         double height, per_x, per_z; /* Waves a metre. */
     } waves[] = {{0.45, 0.06, 0.17}, {0.16, -0.3, 0.23}};
     spot sum = {0};
-    for (size_t i = 0; i < sizeof waves / sizeof *waves; i++) {
+    for (size_t i = 0; i < LENGTH_OF(waves); i++) {
         double rate;
         sum.height += waves[i].height * swell(x * waves[i].per_x + z * waves[i].per_z, &rate);
         sum.per_x += waves[i].height * rate * waves[i].per_x;

@@ -36,7 +36,7 @@ static void put_mark(listing *list, const char *name, double time, double durati
 static void put_contacts(listing *list, const sinew_graph *graph, const sinew_item *owner,
                          const sinew_graph_clip_info *clip) {
     const sinew_mesh *mesh = sinew_model_mesh(sinew_graph_model(graph));
-    CLI_EACH(foot, sinew_item_get(owner, "contacts")) {
+    EACH_ITEM(foot, sinew_item_get(owner, "contacts")) {
         double times[MOST_CONTACTS];
         uint32_t count = 0;
         sinew_clip_find_contacts(clip->clip, mesh, cli_bone_name(mesh, sinew_item_text(foot)),
@@ -50,10 +50,10 @@ static void put_contacts(listing *list, const sinew_graph *graph, const sinew_it
 /* `clip` is NULL for a montage. */
 static void put_marks(cli_json *json, const sinew_graph *graph, const sinew_item *owner,
                       const sinew_graph_clip_info *clip) {
-    for (size_t i = clip != NULL; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = clip != NULL; i < LENGTH_OF(kinds); i++) {
         listing list = {.json = json, .kind = kinds[i]};
         if (json) cli_json_array(json, list.kind);
-        CLI_EACH(mark, sinew_item_get(owner, list.kind)) {
+        EACH_ITEM(mark, sinew_item_get(owner, list.kind)) {
             const char *target = cli_text_of(mark, "target");
             put_mark(&list, target ? target : cli_text_of(mark, "name"),
                      cli_number_of(mark, "time", 0), cli_number_of(mark, "duration", 0));
@@ -111,12 +111,12 @@ static const char *next_slot(const sinew_graph *graph, uint32_t *node) {
 
 /* NULL for a slot on its own. */
 static const char *group_of(const sinew_item *document, const char *slot) {
-    CLI_EACH(group, sinew_item_get(document, "slot_groups")) {
-        CLI_EACH(name, group) {
+    EACH_ITEM(group, sinew_item_get(document, "slot_groups")) {
+        EACH_ITEM(name, group) {
             if (strcmp(sinew_item_text(name), slot) == 0) return sinew_item_key(group);
         }
     }
-    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
         const char *group = group_of(inner, slot);
         if (group) return group;
     }

@@ -35,8 +35,7 @@ static void json_dump_line(const sinew_dump_line *line, void *user) {
                                         "transition", "op",    "warning", "montage", "window"};
     cli_json *json = user;
     cli_json_object(json, NULL);
-    cli_json_text(json, "kind",
-                  line->kind < sizeof kinds / sizeof *kinds ? kinds[line->kind] : NULL);
+    cli_json_text(json, "kind", line->kind < LENGTH_OF(kinds) ? kinds[line->kind] : NULL);
     cli_json_count(json, "depth", line->depth);
     cli_json_text(json, "name", line->name);
     cli_json_text(json, "place", line->item ? cli_item_path(line->item).text : NULL);
@@ -50,7 +49,7 @@ static sinew_result json_montages(cli_json *json, sinew_character character, sin
     static const char *const phases[] = {NULL, "blending_in", "playing", "blending_out"};
     uint32_t count = sinew_character_montages(character, NULL, 0);
     sinew_montage *plays = calloc(count + 1, sizeof *plays);
-    if (!plays) return cli_out_of_memory(error);
+    if (!plays) return FAIL_MEMORY(error);
     sinew_character_montages(character, plays, count);
     cli_json_array(json, "montages");
     for (uint32_t i = 0; i < count; i++) {
@@ -93,7 +92,7 @@ static sinew_result json_logic(cli_json *json, const cli_stage *stage, sinew_err
     }
     cli_json_end(json);
 
-    CLI_TRY(json_montages(json, stage->character, error));
+    TRY(json_montages(json, stage->character, error));
     cli_json_rigid(json, "root_motion", stage->motion);
     cli_json_rigid(json, "place", sinew_character_placement(stage->character));
     json_activity(json, sinew_character_get_activity(stage->character));
@@ -111,15 +110,15 @@ sinew_result cli_json_frame(const cli_trace *trace, bool dump, sinew_error *erro
     cli_json_object(&json, NULL);
     cli_json_count(&json, "frame", trace->stage->frame);
     cli_json_double(&json, "time", trace->stage->time);
-    CLI_TRY(json_logic(&json, trace->stage, error));
+    TRY(json_logic(&json, trace->stage, error));
     if (dump) {
         cli_json_array(&json, "dump");
-        CLI_TRY(sinew_character_dump(character, json_dump_line, &json, error));
+        TRY(sinew_character_dump(character, json_dump_line, &json, error));
         cli_json_end(&json);
     }
     cli_sample sample = {sinew_character_mesh(character), sinew_character_matrices(character),
                          sinew_character_morph_weights(character), trace->isa, trace->vertices};
-    CLI_TRY(cli_json_sample(&json, &sample, error));
+    TRY(cli_json_sample(&json, &sample, error));
     cli_json_end(&json);
     return SINEW_OK;
 }
@@ -170,9 +169,9 @@ static sinew_result print_summary(const cli_stage *stage, sinew_error *error) {
         fputs("] ", stdout);
     }
     bool printed = false;
-    CLI_TRY(sinew_character_dump(stage->character, print_clip, &printed, error));
+    TRY(sinew_character_dump(stage->character, print_clip, &printed, error));
     if (!printed) fputs("no clips", stdout);
-    CLI_TRY(sinew_character_dump(stage->character, print_window, NULL, error));
+    TRY(sinew_character_dump(stage->character, print_window, NULL, error));
     print_travel(stage);
     print_activity(sinew_character_get_activity(stage->character));
     putchar('\n');
@@ -225,13 +224,13 @@ sinew_result cli_print_frame(const cli_trace *trace, bool dump, sinew_error *err
     const cli_stage *stage = trace->stage;
     if (stage->frame == 1)
         puts("frame     time  [machine: state] clips, with time and weight <open window> -> place");
-    CLI_TRY(print_summary(stage, error));
+    TRY(print_summary(stage, error));
     for (uint32_t i = 0; i < stage->happening_count; i++) print_happening(&stage->happenings[i]);
     for (uint32_t i = 0; i < trace->bones.count; i++) {
         sinew_matrix matrix;
         const char *name =
             cli_bone_name(sinew_character_mesh(stage->character), trace->bones.items[i]);
-        CLI_TRY(sinew_character_locate(stage->character, name, &matrix, error));
+        TRY(sinew_character_locate(stage->character, name, &matrix, error));
         sinew_vec3 at = sinew_matrix_translation(&matrix);
         printf("%*s@ ", INDENT, "");
         cli_put(stdout, trace->bones.items[i], 0);

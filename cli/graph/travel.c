@@ -25,14 +25,14 @@ static double yaw_of(const sinew_item *spot) {
 sinew_result cli_do_warp_target(cli_stage *stage, const sinew_item *value, const sinew_item *entry,
                                 sinew_error *error) {
     (void)entry;
-    CLI_EACH(spot, value) {
+    EACH_ITEM(spot, value) {
         const char *name = sinew_item_key(spot);
         if (sinew_item_get_kind(spot) == SINEW_ITEM_NULL) {
-            CLI_TRY(sinew_character_clear_warp_target(stage->character, name, error));
+            TRY(sinew_character_clear_warp_target(stage->character, name, error));
         } else {
-            CLI_TRY(sinew_character_set_warp_target(stage->character, name,
-                                                    position_of(spot, (sinew_vec3){0}),
-                                                    (float)yaw_of(spot), error));
+            TRY(sinew_character_set_warp_target(stage->character, name,
+                                                position_of(spot, (sinew_vec3){0}),
+                                                (float)yaw_of(spot), error));
         }
     }
     return SINEW_OK;

@@ -32,8 +32,7 @@ void cli_crowd_close(cli_crowd *crowd) {
 static sinew_result start_builder(const sinew_graph *graph, const sinew_clip *clip,
                                   sinew_builder **out, sinew_error *error) {
     if (!clip) return sinew_builder_from_graph(graph, out, error);
-    CLI_TRY(
-        sinew_builder_create(&(sinew_builder_desc){.model = sinew_graph_model(graph)}, out, error));
+    TRY(sinew_builder_create(&(sinew_builder_desc){.model = sinew_graph_model(graph)}, out, error));
     sinew_item_set_bool(sinew_builder_add_clip(*out, "shown", clip), "loop", true);
     sinew_item *top = sinew_builder_top(*out);
     sinew_item *node =
@@ -47,7 +46,7 @@ static sinew_result start_builder(const sinew_graph *graph, const sinew_clip *cl
 static sinew_result open_crowd(cli_crowd *crowd, const sinew_graph *graph, const sinew_clip *clip,
                                sinew_error *error) {
     sinew_builder *builder;
-    CLI_TRY(start_builder(graph, clip, &builder, error));
+    TRY(start_builder(graph, clip, &builder, error));
     sinew_item *top = sinew_builder_top(builder);
     sinew_result result = sinew_item_get(top, "lods")
                               ? SINEW_OK
@@ -56,7 +55,7 @@ static sinew_result open_crowd(cli_crowd *crowd, const sinew_graph *graph, const
     sinew_builder_destroy(builder);
     if (result) return result;
     crowd->members = calloc(CLI_MOST_IN_CROWD, sizeof *crowd->members);
-    if (!crowd->members) return cli_out_of_memory(error);
+    if (!crowd->members) return FAIL_MEMORY(error);
     return sinew_world_create(&(sinew_world_desc){.threads = crowd->threads}, &crowd->world, error);
 }
 
@@ -92,7 +91,7 @@ static sinew_result add_member(cli_crowd *crowd, sinew_character hero, sinew_err
     uint32_t index = crowd->count;
     sinew_character *member = &crowd->members[index];
     sinew_character_desc desc = {crowd->graph, .seed = index + 1, .no_first_pose = true};
-    CLI_TRY(sinew_character_create(crowd->world, &desc, member, error));
+    TRY(sinew_character_create(crowd->world, &desc, member, error));
     crowd->count++;
     copy_params(crowd, hero, index);
     sinew_character_set_rate(*member, (float)(0.92 + 0.16 * scatter(7 * index)), NULL);
@@ -107,11 +106,11 @@ static sinew_result resize(cli_crowd *crowd, const sinew_view_wishes *wishes, si
     if (!wishes->crowd) return SINEW_OK;
     if (source != crowd->source) {
         crowd->source = source; /* One attempt is enough. */
-        CLI_TRY(open_crowd(crowd, graph, wishes->clip, error));
+        TRY(open_crowd(crowd, graph, wishes->clip, error));
     }
     while (crowd->count > wishes->crowd) sinew_character_destroy(crowd->members[--crowd->count]);
     for (int i = 0; crowd->world && i < MOST_ARRIVALS && crowd->count < wishes->crowd; i++)
-        CLI_TRY(add_member(crowd, hero, error));
+        TRY(add_member(crowd, hero, error));
     return SINEW_OK;
 }
 
@@ -124,7 +123,7 @@ sinew_result cli_crowd_follow(cli_crowd *crowd, sinew_view *view, sinew_characte
     if (crowd->count != count || crowd->source != source) {
         sinew_view_set_crowd(view, NULL, 0,
                              NULL); /* The old world may be gone, and the next may fail. */
-        CLI_TRY(sinew_view_set_crowd(view, crowd->members, crowd->count, error));
+        TRY(sinew_view_set_crowd(view, crowd->members, crowd->count, error));
     }
     if (!crowd->count) return result;
     copy_params(crowd, hero, 0);

@@ -12,17 +12,17 @@ extern const unsigned char cli_locomotion_json[], cli_combo_json[];
 
 static void add_missing(sinew_item *top, const sinew_item *from, const char *table) {
     sinew_item *own = sinew_item_object(top, table);
-    CLI_EACH(entry, sinew_item_get(from, table)) {
+    EACH_ITEM(entry, sinew_item_get(from, table)) {
         if (!sinew_item_get(own, sinew_item_key(entry)))
             cli_copy_item(own, sinew_item_key(entry), entry);
     }
 }
 
 static sinew_result describe(sinew_item *top, sinew_item *store, sinew_error *error) {
-    CLI_TRY(sinew_item_set_json(store, "walks", (const char *)cli_locomotion_json, error));
-    CLI_TRY(sinew_item_set_json(store, "fights", (const char *)cli_combo_json, error));
+    TRY(sinew_item_set_json(store, "walks", (const char *)cli_locomotion_json, error));
+    TRY(sinew_item_set_json(store, "fights", (const char *)cli_combo_json, error));
     const sinew_item *walks = sinew_item_get(store, "walks");
-    CLI_EACH(member, walks) {
+    EACH_ITEM(member, walks) {
         if (strcmp(sinew_item_key(member), "root") != 0)
             cli_copy_item(top, sinew_item_key(member), member);
     }
@@ -31,14 +31,14 @@ static sinew_result describe(sinew_item *top, sinew_item *store, sinew_error *er
     sinew_item *slot = sinew_item_node(top, "root", "slot");
     sinew_item_set_text(slot, "name", "action");
     cli_copy_item(slot, "input", sinew_item_get(walks, "root"));
-    CLI_EACH(montage, sinew_item_get(top, "montages")) {
+    EACH_ITEM(montage, sinew_item_get(top, "montages")) {
         sinew_item_set_text((sinew_item *)montage, "slot", "action");
     }
     return SINEW_OK;
 }
 
 sinew_result cli_demo_graph(bool with_logic, cli_asset *asset, sinew_error *error) {
-    CLI_TRY(mannequin_create(&asset->model, error));
+    TRY(mannequin_create(&asset->model, error));
     asset->mesh = sinew_model_mesh(asset->model);
     if (!with_logic) return SINEW_OK;
     sinew_builder_desc desc = {.model = asset->model};

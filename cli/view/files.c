@@ -40,7 +40,7 @@ static void add_named(const search *s, const char *owner, const char *name) {
 }
 
 static void add_uris(const search *s, const char *owner, const sinew_item *list) {
-    CLI_EACH(entry, list) {
+    EACH_ITEM(entry, list) {
         const char *uri = cli_text_of(entry, "uri");
         char *name = uri && !strchr(uri, ':') ? cli_join("", 0, uri) : NULL;
         for (char *at = name; at && (at = strchr(at, '%')) && at[1] && at[2]; at++) {
@@ -55,11 +55,11 @@ static void add_uris(const search *s, const char *owner, const sinew_item *list)
 static void add_all_named(const search *s, const char *path, const sinew_item *document) {
     add_named(s, path, cli_text_of(document, "model"));
     add_named(s, path, cli_text_of(document, "humanoid"));
-    CLI_EACH(clip, sinew_item_get(document, "clips")) {
+    EACH_ITEM(clip, sinew_item_get(document, "clips")) {
         add_named(s, path, cli_text_of(clip, "file"));
         add_named(s, path, cli_text_of(clip, "humanoid"));
     }
-    CLI_EACH(inner, sinew_item_get(document, "graphs")) {
+    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
         add_named(s, path, sinew_item_text(inner));
         add_all_named(s, path, inner);
     }

@@ -47,7 +47,7 @@ static void watch(void *data) {
 sinew_result cli_reloader_create(const char *path, const cli_view_arguments *arguments,
                                  cli_reloader **out, sinew_error *error) {
     cli_reloader *r = calloc(1, sizeof *r);
-    if (!r) return cli_out_of_memory(error);
+    if (!r) return FAIL_MEMORY(error);
     r->path = path;
     r->arguments = arguments;
     cli_find_files(&r->files, path, arguments);

@@ -171,19 +171,19 @@ static sinew_result open_view(session *s, sinew_error *error) {
     if (result == SINEW_ERROR_INVALID_ARGUMENT) sinew_error_prefix(error, "--bind");
     if (result) return result == SINEW_ERROR_INVALID_ARGUMENT ? CLI_WRONG_USAGE : result;
     sinew_view_set_problems(s->view, NULL, s->show.warnings);
-    CLI_TRY(sinew_view_watch(s->view, s->stage.character, title, error));
+    TRY(sinew_view_watch(s->view, s->stage.character, title, error));
     if (s->show.is_just_clips && !cli_script_given(&a->script)) show_first_clip(s);
     return SINEW_OK;
 }
 
 static sinew_result open_stage(session *s, sinew_error *error) {
-    CLI_TRY(cli_show_load(&s->show, s->path, s->arguments, error));
+    TRY(cli_show_load(&s->show, s->path, s->arguments, error));
     sinew_graph *graph = sinew_graph_retain(s->show.graph);
     const sinew_model *model = sinew_graph_model(graph);
     s->asset = (cli_asset){s->path ? s->path : "the demo", &s->arguments->load,
                            (sinew_model *)model, sinew_model_mesh(model), .graph = graph};
     cli_stage_desc desc = {.script = &s->arguments->script, .dt = TICK, .duration = 1};
-    CLI_TRY(cli_stage_open(&s->stage, &s->asset, &desc, error));
+    TRY(cli_stage_open(&s->stage, &s->asset, &desc, error));
     s->is_recording = s->stage.script.is_recording;
     return SINEW_OK;
 }
@@ -191,14 +191,14 @@ static sinew_result open_stage(session *s, sinew_error *error) {
 static sinew_result serve(session *s, sinew_error *error) {
     const cli_view_arguments *a = s->arguments;
     if (s->path && cli_is_regular_file(s->path))
-        CLI_TRY(cli_reloader_create(s->path, a, &s->reloader, error));
-    CLI_TRY(open_stage(s, error));
+        TRY(cli_reloader_create(s->path, a, &s->reloader, error));
+    TRY(open_stage(s, error));
     if (a->vmc.ports.count)
-        CLI_TRY(cli_monitor_open(&s->monitor, &a->vmc, (sinew_vmc_receiver_desc){0}, error));
-    CLI_TRY(open_view(s, error));
+        TRY(cli_monitor_open(&s->monitor, &a->vmc, (sinew_vmc_receiver_desc){0}, error));
+    TRY(open_view(s, error));
     report_vmc(s);
     /* The command line acts in the first frame, and a mistake in it is fatal. */
-    CLI_TRY(step(s, &(double){TICK}, error));
+    TRY(step(s, &(double){TICK}, error));
 
     cli_catch_interrupt();
     printf("%s\n", sinew_view_url(s->view));

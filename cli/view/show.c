@@ -43,7 +43,7 @@ static sinew_result take_puppet(const loading *l, cli_asset *asset, sinew_error 
 static sinew_result take_model(cli_show *show, const sinew_model *model, sinew_error *error) {
     sinew_world *world;
     sinew_character character;
-    CLI_TRY(sinew_world_create(NULL, &world, error));
+    TRY(sinew_world_create(NULL, &world, error));
     sinew_result result =
         sinew_character_create(world, &(sinew_character_desc){.model = model}, &character, error);
     if (!result) show->graph = sinew_graph_retain(sinew_character_graph(character));
@@ -56,14 +56,14 @@ static sinew_result take_model(cli_show *show, const sinew_model *model, sinew_e
 static sinew_result take_asset(cli_asset *asset, const void *data, sinew_error *error) {
     const loading *l = data;
     if (l->arguments->vmc.ports.count) return take_puppet(l, asset, error);
-    CLI_TRY(cli_asset_open_packed_graph(asset, error));
+    TRY(cli_asset_open_packed_graph(asset, error));
     if (asset->graph) {
         l->show->graph = sinew_graph_retain(asset->graph);
         return SINEW_OK;
     }
-    CLI_TRY(cli_asset_use_named_or_all(asset, NULL, error));
-    CLI_TRY(cli_asset_compress(asset, false, error));
-    CLI_TRY(cli_asset_keep_used(asset, error));
+    TRY(cli_asset_use_named_or_all(asset, NULL, error));
+    TRY(cli_asset_compress(asset, false, error));
+    TRY(cli_asset_keep_used(asset, error));
     sinew_result result = take_model(l->show, asset->model, error);
     if (result) sinew_error_prefix(error, "%s", asset->path);
     return result;
@@ -89,7 +89,7 @@ static sinew_result load_take(const loading *l, const char *path, const cli_load
                                         .hips = load->hips_mode,
                                         .load = *load};
     sinew_model *model;
-    CLI_TRY(cli_convert_take(path, &converting, &model, error));
+    TRY(cli_convert_take(path, &converting, &model, error));
     sinew_result result = take_model(l->show, model, error);
     sinew_model_release(model);
     return result;

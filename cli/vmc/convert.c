@@ -35,7 +35,7 @@ typedef struct conversion {
 static sinew_result survey(const conversion *c, sinew_error *error) {
     sinew_vmc_record record;
     do {
-        CLI_TRY(sinew_vmc_reader_next(c->reader, &record, error));
+        TRY(sinew_vmc_reader_next(c->reader, &record, error));
         if (record.bytes)
             sinew_vmc_decoder_feed(c->decoder, record.bytes, record.size, record.time, NULL);
     } while (record.bytes);
@@ -51,7 +51,7 @@ static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew
     const char *file = c->path + sos_folder_length(c->path);
     const char *dot = strrchr(file, '.');
     char *stem = cli_join(file, dot && dot > file ? (size_t)(dot - file) : strlen(file), "");
-    if (!stem) return cli_out_of_memory(error);
+    if (!stem) return FAIL_MEMORY(error);
     sinew_humanoid *humanoid;
     sinew_result result = sinew_humanoid_create(mesh, NULL, &humanoid, error);
     sinew_capture_options writing = {arguments->hips, .raw = arguments->bones == CLI_BONES_RAW};
@@ -67,7 +67,7 @@ static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew
 
 static sinew_result put_on(const conversion *c, const sinew_mesh *mesh, sinew_error *error) {
     sinew_clip *clip;
-    CLI_TRY(make_clip(c, mesh, &clip, error));
+    TRY(make_clip(c, mesh, &clip, error));
     sinew_model_desc desc = {mesh, (const sinew_clip *[]){clip}, .clip_count = 1};
     sinew_result result = sinew_model_create(&desc, c->out, error);
     sinew_clip_release(clip);
@@ -92,7 +92,7 @@ static void warn_of_misfit(const conversion *c, const sinew_mesh *mesh) {
 }
 
 static sinew_result put_on_avatar(cli_asset *asset, const void *data, sinew_error *error) {
-    CLI_TRY(cli_asset_check_humanoid(asset, error));
+    TRY(cli_asset_check_humanoid(asset, error));
     warn_of_misfit(data, asset->mesh);
     return put_on(data, asset->mesh, error);
 }
@@ -115,9 +115,9 @@ static sinew_result put_on_skeleton(const conversion *c, sinew_error *error) {
 
 static sinew_result convert(conversion *c, sinew_error *error) {
     const cli_convert_arguments *arguments = c->arguments;
-    CLI_TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = c->path}, &c->reader, error));
-    CLI_TRY(sinew_vmc_decoder_create(NULL, &c->decoder, error));
-    CLI_TRY(survey(c, error));
+    TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = c->path}, &c->reader, error));
+    TRY(sinew_vmc_decoder_create(NULL, &c->decoder, error));
+    TRY(survey(c, error));
     if (!arguments->avatar) return put_on_skeleton(c, error);
     return cli_with_asset(arguments->avatar, &arguments->load, put_on_avatar, c, error);
 }
@@ -136,12 +136,12 @@ sinew_result cli_convert_take(const char *path, const cli_convert_arguments *arg
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const cli_convert_arguments *arguments = data;
-    CLI_TRY(cli_check_model_output(arguments->output, error));
-    CLI_TRY(cli_check_output(path, &arguments->load, arguments->output, error));
+    TRY(cli_check_model_output(arguments->output, error));
+    TRY(cli_check_output(path, &arguments->load, arguments->output, error));
     if (arguments->avatar)
-        CLI_TRY(cli_check_output(arguments->avatar, &arguments->load, arguments->output, error));
+        TRY(cli_check_output(arguments->avatar, &arguments->load, arguments->output, error));
     sinew_model *model;
-    CLI_TRY(cli_convert_take(path, arguments, &model, error));
+    TRY(cli_convert_take(path, arguments, &model, error));
     sinew_result result = cli_save_model(model, arguments->output, error);
     sinew_model_release(model);
     return result;

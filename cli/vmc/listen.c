@@ -58,7 +58,7 @@ static sinew_result print_frame(const watch *s, const sinew_capture *capture,
         cli_sample sample = {.mesh = sinew_character_mesh(c),
                              .model = sinew_character_matrices(c),
                              .morph_weights = sinew_character_morph_weights(c)};
-        CLI_TRY(cli_json_sample(&json, &sample, error));
+        TRY(cli_json_sample(&json, &sample, error));
     } else {
         cli_json_capture(&json, capture);
     }
@@ -75,9 +75,9 @@ static sinew_result step_on_arrival(watch *s, sinew_error *error) {
     if (s->puppet) {
         /* The character keeps the time of arrival, so its wait in the queue is no age. */
         capture.age = 0;
-        CLI_TRY(sinew_character_set_capture(s->puppet->character, s->puppet->sources[arrival.index],
-                                            &capture, error));
-        CLI_TRY(sinew_world_step(s->puppet->world, s->frames ? dt : 0, error));
+        TRY(sinew_character_set_capture(s->puppet->character, s->puppet->sources[arrival.index],
+                                        &capture, error));
+        TRY(sinew_world_step(s->puppet->world, s->frames ? dt : 0, error));
     }
     s->frames++;
     return s->arguments->json ? print_frame(s, &capture, &arrival, error) : SINEW_OK;
@@ -87,10 +87,10 @@ static sinew_result step_on_time(watch *s, sinew_error *error) {
     double due = (double)(s->frames + 1) / s->arguments->rate;
     cli_sleep_until(s->monitor.start + due);
     for (uint32_t i = 0; i < s->monitor.port_count; i++) {
-        CLI_TRY(sinew_vmc_receiver_feed(s->monitor.receiver, i, s->puppet->character,
-                                        s->puppet->sources[i], error));
+        TRY(sinew_vmc_receiver_feed(s->monitor.receiver, i, s->puppet->character,
+                                    s->puppet->sources[i], error));
     }
-    CLI_TRY(sinew_world_step(s->puppet->world, due - s->time, error));
+    TRY(sinew_world_step(s->puppet->world, due - s->time, error));
     s->time = due;
     s->frames++;
     return s->arguments->json ? print_frame(s, NULL, NULL, error) : SINEW_OK;
@@ -107,7 +107,7 @@ static sinew_result follow(watch *s, sinew_error *error) {
     cli_monitor_begin(&s->monitor, arguments->json);
     uint64_t most = arguments->monitor.frames ? arguments->monitor.frames : UINT64_MAX;
     while (s->frames < most && cli_monitor_tick(&s->monitor)) {
-        CLI_TRY((s->puppet && arguments->rate > 0 ? step_on_time : step_on_arrival)(s, error));
+        TRY((s->puppet && arguments->rate > 0 ? step_on_time : step_on_arrival)(s, error));
         if (fflush(stdout) != 0 || ferror(stdout)) return SINEW_OK; /* main tells why. */
     }
     cli_monitor_end(&s->monitor, arguments->json || arguments->messages ? stderr : stdout);

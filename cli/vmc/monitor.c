@@ -57,7 +57,7 @@ sinew_result cli_monitor_open(cli_monitor *monitor, const cli_monitor_arguments 
         ports[i] = (uint16_t)port;
     }
     monitor->watches = calloc(monitor->port_count, sizeof *monitor->watches);
-    if (!monitor->watches) return cli_out_of_memory(error);
+    if (!monitor->watches) return FAIL_MEMORY(error);
     desc.ports = ports;
     desc.port_count = arguments->ports.count;
     desc.address = arguments->bind;
@@ -280,7 +280,7 @@ static void print_totals(FILE *file, unsigned port, const sinew_vmc_port_status 
                   {s->unknown_messages, "unknown message"}, {s->unmatched_bones, "unmatched bone"},
                   {s->dropped_names, "dropped name"},       {status->lost_packets, "lost packet"},
                   {status->lost_frames, "lost frame"}};
-    for (size_t i = 0; i < sizeof counts / sizeof *counts; i++) {
+    for (size_t i = 0; i < LENGTH_OF(counts); i++) {
         if (counts[i].count) fprintf(file, "; %s", cli_count(counts[i].count, counts[i].what).text);
     }
     fputc('\n', file);

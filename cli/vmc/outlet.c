@@ -26,8 +26,8 @@ sinew_result cli_check_recording_output(const char *path, bool force, sinew_erro
 
 static sinew_result open_recording(cli_outlet *outlet, const cli_outlet_arguments *arguments,
                                    sinew_error *error) {
-    CLI_TRY(cli_check_recording_output(arguments->output, arguments->force, error));
-    CLI_TRY(cli_name_draft(arguments->output, &outlet->target, &outlet->draft, error));
+    TRY(cli_check_recording_output(arguments->output, arguments->force, error));
+    TRY(cli_name_draft(arguments->output, &outlet->target, &outlet->draft, error));
     sinew_vmc_recorder_desc desc = {outlet->draft ? outlet->draft : arguments->output,
                                     .replace = true};
     return sinew_vmc_recorder_create(&desc, &outlet->recorder, error);
@@ -38,12 +38,12 @@ sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arg
     *outlet = (cli_outlet){0};
     if (arguments->output) {
         snprintf(outlet->name, sizeof outlet->name, "%s", arguments->output);
-        CLI_TRY(open_recording(outlet, arguments, error));
+        TRY(open_recording(outlet, arguments, error));
     } else {
         sinew_vmc_sender_desc desc = {.host = arguments->host ? arguments->host : "127.0.0.1",
                                       .port = arguments->port ? (uint16_t)arguments->port
                                                               : SINEW_VMC_PORT};
-        CLI_TRY(sinew_vmc_sender_create(&desc, &outlet->sender, error));
+        TRY(sinew_vmc_sender_create(&desc, &outlet->sender, error));
         snprintf(outlet->name, sizeof outlet->name, strchr(desc.host, ':') ? "[%s]:%u" : "%s:%u",
                  desc.host, desc.port);
         fputs("Sending to ", stderr);

@@ -207,7 +207,7 @@ static int stay_quiet(const struct mg_connection *connection, const char *messag
 
 sinew_result cli_pages_create(const cli_pages_desc *desc, cli_pages **out, sinew_error *error) {
     cli_pages *pages = *out = malloc(sizeof *pages);
-    if (!pages) return cli_out_of_memory(error);
+    if (!pages) return FAIL_MEMORY(error);
     *pages = (cli_pages){.origins = desc->origins, .monitor = SOS_MONITOR_INITIALIZER};
     char place[32], threads[8];
     snprintf(place, sizeof place, "%s:%u", desc->address, desc->port);

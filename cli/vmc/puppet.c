@@ -52,7 +52,7 @@ static void apply_options(sinew_item *item, const cli_puppet_arguments *argument
         sinew_item_set_bool(item, "springs", false);
 
     /* The items are a builder's, and so ours to change. */
-    CLI_EACH(child, item) apply_options((sinew_item *)child, arguments);
+    EACH_ITEM(child, item) apply_options((sinew_item *)child, arguments);
 }
 
 static sinew_result make_graph(cli_puppet *puppet, const cli_asset *asset,
@@ -60,11 +60,10 @@ static sinew_result make_graph(cli_puppet *puppet, const cli_asset *asset,
                                sinew_error *error) {
     sinew_builder *builder;
     if (asset->graph) {
-        CLI_TRY(sinew_builder_from_graph(asset->graph, &builder, error));
+        TRY(sinew_builder_from_graph(asset->graph, &builder, error));
     } else {
-        CLI_TRY(cli_asset_check_humanoid(asset, error));
-        CLI_TRY(
-            sinew_builder_create(&(sinew_builder_desc){.model = asset->model}, &builder, error));
+        TRY(cli_asset_check_humanoid(asset, error));
+        TRY(sinew_builder_create(&(sinew_builder_desc){.model = asset->model}, &builder, error));
         write_graph(builder, port_count);
     }
     apply_options(sinew_builder_top(builder), arguments);
@@ -137,7 +136,7 @@ static sinew_result choose_sources(cli_puppet *puppet, const cli_asset *asset,
 static sinew_result set_params(const cli_puppet *puppet, const cli_asset *asset,
                                const cli_texts *sets, sinew_error *error) {
     sinew_builder *store;
-    CLI_TRY(sinew_builder_create(&(sinew_builder_desc){.model = asset->model}, &store, error));
+    TRY(sinew_builder_create(&(sinew_builder_desc){.model = asset->model}, &store, error));
     sinew_item *values = sinew_item_object(sinew_builder_top(store), "set");
     sinew_result result = SINEW_OK;
     for (uint32_t i = 0; i < sets->count && !result; i++)
@@ -157,15 +156,15 @@ sinew_result cli_puppet_open(cli_puppet *puppet, cli_asset *asset,
     if (port_count > SINEW_VMC_MAX_PORTS)
         return sinew_error_set(error, CLI_WRONG_USAGE, "--port: give at most %d",
                                SINEW_VMC_MAX_PORTS);
-    CLI_TRY(cli_asset_open_packed_graph(asset, error));
-    CLI_TRY(make_graph(puppet, asset, arguments, port_count, error));
-    CLI_TRY(choose_sources(puppet, asset, &arguments->sources, port_count, error));
+    TRY(cli_asset_open_packed_graph(asset, error));
+    TRY(make_graph(puppet, asset, arguments, port_count, error));
+    TRY(choose_sources(puppet, asset, &arguments->sources, port_count, error));
     sinew_humanoid_create(asset->mesh, NULL, &puppet->humanoid, NULL);
     puppet->has_default_hips =
         puppet->humanoid && !asset->graph && !arguments->hips && arguments->bones != CLI_BONES_RAW;
-    CLI_TRY(sinew_world_create(NULL, &puppet->world, error));
-    CLI_TRY(sinew_character_create(puppet->world, &(sinew_character_desc){.graph = puppet->graph},
-                                   &puppet->character, error));
+    TRY(sinew_world_create(NULL, &puppet->world, error));
+    TRY(sinew_character_create(puppet->world, &(sinew_character_desc){.graph = puppet->graph},
+                               &puppet->character, error));
     return set_params(puppet, asset, &arguments->sets, error);
 }
 

@@ -48,9 +48,9 @@ static void on_frame(const sinew_capture *capture, const sinew_vmc_arrival *arri
 static sinew_result record(take *t, cli_monitor *monitor, const record_arguments *arguments,
                            sinew_error *error) {
     sinew_vmc_receiver_desc desc = {.on_frame = on_frame, .on_packet = on_packet, .user = t};
-    CLI_TRY(cli_monitor_open(monitor, &arguments->monitor, desc, error));
+    TRY(cli_monitor_open(monitor, &arguments->monitor, desc, error));
     sinew_vmc_recorder_desc file = {.path = arguments->output, .replace = arguments->force};
-    CLI_TRY(sinew_vmc_recorder_create(&file, &t->recorder, error));
+    TRY(sinew_vmc_recorder_create(&file, &t->recorder, error));
     t->recording = true;
     cli_monitor_begin(monitor, arguments->json);
     while (t->recording && cli_monitor_tick(monitor)) cli_sleep_until(cli_seconds() + 0.02);
@@ -64,7 +64,7 @@ static sinew_result run(const char *none, const void *data, sinew_error *error) 
     if (arguments->monitor.ports.count > 1)
         return sinew_error_set(error, CLI_WRONG_USAGE,
                                "a recording holds one port; run the command once for each");
-    CLI_TRY(cli_check_recording_output(arguments->output, arguments->force, error));
+    TRY(cli_check_recording_output(arguments->output, arguments->force, error));
     take t = {.most_frames = arguments->monitor.frames};
     bool is_new = !cli_is_regular_file(arguments->output);
     cli_monitor monitor;

@@ -113,7 +113,7 @@ static sinew_result relay(const relay_arguments *arguments, sinew_error *error) 
 
 static sinew_result run(const char *none, const void *arguments, sinew_error *error) {
     (void)none;
-    CLI_TRY(check_arguments(arguments, error));
+    TRY(check_arguments(arguments, error));
     return relay(arguments, error);
 }
 

@@ -52,7 +52,7 @@ static sinew_result check(sinew_vmc_reader *reader, const char *path, sinew_erro
     sinew_vmc_record record;
     bool any = false;
     do {
-        CLI_TRY(sinew_vmc_reader_next(reader, &record, error));
+        TRY(sinew_vmc_reader_next(reader, &record, error));
         any = any || record.bytes;
     } while (record.bytes);
     if (!any) return sinew_error_set(error, SINEW_ERROR_BAD_DATA, "%s: it holds no datagram", path);
@@ -63,7 +63,7 @@ static sinew_result check(sinew_vmc_reader *reader, const char *path, sinew_erro
 static sinew_result play(playing *p, const replay_arguments *arguments, sinew_error *error) {
     for (;;) {
         sinew_vmc_record record;
-        CLI_TRY(sinew_vmc_reader_next(p->reader, &record, error));
+        TRY(sinew_vmc_reader_next(p->reader, &record, error));
         if (!record.bytes && (!arguments->loop || p->outlet.packets == 0)) return SINEW_OK;
         double time = (p->lap_start + record.time) / arguments->speed;
         if (arguments->duration > 0 && time > arguments->duration) return SINEW_OK;
@@ -71,11 +71,11 @@ static sinew_result play(playing *p, const replay_arguments *arguments, sinew_er
         if (record.bytes) {
             memcpy(p->packet, record.bytes, record.size);
             sinew_osc_read(p->packet, record.size, shift_clock, p, NULL);
-            CLI_TRY(cli_outlet_write(p->packet, record.size, &p->outlet, error));
+            TRY(cli_outlet_write(p->packet, record.size, &p->outlet, error));
         } else {
             p->lap_start += record.time + SEAM;
             p->clock_shift += fmax(p->last_clock - p->first_clock, record.time) + SEAM;
-            CLI_TRY(sinew_vmc_reader_rewind(p->reader, error));
+            TRY(sinew_vmc_reader_rewind(p->reader, error));
         }
     }
 }
@@ -83,7 +83,7 @@ static sinew_result play(playing *p, const replay_arguments *arguments, sinew_er
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const replay_arguments *arguments = data;
     playing p = {0};
-    CLI_TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = path}, &p.reader, error));
+    TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = path}, &p.reader, error));
     sinew_result result = check(p.reader, path, error);
     if (!result) result = cli_outlet_open(&p.outlet, &arguments->outlet, error);
     if (!result) result = play(&p, arguments, error);

@@ -57,7 +57,7 @@ static sinew_vec3 scaled(sinew_vec3 v, float scale) {
 static sinew_result send_pose(performer *p, sinew_transform world, sinew_error *error) {
     sinew_capture capture;
     sinew_capture_options reading = {.raw = p->arguments->bones == CLI_BONES_RAW};
-    CLI_TRY(sinew_humanoid_read(p->humanoid, p->pose, &reading, &capture, error));
+    TRY(sinew_humanoid_read(p->humanoid, p->pose, &reading, &capture, error));
     float scale = scale_of(p);
     sinew_quat facing = sinew_humanoid_facing(p->humanoid), back = sinew_quat_conjugate(facing);
     capture.root_position = scaled(sinew_quat_rotate(back, world.translation), scale);
@@ -78,18 +78,18 @@ static sinew_result send_clip(performer *p, cli_asset *asset, sinew_error *error
                                "with --clips",
                                asset->path);
     const char *name = arguments->clip ? arguments->clip : "0";
-    CLI_TRY(cli_asset_use_named(asset, &name, 1, error));
+    TRY(cli_asset_use_named(asset, &name, 1, error));
     double length = sinew_clip_duration(asset->clips[0]);
     double dt = script->dt > 0 ? script->dt : USUAL_STEP;
     double frames = script->frames         ? script->frames
                     : script->duration > 0 ? fmax(ceil(script->duration / dt - 1e-6), 1)
                     : arguments->loop      ? INFINITY
                                            : ceil(length / dt - 1e-3) + 1;
-    CLI_TRY(cli_outlet_open(&p->outlet, &arguments->outlet, error));
+    TRY(cli_outlet_open(&p->outlet, &arguments->outlet, error));
     for (uint64_t i = 0; (double)i < frames && cli_outlet_wait(&p->outlet, (double)i * dt); i++) {
         double time = arguments->loop && length > 0 ? fmod(p->outlet.time, length) : p->outlet.time;
-        CLI_TRY(sinew_pose_sample(p->pose, asset->clips[0], time, error));
-        CLI_TRY(send_pose(p, sinew_transform_identity(), error));
+        TRY(sinew_pose_sample(p->pose, asset->clips[0], time, error));
+        TRY(send_pose(p, sinew_transform_identity(), error));
     }
     return SINEW_OK;
 }
@@ -100,12 +100,12 @@ static bool has_end(const send_arguments *arguments) {
 
 static sinew_result run_stage(performer *p, cli_stage *stage, sinew_error *error) {
     bool endless = !has_end(p->arguments);
-    CLI_TRY(cli_outlet_open(&p->outlet, &p->arguments->outlet, error));
+    TRY(cli_outlet_open(&p->outlet, &p->arguments->outlet, error));
     while ((endless || stage->frame < stage->script.frames) &&
            cli_outlet_wait(&p->outlet, stage->time)) {
-        CLI_TRY(cli_stage_step(stage, error));
-        CLI_TRY(sinew_character_get_pose(stage->character, p->pose, error));
-        CLI_TRY(send_pose(p, sinew_character_placement(stage->character), error));
+        TRY(cli_stage_step(stage, error));
+        TRY(sinew_character_get_pose(stage->character, p->pose, error));
+        TRY(send_pose(p, sinew_character_placement(stage->character), error));
     }
     cli_stage_warn(stage);
     return SINEW_OK;
@@ -113,9 +113,9 @@ static sinew_result run_stage(performer *p, cli_stage *stage, sinew_error *error
 
 static sinew_result perform(performer *p, cli_asset *asset, sinew_error *error) {
     const cli_script_arguments *script = &p->arguments->script;
-    CLI_TRY(cli_asset_check_humanoid(asset, error));
-    CLI_TRY(sinew_humanoid_create(asset->mesh, NULL, &p->humanoid, error));
-    CLI_TRY(sinew_pose_create(asset->mesh, &p->pose, error));
+    TRY(cli_asset_check_humanoid(asset, error));
+    TRY(sinew_humanoid_create(asset->mesh, NULL, &p->humanoid, error));
+    TRY(sinew_pose_create(asset->mesh, &p->pose, error));
     if (!cli_asset_has_graph(asset) && !script->path && !script->play && !script->montage &&
         !script->sets.count)
         return send_clip(p, asset, error);

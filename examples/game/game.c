@@ -4,6 +4,7 @@
  */
 #include "game.h"
 
+#include "../../common/workers.h"
 #include "ground.h"
 
 #include <SDL.h>
@@ -354,7 +355,7 @@ void set_up(game *g, int crowd) {
     sinew_graph *graph;
     check(mannequin_create(&model, &error));
     check(sinew_load_graph(GAME_GRAPH, &(sinew_graph_options){.model = model}, &graph, &error));
-    sinew_world_desc world = {.threads = sinew_processor_count(), .ground = cast_rays};
+    sinew_world_desc world = {.threads = most_workers(), .ground = cast_rays};
     check(sinew_world_create(&world, &g->world, &error));
     g->place_feet = true;
 

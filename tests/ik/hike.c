@@ -1,17 +1,13 @@
 #include "hike.h"
 
+#include "../../common/results.h"
+
 #include <math.h>
 #include <stdlib.h>
 
 #define RISE 0.17
 #define RUN 0.30
 #define RADIANS (SINEW_PI / 180)
-
-#define TRY(call)                    \
-    do {                             \
-        sinew_result tried = (call); \
-        if (tried) return tried;     \
-    } while (0)
 
 double terrain_height(terrain kind, double x, double z) {
     return kind == STAIRS  ? RISE * floor(z / RUN)

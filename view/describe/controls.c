@@ -58,7 +58,7 @@ static void cover_uses(range *r, const sinew_item *item, const char *key, const 
                  {"target", {-2, 2}}, {"pole", {-2, 2}},         {"scale", {0, 2}}};
     const char *text = sinew_item_text(item);
     if (text) cover_comparisons(r, text, name);
-    for (size_t i = 0; text && strcmp(text, name) == 0 && i < SV_COUNT(usual); i++) {
+    for (size_t i = 0; text && strcmp(text, name) == 0 && i < LENGTH_OF(usual); i++) {
         if (strcmp(key, usual[i].key) != 0) continue;
         widen(r, usual[i].range.low);
         widen(r, usual[i].range.high);

@@ -44,17 +44,6 @@ static json_t *clips_of(const sinew_graph *graph) {
     return clips;
 }
 
-/* One that a linked graph declares has that graph's key before its name. */
-static const sinew_item *find_montage(const sinew_item *document, const char *name) {
-    const sinew_item *entry = sinew_item_get(sinew_item_get(document, "montages"), name);
-    EACH_ITEM(inner, sinew_item_get(document, "graphs")) {
-        size_t length = strlen(sinew_item_key(inner));
-        if (!entry && strncmp(name, sinew_item_key(inner), length) == 0 && name[length] == '.')
-            entry = find_montage(inner, name + length + 1);
-    }
-    return entry;
-}
-
 static json_t *slots_of(const sinew_item *montage) {
     json_t *slots = json_array();
     if (sv_text_of(montage, "slot")) sv_append(slots, sv_text(sv_text_of(montage, "slot")));
@@ -68,7 +57,7 @@ static json_t *montages_of(const sinew_graph *graph) {
     sinew_montage_info info;
     for (uint32_t i = 0; (info = sinew_graph_get_montage(graph, i)).name; i++) {
         json_t *sections = json_array();
-        const sinew_item *entry = find_montage(sinew_graph_top(graph), info.name);
+        const sinew_item *entry = find_entry(sinew_graph_top(graph), "montages", info.name);
         EACH_ITEM(section, sinew_item_get(entry, "sections"))
             sv_append(sections, sv_text(sv_text_of(section, "name")));
         sv_append(montages, json_pack("{so so so so}", "name", sv_text(info.name), "duration",

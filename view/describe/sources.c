@@ -62,7 +62,7 @@ static bool add_members(const char *text, uint32_t *slot) {
         const char *text;
         uint32_t slot;
     } members[] = {{".translation", 0}, {".scale", 7}, {".x", 0}, {".y", 1}, {".z", 2}};
-    for (size_t i = 0; i < SV_COUNT(members); i++) {
+    for (size_t i = 0; i < LENGTH_OF(members); i++) {
         size_t length = strlen(members[i].text);
         if (strncmp(text, members[i].text, length) != 0) continue;
         text += length;

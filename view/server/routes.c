@@ -58,7 +58,7 @@ static bool send_from_folder(struct mg_connection *connection, const char *folde
 
 static bool send_page(const sv_server *server, struct mg_connection *connection,
                       const char *route) {
-    for (const struct page_file *page = page_files; page < page_files + SV_COUNT(page_files);
+    for (const struct page_file *page = page_files; page < page_files + LENGTH_OF(page_files);
          page++) {
         if (strcmp(route, page->route) != 0) continue;
         if (server->page_folder) return send_from_folder(connection, server->page_folder, page);

@@ -81,9 +81,8 @@ sinew_result sv_server_start(sv_server *server, const sinew_view_desc *desc, sin
     server->loopback = ntohl(parsed.s_addr) >> 24 == 127;
     server->post = sv_post_create();
     if (desc->page_folder) server->page_folder = sv_copy(desc->page_folder);
-    if (!server->post || (desc->page_folder && !server->page_folder))
-        return sv_out_of_memory(error);
-    SV_TRY(listen_at(server, address, desc->port, error));
+    if (!server->post || (desc->page_folder && !server->page_folder)) return FAIL_MEMORY(error);
+    TRY(listen_at(server, address, desc->port, error));
     mg_set_request_handler(server->context, "/socket$", refuse_plain_request, NULL);
     sv_serve_sockets(server);
     return SINEW_OK;

@@ -31,7 +31,7 @@ sinew_result sinew_vmc_decoder_create(const sinew_vmc_decoder_desc *desc, sinew_
     if (!desc) desc = &defaults;
     REQUIRE_DESC(desc, error);
     sinew_vmc_decoder *d = sinew_allocate(desc->allocator, 1, sizeof *d);
-    if (!d) return FAIL(error, OUT_OF_MEMORY, "out of memory");
+    if (!d) return FAIL_MEMORY(error);
     d->desc = *desc;
     d->allocator = svmc_allocator(desc->allocator);
     sinew_vmc_decoder_reset(d);
