@@ -6,7 +6,6 @@
 #include <sinew/vmc_udp.h>
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { FRAMES_A_ROUND = 50, MOST_DATAGRAMS = 64 };
@@ -124,11 +123,6 @@ static bool shows_the_performer(const studio *s) {
     return worst.bones <= TOLERANCE && worst.morphs <= TOLERANCE;
 }
 
-static int ascending(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 bool live_latency(avatar_bench *b, const char *name) {
     const sinew_clip *clip = sinew_model_clip(b->model, sinew_model_clip_count(b->model) - 1);
     size_t count = (size_t)b->rounds * FRAMES_A_ROUND;
@@ -145,7 +139,7 @@ bool live_latency(avatar_bench *b, const char *name) {
     }
     if (right) {
         size_t median = count / 2, slow = (count * 99 - 1) / 100;
-        qsort(times, count, sizeof *times, ascending);
+        sort_numbers(times, count);
         report_begin(&b->report, name);
         report_value(&b->report, "median_us", "microseconds, median", times[median] / 1000);
         report_value(&b->report, "p99_us", "  99th percentile", times[slow] / 1000);

@@ -3,7 +3,6 @@
 #include "verify.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 void race_enter(race *r, const contender *who, const workload *w) {
     for (uint32_t variant = 0;; variant++) {
@@ -85,15 +84,10 @@ runner race_part(const race *r, const runner *of, part which) {
     return narrowed;
 }
 
-static int ascending(const void *left, const void *right) {
-    double a = *(const double *)left, b = *(const double *)right;
-    return (a > b) - (a < b);
-}
-
 static double median_quotient(const double *dividends, const double *divisors, uint32_t count) {
     double *values = new_array(count, sizeof *values);
     for (uint32_t i = 0; i < count; i++) values[i] = dividends[i] / (divisors ? divisors[i] : 1);
-    qsort(values, count, sizeof *values, ascending);
+    sort_numbers(values, count);
     double median = (values[(count - 1) / 2] + values[count / 2]) / 2;
     free_array(values);
     return median;

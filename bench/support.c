@@ -41,6 +41,15 @@ void free_array(void *memory) {
     sinew_free(NULL, memory);
 }
 
+static int ascending(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+void sort_numbers(double *values, size_t count) {
+    qsort(values, count, sizeof *values, ascending);
+}
+
 /* SplitMix64's output function. */
 static uint64_t scramble(uint64_t x) {
     x += 0x9e3779b97f4a7c15u;

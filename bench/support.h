@@ -20,6 +20,8 @@ void require(sinew_result result, const sinew_error *error);
 void *new_array(size_t count, size_t item_size);
 void free_array(void *memory);
 
+void sort_numbers(double *values, size_t count);
+
 /* In [0, 1), and a function of its arguments alone, so that every contender sees the same. */
 double random_at(uint64_t stream, uint64_t index);
 

@@ -10,8 +10,9 @@ add_executable(sinew_cli
   graph/items.c graph/lods.c graph/montages.c graph/params.c graph/roles.c graph/saves.c
   graph/script.c graph/shape.c graph/stage.c graph/starter.c graph/timelines.c graph/trace.c
   graph/journeys.c graph/terrain.c graph/travel.c
-  asset.c avatar_report.c clip_report.c help.c json.c main.c motion.c options.c performance.c platform.c progress.c sample.c
-  bones.c completion.c compress.c folder.c man_page.c mirror.c plot.c save.c text.c ${SINEW_PLATFORM}.c)
+  asset.c avatar_report.c bones.c clip_report.c completion.c compress.c folder.c help.c json.c
+  load_arguments.c main.c man_page.c mirror.c motion.c options.c performance.c platform.c plot.c
+  progress.c sample.c save.c text.c text_list.c trim.c ${SINEW_PLATFORM}.c)
 set_target_properties(sinew_cli PROPERTIES OUTPUT_NAME sinew)
 target_include_directories(sinew_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(sinew_cli PRIVATE sinew_render sinew_io sinew_vmc sinew_gpu sinew)

@@ -3,49 +3,7 @@
 #ifndef SINEW_CLI_ASSET_H
 #define SINEW_CLI_ASSET_H
 
-#include "command.h"
-
-/* In the order of sinew_hips_mode. */
-#define CLI_HIPS_CHOICES "auto|sent|scaled|grounded|rest"
-
-typedef struct cli_load_arguments {
-    bool exact, compact, allow_outside_files, retarget;
-    uint32_t memory_limit, file_limit; /* MiB. */
-    uint32_t bone_limit, key_limit, duration_limit, depth_limit;
-    double tolerance, scale;
-    sinew_axis up, forward;
-    cli_texts clip_files, trims;
-    sinew_hips_mode hips_mode;
-    const char *hips, *map, *motion_map;
-
-    /* Optional: also told of warnings, and of every error in a graph. */
-    sinew_problem_fn report;
-    void *user;
-} cli_load_arguments;
-
-extern const cli_option cli_load_options[];
-extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
-extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
-extern const cli_option cli_avatar_options[];    /* Those, and the model's mapping. */
-extern const cli_option cli_mapping_options[];   /* Just those of retargeting. */
-
-/* Prints a warning and reports it. It fits sinew_warning_fn, with the arguments as `load`. */
-void cli_load_warn(const char *message, void *load);
-
-/* For loading exact clips, with warnings on standard error. */
-sinew_load_options cli_load_options_of(const cli_load_arguments *load);
-
-static inline bool cli_changes_model(const cli_load_arguments *load) {
-    return load->clip_files.count || load->hips || load->trims.count;
-}
-
-/* The name of an option that was given and that sets the clips' form, or NULL. */
-static inline const char *cli_compression_option(const cli_load_arguments *load) {
-    return load->exact           ? "exact"
-           : load->tolerance > 0 ? "tolerance"
-           : load->compact       ? "compact"
-                                 : NULL;
-}
+#include "load_arguments.h"
 
 typedef struct cli_asset {
     const char *path;
@@ -80,6 +38,13 @@ sinew_result cli_asset_drop_first(cli_asset *asset, uint32_t count, sinew_error 
 /* If the model is no humanoid, the error lists the missing bones and points to --map. */
 sinew_result cli_asset_check_humanoid(const cli_asset *asset, sinew_error *error);
 
+/* One of the model's, by index or name. */
+sinew_result cli_asset_find_clip(const cli_asset *asset, const char *name, const sinew_clip **clip,
+                                 sinew_error *error);
+
+/* Adds or replaces a clip of the model for each NAME=CLIP:START:END. No clip may be in use. */
+sinew_result cli_asset_trim(cli_asset *asset, const cli_texts *trims, sinew_error *error);
+
 /* Appends to `clips`: one of the model's, those given by index or name, or all of them. */
 sinew_result cli_asset_use(cli_asset *asset, const sinew_clip *clip, sinew_error *error);
 sinew_result cli_asset_use_named(cli_asset *asset, const char *const *names, uint32_t count,
@@ -97,6 +62,9 @@ sinew_result cli_compress(const cli_asset *asset, const sinew_clip *const *clips
 
 /* Makes the clips in use the model's only ones. */
 sinew_result cli_asset_keep_used(cli_asset *asset, sinew_error *error);
+
+/* Leaves none in use. */
+void cli_asset_drop_used(cli_asset *asset);
 
 /* The size of the clips in use. */
 uint64_t cli_asset_used_bytes(const cli_asset *asset);

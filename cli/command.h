@@ -4,6 +4,7 @@
 #define SINEW_CLI_COMMAND_H
 
 #include "../common/results.h"
+#include "text_list.h"
 
 #include <sinew/io.h>
 
@@ -13,11 +14,6 @@
 #define CLI_WRONG_USAGE 0x10000u
 
 #define CLI_EXIT_STATUSES "0 done, 1 bad input or failure, 2 wrong usage."
-
-typedef struct cli_texts {
-    const char **items;
-    uint32_t count;
-} cli_texts;
 
 typedef struct cli_numbers {
     double *items;
@@ -78,9 +74,6 @@ extern const cli_command cli_vmc, cli_vmc_convert, cli_vmc_listen, cli_vmc_recor
 
 /* Reads the words after the command's name, and runs the command or prints its help. */
 sinew_result cli_run(const cli_command *command, int count, char **words, sinew_error *error);
-
-/* The list keeps the pointer, not a copy. */
-sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error);
 
 void cli_print_help(const cli_command *command);
 

@@ -5,9 +5,8 @@
 #include "command.h"
 
 /* Appends a copy of each path, or for a folder the paths of the animation files in it, in order of
- * name and without `model`. The caller frees the list with cli_free_paths, even on failure. */
+ * name and without `model`. The caller frees the list with cli_free_texts, even on failure. */
 sinew_result cli_list_clip_files(const cli_texts *paths, const char *model, cli_texts *out,
                                  sinew_error *error);
-void cli_free_paths(cli_texts *paths);
 
 #endif

@@ -101,14 +101,6 @@ static sinew_result read_choice(const cli_option *option, const char *text, uint
                            text, option->value);
 }
 
-sinew_result cli_append_text(cli_texts *list, const char *text, sinew_error *error) {
-    const char **items = realloc((void *)list->items, (list->count + 1) * sizeof *items);
-    if (!items) return FAIL_MEMORY(error);
-    items[list->count++] = text;
-    list->items = items;
-    return SINEW_OK;
-}
-
 static sinew_result store(const slot *target, const char *text, sinew_error *error) {
     const cli_option *option = target->option;
     switch (option->kind) {

@@ -7,12 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-double cli_seconds(void) {
-    return sos_seconds();
-}
-
 void cli_sleep_until(double time) {
-    for (double left; !cli_interrupted() && (left = time - cli_seconds()) > 0;)
+    for (double left; !cli_interrupted() && (left = time - sos_seconds()) > 0;)
         sos_sleep(left < 0.1 ? left : 0.1);
 }
 

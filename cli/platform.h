@@ -12,14 +12,11 @@ int cli_with_system(int (*run)(int count, char **words), int count, char **words
 /* Whether that errno, from writing to standard output, is such an error. */
 bool cli_reader_has_left(int number);
 
-/* From an arbitrary start; never goes back. */
-double cli_seconds(void);
-
 /* Makes the first Ctrl-C or SIGTERM a request to finish; a second one ends the program. */
 void cli_catch_interrupt(void);
 bool cli_interrupted(void);
 
-/* Until that value of cli_seconds, or such a request. */
+/* Until that value of sos_seconds, or such a request. */
 void cli_sleep_until(double time);
 
 bool cli_stderr_is_terminal(void);
@@ -45,6 +42,9 @@ int cli_try_writing(const char *path);
 int cli_move_file(const char *from, const char *to);
 
 void cli_delete_file(const char *path);
+
+/* `folder` ends in a slash. False if it is no folder that can be read. */
+bool cli_list_folder(const char *folder, void (*visit)(const char *name, void *user), void *user);
 
 /* Unlike a pipe, it can be read twice. */
 bool cli_is_regular_file(const char *path);

@@ -3,6 +3,7 @@
 
 #include "platform.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -84,6 +85,14 @@ int cli_move_file(const char *from, const char *to) {
 
 void cli_delete_file(const char *path) {
     remove(path);
+}
+
+bool cli_list_folder(const char *folder, void (*visit)(const char *name, void *user), void *user) {
+    DIR *entries = opendir(folder);
+    if (!entries) return false;
+    for (const struct dirent *entry; (entry = readdir(entries));) visit(entry->d_name, user);
+    closedir(entries);
+    return true;
 }
 
 /* In a group of its own, so that Ctrl-C leaves the browser open, and away from our terminal. */

@@ -7,12 +7,12 @@
 
 cli_progress cli_progress_begin(const char *activity) {
     bool terminal = cli_stderr_is_terminal();
-    return (cli_progress){activity, cli_seconds() + (terminal ? 0.3 : 1), terminal ? 0.1 : 3,
+    return (cli_progress){activity, sos_seconds() + (terminal ? 0.3 : 1), terminal ? 0.1 : 3,
                           terminal, false};
 }
 
 void cli_progress_report(cli_progress *progress, double done) {
-    double now = cli_seconds();
+    double now = sos_seconds();
     if (now < progress->next_report) return;
     fprintf(stderr, "%s: %3.0f%%%c", progress->activity, 100 * done,
             progress->terminal ? '\r' : '\n');

@@ -2,6 +2,8 @@
 
 #include "text.h"
 
+#include <string.h>
+
 bool cli_holds_one_clip(const char *output) {
     return cli_has_extension(output, ".bvh") || cli_has_extension(output, ".vrma");
 }
@@ -46,5 +48,11 @@ sinew_result cli_save_model(const sinew_model *model, const char *output, sinew_
     printf(": %s, %s, %s\n", cli_count(sinew_mesh_bone_count(mesh), "bone").text,
            cli_count(sinew_mesh_surface_count(mesh), "surface").text,
            cli_count(sinew_model_clip_count(model), "clip").text);
+    return SINEW_OK;
+}
+
+sinew_result cli_save_text(const char *text, const char *output, sinew_error *error) {
+    if (output) return sinew_save_bytes(output, text, strlen(text), error);
+    fputs(text, stdout);
     return SINEW_OK;
 }

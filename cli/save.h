@@ -1,4 +1,4 @@
-/* Writing a model in the format that the output's extension names. */
+/* Writing a command's output. A model takes the format that the extension names. */
 #ifndef SINEW_CLI_SAVE_H
 #define SINEW_CLI_SAVE_H
 
@@ -13,5 +13,8 @@ bool cli_holds_one_clip(const char *output);
 /* Saves the clips as they are, exact or compressed, and prints a line that says what was written.
  */
 sinew_result cli_save_model(const sinew_model *model, const char *output, sinew_error *error);
+
+/* With no `output`, it goes to standard output. */
+sinew_result cli_save_text(const char *text, const char *output, sinew_error *error);
 
 #endif

@@ -104,6 +104,13 @@ char *cli_path_beside(const char *beside, const char *name) {
     return cli_join(beside, sos_is_rooted(name) ? 0 : sos_folder_length(beside), name);
 }
 
+char *cli_path_named(const char *beside, const char *name) {
+    char *path = cli_path_beside(beside, name);
+    if (!path) return NULL;
+    for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) *at = '/';
+    return path;
+}
+
 bool cli_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
     if (!dot) return false;

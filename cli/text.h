@@ -39,6 +39,8 @@ char *cli_join(const char *start, size_t length, const char *rest);
 
 /* The same for the path that `name` means when the file `beside` gives it. */
 char *cli_path_beside(const char *beside, const char *name);
+/* The same for a name in a graph or a model, where a backslash is a slash on every system. */
+char *cli_path_named(const char *beside, const char *name);
 
 /* Ignores the case of `path`. */
 bool cli_has_extension(const char *path, const char *extension);

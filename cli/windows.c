@@ -131,6 +131,21 @@ void cli_delete_file(const char *path) {
     sos_delete_file(path);
 }
 
+bool cli_list_folder(const char *folder, void (*visit)(const char *name, void *user), void *user) {
+    wchar_t pattern[4096];
+    char name[4 * MAX_PATH];
+    WIN32_FIND_DATAW entry;
+    if (!MultiByteToWideChar(CP_UTF8, 0, folder, -1, pattern, 4095)) return false;
+    HANDLE entries = FindFirstFileW(wcscat(pattern, L"*"), &entry);
+    if (entries == INVALID_HANDLE_VALUE) return false;
+    do {
+        if (WideCharToMultiByte(CP_UTF8, 0, entry.cFileName, -1, name, sizeof name, NULL, NULL))
+            visit(name, user);
+    } while (FindNextFileW(entries, &entry));
+    FindClose(entries);
+    return true;
+}
+
 /* Up to 32 is an error's code. */
 bool cli_open_browser(const char *url) {
     return (INT_PTR)ShellExecuteA(NULL, "open", url, NULL, NULL, SW_SHOWNORMAL) > 32;

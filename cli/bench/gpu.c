@@ -42,11 +42,11 @@ typedef struct session {
 static sinew_result run_frame(const cli_crowd *crowd, void *user, double *seconds,
                               sinew_error *error) {
     const session *s = user;
-    double start = cli_seconds();
+    double start = sos_seconds();
     TRY(sinew_gpu_crowd_set_plans(s->on_device, crowd->evaluations, crowd->count, error));
-    seconds[UPDATE] = cli_seconds() - start;
+    seconds[UPDATE] = sos_seconds() - start;
     TRY(sinew_gpu_crowd_run(s->on_device, error));
-    seconds[WHOLE] = cli_seconds() - start;
+    seconds[WHOLE] = sos_seconds() - start;
     sinew_gpu_report report = sinew_gpu_crowd_get_report(s->on_device);
     seconds[UPLOAD] = report.upload_seconds;
     seconds[DEVICE] = report.pose_seconds + report.skin_seconds;

@@ -57,9 +57,9 @@ static uint64_t character_bytes(const cli_asset *asset) {
 
 static sinew_result evaluate(const cli_crowd *crowd, void *evaluator, double *seconds,
                              sinew_error *error) {
-    double start = cli_seconds();
+    double start = sos_seconds();
     sinew_result result = sinew_evaluate(evaluator, crowd->evaluations, crowd->count, error);
-    *seconds = cli_seconds() - start;
+    *seconds = sos_seconds() - start;
     return result;
 }
 

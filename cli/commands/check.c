@@ -3,7 +3,6 @@
 #include "graph/timelines.h"
 #include "text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct check_arguments {
@@ -28,10 +27,7 @@ typedef struct findings {
 } findings;
 
 static void keep(findings *found, cli_texts *list, const char *message) {
-    char *copy = cli_join(message, strlen(message), "");
-    if (copy && !cli_append_text(list, copy, NULL)) return;
-    free(copy);
-    found->incomplete = true;
+    if (!cli_keep_text(list, cli_join("", 0, message))) found->incomplete = true;
 }
 
 static void keep_warning(const char *message, void *user) {
@@ -41,11 +37,6 @@ static void keep_warning(const char *message, void *user) {
 /* The graph's warnings also arrive as the load's. */
 static void keep_error(const sinew_error *problem, void *user) {
     if (problem->code) keep(user, &((findings *)user)->errors, problem->message);
-}
-
-static void free_texts(const cli_texts *list) {
-    for (uint32_t i = 0; i < list->count; i++) free((void *)list->items[i]);
-    free((void *)list->items);
 }
 
 typedef struct counts {
@@ -206,8 +197,8 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
                                  cli_count(found.warnings.count, "warning").text);
     }
     sinew_graph_release(graph);
-    free_texts(&found.errors);
-    free_texts(&found.warnings);
+    cli_free_texts(&found.errors);
+    cli_free_texts(&found.warnings);
     return result;
 }
 

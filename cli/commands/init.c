@@ -51,9 +51,7 @@ typedef struct gathered {
 
 static sinew_result keep_text(gathered *g, char *text, const char **out, sinew_error *error) {
     *out = text;
-    if (text && !cli_append_text(&g->texts, text, error)) return SINEW_OK;
-    free(text);
-    return FAIL_MEMORY(error);
+    return cli_keep_text(&g->texts, text) ? SINEW_OK : FAIL_MEMORY(error);
 }
 
 static sinew_result path_in_graph(gathered *g, const char *path, const char **out,
@@ -103,7 +101,7 @@ static sinew_result gather(gathered *g, const cli_asset *asset, const cli_texts 
         if (!result) result = add_clips(g, files.items[i], own, error);
         sinew_model_release(own);
     }
-    cli_free_paths(&files);
+    cli_free_texts(&files);
     sinew_model_release(bare);
     return result;
 }
@@ -152,7 +150,7 @@ static sinew_result init(cli_asset *asset, const void *data, sinew_error *error)
     if (!result) result = write_graph(&g, asset->path, error);
     sinew_model_release(g.model);
     free(g.sources);
-    cli_free_paths(&g.texts);
+    cli_free_texts(&g.texts);
     return result;
 }
 

@@ -1,8 +1,7 @@
 #include "asset.h"
 #include "platform.h"
+#include "save.h"
 #include "text.h"
-
-#include <string.h>
 
 typedef struct map_arguments {
     const char *output;
@@ -23,8 +22,7 @@ static sinew_result print_mapping(cli_asset *asset, const void *data, sinew_erro
     const char *output = ((const map_arguments *)data)->output;
     char *text;
     TRY(sinew_export_mapping(asset->mesh, NULL, &text, error));
-    sinew_result result = output ? sinew_save_bytes(output, text, strlen(text), error) : SINEW_OK;
-    if (!output) fputs(text, stdout);
+    sinew_result result = cli_save_text(text, output, error);
     sinew_free(NULL, text);
     sinew_humanoid *humanoid = NULL;
     sinew_error note;

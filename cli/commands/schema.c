@@ -1,6 +1,4 @@
-#include "command.h"
-
-#include <string.h>
+#include "save.h"
 
 typedef struct schema_arguments {
     const char *output;
@@ -16,8 +14,7 @@ static sinew_result run(const char *unused, const void *data, sinew_error *error
     const char *output = ((const schema_arguments *)data)->output;
     char *text;
     TRY(sinew_graph_schema(NULL, NULL, &text, error));
-    sinew_result result = output ? sinew_save_bytes(output, text, strlen(text), error) : SINEW_OK;
-    if (!output) fputs(text, stdout);
+    sinew_result result = cli_save_text(text, output, error);
     sinew_free(NULL, text);
     return result;
 }

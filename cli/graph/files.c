@@ -99,9 +99,8 @@ sinew_result cli_asset_open_packed_graph(cli_asset *asset, sinew_error *error) {
 static sinew_result check_named(const cli_asset *asset, const char *name, const char *output,
                                 sinew_error *error) {
     if (!name) return SINEW_OK;
-    char *path = cli_path_beside(asset->path, name);
+    char *path = cli_path_named(asset->path, name);
     if (!path) return FAIL_MEMORY(error);
-    for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) *at = '/';
     sinew_result result = cli_check_output(path, asset->arguments, output, error);
     free(path);
     return result;

@@ -32,9 +32,8 @@ uint64_t cli_stamp_files(const cli_files *files) {
 static void add_file(const search *s, const char *path);
 
 static void add_named(const search *s, const char *owner, const char *name) {
-    char *path = name ? cli_path_beside(owner, name) : NULL;
+    char *path = name ? cli_path_named(owner, name) : NULL;
     if (!path) return;
-    for (char *at = path + strlen(path) - strlen(name); (at = strchr(at, '\\'));) *at = '/';
     add_file(s, path);
     free(path);
 }
@@ -83,11 +82,7 @@ static void add_file(const search *s, const char *path) {
     for (uint32_t i = 0; i < paths->count; i++) {
         if (strcmp(paths->items[i], path) == 0 || cli_same_file(paths->items[i], path)) return;
     }
-    char *copy = cli_join("", 0, path);
-    if (!copy || cli_append_text(paths, copy, NULL)) {
-        free(copy);
-        return;
-    }
+    if (!cli_keep_text(paths, cli_join("", 0, path))) return;
     s->files->stamp = add_stamp(s->files->stamp, path);
     look_inside(s, path);
 }
@@ -107,13 +102,12 @@ void cli_find_files(cli_files *files, const char *path, const cli_view_arguments
     cli_texts clips = {0};
     cli_list_clip_files(&arguments->load.clip_files, path, &clips, NULL);
     for (uint32_t i = 0; i < clips.count; i++) add_file(&s, clips.items[i]);
-    cli_free_paths(&clips);
+    cli_free_texts(&clips);
     sinew_model_release(s.model);
     sinew_mesh_release(mesh);
 }
 
 void cli_forget_files(cli_files *files) {
-    for (uint32_t i = 0; i < files->paths.count; i++) free((void *)files->paths.items[i]);
-    free((void *)files->paths.items);
+    cli_free_texts(&files->paths);
     *files = (cli_files){0};
 }

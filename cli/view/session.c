@@ -102,10 +102,10 @@ static sinew_result step(session *s, double *dt, sinew_error *error) {
         sinew_vmc_receiver_feed(s->monitor.receiver, i, stage->character, s->show.sources[i], NULL);
     if (!s->path && !s->arguments->script.path) cli_demo_move(stage->character, *dt);
 
-    double start = cli_seconds();
+    double start = sos_seconds();
     sinew_result result = cli_stage_step(stage, error);
     cli_crowd_step(&s->crowd, *dt);
-    sinew_view_report_cost(s->view, cli_seconds() - start);
+    sinew_view_report_cost(s->view, sos_seconds() - start);
     stage->script.dt = usual;
 
     for (uint32_t i = 0; i < stage->happening_count; i++) {
@@ -125,7 +125,7 @@ static void tick(session *s, double elapsed, double *owed) {
     sinew_error error;
     sinew_view_wishes wishes = sinew_view_get_wishes(s->view);
     *owed = wishes.paused ? 0 : fmin(*owed + elapsed * wishes.speed, MOST_OWED * wishes.speed);
-    double deadline = cli_seconds() + TICK;
+    double deadline = sos_seconds() + TICK;
     bool stepped = false;
     do {
         if (cli_crowd_follow(&s->crowd, s->view, s->stage.character, &error))
@@ -136,7 +136,7 @@ static void tick(session *s, double elapsed, double *owed) {
         *owed -= dt;
         stepped = true;
         wishes = sinew_view_get_wishes(s->view);
-    } while (cli_seconds() < deadline);
+    } while (sos_seconds() < deadline);
     if (stepped) return;
     cli_crowd_place(&s->crowd, s->view, s->stage.character);
     sinew_view_idle(s->view);
@@ -144,9 +144,9 @@ static void tick(session *s, double elapsed, double *owed) {
 
 static void run(session *s) {
     double owed = 0;
-    for (double due = cli_seconds(); !cli_interrupted();) {
+    for (double due = sos_seconds(); !cli_interrupted();) {
         cli_sleep_until(due + TICK);
-        double ticks = fmax(floor((cli_seconds() - due) / TICK), 1);
+        double ticks = fmax(floor((sos_seconds() - due) / TICK), 1);
         due += ticks * TICK;
         take_reload(s);
         report_vmc(s);

@@ -76,7 +76,7 @@ static unsigned port_of(const cli_monitor *monitor, uint32_t index) {
 
 void cli_monitor_begin(cli_monitor *monitor, bool json) {
     cli_catch_interrupt();
-    monitor->start = monitor->reported = cli_seconds();
+    monitor->start = monitor->reported = sos_seconds();
     if (json) {
         cli_json line = {0};
         cli_json_object(&line, NULL);
@@ -259,7 +259,7 @@ static void show_status(cli_monitor *monitor, uint32_t index, double seconds) {
 }
 
 bool cli_monitor_tick(cli_monitor *monitor) {
-    double now = cli_seconds(), duration = monitor->arguments->duration;
+    double now = sos_seconds(), duration = monitor->arguments->duration;
     if (now - monitor->reported >= 1) {
         tell_news(monitor, now - monitor->start >= PATIENCE);
         for (uint32_t i = 0; i < monitor->port_count; i++)

@@ -51,7 +51,7 @@ sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arg
         fputs(". Ctrl-C stops.\n", stderr);
     }
     cli_catch_interrupt();
-    outlet->start = cli_seconds();
+    outlet->start = sos_seconds();
     return SINEW_OK;
 }
 
@@ -77,7 +77,7 @@ void cli_outlet_close(cli_outlet *outlet) {
 bool cli_outlet_wait(cli_outlet *outlet, double time) {
     if (outlet->sender) {
         cli_sleep_until(outlet->start + time);
-        if (cli_seconds() - outlet->start - time > MOST_LAG) outlet->start = cli_seconds() - time;
+        if (sos_seconds() - outlet->start - time > MOST_LAG) outlet->start = sos_seconds() - time;
     }
     if (cli_interrupted()) return false;
     outlet->time = time;

@@ -53,7 +53,7 @@ static sinew_result record(take *t, cli_monitor *monitor, const record_arguments
     TRY(sinew_vmc_recorder_create(&file, &t->recorder, error));
     t->recording = true;
     cli_monitor_begin(monitor, arguments->json);
-    while (t->recording && cli_monitor_tick(monitor)) cli_sleep_until(cli_seconds() + 0.02);
+    while (t->recording && cli_monitor_tick(monitor)) cli_sleep_until(sos_seconds() + 0.02);
     cli_monitor_end(monitor, stderr);
     return SINEW_OK;
 }

@@ -91,7 +91,7 @@ static void pass_on(traffic *t, cli_monitor *monitor, const relay_arguments *arg
     print_addresses(monitor, arguments, cli_pages_port(t->pages));
     uint32_t most = arguments->monitor.frames;
     while ((!most || t->frames < most) && cli_monitor_tick(monitor))
-        cli_sleep_until(cli_seconds() + 0.05);
+        cli_sleep_until(sos_seconds() + 0.05);
     cli_monitor_end(monitor, stderr);
     uint64_t dropped = cli_pages_dropped(t->pages);
     if (dropped) fprintf(stderr, "slow pages missed %s\n", cli_count(dropped, "packet").text);
