@@ -20,7 +20,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT CMAKE_CROSSCOMPILING)
   endforeach()
 endif()
 
-add_library(sinew_test_support STATIC support/check.c support/${SINEW_PLATFORM}.c)
+add_library(sinew_test_support STATIC support/check.c support/tally.c support/${SINEW_PLATFORM}.c)
 target_include_directories(sinew_test_support PUBLIC support)
 target_link_libraries(sinew_test_support PUBLIC sinew ${CMOCKA_LIBRARY})
 target_sources(sinew_test_support PRIVATE $<TARGET_OBJECTS:sinew_os>)

@@ -1,6 +1,6 @@
 find_library(JANSSON_LIBRARY jansson REQUIRED)
 
-add_library(sinew_cli_test_support STATIC fixtures.c harness.c pictures.c)
+add_library(sinew_cli_test_support STATIC fixtures.c harness.c pictures.c scripts.c)
 target_link_libraries(sinew_cli_test_support
   PUBLIC sinew_test_support sinew_render ${JANSSON_LIBRARY})
 target_compile_definitions(sinew_cli_test_support PRIVATE

@@ -1,7 +1,6 @@
 /* Saves, visibility, rates and levels of detail in a script. Lift raises Tip by 1 a second. */
-#include "harness.h"
+#include "scripts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define GRAPH                                                                                      \
@@ -11,21 +10,12 @@
     "'blend_in': 0, 'blend_out': 0}}, 'root': {'type': 'slot', 'name': 'body', 'input': {'type': " \
     "'clip', 'clip': 'Lift', 'rate': 'rate'}}"
 
-static void write_script(int frames, const char *entries) {
-    char text[1024];
-    snprintf(text, sizeof text, "{'dt': 0.25, 'frames': %d, 'do': [%s]}", frames, entries);
-    write_json("s.json", text);
-    write_graph("g.json", GRAPH);
-}
-
 static void play(int frames, const char *entries) {
-    write_script(frames, entries);
-    run_lines(0, "run g.json --script s.json --exact --json");
+    play_script(GRAPH, 0.25, frames, entries);
 }
 
 static void refuse(const char *entries, const char *message) {
-    write_script(1, entries);
-    refused(1, "run g.json --script s.json", message);
+    refuse_script(GRAPH, entries, message);
 }
 
 static void expect_lifts(const char *entries, const double lifts[5]) {

@@ -1,7 +1,7 @@
 /* Montages, notifies and root motion in the command. Slide takes Root 2 along X in a second. */
 #include "pictures.h"
+#include "scripts.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define GRAPH                                                                                     \
@@ -15,28 +15,12 @@
 #define CHARGE "{'frame': 1, 'play_montage': 'charge'}, "
 #define RISE "{'frame': 1, 'play_montage': 'rise'}, "
 
-static void write_script(int frames, const char *entries) {
-    char text[1024];
-    snprintf(text, sizeof text, "{'dt': 0.25, 'frames': %d, 'do': [%s]}", frames, entries);
-    write_json("s.json", text);
-    write_graph("g.json", GRAPH);
-}
-
 static void play(int frames, const char *entries) {
-    write_script(frames, entries);
-    run_lines(0, "run g.json --script s.json --exact --json");
+    play_script(GRAPH, 0.25, frames, entries);
 }
 
 static void refuse(const char *entries, const char *message) {
-    write_script(1, entries);
-    refused(1, "run g.json --script s.json", message);
-}
-
-static void expect_json(const char *path, const char *want) {
-    char *got = json_dumps(at(path), JSON_COMPACT);
-    for (char *c = got; (c = strchr(c, '"'));) *c = '\'';
-    assert_string_equal(got, want);
-    free(got);
+    refuse_script(GRAPH, entries, message);
 }
 
 static void expect_lifted(size_t frame, double height) {
@@ -125,7 +109,8 @@ static void events_carry_their_details(void **state) {
                 0);
     expect_json("samples.1.events.0.payload", "{'harm':[3,'x',true,null]}");
 
-    write_script(4, CHARGE);
+    write_graph("g.json", GRAPH);
+    write_script(0.25, 4, CHARGE);
     run(0, "run g.json --script s.json --exact");
     expect_text(out, "montage charge 0.50 s <hit>  -> 1.000 0.000 0.000, yaw 0.0\n");
     expect_text(out, "* begin hit from dash  {harm: [3, x, true, null]}\n");

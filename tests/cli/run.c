@@ -1,5 +1,5 @@
 /* `sinew run`. In Slide, Root's x is twice the time; in Lift, Tip's y is 1 plus the time. */
-#include "harness.h"
+#include "scripts.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -11,28 +11,13 @@
     "'start': 'a', 'states': {'a': " SLIDE ", 'b': " LIFT "}, 'transitions': [{'from': " \
     "'a', 'to': 'b', 'when': 'go', 'duration': 0.25}]}"
 
-static void write_script(int frames, const char *entries) {
-    char text[1024];
-    snprintf(text, sizeof text, "{'dt': 0.125, 'frames': %d, 'do': [%s]}", frames, entries);
-    write_json("s.json", text);
-}
-
 static void play(const char *graph, int frames, const char *entries) {
-    write_graph("g.json", graph);
-    write_script(frames, entries);
-    run_lines(0, "run g.json --script s.json --exact --json");
+    play_script(graph, 0.125, frames, entries);
     assert_int_equal(json_array_size(at("samples")), frames);
 }
 
 static void expect_tip(size_t frame, double x, double y) {
     expect_vec3(joint_position(frame - 1, "Tip"), x, y, 0, 1e-5);
-}
-
-static void expect_json(const char *path, const char *want) {
-    char *got = json_dumps(at(path), JSON_COMPACT);
-    for (char *c = got; (c = strchr(c, '"'));) *c = '\'';
-    assert_string_equal(got, want);
-    free(got);
 }
 
 static void a_trace_has_poses_states_and_events(void **state) {
@@ -128,7 +113,7 @@ static void options_stand_in_for_a_script(void **state) {
 
 static void a_model_plays_its_clips_by_name(void **state) {
     (void)state;
-    write_script(8,
+    write_script(0.125, 8,
                  "{'frame': 1, 'play': {'state': 'Slide', 'start': 0.75, 'loop': true}}, "
                  "{'frame': 2, 'rate': 2, 'play': {'state': 'Slide', 'only_if_different': true}}, "
                  "{'frame': 3, 'pause': true}, {'frame': 4, 'pause': false, 'rate': 1}, "
@@ -248,7 +233,7 @@ static void a_script_of_the_wrong_shape_runs_no_frame(void **state) {
         {"{'frame' 2}", "s.json: line 1, column "}};
     write_graph("g.json", MACHINE);
     for (uint32_t i = 0; i < COUNT(cases); i++) {
-        write_script(3, cases[i][0]);
+        write_script(0.125, 3, cases[i][0]);
         refused(1, "run g.json --script s.json", cases[i][1]);
     }
     write_json("s.json", "{'frams': 3}");
@@ -271,7 +256,7 @@ static void a_refused_action_ends_the_run_with_its_place(void **state) {
         {"{'on': 'state_entered:a', 'play': 'z'}", "do[0].play: "}};
     write_graph("g.json", MACHINE);
     for (uint32_t i = 0; i < COUNT(cases); i++) {
-        write_script(3, cases[i][0]);
+        write_script(0.125, 3, cases[i][0]);
         refused(1, "run g.json --script s.json --json", cases[i][1]);
     }
 }

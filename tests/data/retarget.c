@@ -1,7 +1,7 @@
 /* Retargeting between real rigs, with no mapping file and with the default compression.
  *
- *   data_retarget play TARGET MOTION...   limbs follow the motion, untwisted, with feet on the
- * floor data_retarget guess AVATAR...         the guessed bones are those that the file declares */
+ *   data_retarget play TARGET MOTION...   limbs follow, untwisted, with feet on the floor
+ *   data_retarget guess AVATAR...         the guessed bones are those that the file declares */
 #include <sinew/io.h>
 
 #include <math.h>

@@ -2,6 +2,7 @@
 #define _POSIX_C_SOURCE 200809L
 
 #include "rigs.h"
+#include "tally.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -259,22 +260,6 @@ static void a_graph_maps_its_model_and_retargets_its_clips(void **state) {
                  SINEW_ERROR_BAD_DATA, "clips.a: only a clip with a \"file\"");
 }
 
-typedef struct heap {
-    int live, until_failure;
-} heap;
-
-static void *allocate(size_t size, size_t alignment, void *user) {
-    heap *h = user;
-    if (h->until_failure-- == 0) return NULL;
-    h->live++;
-    return allocate_aligned(size, alignment);
-}
-
-static void release(void *memory, void *user) {
-    ((heap *)user)->live -= memory != NULL;
-    free_aligned(memory);
-}
-
 static sinew_result use_everything(const char *path) {
     sinew_model *model = NULL, *both = NULL;
     void *bvh = NULL, *vrma = NULL;
@@ -305,14 +290,15 @@ static void each_failed_allocation_is_an_error_with_no_leak(void **state) {
     options.mapping = write_file(
         "a.json", json("{'bones': {'head': 'Head'}, 'expressions': {'aa': {'smile': 1}}}"));
     options.warning = NULL;
-    heap h = {.until_failure = -1};
-    options.allocator = &(sinew_allocator){allocate, release, &h};
+    tally memory = {0};
+    sinew_allocator allocator = tallying_allocator(&memory);
+    options.allocator = &allocator;
     expect_ok(use_everything(path));
-    assert_true(h.until_failure < -100);
-    for (int turn = -h.until_failure - 2; turn >= 0; turn--) {
-        h = (heap){.until_failure = turn};
+    assert_true(memory.allocations >= 100);
+    for (long turn = memory.allocations; turn > 0; turn--) {
+        memory = (tally){.fail_at = turn};
         expect_error(use_everything(path), SINEW_ERROR_OUT_OF_MEMORY, "memory");
-        assert_int_equal(h.live, 0);
+        assert_int_equal(memory.live, 0);
     }
 }
 

@@ -8,7 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { TEXT = 0x81, BINARY = 0x82, PING = 0x89, PONG = 0x8a, PATIENCE = 60000 };
@@ -31,7 +30,7 @@ void aim_at(const char *url) {
 
 void nap(int *naps) {
     if (++*naps > PATIENCE) fail_msg("nothing came");
-    nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    sos_sleep(0.001);
 }
 
 static void put(int socket, const void *bytes, size_t size) {

@@ -15,7 +15,6 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #define PATIENCE 60
@@ -33,12 +32,8 @@ static int set_up(void **state) {
     return result ? -1 : 0;
 }
 
-static void nap(void) {
-    nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
-}
-
 static char *await_text(const char *path, const char *text) {
-    for (int i = 0; i < PATIENCE * 500; i++, nap()) {
+    for (int i = 0; i < PATIENCE * 500; i++, sos_sleep(0.002)) {
         char *whole = read_file(path, NULL);
         if (strstr(whole, text)) return whole;
         free(whole);
@@ -298,7 +293,8 @@ static void a_killed_recording_replays(void **state) {
         packet p = BUNDLE(bone("Head", 10), message(EXT "T", "f", 100.));
         send_to(0, p);
         struct stat file = {0};
-        for (int k = 0; k < PATIENCE * 500 && (size_t)file.st_size < 8 + p.size; k++, nap())
+        for (int k = 0; k < PATIENCE * 500 && (size_t)file.st_size < 8 + p.size;
+             k++, sos_sleep(0.002))
             assert_int_equal(stat("take.part1.vmcrec", &file), 0);
         kill(child, signals[i]);
         if (signals[i] == SIGKILL) {

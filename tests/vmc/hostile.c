@@ -75,12 +75,12 @@ static void damaged_packets_are_counted_and_leave_no_trace(void **state) {
         message(EXT "Root/Pos", "sfffffffffffff", "root", 1., 1., 1., 1., 1., 1., 1., 1., 1., 1.,
                 1., 1., 1.),
         bone("Head", 10), weight("a longer custom name", .5)};
-    tally memory;
-    start_tally(&memory, 0);
+    tally memory = {0};
+    sinew_allocator allocator = tallying_allocator(&memory);
     size_t sum = 0;
     sinew_vmc_decoder *decoder;
     sinew_vmc_decoder_desc desc = {check_frame, write_back, touch_arguments, &sum,
-                                   .allocator = &memory.allocator};
+                                   .allocator = &allocator};
     expect_ok(sinew_vmc_decoder_create(&desc, &decoder, &last_error));
     const sinew_vmc_status *status = sinew_vmc_decoder_status(decoder);
     uint64_t seed = 1, refused = 0;
@@ -100,9 +100,9 @@ static void damaged_packets_are_counted_and_leave_no_trace(void **state) {
     }
     assert_int_equal(status->bad_packets, refused);
     assert_true(refused > 10000 && status->frames > 1000 && status->bad_messages > 1000 && sum > 0);
-    assert_int_equal(memory.made, 1);
+    assert_int_equal(memory.allocations, 1);
     sinew_vmc_decoder_destroy(decoder);
-    assert_int_equal(memory.freed, 1);
+    assert_int_equal(memory.live, 0);
 }
 
 static void feed(sinew_vmc_decoder *decoder, double time, packet p) {

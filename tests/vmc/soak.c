@@ -86,17 +86,18 @@ static void eight_senders_lose_and_tear_nothing(void **state) {
     (void)state;
     static performer performers[SENDERS];
     static tally memory;
-    start_tally(&memory, 0);
+    sinew_allocator allocator = tallying_allocator(&memory);
     sinew_vmc_receiver_desc desc = {(const uint16_t[SENDERS]){0}, SENDERS, SENDERS * MOST_AHEAD,
-                                    .allocator = &memory.allocator};
+                                    .allocator = &allocator};
     expect_ok(sinew_vmc_receiver_create(&desc, &receiver, &last_error));
     for (uint32_t i = 0; i < SENDERS; i++) {
         sinew_vmc_sender_desc aim = {.port = sinew_vmc_receiver_port(receiver, i),
-                                     .allocator = &memory.allocator};
+                                     .allocator = &allocator};
         performers[i].index = i;
         expect_ok(sinew_vmc_sender_create(&aim, &performers[i].sender, &last_error));
     }
-    uint32_t allocations = memory.made, total = SENDERS * frame_count, taken = 0, waits = 0;
+    long allocations = memory.allocations;
+    uint32_t total = SENDERS * frame_count, taken = 0, waits = 0;
     start = sos_seconds();
     sos_thread watcher;
     assert_int_equal(sos_thread_start(&watcher, watch, NULL), 0);
@@ -133,7 +134,7 @@ static void eight_senders_lose_and_tear_nothing(void **state) {
     sinew_vmc_receiver_destroy(receiver);
     assert_int_equal(taken, total);
     assert_true(looks > 0 && torn == 0);
-    assert_true(memory.made == allocations && memory.freed == allocations && growth < 4096);
+    assert_true(memory.allocations == allocations && memory.live == 0 && growth < 4096);
 }
 
 int main(int argc, char **argv) {

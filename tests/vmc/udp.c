@@ -247,16 +247,16 @@ static void one_call_feeds_a_character(void **state) {
 static void any_allocation_may_fail(void **state) {
     (void)state;
     sinew_vmc_receiver *receiver = NULL;
-    uint32_t fail_at = 0;
+    long fail_at = 0;
     for (bool made = false; !made;) {
-        tally memory;
-        start_tally(&memory, ++fail_at);
-        sinew_vmc_receiver_desc desc = {any_ports, 2, 4, .allocator = &memory.allocator};
+        tally memory = {.fail_at = ++fail_at};
+        sinew_allocator allocator = tallying_allocator(&memory);
+        sinew_vmc_receiver_desc desc = {any_ports, 2, 4, .allocator = &allocator};
         sinew_result result = sinew_vmc_receiver_create(&desc, &receiver, &last_error);
         made = receiver != NULL;
         assert_int_equal(result, made ? SINEW_OK : SINEW_ERROR_OUT_OF_MEMORY);
         sinew_vmc_receiver_destroy(receiver);
-        assert_int_equal(memory.made, memory.freed);
+        assert_int_equal(memory.live, 0);
     }
     assert_true(fail_at > 4);
     expect_error(

@@ -74,19 +74,3 @@ float weight_of(const sinew_capture *capture, const char *name) {
     }
     return -1;
 }
-
-static void *allocate(size_t size, size_t alignment, void *user) {
-    tally *t = user;
-    if (t->made + 1 == t->fail_at) return NULL;
-    t->made++;
-    return allocate_aligned(size, alignment);
-}
-
-static void release(void *memory, void *user) {
-    ((tally *)user)->freed++;
-    free_aligned(memory);
-}
-
-void start_tally(tally *t, uint32_t fail_at) {
-    *t = (tally){{allocate, release, t}, .fail_at = fail_at};
-}

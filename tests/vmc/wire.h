@@ -3,6 +3,7 @@
 #define SINEW_TESTS_VMC_WIRE_H
 
 #include "check.h"
+#include "tally.h"
 
 #include <sinew/vmc.h>
 
@@ -32,14 +33,5 @@ double degrees_of(sinew_quat rotation);
 
 /* Of the last expression with that name, or -1. */
 float weight_of(const sinew_capture *capture, const char *name);
-
-/* It counts, and fails the allocation numbered `fail_at`, from 1. */
-typedef struct tally {
-    sinew_allocator allocator;
-    _Atomic uint32_t made, freed;
-    uint32_t fail_at;
-} tally;
-
-void start_tally(tally *t, uint32_t fail_at);
 
 #endif
