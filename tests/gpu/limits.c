@@ -170,6 +170,32 @@ static void what_cannot_be_made_is_refused_with_the_cause(void **state) {
     }
 }
 
+static sinew_result make_everything(const scene *s) {
+    sinew_evaluator_desc cpu = {.allocator = &stage.allocator};
+    sinew_gpu_crowd_desc desc = {s->meshes[MESH_OTHER], 1, .outputs = SINEW_GPU_MODEL_MATRICES};
+    sinew_gpu_crowd *crowd;
+    sinew_result result = sinew_gpu_create(&(sinew_gpu_desc){.cpu = &cpu}, &gpu, &last_error);
+    if (!result) result = sinew_gpu_upload(gpu, s->model, &last_error);
+    if (!result) result = sinew_gpu_crowd_create(gpu, &desc, &crowd, &last_error);
+    sinew_gpu_destroy(gpu);
+    gpu = NULL;
+    return result;
+}
+
+static void making_anything_may_run_out_of_memory(void **state) {
+    (void)state;
+    const scene *s = scene_of(7);
+    long before = stage.memory.allocations, live = stage.memory.live;
+    expect_ok(make_everything(s));
+    long count = stage.memory.allocations - before;
+    assert_true(count >= 6);
+    for (long turn = 1; turn <= count; turn++) {
+        stage.memory.fail_at = stage.memory.allocations + turn;
+        expect_error(make_everything(s), SINEW_ERROR_OUT_OF_MEMORY, "memory");
+        assert_int_equal(stage.memory.live, live);
+    }
+}
+
 static void a_frame_can_be_set_again_after_memory_ran_out(void **state) {
     (void)state;
     open_gpu((sinew_gpu_desc){0});
@@ -205,6 +231,7 @@ int test_limits(void) {
         GPU_TEST(meshes_of_any_size_are_posed),
         GPU_TEST(a_full_library_leaves_clips_to_the_cpu_until_it_is_cleared),
         GPU_TEST(what_cannot_be_made_is_refused_with_the_cause),
+        GPU_TEST(making_anything_may_run_out_of_memory),
         GPU_TEST(a_frame_can_be_set_again_after_memory_ran_out)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -183,6 +183,77 @@ static void rests_and_stored_poses_stay_on_the_device(void **state) {
     assert_int_equal(run_plans(crowd, plans, COUNT(plans)).on_cpu, 0);
 }
 
+/* Any operation that the device runs, with the weights at which steps are left out. */
+static sinew_op any_op(const scene *s, rng *r) {
+    static const sinew_operation on_curves = {0};
+    static const sinew_call call = {&on_curves, NULL};
+    const float weights[] = {0, 5e-6f, 0.3f, 0.6f, 0.999999f, 1};
+    const int clips[] = {CLIP_GENTLE, CLIP_FOR_OTHER, CLIP_ADDITIVE};
+    float weight = weights[rng_below(r, COUNT(weights))];
+    const sinew_clip *clip = s->compressed[clips[rng_below(r, COUNT(clips))]];
+    const sinew_mask *mask = rng_below(r, 2) ? s->mask : NULL;
+    uint16_t number = (uint16_t)rng_below(r, 2);
+    sinew_op modify = sinew_op_modify(&call, weight);
+    if (number) modify.flags |= SINEW_OP_ON_ADDITIVES;
+    const sinew_op ops[] = {sinew_op_clip(clip, rng_between(r, -0.1f, 1), weight),
+                            sinew_op_reference(weight),
+                            sinew_op_load(number, weight),
+                            sinew_op_begin(),
+                            modify,
+                            sinew_op_end(weight),
+                            sinew_op_layer(mask, weight),
+                            sinew_op_add(mask, weight),
+                            sinew_op_subtract(),
+                            sinew_op_store(number)};
+    uint32_t pick = rng_below(r, COUNT(ops) + 5);
+    return ops[pick < COUNT(ops) ? pick : pick % 2 * 3];
+}
+
+/* Draws operations that may come next, until it has `least` and no sum is open. Half of the plans
+ * first store a pose of each kind, as chance seldom would. */
+static uint32_t any_plan(const scene *s, rng *r, uint32_t least, sinew_op *ops) {
+    uint32_t count = 0;
+    for (uint16_t number = 0, stores = rng_below(r, 2) ? 2 : 0; number < stores; number++) {
+        ops[count++] = sinew_op_begin();
+        ops[count++] = sinew_op_clip(s->compressed[number ? CLIP_ADDITIVE : CLIP_GENTLE], 0.2, 1);
+        ops[count++] = sinew_op_store(number);
+    }
+    for (least += count;; count %= SCENE_MOST_OPS) {
+        ops[count] = any_op(s, r);
+        sinew_error error;
+        sinew_result result = sinew_plan_check(s->meshes[MESH_OTHER], ops, count + 1, &error);
+        if (!result || strstr(error.message, "the plan ends before")) count++;
+        if (!result && count >= least) return count;
+    }
+}
+
+/* The steps work out which sums are additive apart from the core, so the two must agree. */
+static void any_row_of_operations_is_run_or_refused_as_on_the_cpu(void **state) {
+    (void)state;
+    enum { PLANS = 1000 };
+    static sinew_op ops[PLANS][SCENE_MOST_OPS];
+    static sinew_evaluation plans[PLANS];
+    open_gpu((sinew_gpu_desc){0});
+    const scene *s = scene_of(7);
+    const sinew_mesh *mesh = s->meshes[MESH_OTHER];
+    sinew_gpu_crowd *crowd = crowd_of(mesh, PLANS, SINEW_GPU_MODEL_MATRICES);
+    sinew_evaluator *evaluator;
+    expect_ok(sinew_evaluator_create(NULL, &evaluator, &last_error));
+    sinew_matrix model[SCENE_MOST_BONES];
+    rng r = {5};
+    for (uint32_t count = 0; count < PLANS;) {
+        sinew_evaluation plan = {mesh, ops[count],
+                                 .op_count = any_plan(s, &r, 1 + count % 16, ops[count])};
+        plans[count] = plan;
+        plan.model = model;
+        sinew_result result = sinew_evaluate(evaluator, &plan, 1, NULL);
+        assert_int_equal(sinew_gpu_crowd_set_plans(crowd, plans + count, 1, NULL), result);
+        count += !result;
+    }
+    assert_int_equal(run_plans(crowd, plans, PLANS).on_cpu, 0);
+    sinew_evaluator_destroy(evaluator);
+}
+
 /* `depth` sums within the first, each with a clip. */
 static sinew_evaluation nested(const sinew_mesh *mesh, sinew_op clip, uint32_t depth,
                                sinew_op *ops) {
@@ -288,10 +359,12 @@ static void a_bad_plan_is_named_and_sets_no_frame(void **state) {
 }
 
 int test_plans(void) {
-    const struct CMUnitTest tests[] = {GPU_TEST(random_plans_match_the_cpu),
-                                       GPU_TEST(compact_clips_match_the_cpu_in_every_segment),
-                                       GPU_TEST(rests_and_stored_poses_stay_on_the_device),
-                                       GPU_TEST(what_needs_the_cpu_lands_in_the_same_buffers),
-                                       GPU_TEST(a_bad_plan_is_named_and_sets_no_frame)};
+    const struct CMUnitTest tests[] = {
+        GPU_TEST(random_plans_match_the_cpu),
+        GPU_TEST(compact_clips_match_the_cpu_in_every_segment),
+        GPU_TEST(rests_and_stored_poses_stay_on_the_device),
+        GPU_TEST(any_row_of_operations_is_run_or_refused_as_on_the_cpu),
+        GPU_TEST(what_needs_the_cpu_lands_in_the_same_buffers),
+        GPU_TEST(a_bad_plan_is_named_and_sets_no_frame)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
