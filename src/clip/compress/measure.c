@@ -3,27 +3,57 @@
 
 #include "rig/groups.h"
 
+#include <string.h>
+
 enum { FEWEST_SAMPLES = 512, SAMPLES_PER_GAP = 4, SAMPLES_PER_PIECE = 256 };
+
+/* A bone at the last sample. */
+typedef struct sighting {
+    sinew_transform locals[2]; /* In the source and the candidate. */
+    bool varies, moved;
+} sighting;
 
 typedef struct comparison {
     sn_sampler source, candidate;
     sn_probes *probes; /* Per bone. */
     sn_placed *placed;
+    sighting *sightings;
+    bool begun;
     double worst; /* The square of the largest distance so far. */
 } comparison;
 
-/* The square of the largest distance. */
+static bool may_vary(const sn_compressor *c, uint32_t slot) {
+    bool varies = false;
+    for (uint32_t lane = slot * SN_CHANNELS; lane < (slot + 1) * SN_CHANNELS; lane++)
+        varies |= c->lanes[lane].track || c->formats[sn_entry_of_lane(lane)] != SN_FORMAT_BASE;
+    return varies;
+}
+
+/* The square of the largest distance, among the bones that have moved since the last sample. */
 static double compare_at(const sn_compressor *c, comparison *both, double time) {
     const sinew_skeleton *skeleton = c->source->skeleton;
-    sn_place_probes(c, sn_sampler_run(&both->source, time), both->probes);
-    const sn_group *pose = sn_sampler_run(&both->candidate, time);
+    const sn_group *source = sn_sampler_run(&both->source, time),
+                   *pose = sn_sampler_run(&both->candidate, time);
     double worst = 0;
     for (uint32_t bone = 0; bone < skeleton->bones.count; bone++) {
-        sn_place_bone(c, bone, sn_read_transform(pose, skeleton->slots[bone]),
-                      bone ? &both->placed[skeleton->bones.items[bone].parent] : NULL,
+        sighting *last = &both->sightings[bone];
+        int32_t parent = skeleton->bones.items[bone].parent;
+        uint32_t slot = skeleton->slots[bone];
+        last->moved = !both->begun || (bone && both->sightings[parent].moved);
+        if (!both->begun || last->varies) {
+            sighting now = {{sn_read_transform(source, slot), sn_read_transform(pose, slot)},
+                            .varies = both->begun || may_vary(c, slot)};
+            now.moved = last->moved || memcmp((const void *)now.locals, (const void *)last->locals,
+                                              sizeof now.locals) != 0;
+            *last = now;
+        }
+        if (!last->moved) continue;
+        sn_place_probes(c, bone, last->locals[0], both->probes);
+        sn_place_bone(c, bone, last->locals[1], bone ? &both->placed[parent] : NULL,
                       &both->placed[bone]);
         worst = sn_max(worst, sn_probe_error(&both->probes[bone], &both->placed[bone]));
     }
+    both->begun = true;
     return worst;
 }
 
@@ -120,6 +150,7 @@ static sinew_result measure(const sn_compressor *c, const sinew_clip *candidate,
         TRY(sn_sampler_init(&both->candidate, candidate, scratch, error));
         ALLOCATE(both->probes, scratch, c->source->bone_count, error);
         ALLOCATE(both->placed, scratch, c->source->bone_count, error);
+        ALLOCATE(both->sightings, scratch, c->source->bone_count, error);
     }
     size_t count = list_knots(c->source, &candidate->header.grid, NULL);
     ALLOCATE(m.knots, scratch, count, error);

@@ -36,19 +36,18 @@ void sn_place_bone(const sn_compressor *c, uint32_t bone, sinew_transform stored
     }
 }
 
-void sn_place_probes(const sn_compressor *c, const sn_group *pose, sn_probes *out) {
+void sn_place_probes(const sn_compressor *c, uint32_t bone, sinew_transform stored,
+                     sn_probes *out) {
     const sinew_skeleton *skeleton = c->source->skeleton;
-    for (uint32_t bone = 0; bone < skeleton->bones.count; bone++) {
-        sn_place_bone(c, bone, sn_read_transform(pose, skeleton->slots[bone]),
-                      bone ? &out[skeleton->bones.items[bone].parent].bone : NULL, &out[bone].bone);
-        const sinew_matrix *ground = &c->ground_model[bone];
-        for (int j = 0; j < 3; j++) {
-            const double *column = out[bone].bone.columns[j];
-            double resting = sn_length(ground->rows[0][j], ground->rows[1][j], ground->rows[2][j]);
-            double axis = sn_max(sn_length(column[0], column[1], column[2]),
-                                 resting * SN_SMALLEST_PROBED_SCALE);
-            out[bone].along[j] = axis > 0 ? c->options.model_size * SN_PROBE_SHARE / axis : 0;
-        }
+    sn_place_bone(c, bone, stored, bone ? &out[skeleton->bones.items[bone].parent].bone : NULL,
+                  &out[bone].bone);
+    const sinew_matrix *ground = &c->ground_model[bone];
+    for (int j = 0; j < 3; j++) {
+        const double *column = out[bone].bone.columns[j];
+        double resting = sn_length(ground->rows[0][j], ground->rows[1][j], ground->rows[2][j]);
+        double axis =
+            sn_max(sn_length(column[0], column[1], column[2]), resting * SN_SMALLEST_PROBED_SCALE);
+        out[bone].along[j] = axis > 0 ? c->options.model_size * SN_PROBE_SHARE / axis : 0;
     }
 }
 

@@ -18,8 +18,8 @@ typedef struct sn_probes {
 void sn_place_bone(const sn_compressor *c, uint32_t bone, sinew_transform stored,
                    const sn_placed *parent, sn_placed *out);
 
-/* Places every bone of the source's pose. */
-void sn_place_probes(const sn_compressor *c, const sn_group *pose, sn_probes *out);
+/* Places a bone of the source's pose. `out` is of all the bones, and has its parent already. */
+void sn_place_probes(const sn_compressor *c, uint32_t bone, sinew_transform stored, sn_probes *out);
 
 /* The square of the largest distance; infinite if a pose is not finite. */
 double sn_probe_error(const sn_probes *exact, const sn_placed *candidate);

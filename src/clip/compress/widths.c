@@ -4,6 +4,8 @@
  * their limit, so bits are taken away one by one wherever the bones below can bear it. */
 #include "clip/compress/segment.h"
 
+#include "rig/groups.h"
+
 enum {
     MOST_ALLOWANCES = 40,
     MOST_PASSES = 8,
@@ -129,8 +131,11 @@ static sinew_result choose(sn_segment_draft *segment, double target, sn_arena *s
     ALLOCATE(s.placed, scratch, bones * segment->count, error);
     order_bones(&s, next_free);
     for (size_t frame = 0; frame < segment->count; frame++) {
-        sn_place_probes(segment->compressor, segment->poses + frame * s.skeleton->group_count,
-                        s.exact + frame * bones);
+        const sn_group *pose = segment->poses + frame * s.skeleton->group_count;
+        for (uint32_t bone = 0; bone < bones; bone++)
+            sn_place_probes(segment->compressor, bone,
+                            sn_read_transform(pose, s.skeleton->slots[bone]),
+                            s.exact + frame * bones);
     }
 
     double allowance = target;
