@@ -46,6 +46,7 @@ add_library(sinew STATIC
   graph/build/branches.c
   graph/build/builder.c
   graph/build/caches.c
+  graph/build/clip_costs.c
   graph/build/clips.c
   graph/build/document.c
   graph/build/edits.c

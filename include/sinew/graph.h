@@ -50,6 +50,10 @@ SINEW_API sinew_result sinew_builder_from_graph(const sinew_graph *graph, sinew_
                                                 sinew_error *error);
 SINEW_API void sinew_builder_destroy(sinew_builder *builder);
 
+/* Finishing refuses a graph whose additives, mirrors, curves, root motion and contacts would take
+ * more than about this much to make. A builder starts with 0, which is no limit. */
+SINEW_API void sinew_builder_limit_memory(sinew_builder *builder, uint64_t bytes);
+
 /* The object with "params", "clips", "root" and the rest. */
 SINEW_API sinew_item *sinew_builder_top(sinew_builder *builder);
 

@@ -146,6 +146,7 @@ typedef struct clip_files {
     graph_loader *loader;
     sinew_model *bare; /* With no clips, so that a file's own keep their names. */
     sio_names names;   /* The value is a place in `files`, plus 1. */
+    sio_names contents;
     sio_list files;
 } clip_files;
 
@@ -159,6 +160,22 @@ static void blame(graph_loader *loader, const sinew_item *item, sinew_error *err
         return;
     }
     sio_graph_report(loader, error);
+}
+
+/* A file earns allowance once. Reaching it by ever more paths spends that quickly. */
+static bool pay_for(clip_files *all, const char *key, const char *path, const sinew_model *model) {
+    enum { REPEAT_COST = 32 };
+    sio_job *job = &all->loader->job;
+    uint64_t bytes = sinew_pack_size(model) - sinew_pack_size(all->bare), hash = 0;
+    for (uint32_t i = 0; i < sinew_model_clip_count(model); i++)
+        hash += sinew_clip_hash(sinew_model_clip(model, i));
+    const char *content = sio_format(job, "%u %s", (uint32_t)hash, path + sos_folder_length(path));
+    bool is_new = content && sio_names_claim(job, &all->contents, content);
+    if (is_new) sio_count_input(job, (size_t)bytes);
+    if (sio_charge(job, bytes, is_new ? 1 : REPEAT_COST)) return true;
+    sinew_error_prefix(&job->failure, "clips.%s%s", key,
+                       content && !is_new ? ", one of many paths to the same file" : "");
+    return false;
 }
 
 /* A file is read again for an entry that retargets it in another way. */
@@ -179,7 +196,7 @@ static clip_file *open_file(clip_files *all, const sinew_item *entry) {
     sinew_error error;
     if (sio_graph_read_file(all->loader, path, all->bare, entry, &file->model, &error))
         blame(all->loader, item, &error);
-    else
+    else if (pay_for(all, sinew_item_key(entry), path, file->model))
         file->ready = sio_allocate(job, sinew_model_clip_count(file->model), sizeof(sinew_clip *));
     return file;
 }

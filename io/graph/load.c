@@ -23,6 +23,7 @@ void sio_graph_report(graph_loader *loader, const sinew_error *problem) {
 static sinew_graph *finish(graph_loader *loader) {
     sinew_graph *graph = NULL;
     sinew_error error;
+    sinew_builder_limit_memory(loader->builder, loader->job.allowance);
     sio_enter_host(&loader->job);
     sinew_result result = sinew_builder_finish(loader->builder, pass_on, loader, &graph, &error);
     /* Errors that came before a lack of memory was noticed may be due to it. */
@@ -69,6 +70,7 @@ static bool read_document(graph_loader *loader, json_t *root) {
         !sio_graph_map_model(loader, json_string_value(json_object_get(root, "humanoid"))) ||
         !make_builder(loader, false))
         return false;
+    sio_count_input(&loader->job, sinew_pack_size(loader->model));
     for (void *at = json_object_iter(root); at; at = json_object_iter_next(root, at))
         sio_copy_json(sinew_builder_top(loader->builder), json_object_iter_key(at),
                       json_object_iter_value(at));

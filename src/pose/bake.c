@@ -6,9 +6,6 @@
 
 #include <sinew/evaluate.h>
 
-/* Keys at 24, 30 and 60 a second all fall on these. */
-enum { KEYS_A_SECOND = 120, MOST_BONE_KEYS = 1 << 22 };
-
 typedef struct baker {
     const sn_bake *bake;
     sinew_track *tracks; /* The bones' channels, then the curves. */
@@ -84,16 +81,17 @@ static sinew_result sample_keys(const baker *b, sinew_error *error) {
 static sinew_result bake_clip(const sn_bake *bake, sn_arena *scratch, sinew_clip **out,
                               sinew_error *error) {
     double length = bake->clip->header.duration;
-    double keys = ceil(length * KEYS_A_SECOND - 0.01) + 1;
-    if (keys * bake->mesh->bones.count > MOST_BONE_KEYS) {
+    double keys = ceil(length * SN_BAKED_KEYS_A_SECOND - 0.01) + 1;
+    if (keys * bake->mesh->bones.count > SN_MOST_BAKED_KEYS) {
         return FAIL(error, LIMIT,
                     "at %g s, the clip is too long for this kind of additive; the limit is %d s",
-                    length, (int)(MOST_BONE_KEYS / KEYS_A_SECOND / bake->mesh->bones.count));
+                    length,
+                    (int)(SN_MOST_BAKED_KEYS / SN_BAKED_KEYS_A_SECOND / bake->mesh->bones.count));
     }
     baker b = {.bake = bake, .key_count = (uint32_t)keys};
     ALLOCATE(b.times, scratch, b.key_count, error);
     for (uint32_t i = 0; i < b.key_count; i++)
-        b.times[i] = (float)sn_min(length, (double)i / KEYS_A_SECOND);
+        b.times[i] = (float)sn_min(length, (double)i / SN_BAKED_KEYS_A_SECOND);
     TRY(list_tracks(&b, scratch, error));
     TRY(sample_keys(&b, error));
     for (uint32_t i = 0; i < b.track_count; i++) {

@@ -5,6 +5,9 @@
 #include "clip/clip.h"
 #include "rig/mesh.h"
 
+/* Keys at 24, 30 and 60 a second all fall on these. The most is for all bones together. */
+enum { SN_BAKED_KEYS_A_SECOND = 120, SN_MOST_BAKED_KEYS = 1 << 22 };
+
 typedef struct sn_bake {
     const sinew_mesh *mesh;
     const sinew_clip *clip, *base; /* No base is the reference pose. */

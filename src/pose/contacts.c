@@ -4,8 +4,6 @@
 
 #include <sinew/root_motion.h>
 
-enum { SAMPLES_A_SECOND = 120, MOST_SAMPLES = 1 << 20 };
-
 #define DOWN 0.15
 #define CLEAR 0.4
 
@@ -17,7 +15,8 @@ typedef struct contacts {
 static sinew_result find(const sn_probe *probe, int32_t bone, bool loop, contacts *found,
                          sn_arena *scratch, sinew_error *error) {
     double length = probe->exact->header.duration, low = INFINITY, high = -INFINITY;
-    uint32_t steps = (uint32_t)sn_clamp(ceil(length * SAMPLES_A_SECOND), 1, MOST_SAMPLES);
+    uint32_t steps =
+        (uint32_t)sn_clamp(ceil(length * SN_CONTACT_SAMPLES_A_SECOND), 1, SN_MOST_CONTACT_SAMPLES);
     float *heights;
     ALLOCATE(heights, scratch, steps + 1, error);
     for (uint32_t i = 0; i <= steps; i++) {

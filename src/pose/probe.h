@@ -5,6 +5,9 @@
 #include "clip/clip.h"
 #include "rig/mesh.h"
 
+/* How closely a foot is watched for its contacts. */
+enum { SN_CONTACT_SAMPLES_A_SECOND = 120, SN_MOST_CONTACT_SAMPLES = 1 << 20 };
+
 typedef struct sn_probe {
     const sinew_mesh *mesh;
     const sinew_clip *exact;

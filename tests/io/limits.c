@@ -185,6 +185,39 @@ static void a_compact_clip_counts_as_its_keys(void **state) {
     expect_edge(try_load(file), memory, 17 * KEYS, 15 * KEYS);
 }
 
+static const char *write_graph_of(const char *entry, uint32_t count) {
+    const char *clips = "";
+    for (uint32_t i = 0; i < count; i++)
+        clips = text_of("%s\"c%u\": %s,", clips, i,
+                        strstr(entry, "HERE") ? replaced(entry, "HERE", repeated("./", i)) : entry);
+    return write_file("g.json",
+                      blob_of(text_of("{\"sinew\": 1, \"model\": \"a.bvh\", \"clips\": {%s}, "
+                                      "\"root\": {\"type\": \"reference\"}}",
+                                      clips)));
+}
+
+/* A few of each fit in the limit. Many are refused, whatever it is that they would make. */
+static void a_graph_counts_the_clips_that_it_makes(void **state) {
+    (void)state;
+    static const char *const entries[] = {"{\"name\": \"a\", \"additive\": true}",
+                                          "{\"name\": \"a\", \"additive\": {\"space\": \"model\"}}",
+                                          "{\"name\": \"a\", \"curves\": {\"c\": 1}}",
+                                          "{\"name\": \"a\", \"root_motion\": true}",
+                                          "{\"name\": \"a\", \"contacts\": {\"left\": \"head\"}}",
+                                          "{\"mirror\": \"a\"}",
+                                          "{\"file\": \"HEREa.bvh\"}"};
+    const char *start = replaced(two_joint_bvh, "Frames: 3", "Frames: 303");
+    write_file("a.bvh", blob_of(text_of("%s%s", start,
+                                        repeated("0 1 0 0 0 0 0 0 0\n0 2 1 9 0 0 9 0 0\n", 150))));
+    options.memory_limit = 3 << 20;
+    for (uint32_t i = 0; i < COUNT(entries); i++) {
+        expect_ok(try_graph(write_graph_of(entries[i], 2)));
+        const char *many = write_graph_of(entries[i], 400);
+        expect_error(try_graph(many), SINEW_ERROR_LIMIT, advice("memory"));
+        expect_error(try_graph(many), SINEW_ERROR_LIMIT, "clips.c");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(in_a_gltf),
@@ -193,6 +226,7 @@ int main(void) {
         FIXTURE_TEST(only_a_gltf_may_nest_deeper_than_the_default),
         FIXTURE_TEST(a_compact_clip_counts_as_its_keys),
         FIXTURE_TEST(json_counts_as_memory),
+        FIXTURE_TEST(a_graph_counts_the_clips_that_it_makes),
         FIXTURE_TEST(clips_count_once_for_each_bone),
         FIXTURE_TEST(a_far_key_costs_nothing_once_it_is_allowed),
         FIXTURE_TEST(retargeting_counts_the_keys_that_it_would_add),

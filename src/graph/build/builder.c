@@ -139,6 +139,10 @@ void sinew_builder_destroy(sinew_builder *builder) {
     sn_arena_free(&builder->arena);
 }
 
+void sinew_builder_limit_memory(sinew_builder *builder, uint64_t bytes) {
+    if (builder) builder->memory_limit = bytes;
+}
+
 sinew_item *sinew_builder_top(sinew_builder *builder) {
     return builder ? builder->source.tree.top : NULL;
 }

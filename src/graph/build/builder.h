@@ -8,6 +8,7 @@ struct sinew_builder {
     sn_source source;
     const sinew_graph **origins; /* Copied into it, and kept for the clips that they made. */
     uint32_t origin_count;
+    uint64_t memory_limit;
 };
 
 /* Release it even if this fails. */

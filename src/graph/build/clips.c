@@ -315,6 +315,7 @@ void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_fiel
         sources[item->index] = authored(b, item, &keys[item->index]);
         if (add_take(b, item, item->key, sources[item->index]) == SINEW_NONE) return;
     }
+    readable = readable && sn_affords_clips(b, object, &list, sources);
     EACH_ITEM(item, object) {
         const sn_clip_keys *own = &keys[item->index];
         sn_take *take = &graph->takes[first + item->index];

@@ -77,11 +77,13 @@ struct sinew_build {
     sn_pile *pile;
     sn_pile scratch;
     sn_name_node *takes_by_name;
+    uint64_t memory_limit;
+    double clip_cost;
 
     sinew_problem_fn report;
     void *user;
     sinew_error first_error;
-    uint32_t error_count, warning_count;
+    uint32_t error_count, warning_count, names_compared;
 
     sn_position at;
     sn_frame_needs frame, largest_state;
@@ -101,6 +103,8 @@ void sn_warn(sinew_build *b, const sinew_item *item, const char *format, ...) SN
 /* Reports `cause` if `result` is a failure, and says whether it was not. */
 bool sn_passes(sinew_build *b, const sinew_item *item, sinew_result result,
                const sinew_error *cause);
+void sn_explain_missing(sinew_build *b, const sn_names *names, const char *what, const char *name,
+                        sinew_error *cause);
 /* Finds a name or reports that it is missing. */
 int32_t sn_look_up(sinew_build *b, const sinew_item *item, const sn_names *names, const char *what,
                    const char *name);
@@ -119,6 +123,9 @@ void sn_read_value(sinew_build *b, const sinew_item *item, const sinew_field *fi
 /* The parts of a graph, in the order that they are compiled. */
 void sn_compile_params(sinew_build *b, const sinew_item *object, const sinew_field *field);
 void sn_compile_clips(sinew_build *b, const sinew_item *object, const sinew_field *field);
+/* `list` has the entries of `object`, and `sources` their clips as authored. */
+bool sn_affords_clips(sinew_build *b, const sinew_item *object, const sinew_list *list,
+                      const sinew_clip *const *sources);
 void sn_compile_masks(sinew_build *b, const sinew_item *object);
 void sn_compile_profiles(sinew_build *b, const sinew_item *object, const sinew_field *field);
 const sinew_node *sn_compile_node(sinew_build *b, const sinew_item *item, sn_kind kind);

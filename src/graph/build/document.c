@@ -263,6 +263,7 @@ sinew_result sinew_builder_finish(const sinew_builder *builder, sinew_problem_fn
     sinew_build b = {.graph = graph,
                      .origins = builder->origins,
                      .origin_count = builder->origin_count,
+                     .memory_limit = builder->memory_limit,
                      .scratch.arena = &work.scratch,
                      .report = report,
                      .user = user};

@@ -376,7 +376,7 @@ static void check_window(sinew_build *b, const sn_mention *mention) {
     sn_names names = SN_NAMES(b->windows.names, b->windows.count);
     sinew_error cause;
     if (b->error_count || sn_names_find(&names, mention->code->name) != SINEW_NONE) return;
-    sn_names_missing(&names, "window", mention->code->name, &cause);
+    sn_explain_missing(b, &names, "window", mention->code->name, &cause);
     sn_warn(b, mention->item, "%s", cause.message);
 }
 

@@ -5,6 +5,9 @@
 
 enum { MOST_REPORTED = 200 };
 
+/* Looking for what was meant is slow, so after this many names a graph gets no more suggestions. */
+enum { MOST_COMPARED = 20000 };
+
 static void report(sinew_build *b, const sinew_item *item, const char *key, sinew_result code,
                    const char *format, va_list arguments) {
     b->at.own_errors += code != SINEW_OK;
@@ -49,12 +52,22 @@ bool sn_passes(sinew_build *b, const sinew_item *item, sinew_result result,
     return !result;
 }
 
+void sn_explain_missing(sinew_build *b, const sn_names *names, const char *what, const char *name,
+                        sinew_error *cause) {
+    if (b->names_compared >= MOST_COMPARED) {
+        sinew_error_set(cause, SINEW_ERROR_NOT_FOUND, "no %s named \"%s\"", what, name ? name : "");
+        return;
+    }
+    b->names_compared += names->count;
+    sn_names_missing(names, what, name, cause);
+}
+
 int32_t sn_look_up(sinew_build *b, const sinew_item *item, const sn_names *names, const char *what,
                    const char *name) {
     int32_t index = sn_names_find(names, name);
     if (index != SINEW_NONE) return index;
-    sinew_error cause = {SINEW_ERROR_NOT_FOUND, ""};
-    if (b->error_count < MOST_REPORTED) sn_names_missing(names, what, name, &cause);
+    sinew_error cause;
+    sn_explain_missing(b, names, what, name, &cause);
     sn_passes(b, item, cause.code, &cause);
     return SINEW_NONE;
 }
