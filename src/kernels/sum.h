@@ -111,8 +111,12 @@ SN_INLINE void sum_vectors(const summing *s, group_list list, uint32_t channel, 
 
 enum { RUN_VECTORS = RUN * SN_LANES / WIDTH };
 
+SN_INLINE uint32_t place_in_run(uint32_t group, uint32_t lane) {
+    return (group % RUN * SN_LANES + lane) / WIDTH;
+}
+
 /* Unpacking is a long chain of steps, so it goes in stages, each for all groups, which a processor
- * can overlap. Each vector of the run has its own place among the arcs. */
+ * can overlap. */
 SN_RARE void unpack_rotations(const sn_term *term, group_list list, arc arcs[RUN_VECTORS]) {
     EACH(stage, 2) {
         for (group_list left = list; left.bits;) {
@@ -121,7 +125,7 @@ SN_RARE void unpack_rotations(const sn_term *term, group_list list, arc arcs[RUN
             sn_entry entry = entry_of(term, g, SN_ROTATION, CLIPS);
             if (sn_entry_format(entry) < SN_FORMAT_PACKED) continue;
             EACH_VECTOR(lane) {
-                arc *a = &arcs[(g % RUN * SN_LANES + lane) / WIDTH];
+                arc *a = &arcs[place_in_run(g, lane)];
                 if (stage == 0) {
                     unpack_rotation(term, entry, lane, a);
                 } else {
@@ -140,8 +144,7 @@ SN_INLINE void add_rotations(const summing *s, const sn_term *term, group_list l
         uint32_t g = take_group(&list);
         EACH_VECTOR(lane) {
             vf q[4], *total = *totals++;
-            vf factor = term_rotation(s, term, g, lane, &arcs[(g % RUN * SN_LANES + lane) / WIDTH],
-                                      kinds, q);
+            vf factor = term_rotation(s, term, g, lane, &arcs[place_in_run(g, lane)], kinds, q);
             if (!first) factor = vf_flip(factor, dot4(total, q));
             EACH(i, 4) {
                 total[i] = first ? vf_mul(q[i], factor) : vf_add_product(total[i], q[i], factor);

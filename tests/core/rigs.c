@@ -112,19 +112,3 @@ const scene *scene_of(uint64_t seed) {
     expect_ok(scene_create(s, seed, NULL, &last_error));
     return s;
 }
-
-static void *tally_allocate(size_t size, size_t alignment, void *user) {
-    tally *t = user;
-    if (++t->allocations == t->fail_at) return NULL;
-    t->live++;
-    return allocate_aligned(size, alignment);
-}
-
-static void tally_free(void *memory, void *user) {
-    ((tally *)user)->live--;
-    free_aligned(memory);
-}
-
-sinew_allocator tally_allocator(tally *t) {
-    return (sinew_allocator){tally_allocate, tally_free, t};
-}

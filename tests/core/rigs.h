@@ -5,6 +5,7 @@
 
 #include "check.h"
 #include "scene.h"
+#include "tally.h"
 
 #define RIG_TEST(test) cmocka_unit_test_teardown(test, rigs_release)
 #define FLOATS(...) ((const float[]){__VA_ARGS__})
@@ -52,12 +53,5 @@ static inline sinew_vec3 position_of(const sinew_pose *pose, const char *bone) {
 }
 
 const scene *scene_of(uint64_t seed);
-
-/* Counts what is allocated through it, and refuses the allocation numbered `fail_at`, from 1. */
-typedef struct tally {
-    _Atomic long allocations, live;
-    long fail_at;
-} tally;
-sinew_allocator tally_allocator(tally *t);
 
 #endif

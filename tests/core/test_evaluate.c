@@ -178,7 +178,7 @@ static void the_hosts_job_system_does_the_work(void **state) {
 static void only_the_first_frame_allocates(void **state) {
     (void)state;
     tally t = {0};
-    sinew_allocator allocator = tally_allocator(&t);
+    sinew_allocator allocator = tallying_allocator(&t);
     scene s;
     sinew_evaluator *evaluator;
     sinew_evaluator_desc desc = {.threads = 8, .allocator = &allocator};

@@ -266,7 +266,7 @@ static sinew_result do_everything(const sinew_allocator *allocator) {
 static void a_failed_allocation_is_an_error_and_leaks_nothing(void **state) {
     (void)state;
     tally t = {0};
-    sinew_allocator allocator = tally_allocator(&t);
+    sinew_allocator allocator = tallying_allocator(&t);
     expect_ok(do_everything(&allocator));
     /* SINEW_EXHAUSTIVE=1 tries every allocation, which takes ten times as long. */
     long step = getenv("SINEW_EXHAUSTIVE") ? 1 : 11;

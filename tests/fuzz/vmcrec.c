@@ -2,21 +2,11 @@
 #include "fuzz.h"
 
 #include "puppet.h"
+#include "take.h"
 
-#include <sinew/vmc_recording.h>
 #include <stdio.h>
 
 static sinew_humanoid *humanoid;
-
-typedef struct take {
-    sinew_vmc_recorder *recorder;
-    double time;
-} take;
-
-static sinew_result record(const void *bytes, size_t size, void *user, sinew_error *error) {
-    const take *own = user;
-    return sinew_vmc_recorder_write(own->recorder, bytes, size, own->time, error);
-}
 
 static void seed_take(uint64_t bones, double gap) {
     static sinew_capture capture;

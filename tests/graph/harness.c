@@ -66,7 +66,7 @@ static void forward(const sinew_event *event, void *user) {
 int stage_open(void **state) {
     (void)state;
     memset(&stage, 0, sizeof stage);
-    stage.allocator = tally_allocator(&stage.memory);
+    stage.allocator = tallying_allocator(&stage.memory);
     stage.mesh = make_mesh();
     static const struct {
         const char *name;

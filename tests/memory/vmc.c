@@ -1,8 +1,8 @@
 /* Every call of libsinew_vmc that allocates, without the memory for it. */
 #include "attempt.h"
 #include "puppet.h"
+#include "take.h"
 
-#include <sinew/vmc_recording.h>
 #include <sinew/vmc_udp.h>
 #include <stdio.h>
 
@@ -23,16 +23,6 @@ static void open_sockets(void) {
     sinew_vmc_sender_destroy(sender);
     sinew_vmc_receiver_destroy(receiver);
     sinew_vmc_decoder_destroy(decoder);
-}
-
-typedef struct take {
-    sinew_vmc_recorder *recorder;
-    double time;
-} take;
-
-static sinew_result record(const void *bytes, size_t size, void *user, sinew_error *error) {
-    const take *own = user;
-    return sinew_vmc_recorder_write(own->recorder, bytes, size, own->time, error);
 }
 
 /* A try that failed must leave no file, or the next would be refused. */

@@ -334,7 +334,7 @@ static void start(game *g, uint64_t seed) {
     kept_count = 0;
     for (uint32_t i = 0; i < GRAPHS; i++)
         generate_eventful_graph(models[seed % MODELS], GRAPHS * seed + i, &g->graphs[i]);
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     sinew_world_desc desc = {.allocator = &allocator, .user = g};
     if (g->listening != POLLS) desc.on_event = on_event;
     if (one_in(&g->r, 4)) desc.filter = filter;
@@ -391,7 +391,7 @@ int main(int argc, char **argv) {
         first_seed = strtoull(argv[1], NULL, 10);
         seed_count = strtoull(argv[2], NULL, 10);
     }
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     for (uint32_t i = 0; i < MODELS; i++) models[i] = generate_model(i, &allocator);
     const struct CMUnitTest tests[] = {cmocka_unit_test(events_pair_up_whatever_handlers_do)};
     int failed = cmocka_run_group_tests(tests, NULL, NULL);

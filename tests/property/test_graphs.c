@@ -24,7 +24,7 @@ static char complaint[512];
 #define COMPLAIN(...) ((void)(complaint[0] || snprintf(complaint, sizeof complaint, __VA_ARGS__)))
 
 static void create_actor(actor *a, const sinew_graph *graph, sinew_isa isa) {
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     sinew_world_desc world = {.isa = isa, .allocator = &allocator};
     expect_ok(sinew_world_create(&world, &a->world, &last_error));
     sinew_character_desc character = {.graph = graph};
@@ -369,7 +369,7 @@ static void watching_nodes_changes_no_bit(void **state) {
 
 static int make_models(void **state) {
     (void)state;
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     for (uint32_t i = 0; i < MODELS; i++) models[i] = generate_model(i, &allocator);
     return 0;
 }

@@ -31,7 +31,7 @@ static struct { uint64_t events, travelled, skipped, interpolated, hidden, moved
 
 /* `variant` changes all that a restore should overwrite. */
 static void open_world(game *g, uint32_t variant) {
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     expect_ok(
         sinew_world_create(&(sinew_world_desc){.allocator = &allocator}, &g->world, &last_error));
     for (uint32_t i = 0; i < REPERTOIRE; i++)
@@ -181,7 +181,7 @@ static bool holds_for(uint64_t seed, route way) {
     memset(&g, 0, sizeof g);
     repertoire_create(&g.repertoire, models[seed % MODELS], seed);
     g.repertoire.traces = seed_count == 1;
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     for (uint32_t i = 0; i < (DEPTH + 1) * ACTORS; i++)
         expect_ok(sinew_save_create(&allocator, &g.saves[i / ACTORS][i % ACTORS], &last_error));
     run_undisturbed(&g);
@@ -236,7 +236,7 @@ int main(int argc, char **argv) {
         first_seed = strtoull(argv[1], NULL, 10);
         seed_count = strtoull(argv[2], NULL, 10);
     }
-    sinew_allocator allocator = tally_allocator(&memory);
+    sinew_allocator allocator = tallying_allocator(&memory);
     for (uint32_t i = 0; i < MODELS; i++) models[i] = generate_model(i, &allocator);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rolling_back_in_memory_changes_nothing),
