@@ -1,4 +1,5 @@
 /* The entry points that read: they tell the format and pass the bytes to its importer. */
+#include "bvh/bvh.h"
 #include "human/human.h"
 #include "json_text.h"
 #include "platform.h"
@@ -83,7 +84,8 @@ sio_model_format sio_model_format_of(sio_bytes bytes) {
     sio_bytes start = skip_space(bytes);
     if (sio_starts_with(bytes, "glTF") || sio_json_format_of(start) == SIO_JSON_GLTF)
         return SIO_GLTF;
-    if (sio_starts_with_word(start, "hierarchy")) return SIO_BVH;
+    bvh_scanner words = {.rest = start};
+    if (sio_bvh_next(&words) && sio_starts_with_word(words.word, "hierarchy")) return SIO_BVH;
     return is_fbx(start) ? SIO_FBX : SIO_NO_MODEL;
 }
 

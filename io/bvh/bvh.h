@@ -16,8 +16,9 @@ typedef struct bvh_scanner {
     bool has_points, has_commas; /* As decimal marks beyond doubt, in the numbers so far. */
 } bvh_scanner;
 
+/* Skips comments, from a word that starts with "#" or "//" to the end of its line. */
 bool sio_bvh_next(bvh_scanner *scanner);
-/* Reads on to the end of the line or an opening brace, as a name may hold spaces. */
+/* Reads on to the end of the line or an opening brace, as a name may hold spaces or "#". */
 sio_bytes sio_bvh_name(bvh_scanner *scanner);
 /* `keyword` is in lower case. */
 bool sio_bvh_is(const bvh_scanner *scanner, const char *keyword);

@@ -9,7 +9,7 @@ static bool is_mark(uint8_t c) {
     return c == '{' || c == '}' || c == ':';
 }
 
-bool sio_bvh_next(bvh_scanner *scanner) {
+static bool next_word(bvh_scanner *scanner) {
     const uint8_t *at = scanner->rest.data, *end = at + scanner->rest.size;
     size_t line = scanner->line;
     for (; at < end && *at <= ' '; at++)
@@ -23,15 +23,27 @@ bool sio_bvh_next(bvh_scanner *scanner) {
     return at > start;
 }
 
+bool sio_bvh_next(bvh_scanner *scanner) {
+    while (next_word(scanner)) {
+        const uint8_t *word = scanner->word.data;
+        if (word[0] != '#' && (scanner->word.size < 2 || word[0] != '/' || word[1] != '/'))
+            return true;
+        sio_bytes *rest = &scanner->rest;
+        while (rest->size && rest->data[0] != '\n' && rest->data[0] != '\r')
+            *rest = sio_skip(*rest, 1);
+    }
+    return false;
+}
+
 sio_bytes sio_bvh_name(bvh_scanner *scanner) {
     sio_bytes name = {scanner->rest.data, 0};
     /* Some writers put every word on its own line, so the name may start on a later one. */
     bvh_scanner ahead = *scanner;
-    if (!sio_bvh_next(&ahead) || sio_bvh_is(&ahead, "{")) return name;
+    if (!next_word(&ahead) || sio_bvh_is(&ahead, "{")) return name;
     name.data = ahead.word.data;
     do {
         *scanner = ahead;
-    } while (sio_bvh_next(&ahead) && ahead.line == scanner->line && !sio_bvh_is(&ahead, "{"));
+    } while (next_word(&ahead) && ahead.line == scanner->line && !sio_bvh_is(&ahead, "{"));
     name.size = (size_t)(scanner->rest.data - name.data);
     return name;
 }

@@ -99,9 +99,19 @@ static void a_bvh(void **state) {
     const char *commas = everywhere(text, ".", ",");
     const char *tidy[] = {
         commas, replaced(commas, "Time: 0,5", "Time: 0.5"),
-        replaced(replaced(text, "HIERARCHY", "Hierarchy"), "End Site", "END SITE")};
+        replaced(replaced(text, "HIERARCHY", "Hierarchy"), "End Site", "END SITE"),
+        text_of("# exported\n\n//by {hand}\r#\r\n%s# the end", text),
+        replaced(replaced(text, "MOTION", "# JOINT a {\nMOTION // 1 2"), "Time: 0.5",
+                 "Time: 0.5 # 1 2")};
     for (uint32_t i = 0; i < COUNT(tidy); i++) expect_same(pack_of(load(blob_of(tidy[i]))), clean);
     assert_int_equal(warning_count, 0);
+
+    const char *const marked[] = {"#1", "Bone #2", "//"};
+    for (uint32_t i = 0; i < COUNT(marked); i++) {
+        const sinew_model *model = load(blob_of(replaced(text, NAME, marked[i])));
+        assert_string_equal(bone_name(sinew_model_mesh(model), 1), marked[i]);
+    }
+    expect_error(try_load(blob_of("# a\r\n# b\nHIERARCHY\nJOINT")), SINEW_ERROR_BAD_DATA, "line 4");
 
     const char *counts[] = {"0", "2", "4", "4000000000"};
     for (uint32_t i = 0; i < COUNT(counts); i++) {
