@@ -4,6 +4,8 @@
 #include "human/human.h"
 #include "platform.h"
 
+#include <math.h>
+
 static bool check_given(sio_job *job, bool given) {
     if (!given) sio_fail(job, SINEW_ERROR_INVALID_ARGUMENT, "a required argument is NULL or empty");
     return given && sio_ok(job);
@@ -64,6 +66,40 @@ sinew_result sinew_export_glb(const sinew_model *model, const sinew_export_optio
 
 typedef enum clip_format { BVH, VRMA } clip_format;
 
+static double count_distinct_times(const sinew_track *track) {
+    if (!track->times) return track->key_count;
+    uint32_t count = 1;
+    for (uint32_t i = 1; i < track->key_count; i++) count += track->times[i] != track->times[i - 1];
+    return count;
+}
+
+/* Both formats have every bone on every frame, however few keys the clip has. One track's keys can
+ * be shared by thousands in a small file, so the densest bounds what they all earn. */
+static bool check_samples(sio_job *job, clip_format format, const sinew_mesh *mesh,
+                          const sinew_clip *clip, double rate) {
+    enum { FREE_SAMPLES = 1 << 22, SAMPLES_PER_KEY = 256, MOST_TRACKS = 16, USUAL_RATE = 30 };
+    double keys = 0, densest = 0, width = sinew_mesh_bone_count(mesh);
+    if (format == VRMA) width = fmax(width, SINEW_HUMAN_BONES);
+    sinew_track track;
+    for (uint32_t i = 0; (track = sinew_clip_get_track(clip, i)).name; i++) {
+        double own = count_distinct_times(&track);
+        keys += own;
+        densest = fmax(densest, own);
+        width += track.channel == SINEW_CHANNEL_CURVE;
+    }
+    /* A rate above the usual one is the caller's doing, not the file's. */
+    double frames = format == BVH && rate > 0
+                        ? ceil(sinew_clip_duration(clip) * fmin(rate, USUAL_RATE))
+                        : sio_frames_of(job, clip, 0).count;
+    double allowed = FREE_SAMPLES + SAMPLES_PER_KEY * fmin(keys, densest * MOST_TRACKS);
+    if (frames * width > allowed)
+        sio_fail(job, SINEW_ERROR_LIMIT,
+                 "clip \"%.200s\" lasts %g s, and %.0f frames of %.0f bones and curves are more "
+                 "samples than the limit of %.0f for its %.0f keys; trim it, or export a GLB",
+                 sinew_clip_name(clip), sinew_clip_duration(clip), frames, width, allowed, keys);
+    return sio_ok(job);
+}
+
 static void *write_clip(sio_job *job, clip_format format, const sinew_mesh *mesh,
                         const sinew_clip *clip, const sinew_export_options *options, size_t *size) {
     double rate = options ? options->frame_rate : 0;
@@ -75,8 +111,10 @@ static void *write_clip(sio_job *job, clip_format format, const sinew_mesh *mesh
                  sinew_clip_name(clip), format == BVH ? "BVH" : "VRMA");
     sinew_clip *exact = NULL;
     if (!sio_ok(job) || sinew_clip_decompress(clip, &exact, &job->failure)) return NULL;
-    void *bytes = format == BVH ? sio_write_bvh(job, mesh, exact, rate, size)
-                                : sio_write_vrma(job, mesh, exact, size);
+    void *bytes = NULL;
+    if (check_samples(job, format, mesh, exact, rate))
+        bytes = format == BVH ? sio_write_bvh(job, mesh, exact, rate, size)
+                              : sio_write_vrma(job, mesh, exact, size);
     sinew_clip_release(exact);
     return bytes;
 }

@@ -102,7 +102,7 @@ static bool same_part(const sinew_surface *a, const sinew_surface *b) {
 /* A morph that moves no vertex is kept too, if it came from the same node. */
 static void find_morphs(glb *w, glb_part *part, uint32_t tag) {
     uint32_t count = sinew_mesh_morph_count(w->mesh);
-    uint32_t *morphs = part->morphs = sio_allocate(w->job, count, sizeof *morphs);
+    uint32_t *morphs = sio_allocate(w->job, count, sizeof *morphs);
     for (uint32_t i = 0; morphs && i < part->surface_count; i++) {
         sinew_surface surface = sinew_mesh_get_surface(w->mesh, part->first_surface + i);
         for (uint32_t t = 0; t < surface.morph_target_count; t++)
@@ -112,6 +112,9 @@ static void find_morphs(glb *w, glb_part *part, uint32_t tag) {
         if (morphs[i] || (tag && sinew_mesh_get_morph(w->mesh, (int32_t)i).tag == tag))
             morphs[part->morph_count++] = i;
     }
+    part->morphs = sio_copy(w->job, morphs, part->morph_count, sizeof *morphs);
+    if (!part->morphs) part->morph_count = 0;
+    sio_free(w->job, morphs);
 }
 
 static bool is_identity(const sinew_matrix *matrix) {

@@ -239,6 +239,43 @@ static void a_refused_export_leaves_the_old_file(void **state) {
     assert_int_equal(sinew_model_clip_count(load_path(path)), 1);
 }
 
+/* All its keys but the last are at time 0 if they are `heaped`. */
+static const sinew_model *sliding(const sinew_mesh *mesh, uint32_t tracks, uint32_t keys,
+                                  float seconds, bool heaped) {
+    float *times = scratch(keys * sizeof *times), *values = scratch(keys * sizeof(sinew_vec3));
+    for (uint32_t i = heaped ? keys - 1 : 0; i < keys; i++)
+        times[i] = seconds * (float)i / (float)(keys - 1);
+    sinew_track *list = scratch(tracks * sizeof *list);
+    for (uint32_t i = 0; i < tracks; i++)
+        list[i] = (sinew_track){bone_name(mesh, (int32_t)i), SINEW_CHANNEL_TRANSLATION,
+                                .key_count = keys, .times = times, .values = values};
+    return with_tracks(mesh, list, tracks);
+}
+
+static void a_late_key_is_refused_before_the_work(void **state) {
+    (void)state;
+    const sinew_mesh *mesh = sinew_model_mesh(standard((sinew_standard_desc){0}));
+    const struct {
+        const sinew_model *model;
+        int keys; /* That count. */
+    } cases[] = {{sliding(mesh, 1, 3, 3000, false), 3},
+                 {sliding(mesh, 1, 50000, 3000, true), 2},
+                 {sliding(mesh, 55, 100, 3000, false), 1600}};
+    for (uint32_t i = 0; i < 2 * COUNT(cases); i++) {
+        void *bytes;
+        size_t size;
+        expect_error((i % 2 ? sinew_export_bvh
+                            : sinew_export_vrma)(mesh, sinew_model_clip(cases[i / 2].model, 0),
+                                                 NULL, &bytes, &size, &last_error),
+                     SINEW_ERROR_LIMIT,
+                     text_of("90001 frames of 55 bones and curves are more samples than the limit "
+                             "of %d",
+                             4194304 + 256 * cases[i / 2].keys));
+    }
+    assert_non_null(
+        strstr((char *)exported(sinew_export_bvh, cases[0].model, 0.1).bytes, "Frames: 301\n"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(a_bvh_puts_every_bone_where_the_clip_does),
@@ -247,6 +284,7 @@ int main(void) {
         FIXTURE_TEST(a_vrma_keeps_the_face_and_the_gaze),
         FIXTURE_TEST(the_standard_humanoid_is_a_t_pose_of_all_the_bones),
         FIXTURE_TEST(it_takes_a_captures_proportions_around_missing_bones),
+        FIXTURE_TEST(a_late_key_is_refused_before_the_work),
         FIXTURE_TEST(a_refused_export_leaves_the_old_file)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
