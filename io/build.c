@@ -1,7 +1,14 @@
 /* From a scene to a model, through the public builders. */
 #include "scene.h"
 
-enum { CLIP_BYTES = 1024, CLIP_BYTES_PER_BONE = 8 };
+#include <string.h>
+
+enum { CLIP_BYTES = 1024, CLIP_BYTES_PER_BONE = 8, NAME_COPIES = 4, SURFACE_BYTES_PER_JOINT = 16 };
+
+/* A scene shares one name among many parts, but the builders copy it for each. */
+static bool charge_name(sio_job *job, const char *name) {
+    return sio_ok(job) && (!name || sio_charge(job, strlen(name), NAME_COPIES));
+}
 
 static bool report_progress(float done, void *job) {
     return sio_progress(job, done);
@@ -27,6 +34,8 @@ static void build_clips(sio_job *job, const sinew_mesh *mesh, const sio_list *cl
         if (ready && ready[i]) continue;
         sinew_clip_desc desc = ((const sinew_clip_desc *)clips->items)[i];
         desc.mesh = mesh;
+        for (uint32_t k = 0; k < desc.track_count; k++) charge_name(job, desc.tracks[k].name);
+        if (!sio_ok(job)) break;
         sinew_clip_create(&desc, &made[count], &job->failure);
         exact[count] = made[count];
         count++;
@@ -59,6 +68,14 @@ sinew_model *sio_build_model(sio_job *job, const sinew_mesh *mesh, const sinew_m
     return model;
 }
 
+/* Building a surface visits every joint of its skin. */
+static bool charge_shared_parts(sio_job *job, const sinew_mesh_desc *desc) {
+    for (uint32_t i = 0; i < desc->morph_count; i++) charge_name(job, desc->morphs[i].name);
+    for (uint32_t i = 0; i < desc->surface_count && charge_name(job, desc->surfaces[i].name); i++)
+        sio_charge(job, desc->skins[desc->surfaces[i].skin].joint_count, SURFACE_BYTES_PER_JOINT);
+    return sio_ok(job);
+}
+
 sinew_model *sio_build_scene(sio_job *job, const sio_scene *scene) {
     sinew_mesh_desc desc = {
         .skeleton = job->options.skeleton,
@@ -81,7 +98,8 @@ sinew_model *sio_build_scene(sio_job *job, const sio_scene *scene) {
         .image_count = (uint32_t)scene->images.count,
     };
     sinew_mesh *mesh = NULL;
-    if (sinew_mesh_create(&desc, &mesh, &job->failure)) return NULL;
+    if (!charge_shared_parts(job, &desc) || sinew_mesh_create(&desc, &mesh, &job->failure))
+        return NULL;
     sinew_model *model = sio_build_model(job, mesh, NULL, &scene->clips, NULL);
     sinew_mesh_release(mesh);
     return model;

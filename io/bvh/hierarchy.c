@@ -111,7 +111,10 @@ static bool name_bones(reader *r) {
     }
     sinew_socket *sockets = r->scene->sockets.items;
     for (size_t i = 0; i < r->scene->sockets.count && sio_ok(r->job); i++) {
-        const char *name = sio_format(r->job, "%s_end", bone_at(r, sockets[i].bone.index)->name);
+        const char *joint = bone_at(r, sockets[i].bone.index)->name;
+        /* A joint may have thousands of End Sites, each with its name. */
+        if (!sio_charge(r->job, strlen(joint), 4)) break;
+        const char *name = sio_format(r->job, "%s_end", joint);
         sockets[i].name = sio_names_unique(r->job, &socket_names, name);
     }
     return sio_ok(r->job);

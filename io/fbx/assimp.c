@@ -13,6 +13,8 @@
 enum { GEOMETRY_ID = 1, MODEL_ID, FIRST_MATERIAL_ID };
 enum { RECORD_HEADER_BYTES = 13, BYTES_PER_CORNER_IN_ASSIMP = 256, MOST_CORNERS = 32767 };
 
+enum { STEPS_PER_IMPORT = 8000, STEPS_PER_MATERIAL = 1000 };
+
 /* A float holds each half of a point's number exactly. */
 #define HALF_BITS 16
 
@@ -157,6 +159,13 @@ static bool read_corners(writer *w) {
                             w->polygon_count, w->mesh->name, MOST_CORNERS);
         if (i + 1 == w->corners.count) corners[i] = -1 - point;
         if (corners[i] >= 0) continue;
+        fbx_array polygon = {corners + first, i + 1 - first};
+        if (!sio_fbx_charge_polygon(w->file, w->mesh, polygon)) {
+            sinew_error_prefix(&w->file->job->failure,
+                               "filling polygon %zu of \"%.200s\", which has %zu corners",
+                               w->polygon_count, w->mesh->name, polygon.count);
+            return false;
+        }
         w->polygon_count++;
         w->triangle_count += i - first >= 2 ? i - first - 1 : 0;
         first = i + 1;
@@ -331,7 +340,10 @@ bool sio_fbx_triangulate(fbx_file *file, const fbx_polygons *mesh, fbx_part_fn t
     writer w = {.file = file, .mesh = mesh};
     functions ai;
     if (!read_corners(&w) || !w.corners.count) return sio_ok(file->job);
-    if (!find_functions(file, &ai) || !put_file(&w)) return false;
+    /* assimp passes over all the polygons for each material. */
+    uint64_t steps = STEPS_PER_IMPORT +
+                     mesh->material_count * (STEPS_PER_MATERIAL + (uint64_t)w.polygon_count / 4);
+    if (!sio_fbx_spend(file, steps) || !find_functions(file, &ai) || !put_file(&w)) return false;
     const struct aiScene *scene =
         ai.import(w.bytes.items, (unsigned)w.bytes.count, aiProcess_Triangulate, "fbx");
     sio_free(file->job, w.bytes.items);

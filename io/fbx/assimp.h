@@ -19,6 +19,9 @@ typedef void (*fbx_part_fn)(const struct aiMesh *part, uint32_t material, void *
 
 bool sio_fbx_triangulate(fbx_file *file, const fbx_polygons *mesh, fbx_part_fn take, void *user);
 
+/* Counts the time that filling one polygon would take. Its points must exist. */
+bool sio_fbx_charge_polygon(fbx_file *file, const fbx_polygons *mesh, fbx_array polygon);
+
 /* Which of the mesh's points a part's vertex is a corner at. */
 uint32_t sio_fbx_point_of(const struct aiMesh *part, uint32_t vertex);
 /* Its texture coordinates, or NULL if the part has none. */

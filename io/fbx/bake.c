@@ -15,6 +15,8 @@
 /* In ticks: just before or after a key. */
 #define INSTANT 0.25
 
+enum { STEPS_PER_VALUE = 10, STEPS_PER_TIME = 4 };
+
 /* A node's channels, or a morph's weight in the place of the first. */
 typedef union value {
     fbx_local local;
@@ -42,12 +44,14 @@ typedef struct baker {
     sio_list times, keys;     /* Of what is being baked. */
     bool has_tangents, jumps; /* Any of its curves. */
     bool cubic;               /* Its tracks. */
+    uint64_t cost;            /* The steps that its properties take for each value. */
     const fbx_node *node;
     const fbx_channel *channel; /* If there is no node. */
     uint32_t morph;
 } baker;
 
 static value value_at(const baker *b, double time) {
+    sio_fbx_spend(&b->f->file, STEPS_PER_VALUE + b->cost);
     if (b->node) return (value){.local = sio_fbx_local(b->f, b->node, time)};
     value v = {.local = {.bone = sinew_transform_identity()}};
     v.numbers[0] = sio_fbx_morph_weight(b->channel, b->morph, time);
@@ -213,7 +217,8 @@ static size_t tidy_times(double *times, size_t count) {
 
 static bool make_keys(baker *b) {
     double *ends = sio_append(b->f->job, &b->times, 2, sizeof *ends), *times = b->times.items;
-    if (!ends) return false;
+    if (!ends || !sio_fbx_spend(&b->f->file, (uint64_t)b->times.count * STEPS_PER_TIME))
+        return false;
     ends[0] = b->start;
     ends[1] = b->stop;
     size_t count = tidy_times(times, b->times.count);
@@ -268,7 +273,7 @@ static void add_track(baker *b, const char *name, sinew_channel channel, size_t 
 static void note_curves(baker *b, const fbx_motion *motion) {
     for (int i = 0; motion && i < 3; i++) {
         const fbx_curve *curve = motion->curves[i];
-        if (!curve) continue;
+        if (!curve || !sio_ok(b->f->job)) continue;
         sio_fbx_curve_times(b->f->job, curve, b->start, b->stop, &b->times);
         b->has_tangents = b->has_tangents || curve->cubic;
         b->jumps = b->jumps || curve->jumps;
@@ -277,6 +282,7 @@ static void note_curves(baker *b, const fbx_motion *motion) {
 
 /* Returns whether the take moves it. */
 static bool note_keys(baker *b, const fbx_property *property) {
+    b->cost += sio_fbx_cost(property);
     for (const fbx_motion *motion = property->motions; motion; motion = motion->next) {
         note_curves(b, motion);
         note_curves(b, motion->layer->weight.motions);
@@ -286,12 +292,13 @@ static bool note_keys(baker *b, const fbx_property *property) {
 
 static void bake_node(baker *b, const fbx_node *node) {
     bool moves = false;
+    b->cost = 0;
     for (int part = 0; part < FBX_PART_COUNT; part++) moves |= note_keys(b, &node->parts[part]);
     for (const fbx_node *above = sio_fbx_needs_ancestors(node) ? node->parent : NULL; above;
          above = above->scale_source)
         moves |= note_keys(b, &above->parts[FBX_SCALING]);
     b->node = node;
-    if (!moves || !make_keys(b)) return;
+    if (!sio_fbx_spend(&b->f->file, b->cost) || !moves || !make_keys(b)) return;
 
     /* What has curves gets a track even if it keeps still, as another model's rest may differ. */
     const sinew_bone *bones = b->f->scene->bones.items, *bone = &bones[node->bone];
@@ -315,6 +322,8 @@ static void bake_channel(baker *b, const fbx_channel *channel, sio_names *done) 
     b->channel = channel;
     for (b->morph = 0; channel->percent.motions && b->morph < channel->morph_count; b->morph++) {
         const char *name = morphs[channel->first_morph + b->morph].name;
+        if (!sio_fbx_spend(&b->f->file, 1 + strlen(name) / 4)) return;
+        b->cost = channel->morph_count;
         if (sio_names_claim(b->f->job, done, name) && note_keys(b, &channel->percent) &&
             make_keys(b))
             add_track(b, name, SINEW_CHANNEL_CURVE, 0, NULL);
@@ -325,7 +334,7 @@ bool sio_fbx_bake(fbx *f, double start, double stop, sio_list *tracks) {
     _Static_assert(sizeof(value) == sizeof(fbx_local), "a value is nothing but its numbers");
     baker b = {.f = f, .start = start, .stop = stop, .tracks = tracks};
     FBX_EACH_NODE(node, f) {
-        if (node->bone != SINEW_NONE) bake_node(&b, node);
+        if (node->bone != SINEW_NONE && sio_ok(f->job)) bake_node(&b, node);
     }
     sio_names done = {0};
     for (size_t i = 0; i < f->channels.count; i++)

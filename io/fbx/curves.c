@@ -81,6 +81,7 @@ static void set_tangents(fbx_curve *curve, size_t i, const float data[4], double
         set_spline_slopes(curve, i, data);
         return;
     }
+    curve->weighted = curve->weighted || key->flags & (WEIGHTED_OUT | WEIGHTED_NEXT_IN);
     uint32_t weights; /* Two halves, in ten-thousandths. */
     memcpy(&weights, &data[2], sizeof weights);
     if (key->flags & WEIGHTED_OUT) key->weight_out = fmin(fmax((weights & 0xFFFF) / 1e4, 1e-4), 1);
@@ -172,6 +173,7 @@ fbx_curve *sio_fbx_read_curve(fbx_file *file, const fbx_record *record, double s
         curve->hash = sio_hash(SIO_HASH_START, &keys->value, sizeof keys->value);
         return curve;
     }
+    sio_fbx_earn_steps(file, curve->count);
     curve->before = read_beyond(file, sio_fbx_child(record, "Pre-Extrapolation"));
     curve->after = read_beyond(file, sio_fbx_child(record, "Post-Extrapolation"));
     curve->jumps = curve->jumps || curve->before.mode == REPEAT || curve->after.mode == REPEAT;

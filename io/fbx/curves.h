@@ -21,7 +21,7 @@ typedef struct fbx_curve {
     fbx_key *keys;
     size_t count;
     fbx_beyond before, after;
-    bool cubic, jumps; /* Anywhere. */
+    bool cubic, weighted, jumps; /* Anywhere. */
     uint64_t hash;
 } fbx_curve;
 

@@ -29,8 +29,8 @@ sinew_name_to_open(${SINEW_ZLIB_LIBRARY} zlib_name)
 
 target_sources(sinew_io PRIVATE
   fbx/assimp.c fbx/bake.c fbx/binary.c fbx/bones.c fbx/curves.c fbx/libraries.c fbx/materials.c
-  fbx/morphs.c fbx/nodes.c fbx/objects.c fbx/read.c fbx/records.c fbx/skins.c fbx/surfaces.c
-  fbx/takes.c fbx/text.c fbx/transforms.c)
+  fbx/morphs.c fbx/nodes.c fbx/objects.c fbx/polygons.c fbx/read.c fbx/records.c fbx/skins.c
+  fbx/surfaces.c fbx/takes.c fbx/text.c fbx/transforms.c)
 target_include_directories(sinew_io SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR})
 set_property(SOURCE load.c APPEND PROPERTY COMPILE_DEFINITIONS SINEW_FBX)
 set_property(SOURCE fbx/libraries.c APPEND PROPERTY COMPILE_DEFINITIONS

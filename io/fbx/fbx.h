@@ -52,6 +52,7 @@ typedef struct fbx_object {
     uint64_t id;
     sio_bytes subtype;
     fbx_link *inputs, *outputs; /* In the file's order. */
+    size_t link_count;
 
     /* What was made of it, by its type. */
     fbx_node *node;
@@ -127,6 +128,7 @@ typedef struct fbx {
     sio_list moved;              /* Of fbx_property *: those that have motions. */
     uint32_t plain_material;     /* Its index plus 1, once it is made. */
     sio_names images;            /* By path; the value is an image's index plus 1. */
+    sio_names files;
 } fbx;
 
 #define FBX_EACH_OBJECT(object, f) \
@@ -152,6 +154,8 @@ bool sio_fbx_read_takes(fbx *f);
 /* Objects. A NULL `subtype` matches any. */
 bool sio_fbx_is_a(const fbx_object *object, const char *type, const char *subtype);
 fbx_object *sio_fbx_input(const fbx_object *object, const char *type, const char *subtype);
+/* Spends the steps of looking through its links and records, as any number may share it. */
+bool sio_fbx_visit(fbx *f, const fbx_object *object);
 /* Never NULL. */
 const char *sio_fbx_name(fbx *f, const fbx_object *object);
 /* The object's own record of the property, or its type's, or NULL. */
@@ -168,6 +172,8 @@ typedef struct fbx_local {
 } fbx_local;
 
 void sio_fbx_evaluate(const fbx_property *property, bool is_scale, double time, double out[3]);
+/* The steps that one evaluation takes. */
+uint64_t sio_fbx_cost(const fbx_property *property);
 fbx_local sio_fbx_local(const fbx *f, const fbx_node *node, double time);
 /* Whether the scales of the node's ancestors enter into that. */
 bool sio_fbx_needs_ancestors(const fbx_node *node);

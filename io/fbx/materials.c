@@ -1,5 +1,6 @@
 /* Base colours, and the images that they use. */
 #include "../gltf/format.h"
+#include "../gltf/uri.h"
 #include "fbx.h"
 
 #include <math.h>
@@ -62,7 +63,8 @@ static sio_bytes content_of(fbx *f, const fbx_object *video) {
 static sio_bytes embedded(fbx *f, const fbx_object *video, const char *path) {
     sio_bytes bytes = content_of(f, video);
     FBX_EACH_OBJECT(other, f) {
-        if (!bytes.size && other != video && sio_fbx_is_a(other, "Video", NULL) &&
+        if (bytes.size || !sio_fbx_spend(&f->file, 1 + other->record->descendants)) break;
+        if (other != video && sio_fbx_is_a(other, "Video", NULL) &&
             sio_fbx_child(other->record, "Content") && !strcmp(path_of(f, other), path))
             bytes = content_of(f, other);
     }
@@ -77,7 +79,7 @@ static sio_bytes external(fbx *f, const char *path) {
                            sio_format(f->job, "textures/%s", name),
                            sio_format(f->job, "Textures/%s", name)};
     for (size_t i = 0; i < SIO_COUNT(tries) && sio_ok(f->job); i++) {
-        sio_bytes bytes = sio_read_companion(f->job, f->source, tries[i], UINT64_MAX);
+        sio_bytes bytes = sio_read_named_file(f->job, f->source, &f->files, tries[i], UINT64_MAX);
         sinew_result *code = &f->job->failure.code;
         if (!*code && bytes.size) return bytes;
         if (*code != SINEW_ERROR_OUT_OF_MEMORY && *code != SINEW_ERROR_LIMIT) *code = SINEW_OK;

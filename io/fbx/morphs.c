@@ -77,7 +77,8 @@ static void read_channel(fbx *f, const fbx_node *node, const fbx_object *deforme
     FBX_EACH_INPUT(link, object) count += sio_fbx_is_a(link->from, "Geometry", "Shape");
     fbx_array stated = sio_fbx_array(&f->file, object->record, "FullWeights");
     fbx_channel *channel = object->channel = add_channel(f, node, count);
-    if (!channel) return;
+    /* Sorting the shapes and weighing each both pass over all the others. */
+    if (!channel || !sio_fbx_spend(&f->file, (uint64_t)count * count)) return;
     if (count == 1 && stated.count > 1) channel->point_shares = stated;
     FBX_EACH_INPUT(link, object) {
         uint32_t at = channel->morph_count;
@@ -116,6 +117,7 @@ bool sio_fbx_read_channels(fbx *f) {
         node->geometry->has_morphs = true;
         read_old_channels(f, node);
         FBX_EACH_INPUT(deformer, node->geometry) {
+            if (!sio_fbx_visit(f, deformer->from)) return false;
             FBX_EACH_INPUT(link, deformer->from) {
                 if (is_channel(deformer->from, link->from) && !link->from->channel)
                     read_channel(f, node, deformer->from, link->from);
@@ -148,6 +150,7 @@ bool sio_fbx_name_morphs(fbx *f) {
         sio_name *name = sio_names_add(f->job, &names, morphs[i].name);
         if (!name || name->value != CONTESTED) continue;
         const char *owner = f->nodes[morphs[i].tag - 1].name;
+        if (!sio_fbx_spend(&f->file, strlen(owner))) break;
         morphs[i].name =
             sio_names_unique(f->job, &names, sio_format(f->job, "%s.%s", owner, morphs[i].name));
     }
@@ -174,6 +177,7 @@ static const sinew_vec3 *offsets_of(fbx *f, const shape *s, const double *number
 /* Keeps only the run of vertices that move. */
 static void add_target(fbx *f, const shape *s, uint32_t morph, fbx_piece *piece) {
     uint32_t first = 0, end = piece->surface.vertex_count;
+    if (!sio_fbx_spend(&f->file, 1 + end / 8)) return;
     while (first < end && !s->places[piece->points[first]]) first++;
     while (first < end && !s->places[piece->points[end - 1]]) end--;
     sinew_morph_target *target =
@@ -191,6 +195,7 @@ static void add_target(fbx *f, const shape *s, uint32_t morph, fbx_piece *piece)
 
 static bool read_shape(fbx *f, const fbx_record *record, fbx_array shares, size_t point_count,
                        shape *s) {
+    if (!sio_fbx_spend(&f->file, record->descendants + point_count / 8)) return false;
     s->points = sio_fbx_array(&f->file, record, "Indexes");
     s->positions = sio_fbx_array(&f->file, record, "Vertices");
     s->normals = sio_fbx_untidy_array(&f->file, record, "Normals");
@@ -214,7 +219,7 @@ static bool read_shape(fbx *f, const fbx_record *record, fbx_array shares, size_
 bool sio_fbx_add_morph_targets(fbx *f, const fbx_object *geometry, size_t point_count,
                                fbx_piece *pieces, size_t piece_count) {
     shape s = {.places = sio_allocate(f->job, point_count, sizeof *s.places)};
-    if (!s.places) return false;
+    if (!s.places || !sio_fbx_spend(&f->file, f->channels.count)) return false;
     for (size_t c = 0; c < f->channels.count; c++) {
         const fbx_channel *channel = ((fbx_channel **)f->channels.items)[c];
         for (uint32_t i = 0; channel->geometry == geometry && i < channel->morph_count; i++) {

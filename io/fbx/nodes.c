@@ -56,8 +56,8 @@ static bool add_node(fbx *f, fbx_object *model, fbx_node *parent, int depth) {
     if (!node->lesser_detail) node->geometry = sio_fbx_input(model, "Geometry", "Mesh");
     read_placing(f, node);
     FBX_EACH_INPUT(link, model) {
-        if (links_models(link) && link == link_to_parent(link->from) &&
-            !add_node(f, link->from, node, depth + 1))
+        if (links_models(link) && sio_fbx_visit(f, link->from) &&
+            link == link_to_parent(link->from) && !add_node(f, link->from, node, depth + 1))
             return false;
     }
     return sio_ok(f->job);

@@ -16,6 +16,10 @@ fbx_object *sio_fbx_input(const fbx_object *object, const char *type, const char
     return NULL;
 }
 
+bool sio_fbx_visit(fbx *f, const fbx_object *object) {
+    return sio_fbx_spend(&f->file, 1 + (uint64_t)object->link_count + object->record->descendants);
+}
+
 /* Binary files have "name\0\1Type", and text files "Type::name" with quotes escaped. */
 const char *sio_fbx_name(fbx *f, const fbx_object *object) {
     char *name = (char *)sio_string(f->job, sio_fbx_value(&f->file, object->record, 1).bytes);
@@ -34,6 +38,7 @@ const char *sio_fbx_name(fbx *f, const fbx_object *object) {
 /* Of two with one name, the later counts. */
 static const fbx_record *find_by_value(fbx *f, const fbx_record *parent, sio_bytes wanted) {
     const fbx_record *found = NULL;
+    if (!parent || !sio_fbx_spend(&f->file, parent->descendants)) return NULL;
     FBX_EACH_CHILD(child, parent) {
         if (sio_fbx_same(sio_fbx_value(&f->file, child, 0).bytes, wanted)) found = child;
     }
@@ -98,6 +103,8 @@ static bool read_links(fbx *f, const fbx_record *connections) {
         link->next_input = link->to->inputs;
         link->next_output = link->from->outputs;
         link->to->inputs = link->from->outputs = link;
+        link->to->link_count++;
+        link->from->link_count++;
     }
     return true;
 }

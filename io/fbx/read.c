@@ -55,6 +55,7 @@ static bool read_settings(fbx *f) {
 
 bool sio_read_fbx(sio_job *job, const sio_source *source, sio_scene *scene) {
     fbx f = {.file = {.job = job}, .job = job, .source = source, .scene = scene};
+    sio_fbx_begin_steps(&f.file, source->bytes.size);
     bool binary = sio_starts_with(source->bytes, FBX_BINARY_START);
     bool ok = (binary ? sio_fbx_parse_binary : sio_fbx_parse_text)(&f.file, source->bytes) &&
               sio_fbx_read_objects(&f) && read_settings(&f) && sio_fbx_read_nodes(&f) &&

@@ -6,6 +6,10 @@
 #include <stdio.h>
 #include <string.h>
 
+/* A rig of weighted curves with a key every four seconds takes about three quarters of these. */
+enum { STEPS_PER_KEY = 65536, EARNABLE_STEPS_PER_BYTE = 2048 };
+enum { FREE_STEPS_PER_BYTE = 64, BYTES_PER_STEP = 3 };
+
 bool sio_fbx_is(sio_bytes bytes, const char *text) {
     return bytes.size == strlen(text) && (!bytes.size || sio_starts_with(bytes, text));
 }
@@ -33,6 +37,24 @@ bool sio_fbx_check_version(fbx_file *file) {
                     "this is FBX %u.%u, but sinew reads only version 7; export it again as FBX "
                     "2011 to 2020, or convert it with Autodesk's FBX Converter or FBX2glTF",
                     major, minor);
+}
+
+void sio_fbx_begin_steps(fbx_file *file, size_t bytes) {
+    file->free_steps = (uint64_t)bytes * FREE_STEPS_PER_BYTE;
+    file->earnable_steps = (uint64_t)bytes * EARNABLE_STEPS_PER_BYTE;
+}
+
+void sio_fbx_earn_steps(fbx_file *file, size_t keys) {
+    uint64_t steps = (uint64_t)keys * STEPS_PER_KEY;
+    if (steps > file->earnable_steps) steps = file->earnable_steps;
+    file->earnable_steps -= steps;
+    file->free_steps += steps;
+}
+
+bool sio_fbx_spend(fbx_file *file, uint64_t steps) {
+    uint64_t covered = steps < file->free_steps ? steps : file->free_steps;
+    file->free_steps -= covered;
+    return sio_charge(file->job, steps - covered, BYTES_PER_STEP);
 }
 
 size_t sio_fbx_begin_record(fbx_file *file, sio_bytes name, size_t place) {
@@ -89,6 +111,7 @@ sio_bytes sio_fbx_child_text(const fbx_file *file, const fbx_record *parent, con
 static fbx_array read_array(fbx_file *file, const fbx_record *record, bool untidy) {
     if (!record || !record->value_count) return (fbx_array){0};
     fbx_value first = sio_fbx_value(file, record, 0);
+    if (!sio_fbx_spend(file, first.bytes.size)) return (fbx_array){0};
     fbx_array array = {.count = first.count};
     if (first.kind == FBX_ARRAY) {
         array.items =

@@ -33,6 +33,7 @@ typedef struct fbx_file {
     sio_list records, values; /* The first record stands for the whole file. */
     uint32_t version;         /* Such as 7400. */
     bool text, big_endian;
+    uint64_t free_steps, earnable_steps;
 } fbx_file;
 
 typedef struct fbx_array {
@@ -47,6 +48,15 @@ typedef struct fbx_array {
 bool sio_fbx_parse_binary(fbx_file *file, sio_bytes bytes);
 bool sio_fbx_parse_text(fbx_file *file, sio_bytes text);
 bool sio_fbx_check_version(fbx_file *file);
+
+/* Counts work that takes no memory, in steps of about 10 ns, such as visiting a record or a link.
+ * Parts can be shared, so a small file can ask for any amount. Steps beyond the free ones
+ * count towards the memory limit. */
+bool sio_fbx_spend(fbx_file *file, uint64_t steps);
+/* A file's size gives it some free steps. Its keys earn more, as sparse curves take many samples.
+ */
+void sio_fbx_begin_steps(fbx_file *file, size_t bytes);
+void sio_fbx_earn_steps(fbx_file *file, size_t keys);
 
 /* For the parsers. A record's values are added before its children. */
 size_t sio_fbx_begin_record(fbx_file *file, sio_bytes name, size_t place);

@@ -1,6 +1,8 @@
 /* Which bones a mesh's points follow. A skin has a cluster of points for each joint. */
 #include "fbx.h"
 
+enum { STEPS_PER_WARNING = 3000 };
+
 typedef struct cluster {
     const fbx_object *object;
     fbx_node *joint;
@@ -22,8 +24,9 @@ static bool counts(const cluster *c, size_t i, size_t point_count) {
 static bool read_clusters(fbx *f, const fbx_node *node, size_t point_count, clusters *all) {
     const fbx_object *skin = sio_fbx_input(node->geometry, "Deformer", "Skin");
     *all = (clusters){.counts = sio_allocate(f->job, point_count, sizeof *all->counts)};
-    if (!all->counts) return false;
+    if (!all->counts || !sio_fbx_visit(f, node->geometry)) return false;
     for (const fbx_link *link = skin ? skin->inputs : NULL; link; link = link->next_input) {
+        if (!sio_fbx_visit(f, link->from)) return false;
         const fbx_object *model = sio_fbx_input(link->from, "Model", NULL);
         if (!sio_fbx_is_a(link->from, "Deformer", "Cluster") || !model) continue;
         const fbx_record *record = link->from->record;
@@ -74,6 +77,7 @@ static bool has_dual_quaternions(fbx *f, const fbx_record *skin) {
 static bool is_unusual(fbx *f, const fbx_object *geometry) {
     uint32_t skins = 0;
     FBX_EACH_INPUT(link, geometry) {
+        if (!sio_fbx_visit(f, link->from)) break;
         skins += sio_fbx_is_a(link->from, "Deformer", "Skin");
         if (has_dual_quaternions(f, link->from->record) ||
             sio_fbx_is_a(link->from, "Deformer", "VertexCacheDeformer"))
@@ -128,10 +132,12 @@ static bool add_skin(fbx *f, const fbx_node *node, const clusters *all) {
     sinew_matrix geometric = sio_fbx_geometric_matrix(f, node);
     for (size_t i = 0; i < count; i++) {
         sinew_matrix bind = sinew_matrix_identity();
-        if (!read_matrix(f, &list[i], "Transform", &bind) && list[i].points.count)
-            sio_warn(f->job,
-                     "joint \"%s\" has no bind matrix, so its part of \"%s\" may be misplaced",
-                     list[i].joint->name, node->name);
+        if (!read_matrix(f, &list[i], "Transform", &bind) && list[i].points.count &&
+            sio_fbx_spend(&f->file, STEPS_PER_WARNING))
+            sio_warn(
+                f->job,
+                "joint \"%.200s\" has no bind matrix, so its part of \"%.200s\" may be misplaced",
+                list[i].joint->name, node->name);
         bones[i].index = list[i].joint->scaled_bone;
         binds[i] = sinew_matrix_multiply(&bind, &geometric);
     }

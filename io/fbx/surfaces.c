@@ -138,7 +138,7 @@ static void add_piece(const struct aiMesh *part, uint32_t slot, void *user) {
 static bool list_materials(mesh_reader *r) {
     fbx *f = r->f;
     FBX_EACH_INPUT(link, r->node->object) {
-        if (!sio_fbx_is_a(link->from, "Material", NULL)) continue;
+        if (!sio_fbx_is_a(link->from, "Material", NULL) || !sio_fbx_visit(f, link->from)) continue;
         fbx_object **slot = sio_append(f->job, &r->materials, 1, sizeof(fbx_object *));
         if (slot) *slot = link->from;
         const fbx_object *texture = sio_fbx_texture(link->from);

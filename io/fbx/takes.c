@@ -10,12 +10,14 @@ static const fbx_curve *curve_of(fbx *f, fbx_object *object) {
 }
 
 /* NULL if it is nothing that moves a pose, such as a light's colour. */
-static fbx_property *property_at(const fbx *f, const fbx_link *link, const fbx_object *own_layer,
+static fbx_property *property_at(fbx *f, const fbx_link *link, const fbx_object *own_layer,
                                  fbx_layer *layer) {
     if (link->to == own_layer && sio_fbx_is(link->property, "Weight")) return &layer->weight;
     if (link->to->channel && sio_fbx_is(link->property, "DeformPercent"))
         return &link->to->channel->percent;
-    for (size_t i = 0; sio_fbx_is_a(link->to, "Geometry", "Mesh") && i < f->channels.count; i++) {
+    bool to_mesh =
+        sio_fbx_is_a(link->to, "Geometry", "Mesh") && sio_fbx_spend(&f->file, f->channels.count);
+    for (size_t i = 0; to_mesh && i < f->channels.count; i++) {
         fbx_channel *channel = ((fbx_channel **)f->channels.items)[i];
         if (channel->geometry == link->to && sio_fbx_same(channel->old_property, link->property))
             return &channel->percent;
@@ -33,7 +35,9 @@ static void add_motion(fbx *f, const fbx_object *curve_node, const fbx_layer *la
     fbx_motion *motion = sio_allocate(f->job, 1, sizeof *motion);
     const char *target_name = sio_string(f->job, target->property);
     const char *single = target_name ? sio_format(f->job, "d|%s", target_name) : NULL;
-    if (!motion || !single) return;
+    if (!motion || !single || !sio_fbx_visit(f, curve_node) ||
+        !sio_fbx_spend(&f->file, sio_fbx_cost(property)))
+        return;
     motion->layer = layer;
     for (int i = 0; i < (target->to->node ? 3 : 1); i++) {
         const char *name = target->to->node ? axes[i] : single;
@@ -56,7 +60,9 @@ static void add_motion(fbx *f, const fbx_object *curve_node, const fbx_layer *la
 
 static void add_layer(fbx *f, const fbx_object *object, bool lowest) {
     fbx_layer *layer = sio_allocate(f->job, 1, sizeof *layer);
-    if (!layer || (!lowest && sio_fbx_scalar(f, object, "Mute", 0) != 0)) return;
+    if (!layer || !sio_fbx_visit(f, object) ||
+        (!lowest && sio_fbx_scalar(f, object, "Mute", 0) != 0))
+        return;
     double mode = sio_fbx_scalar(f, object, "BlendMode", FBX_ADDS);
     bool blends = !lowest && (mode == FBX_ADDS || mode == FBX_MIXES);
     layer->blend = blends ? (fbx_blend)mode : FBX_OVERRIDES;
@@ -68,6 +74,7 @@ static void add_layer(fbx *f, const fbx_object *object, bool lowest) {
         if (!sio_fbx_is_a(input->from, "AnimationCurveNode", NULL) || input->property.size)
             continue;
         FBX_EACH_OUTPUT(target, input->from) {
+            if (!sio_fbx_spend(&f->file, FBX_PART_COUNT)) return;
             fbx_property *property = property_at(f, target, object, layer);
             if (property) add_motion(f, input->from, layer, target, property);
         }
@@ -78,6 +85,8 @@ static void add_layer(fbx *f, const fbx_object *object, bool lowest) {
 static bool make_current(fbx *f, const fbx_object *take) {
     fbx_property **moved = f->moved.items;
     for (; f->moved.count; f->moved.count--) moved[f->moved.count - 1]->motions = NULL;
+    /* Each take looks at every node and channel. */
+    sio_fbx_spend(&f->file, (uint64_t)(f->nodes_end - f->nodes) * 2 + f->channels.count);
     bool lowest = true;
     for (const fbx_link *link = take ? take->inputs : NULL; link; link = link->next_input) {
         if (!sio_fbx_is_a(link->from, "AnimationLayer", NULL)) continue;
@@ -88,10 +97,12 @@ static bool make_current(fbx *f, const fbx_object *take) {
 }
 
 /* Compares the axes at each key of the curve, and halfway to the next. */
-static bool is_ever_uneven(const fbx_property *scaling, const fbx_curve *curve) {
+static bool is_ever_uneven(fbx *f, const fbx_property *scaling, const fbx_curve *curve) {
     double first[3], scale[3];
+    uint64_t cost = sio_fbx_cost(scaling);
+    if (!sio_fbx_spend(&f->file, cost)) return true;
     sio_fbx_evaluate(scaling, true, 0, first);
-    for (size_t i = 0; curve && i + 1 < 2 * curve->count; i++) {
+    for (size_t i = 0; curve && i + 1 < 2 * curve->count && sio_fbx_spend(&f->file, cost); i++) {
         double time = (curve->keys[i / 2].time + curve->keys[(i + 1) / 2].time) / 2;
         sio_fbx_evaluate(scaling, true, time, scale);
         if (sio_fbx_is_uneven(scale) || scale[0] * first[0] < 0) return true;
@@ -99,13 +110,13 @@ static bool is_ever_uneven(const fbx_property *scaling, const fbx_curve *curve) 
     return sio_fbx_is_uneven(first);
 }
 
-static void survey_node(fbx_node *node) {
+static void survey_node(fbx *f, fbx_node *node) {
     for (int part = 0; part < FBX_PART_COUNT; part++)
         node->animated = node->animated || node->parts[part].motions;
     const fbx_property *scaling = &node->parts[FBX_SCALING];
     for (const fbx_motion *motion = scaling->motions; motion; motion = motion->next) {
         for (int i = 0; i < 3; i++)
-            node->uneven = node->uneven || is_ever_uneven(scaling, motion->curves[i]);
+            node->uneven = node->uneven || is_ever_uneven(f, scaling, motion->curves[i]);
     }
 }
 
@@ -118,9 +129,10 @@ static void survey_channel(fbx_channel *channel, uint64_t take) {
     }
 }
 
-static bool has_curves(const fbx_object *take) {
+static bool has_curves(fbx *f, const fbx_object *take) {
     FBX_EACH_INPUT(layer, take) {
         FBX_EACH_INPUT(link, layer->from) {
+            if (!sio_fbx_visit(f, link->from)) return false;
             FBX_EACH_INPUT(axis, link->from) {
                 if (axis->from->curve && axis->from->curve->count) return true;
             }
@@ -133,9 +145,9 @@ bool sio_fbx_survey_takes(fbx *f) {
     FBX_EACH_OBJECT(take, f) {
         if (!sio_fbx_is_a(take, "AnimationStack", NULL)) continue;
         if (!make_current(f, take)) return false;
-        take->moves = has_curves(take);
+        take->moves = has_curves(f, take);
         if (!f->moved.count) continue;
-        FBX_EACH_NODE(node, f) survey_node(node);
+        FBX_EACH_NODE(node, f) survey_node(f, node);
         for (size_t i = 0; i < f->channels.count; i++)
             survey_channel(((fbx_channel **)f->channels.items)[i], take->id);
     }
@@ -170,6 +182,7 @@ static void span_keys(const fbx *f, double range[2]) {
 static bool range_from_list(fbx *f, const fbx_object *take, double range[2]) {
     const char *name = sio_fbx_name(f, take);
     FBX_EACH_CHILD(entry, sio_fbx_child(f->file.records.items, "Takes")) {
+        if (!sio_fbx_spend(&f->file, 1 + entry->descendants)) return false;
         if (!sio_fbx_is(sio_fbx_value(&f->file, entry, 0).bytes, name)) continue;
         for (size_t i = 0; i < 2; i++)
             range[i] = sio_fbx_number(&f->file, sio_fbx_child(entry, "LocalTime"), i, 0);
@@ -199,9 +212,11 @@ static bool is_inexact(fbx *f, const fbx_node *node) {
 static bool add_clip(fbx *f, const fbx_object *take, const char *name) {
     double range[2];
     sio_list tracks = {0};
-    if (!make_current(f, take) || !find_range(f, take, range) ||
-        !sio_fbx_bake(f, range[0], range[1], &tracks))
+    if (!make_current(f, take) || !find_range(f, take, range)) return false;
+    if (!sio_fbx_bake(f, range[0], range[1], &tracks)) {
+        sinew_error_prefix(&f->job->failure, "sampling take \"%.200s\"", name);
         return false;
+    }
     sio_mentions inexact = {0};
     FBX_EACH_NODE(node, f) {
         if (is_inexact(f, node)) sio_mention(&inexact, node->name);

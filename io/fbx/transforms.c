@@ -48,6 +48,25 @@ void sio_fbx_evaluate(const fbx_property *property, bool is_scale, double time, 
         mix(motion, is_scale, time, out);
 }
 
+static uint64_t cost_of_curves(const fbx_motion *motion) {
+    enum { CURVE_STEPS = 3, WEIGHTED_CURVE_STEPS = 40 };
+    uint64_t steps = 0;
+    for (int i = 0; motion && i < 3; i++) {
+        if (motion->curves[i])
+            steps += motion->curves[i]->weighted ? WEIGHTED_CURVE_STEPS : CURVE_STEPS;
+    }
+    return steps;
+}
+
+uint64_t sio_fbx_cost(const fbx_property *property) {
+    enum { MOTION_STEPS = 2, WHOLE_ROTATION_STEPS = 16 };
+    uint64_t steps = 1;
+    for (const fbx_motion *motion = property->motions; motion; motion = motion->next)
+        steps += (motion->layer->whole_rotations ? WHOLE_ROTATION_STEPS : MOTION_STEPS) +
+                 cost_of_curves(motion) + cost_of_curves(motion->layer->weight.motions);
+    return steps;
+}
+
 static sinew_quat from_euler(const double degrees[3], int order) {
     /* The axes by RotationOrder, in the order that they act. */
     static const char orders[][4] = {"XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX"};

@@ -2,6 +2,8 @@
 #include "../names.h"
 #include "gltf.h"
 
+#include <string.h>
+
 typedef struct clip_reader {
     gltf *g;
     sio_list tracks;       /* Of all clips, in order. */
@@ -104,6 +106,7 @@ static bool finish_tracks(clip_reader *r) {
         for (sinew_track *end = from + clips[clip].track_count; from < end; from++) {
             if (morph && from->channel == SINEW_CHANNEL_CURVE) {
                 from->name = ((const sinew_morph *)scene->morphs.items)[*morph++].name;
+                if (!sio_charge(r->g->job, strlen(from->name), 1)) return false;
                 sio_name *last = sio_names_add(r->g->job, &last_clips, from->name);
                 if (!last || last->value == clip + 1) continue;
                 last->value = clip + 1;

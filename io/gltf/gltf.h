@@ -2,6 +2,7 @@
 #ifndef SINEW_IO_GLTF_H
 #define SINEW_IO_GLTF_H
 
+#include "../names.h"
 #include "../scene.h"
 #include "format.h"
 #include "json.h"
@@ -34,6 +35,7 @@ typedef struct gltf {
     sio_json root;
     sio_bytes binary_chunk;
     sio_bytes *buffers, *views; /* Each is read when first needed. */
+    sio_names files;
     gltf_node *nodes;
     uint32_t node_count;
     /* The nodes with a mesh, by mesh, so that an export can keep the order of its surfaces. */

@@ -7,6 +7,8 @@
 
 #define PLACE_BYTES 256
 #define CAUSE_BYTES 700
+/* One fault may be met for each use of its part, and showing a warning is slow. */
+#define WARNING_BYTES 16384
 
 static void describe(const sio_json *at, char place[PLACE_BYTES]) {
     size_t used = 0;
@@ -39,6 +41,7 @@ bool sio_json_fail(sio_json at, const char *format, ...) {
 
 void sio_json_warn(sio_json at, const char *format, ...) {
     char place[PLACE_BYTES], cause[CAUSE_BYTES];
+    if (!sio_charge(at.job, 1, WARNING_BYTES)) return;
     describe(&at, place);
     va_list arguments;
     va_start(arguments, format);

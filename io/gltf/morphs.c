@@ -2,6 +2,8 @@
 #include "../names.h"
 #include "gltf.h"
 
+#include <string.h>
+
 static uint32_t count_targets(sio_json mesh) {
     sio_json primitives = sio_json_need(mesh, "primitives");
     uint32_t targets = 0;
@@ -15,11 +17,16 @@ static uint32_t count_targets(sio_json mesh) {
     return targets;
 }
 
+/* One long name may go into thousands, each of which is printed, hashed and stored. */
+static bool charge_copy(sio_job *job, const char *name) {
+    return sio_ok(job) && sio_charge(job, strlen(name), 3);
+}
+
 /* Extras may hold anything, so nothing in them is an error. NULL if the target has no name. */
 static const char *target_name(sio_json mesh, uint32_t target) {
     json_t *names = json_object_get(json_object_get(mesh.value, "extras"), "targetNames");
     const char *name = json_string_value(json_array_get(names, target));
-    return name && *name ? sio_format(mesh.job, "%s", name) : NULL;
+    return name && *name && charge_copy(mesh.job, name) ? sio_format(mesh.job, "%s", name) : NULL;
 }
 
 static void read_node_morphs(gltf *g, uint32_t index) {
@@ -51,7 +58,7 @@ bool sio_gltf_read_morphs(gltf *g) {
 static const char *qualified_name(gltf *g, const sinew_morph *morph, uint32_t index) {
     const gltf_node *node = &g->nodes[morph->tag - 1];
     const char *owner = *node->name ? node->name : sio_format(g->job, "node_%u", morph->tag - 1);
-    if (!owner) return NULL;
+    if (!owner || !charge_copy(g->job, owner)) return NULL;
     return morph->name ? sio_format(g->job, "%s.%s", owner, morph->name)
                        : sio_format(g->job, "%s.morph_%u", owner, index - node->first_morph);
 }

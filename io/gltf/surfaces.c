@@ -6,6 +6,8 @@
 #include <string.h>
 
 #define SET_NAME_BYTES 24
+/* Even an empty morph target takes time, for each node that has its mesh. */
+#define TARGET_BYTES 128
 
 static const char *set_name(char name[SET_NAME_BYTES], const char *kind, uint32_t set) {
     snprintf(name, SET_NAME_BYTES, "%s_%u", kind, set);
@@ -107,6 +109,7 @@ static void read_geometry(gltf_vertices *v, const gltf_node *node, sinew_surface
 
     sio_json list = sio_json_get(v->primitive, "targets");
     sio_list targets = {0};
+    sio_charge(v->g->job, sio_json_count(list), TARGET_BYTES);
     for (uint32_t i = 0, count = sio_json_count(list); i < count && sio_ok(v->g->job); i++)
         read_morph_target(v, sio_json_item(list, i), node->first_morph + i, &targets);
     surface->morph_targets = targets.items;

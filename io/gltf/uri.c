@@ -1,4 +1,6 @@
 /* The bytes behind a URI: inline data, or a file beside the glTF. Nothing comes from a network. */
+#include "uri.h"
+
 #include "../../os/paths.h"
 #include "../platform.h"
 #include "gltf.h"
@@ -128,10 +130,37 @@ sio_bytes sio_read_companion(sio_job *job, const sio_source *source, const char 
     return bytes;
 }
 
+/* The same for all spellings of a path, such as "a.png", "./A.png" and "b/../a.png". */
+static const char *path_key(sio_job *job, const char *path) {
+    char *key = sio_allocate(job, strlen(path) + 1, 1), *end = key;
+    for (; key && *path; path++) {
+        if (strncmp(path, "../", 3) == 0) end = key;
+        if (*path != '.' && *path != '/') *end++ = (char)(*path | 0x20);
+        *end = 0;
+    }
+    return key;
+}
+
+sio_bytes sio_read_named_file(sio_job *job, const sio_source *source, sio_names *seen,
+                              const char *path, uint64_t limit) {
+    uint64_t before = job->allowance;
+    sio_bytes bytes = sio_read_companion(job, source, path, limit);
+    sio_name *most = bytes.size ? sio_names_add(job, seen, path_key(job, path)) : NULL;
+    if (!most) return bytes;
+    uint64_t repeated = bytes.size < most->value ? bytes.size : most->value;
+    uint64_t unearned = (job->allowance - before) / bytes.size * repeated;
+    most->value += (uint32_t)(bytes.size - repeated);
+    if (sio_charge(job, unearned, 1)) {
+        job->spent -= unearned;
+        job->allowance -= unearned;
+    }
+    return bytes;
+}
+
 static sio_bytes read_path(gltf *g, char *path, uint64_t limit) {
     if (!path) return (sio_bytes){0};
     for (char *at = path; (at = strchr(at, '\\'));) *at = '/';
-    return sio_read_companion(g->job, g->source, path, limit);
+    return sio_read_named_file(g->job, g->source, &g->files, path, limit);
 }
 
 static sio_bytes read_external(gltf *g, const char *uri, uint64_t limit) {

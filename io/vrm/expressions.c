@@ -29,7 +29,8 @@ static void bind_morph(reader *r, sio_json bind, const gltf_node *node, float we
 static void bind_material(reader *r, int32_t material, const char *property, const float *target) {
     if (material == SINEW_NONE || r->v->g->source->clips_only) return;
     sinew_material_bind *added = sio_append(r->v->job, &r->materials, 1, sizeof *added);
-    if (!added) return;
+    /* The model keeps a copy too, for each material of the name. */
+    if (!added || !sio_charge(r->v->job, strlen(property), 3)) return;
     added->property = sio_format(r->v->job, "%s", property);
     added->material = (uint32_t)material;
     memcpy(added->target, target, sizeof added->target);

@@ -50,6 +50,13 @@ const char *replaced(const char *text, const char *old, const char *replacement)
     return at ? text_of("%.*s%s%s", (int)(at - text), text, replacement, at + strlen(old)) : text;
 }
 
+const char *repeated(const char *text, size_t count) {
+    size_t length = strlen(text);
+    char *all = scratch(length * count + 1);
+    for (size_t i = 0; i < length * count; i++) all[i] = text[i % length];
+    return all;
+}
+
 blob blob_of(const char *text) {
     return (blob){(uint8_t *)text_of("%s", text), strlen(text)};
 }

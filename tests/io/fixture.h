@@ -28,6 +28,7 @@ typedef struct blob {
 void *scratch(size_t size);
 const char *text_of(const char *format, ...);
 const char *replaced(const char *text, const char *old, const char *replacement);
+const char *repeated(const char *text, size_t count);
 blob blob_of(const char *text);
 const sinew_model *keep(sinew_model *model);
 

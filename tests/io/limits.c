@@ -96,13 +96,6 @@ static void only_a_gltf_may_nest_deeper_than_the_default(void **state) {
                  "more than 200 deep, which only a glTF may be");
 }
 
-static const char *repeated(const char *text, size_t count) {
-    size_t length = strlen(text);
-    char *all = scratch(length * count + 1);
-    for (size_t i = 0; i < length * count; i++) all[i] = text[i % length];
-    return all;
-}
-
 static void json_counts_as_memory(void **state) {
     (void)state;
     const char *many = repeated("{},", 20000);
@@ -119,6 +112,89 @@ static void clips_count_once_for_each_bone(void **state) {
     blob file = glb_of(
         text_of("'nodes':[%s{}],'animations':[%s{}]", repeated("{},", 999), repeated("{},", 999)));
     expect_edge(try_load(file), memory, 32 << 20, 4 << 20);
+}
+
+#define POINTS "{'attributes':{'POSITION':0}"
+
+/* `things` has a %s for the part that is used many times. Only its size differs. */
+static void expect_counted_for_each_use(const char *things, const char *small, const char *large) {
+    forget_accessors();
+    add_floats("VEC3", 0, 0, 0, 1, 1, 1);
+    add_floats("SCALAR", 0, 1);
+    options = (sinew_load_options){.memory_limit = 4 << 20};
+    expect_ok(try_load(glb_of(replaced(things, "%s", small))));
+    expect_edge(try_load(glb_of(replaced(things, "%s", large))), memory, 256 << 20, 4 << 20);
+}
+
+static const char *list_of(const char *item, size_t count) {
+    return text_of("[%s%s]", repeated(text_of("%s,", item), count - 1), item);
+}
+
+static void shared_names_count_once_for_each_use(void **state) {
+    (void)state;
+    const char *name = repeated("x", 20000), *primitives = list_of(POINTS "}", 300);
+    const char *clip = "{'samplers':[{'input':1,'output':%d}],'channels':[{'sampler':0,'target':"
+                       "{'node':0,'path':'%s'}}]}";
+    const char *const files[] = {
+        text_of("'nodes':[{'mesh':0}],'meshes':[{'name':'%%s','primitives':%s}]", primitives),
+        text_of("'nodes':[{'mesh':0,'name':'%%s'}],'meshes':[{'primitives':%s}]", primitives),
+        text_of("'nodes':[{'mesh':0,'name':'%%s'}],'meshes':[{'primitives':[" POINTS
+                ",'targets':%s}]}]",
+                list_of("{}", 100)),
+        text_of("'nodes':[{'name':'%%s'}],'animations':%s",
+                list_of(text_of(clip, 0, "scale"), 100)),
+        text_of("'nodes':[{'mesh':0}],'meshes':[{'primitives':[" POINTS ",'targets':[{}]}],"
+                "'extras':{'targetNames':['%%s']}}],'animations':%s",
+                list_of(text_of(clip, 1, "weights"), 100))};
+    for (uint32_t i = 0; i < COUNT(files); i++) expect_counted_for_each_use(files[i], "x", name);
+}
+
+static void shared_lists_count_once_for_each_use(void **state) {
+    (void)state;
+    const char *nodes = list_of("{'mesh':0}", 30);
+    const char *targets = list_of(POINTS ",'targets':[{}]}", 30);
+    expect_counted_for_each_use(text_of("'nodes':%s,'meshes':[{'primitives':%%s}]", nodes), targets,
+                                list_of(text_of(POINTS ",'targets':%s}", list_of("{}", 60)), 30));
+    /* Each bind is warned of for each node. */
+    expect_counted_for_each_use(
+        text_of("'nodes':%s,'meshes':[{'primitives':[" POINTS "}]}],'extensions':{'VRM':{"
+                "'blendShapeMaster':{'blendShapeGroups':[{'name':'a','binds':%%s}]}}}",
+                nodes),
+        "[{'mesh':0}]", list_of("{'mesh':0}", 100));
+
+    forget_accessors();
+    add_floats("VEC3", 0, 0, 0);
+    add_bytes("VEC4", 0, 0, 0, 0);
+    add_floats("VEC4", 1, 0, 0, 0);
+    blob file = glb_of(text_of(
+        "'nodes':[{},{'mesh':0,'skin':0}],'skins':[{'joints':%s}],'meshes':[{'primitives':%s}]",
+        list_of("0", 2000),
+        list_of("{'attributes':{'POSITION':0,'JOINTS_0':1,'WEIGHTS_0':2}}", 200)));
+    expect_edge(try_load(file), memory, 32 << 20, 4 << 20);
+}
+
+/* The default limit is a little over 64 MiB plus 256 times 100,000 bytes. */
+static void a_file_that_is_named_again_earns_no_more_memory(void **state) {
+    (void)state;
+    static const char *const spellings[] = {"./", ".//", "././", ".\\\\"};
+    write_file("a.png", (blob){scratch(100000), 100000});
+    add_character();
+    for (int count = 200; count <= 800; count *= 4) {
+        const char *images = "", *textures = "", *materials = "";
+        for (int i = 0; i < count; i++) {
+            images = text_of("%s,{'uri':'%sa.png'}", images, spellings[i % 4]);
+            textures = text_of("%s,{'source':%d}", textures, i);
+            materials = text_of("%s,{'pbrMetallicRoughness':{'baseColorTexture':{'index':%d}}}",
+                                materials, i);
+        }
+        const char *path = write_file(
+            "a.glb", glb_of(text_of("'nodes':[{}],'images':[%s],'textures':[%s],'materials':[%s]",
+                                    images + 1, textures + 1, materials + 1)));
+        if (count == 200)
+            expect_ok(try_path(path));
+        else
+            expect_error(try_path(path), SINEW_ERROR_LIMIT, advice("memory"));
+    }
 }
 
 static void a_far_key_costs_nothing_once_it_is_allowed(void **state) {
@@ -228,6 +304,9 @@ int main(void) {
         FIXTURE_TEST(json_counts_as_memory),
         FIXTURE_TEST(a_graph_counts_the_clips_that_it_makes),
         FIXTURE_TEST(clips_count_once_for_each_bone),
+        FIXTURE_TEST(shared_names_count_once_for_each_use),
+        FIXTURE_TEST(shared_lists_count_once_for_each_use),
+        FIXTURE_TEST(a_file_that_is_named_again_earns_no_more_memory),
         FIXTURE_TEST(a_far_key_costs_nothing_once_it_is_allowed),
         FIXTURE_TEST(retargeting_counts_the_keys_that_it_would_add),
     };
