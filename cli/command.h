@@ -20,16 +20,23 @@ typedef struct cli_numbers {
     uint32_t count;
 } cli_numbers;
 
+/* For an option whose 0 is not the same as leaving it out. */
+typedef struct cli_override {
+    uint32_t value;
+    bool given;
+} cli_override;
+
 /* Each says which type of field the option sets. */
 typedef enum cli_kind {
-    CLI_SWITCH,  /* bool */
-    CLI_TEXT,    /* const char * */
-    CLI_TEXTS,   /* cli_texts: the option may be repeated. */
-    CLI_NUMBER,  /* double, from `min` to `max` */
-    CLI_NUMBERS, /* cli_numbers: the same, with commas between. */
-    CLI_COUNT,   /* uint32_t, from `min` to `max` */
-    CLI_SIZE,    /* uint32_t[2]: two counts as WIDTHxHEIGHT, or one for both. */
-    CLI_CHOICE   /* uint32_t: `min` plus the place of the word in `value`, which is "a|b|c". */
+    CLI_SWITCH,   /* bool */
+    CLI_TEXT,     /* const char * */
+    CLI_TEXTS,    /* cli_texts: the option may be repeated. */
+    CLI_NUMBER,   /* double, from `min` to `max` */
+    CLI_NUMBERS,  /* cli_numbers: the same, with commas between. */
+    CLI_COUNT,    /* uint32_t, from `min` to `max` */
+    CLI_OVERRIDE, /* cli_override: a count too. */
+    CLI_SIZE,     /* uint32_t[2]: two counts as WIDTHxHEIGHT, or one for both. */
+    CLI_CHOICE    /* uint32_t: `min` plus the place of the word in `value`, which is "a|b|c". */
 } cli_kind;
 
 typedef struct cli_option {

@@ -14,13 +14,18 @@
 #name "-limit", value, CLI_COUNT, FIELD(name##_limit), .min = 1, .max = (most), \
                                                                .help = (text)           \
     }
+#define FILE_LIMIT_OPTION           \
+    LIMIT_OPTION(file, "MIB", 4095, \
+                 "the largest file to read (default 1024, but none for a .vmcrec)")
+#define DURATION_LIMIT_OPTION \
+    LIMIT_OPTION(duration, "SECONDS", UINT32_MAX, "the longest clip or recording (default 86400)")
 #define LIMIT_OPTIONS                                                                             \
-    LIMIT_OPTION(file, "MIB", 4095, "the largest file to read (default 1024)"),                   \
+    FILE_LIMIT_OPTION,                                                                            \
         LIMIT_OPTION(memory, "MIB", 1e7,                                                          \
                      "the most that a file may unpack to (default 64, plus 256 times its size)"), \
         LIMIT_OPTION(bone, "N", SINEW_MAX_BONES, "the most bones (default 16384)"),               \
         LIMIT_OPTION(key, "N", UINT32_MAX, "the most keys in a track (default 4194304)"),         \
-        LIMIT_OPTION(duration, "SECONDS", UINT32_MAX, "the longest clip (default 86400)"),        \
+        DURATION_LIMIT_OPTION,                                                                    \
         LIMIT_OPTION(depth, "N", 2000, "how deeply JSON or FBX may nest (default 200)")
 #define MAP_OPTION                                                                  \
     {                                                                               \
@@ -69,13 +74,15 @@ const cli_option cli_reading_options[] = {OUTSIDE_OPTION, LIMIT_OPTIONS, {0}};
 
 const cli_option cli_avatar_options[] = {MAP_OPTION, OUTSIDE_OPTION, LIMIT_OPTIONS, {0}};
 
+const cli_option cli_recording_options[] = {FILE_LIMIT_OPTION, DURATION_LIMIT_OPTION, {0}};
+
 const cli_option cli_mapping_options[] = {MAP_OPTION, MOTION_MAP_OPTION, HIPS_MODE_OPTION, {0}};
 
 const cli_option cli_tolerance_options[] = {
     {"tolerance", "METRES", CLI_NUMBER, FIELD(tolerance), .min = 1e-12, .max = 1e9,
      .help = "the most that compression may move a point (default 1/4000 of the model's size)"},
     {"compact", NULL, CLI_SWITCH, FIELD(compact),
-     .help = "compress clips to about a third of the size, at some cost in speed"},
+     .help = "compress clips to a third to a half of the size, at some cost in speed"},
     {0}};
 
 sinew_result cli_check_load_arguments(const cli_load_arguments *load, sinew_error *error) {

@@ -26,6 +26,7 @@ extern const cli_option cli_load_options[];
 extern const cli_option cli_tolerance_options[]; /* More of them, for commands that compress. */
 extern const cli_option cli_reading_options[];   /* Just those that let a file be read. */
 extern const cli_option cli_avatar_options[];    /* Those, and the model's mapping. */
+extern const cli_option cli_recording_options[]; /* Just the limits of a recording's reader. */
 extern const cli_option cli_mapping_options[];   /* Just those of retargeting. */
 
 /* Refuses options that contradict each other. */

@@ -45,14 +45,14 @@ static void free_slots(const parser *state) {
 
 static sinew_result read_number(const cli_option *option, const char *text, size_t length,
                                 double *number, sinew_error *error) {
-    bool whole = option->kind == CLI_COUNT || option->kind == CLI_SIZE;
+    bool whole = option->kind != CLI_NUMBER && option->kind != CLI_NUMBERS;
     if (!cli_read_number(text, text + length, number) || (whole && *number != floor(*number))) {
         return sinew_error_set(error, CLI_WRONG_USAGE, "--%s: \"%.*s\" is not a %snumber",
                                option->name, (int)length, text, whole ? "whole " : "");
     }
     if (*number < option->min || *number > option->max) {
         return sinew_error_set(error, CLI_WRONG_USAGE,
-                               "--%s: %.*s is outside the range from %.7g to %.7g", option->name,
+                               "--%s: %.*s is outside the range from %.10g to %.10g", option->name,
                                (int)length, text, option->min, option->max);
     }
     return SINEW_OK;
@@ -118,6 +118,11 @@ static sinew_result store(const slot *target, const char *text, sinew_error *err
         return read_numbers(option, text, target->field, error);
     case CLI_COUNT:
         return read_count(option, text, strlen(text), target->field, error);
+    case CLI_OVERRIDE: {
+        cli_override *count = target->field;
+        count->given = true;
+        return read_count(option, text, strlen(text), &count->value, error);
+    }
     case CLI_SIZE:
         return read_size(option, text, target->field, error);
     case CLI_CHOICE:

@@ -87,8 +87,13 @@ sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew
         return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot write it: %s", path,
                                sos_explain(problem).text);
     if (!old.exists) *target = cli_join("", 0, path);
-    char ending[32];
-    snprintf(ending, sizeof ending, ".%lu.tmp", cli_process_id());
-    if (*target) *draft = cli_join(*target, strlen(*target), ending);
-    return *draft ? SINEW_OK : FAIL_MEMORY(error);
+    if (!*target) return FAIL_MEMORY(error);
+    for (unsigned attempt = 0;; attempt++) {
+        char name[64];
+        snprintf(name, sizeof name, ".sinew-%lu-%u.tmp", cli_process_id(), attempt);
+        *draft = cli_join(*target, sos_folder_length(*target), name);
+        if (!*draft) return FAIL_MEMORY(error);
+        if (!cli_look_at(*draft).exists) return SINEW_OK;
+        free(*draft);
+    }
 }

@@ -39,7 +39,7 @@ cli_file_facts cli_look_at(const char *path);
  */
 int cli_real_path(const char *path, char **out);
 int cli_try_writing(const char *path);
-int cli_move_file(const char *from, const char *to);
+int cli_move_file(const char *from, const char *to); /* A replaced file keeps its permissions. */
 
 void cli_delete_file(const char *path);
 
@@ -55,8 +55,8 @@ bool cli_same_file(const char *a, const char *b);
 /* Refuses to replace a file that may hold the user's own work, unless forced. */
 sinew_result cli_check_new_file(const char *path, bool force, sinew_error *error);
 
-/* Gives the file that `path` leads to, and a name beside it under which to write its successor.
- * Both are NULL for a pipe or a device. The caller frees them, even on failure. */
+/* Gives the file that `path` leads to, and a free name beside it under which to write its
+ * successor. Both are NULL for a pipe or a device. The caller frees them, even on failure. */
 sinew_result cli_name_draft(const char *path, char **target, char **draft, sinew_error *error);
 
 /* The way to the file `path` from the folder of `from`, for the caller to free. */

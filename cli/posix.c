@@ -80,6 +80,8 @@ int cli_try_writing(const char *path) {
 }
 
 int cli_move_file(const char *from, const char *to) {
+    struct stat old;
+    if (!stat(to, &old)) (void)chmod(from, old.st_mode & 0777); /* Not every disk has modes. */
     return rename(from, to) ? errno : 0;
 }
 

@@ -32,9 +32,17 @@ void render_context_destroy(render_context *context) {
     free(context);
 }
 
+void render_limit_textures(render_context *context, uint64_t limit) {
+    context->shapes.textures.limit = limit;
+}
+
+render_omissions render_omitted_textures(const render_context *context) {
+    return context->shapes.textures.omitted;
+}
+
 sinew_result render_include(render_context *context, const render_figure *figure, sinew_box *box,
                             sinew_error *error) {
-    sinew_result result = render_shapes_build(&context->shapes, figure, 1, error);
+    sinew_result result = render_shapes_build(&context->shapes, figure, 1, false, error);
     if (result) return result;
     const render_vertex *vertices = context->shapes.vertices.items;
     for (size_t i = 0; i < context->shapes.vertices.count; i++) {
@@ -99,7 +107,8 @@ static bool draw_bands(render_context *context, const render_view *view, render_
 sinew_result render_draw(render_context *context, const render_scene *scene, render_image *image,
                          sinew_error *error) {
     render_shapes *shapes = &context->shapes;
-    sinew_result result = render_shapes_build(shapes, scene->figures, scene->figure_count, error);
+    sinew_result result =
+        render_shapes_build(shapes, scene->figures, scene->figure_count, true, error);
     if (result) return result;
     if (scene->ground.relief &&
         !render_shapes_add_terrain(shapes, &scene->ground, scene->camera.frame)) {

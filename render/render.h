@@ -79,6 +79,19 @@ void render_context_destroy(render_context *context);
 /* Whether the image has a format and size that can be drawn. If not, the plain colour shows. */
 bool render_reads_image(const sinew_image *image);
 
+/* The most bytes that one mesh's images may decode to, at four a pixel. Those past it leave the
+ * plain colour. 0, as at first: 64 MiB plus 2,048 times their stored size, up to 4 GiB. Call it
+ * before drawing. */
+void render_limit_textures(render_context *context, uint64_t limit);
+
+/* Of the images that were wanted so far and that render_reads_image accepts. */
+typedef struct render_omissions {
+    uint32_t past_limit, undecoded;
+    uint64_t limit; /* The one that they were past. */
+} render_omissions;
+
+render_omissions render_omitted_textures(const render_context *context);
+
 /* A box that holds nothing yet, for render_include. */
 sinew_box render_empty_box(void);
 

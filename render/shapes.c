@@ -53,7 +53,7 @@ static sinew_result skin_surface(render_shapes *shapes, const render_figure *fig
 }
 
 static sinew_result add_surface(render_shapes *shapes, const render_figure *figure, uint32_t index,
-                                sinew_error *error) {
+                                bool textured, sinew_error *error) {
     sinew_surface surface = sinew_mesh_get_surface(figure->mesh, index);
     if (surface.index_count == 0) return SINEW_OK;
     sinew_result result = skin_surface(shapes, figure, index, error);
@@ -63,7 +63,7 @@ static sinew_result add_surface(render_shapes *shapes, const render_figure *figu
     render_paint paint = {.wrap = {material.wrap_u, material.wrap_v},
                           .alpha_mode = material.alpha_mode,
                           .alpha_cutoff = material.alpha_cutoff};
-    if (material.textured && surface.uvs) {
+    if (textured && material.textured && surface.uvs) {
         paint.texture = render_textures_get(&shapes->textures, figure->mesh, material.image);
     }
     if (!render_shapes_add_paint(shapes, paint)) return render_out_of_memory(error);
@@ -87,13 +87,13 @@ static sinew_result add_surface(render_shapes *shapes, const render_figure *figu
     return SINEW_OK;
 }
 
-static sinew_result add_figure(render_shapes *shapes, const render_figure *figure,
+static sinew_result add_figure(render_shapes *shapes, const render_figure *figure, bool textured,
                                sinew_error *error) {
     size_t first = shapes->vertices.count;
     uint32_t surface_count =
         figure->style == RENDER_SKELETON ? 0 : sinew_mesh_surface_count(figure->mesh);
     for (uint32_t i = 0; i < surface_count; i++) {
-        sinew_result result = add_surface(shapes, figure, i, error);
+        sinew_result result = add_surface(shapes, figure, i, textured, error);
         if (result) return result;
     }
     bool has_surfaces = shapes->vertices.count > first;
@@ -112,14 +112,14 @@ static sinew_result add_figure(render_shapes *shapes, const render_figure *figur
 }
 
 sinew_result render_shapes_build(render_shapes *shapes, const render_figure *figures,
-                                 uint32_t figure_count, sinew_error *error) {
+                                 uint32_t figure_count, bool textured, sinew_error *error) {
     shapes->vertices.count = shapes->triangles.count = shapes->paints.count = 0;
     for (uint32_t i = 0; i < figure_count; i++) {
         if (!figures[i].mesh || !figures[i].model) {
             return sinew_error_set(error, SINEW_ERROR_INVALID_ARGUMENT,
                                    "figures[%u]: needs a mesh and model matrices", i);
         }
-        sinew_result result = add_figure(shapes, &figures[i], error);
+        sinew_result result = add_figure(shapes, &figures[i], textured, error);
         if (result) return result;
     }
     return SINEW_OK;

@@ -30,9 +30,10 @@ typedef struct render_shapes {
     render_textures textures;
 } render_shapes;
 
-/* Replaces the triangles with those of the figures, in scene space. */
+/* Replaces the triangles with those of the figures, in scene space. Unless they are
+ * `textured`, no image is decoded. */
 sinew_result render_shapes_build(render_shapes *shapes, const render_figure *figures,
-                                 uint32_t figure_count, sinew_error *error);
+                                 uint32_t figure_count, bool textured, sinew_error *error);
 void render_shapes_free(render_shapes *shapes);
 
 /* False if memory runs out. */

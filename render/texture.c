@@ -1,54 +1,116 @@
 #include "texture.h"
 
-#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
 
-#include <stb/stb_image.h>
+/* Deflate packs a plain colour 1,032 times, or 1,376 with no alpha, and real avatars have those. */
+enum { BASE_ALLOWANCE = 64 << 20, ALLOWANCE_PER_BYTE = 2048 };
+#define MOST_ALLOWANCE (UINT64_C(4) << 30)
 
 typedef struct entry {
-    const sinew_mesh *mesh;
-    uint32_t image;
+    uint32_t original; /* The one image that is decoded for all with the same bytes. */
+    bool tried;
     render_texture texture;
 } entry;
 
-bool render_reads_image(const sinew_image *image) {
-    int width, height, channels;
-    /* A small file may claim a huge picture. */
-    return image->size > 0 && image->size <= INT_MAX &&
-           stbi_info_from_memory(image->bytes, (int)image->size, &width, &height, &channels) &&
-           width > 0 && height > 0 && (int64_t)width * height <= RENDER_MAX_SIDE * RENDER_MAX_SIDE;
+typedef struct album {
+    const sinew_mesh *mesh;
+    entry *entries;
+    uint64_t limit, spent;
+} album;
+
+typedef struct stored {
+    const uint8_t *bytes;
+    size_t size;
+    uint32_t index;
+} stored;
+
+static int compare_stored(const void *first, const void *second) {
+    const stored *a = first, *b = second;
+    size_t size = a->size < b->size ? a->size : b->size;
+    int order = size ? memcmp(a->bytes, b->bytes, size) : 0;
+    return order ? order : (a->size > b->size) - (a->size < b->size);
 }
 
-static render_texture decode(sinew_image image) {
-    render_texture texture = {0};
-    int channels;
-    if (!render_reads_image(&image)) return texture;
-    texture.texels = stbi_load_from_memory(image.bytes, (int)image.size, &texture.width,
-                                           &texture.height, &channels, 4);
-    return texture;
+/* A file can name the same bytes many times over, so what images start alike with counts once. */
+static bool match_images(album *a, uint32_t count, uint64_t *distinct_bytes) {
+    stored *images = calloc(count, sizeof *images);
+    if (!images) return false;
+    for (uint32_t i = 0; i < count; i++) {
+        sinew_image image = sinew_mesh_get_image(a->mesh, i);
+        images[i] = (stored){image.bytes, image.size, i};
+    }
+    qsort(images, count, sizeof *images, compare_stored);
+    for (uint32_t i = 0; i < count; i++) {
+        const stored *own = &images[i], *last = i ? own - 1 : NULL;
+        size_t alike = 0;
+        while (last && alike < last->size && alike < own->size &&
+               own->bytes[alike] == last->bytes[alike])
+            alike++;
+        bool repeated = last && alike == own->size;
+        a->entries[own->index].original = repeated ? a->entries[last->index].original : own->index;
+        *distinct_bytes += own->size - alike;
+    }
+    free(images);
+    return true;
+}
+
+static album *album_of(render_textures *textures, const sinew_mesh *mesh) {
+    album *albums = textures->albums.items;
+    for (size_t i = 0; i < textures->albums.count; i++) {
+        if (albums[i].mesh == mesh) return &albums[i];
+    }
+    if (textures->albums.count == 0) {
+        for (int i = 0; i < 256; i++) textures->linear[i] = render_from_srgb((uint8_t)i);
+    }
+    uint32_t count = sinew_mesh_image_count(mesh);
+    uint64_t bytes = 0;
+    album made = {.mesh = mesh, .entries = calloc(count, sizeof(entry))};
+    album *added = made.entries && match_images(&made, count, &bytes)
+                       ? render_array_grow(&textures->albums, 1, sizeof *added)
+                       : NULL;
+    if (!added) {
+        free(made.entries);
+        return NULL;
+    }
+    uint64_t usual = BASE_ALLOWANCE + bytes * ALLOWANCE_PER_BYTE;
+    made.limit = textures->limit          ? textures->limit
+                 : usual < MOST_ALLOWANCE ? usual
+                                          : MOST_ALLOWANCE;
+    made.mesh = sinew_mesh_retain(mesh);
+    *added = made;
+    return added;
 }
 
 render_texture render_textures_get(render_textures *textures, const sinew_mesh *mesh,
                                    uint32_t image) {
-    const entry *entries = textures->entries.items;
-    for (size_t i = 0; i < textures->entries.count; i++) {
-        if (entries[i].mesh == mesh && entries[i].image == image) return entries[i].texture;
+    album *a = album_of(textures, mesh);
+    if (!a) return (render_texture){0};
+    entry *own = &a->entries[a->entries[image].original];
+    if (own->tried) return own->texture;
+    own->tried = true;
+    sinew_image source = sinew_mesh_get_image(mesh, image);
+    uint64_t bytes = render_decoded_size(&source);
+    if (bytes > a->limit - a->spent) {
+        textures->omitted.past_limit++;
+        textures->omitted.limit = a->limit;
+    } else if (bytes) {
+        a->spent += bytes; /* A failure takes the time too. */
+        own->texture = render_decode(&source);
+        textures->omitted.undecoded += !own->texture.texels;
     }
-    if (textures->entries.count == 0) {
-        for (int i = 0; i < 256; i++) textures->linear[i] = render_from_srgb((uint8_t)i);
-    }
-    entry *added = render_array_grow(&textures->entries, 1, sizeof *added);
-    if (!added) return (render_texture){0};
-    *added = (entry){sinew_mesh_retain(mesh), image, decode(sinew_mesh_get_image(mesh, image))};
-    return added->texture;
+    return own->texture;
 }
 
 void render_textures_free(render_textures *textures) {
-    const entry *entries = textures->entries.items;
-    for (size_t i = 0; i < textures->entries.count; i++) {
-        stbi_image_free(entries[i].texture.texels);
-        sinew_mesh_release(entries[i].mesh);
+    const album *albums = textures->albums.items;
+    for (size_t i = 0; i < textures->albums.count; i++) {
+        for (uint32_t k = 0; k < sinew_mesh_image_count(albums[i].mesh); k++)
+            render_texture_free(albums[i].entries[k].texture);
+        free(albums[i].entries);
+        sinew_mesh_release(albums[i].mesh);
     }
-    render_array_free(&textures->entries);
+    render_array_free(&textures->albums);
 }
 
 static size_t wrapped(int index, int size, sinew_wrap wrap) {

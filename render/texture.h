@@ -1,19 +1,16 @@
 #ifndef SINEW_RENDER_TEXTURE_H
 #define SINEW_RENDER_TEXTURE_H
 
-#include "support.h"
-
-typedef struct render_texture {
-    int width, height;
-    uint8_t *texels; /* sRGB and alpha. NULL if the image is missing or cannot be decoded. */
-} render_texture;
+#include "decode.h"
 
 typedef struct render_textures {
-    render_array entries;
-    float linear[256]; /* Filled along with the first entry. */
+    render_array albums; /* One for each mesh. */
+    uint64_t limit;
+    render_omissions omitted;
+    float linear[256]; /* Filled along with the first album. */
 } render_textures;
 
-/* Decodes the image on first use, and keeps the mesh alive from then on. */
+/* Decodes the image on first use if the limit allows, and keeps the mesh alive from then on. */
 render_texture render_textures_get(render_textures *textures, const sinew_mesh *mesh,
                                    uint32_t image);
 void render_textures_free(render_textures *textures);

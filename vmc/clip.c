@@ -5,6 +5,9 @@
 /* One datagram completes at most an earlier key and one of its own time. */
 enum { AHEAD = 2 };
 
+/* As for the other formats. */
+enum { USUAL_KEY_LIMIT = 1 << 22, BASE_ALLOWANCE = 64 << 20, ALLOWANCE_PER_BYTE = 256 };
+
 typedef struct conversion {
     const sinew_vmc_clip_desc *desc;
     const sinew_allocator *allocator;
@@ -89,10 +92,39 @@ static sinew_result pose_key(sinew_pose *pose, uint32_t key, void *user, sinew_e
     return SINEW_OK;
 }
 
+/* The most that one key can take: any bone may turn, the human ones and the first may move, and any
+ * curve may change. Pricing those that stay still too bounds the time that posing takes. */
+static double key_bytes(const conversion *c) {
+    const sinew_mesh *mesh = sinew_humanoid_mesh(c->desc->humanoid);
+    return (double)sinew_mesh_bone_count(mesh) * sizeof(sinew_quat) +
+           (double)sinew_mesh_curve_count(mesh) * sizeof(float) +
+           (SINEW_HUMAN_BONES + 1.0) * sizeof(sinew_vec3) + sizeof *c->frames + sizeof *c->times;
+}
+
+static sinew_result check_limits(const conversion *c, sinew_error *error) {
+    const sinew_vmc_clip_desc *desc = c->desc;
+    unsigned long long keys = desc->key_limit ? desc->key_limit : USUAL_KEY_LIMIT;
+    if (c->count > keys)
+        return FAIL(error, LIMIT, "%s: it has more frames than the limit of %llu" SVMC_RAISE("key"),
+                    svmc_reader_path(desc->reader), keys);
+    if (!desc->memory_limit && !c->ended) return SINEW_OK;
+    double allowed =
+        desc->memory_limit
+            ? (double)desc->memory_limit
+            : BASE_ALLOWANCE + ALLOWANCE_PER_BYTE * (double)svmc_reader_offset(desc->reader);
+    if (c->count * key_bytes(c) <= allowed) return SINEW_OK;
+    return FAIL(error, LIMIT,
+                "%s: the file unpacks to more than the limit of %.4g MiB" SVMC_RAISE("memory"),
+                svmc_reader_path(desc->reader), allowed / SVMC_MEBIBYTE);
+}
+
 static sinew_result convert(conversion *c, sinew_clip **out, sinew_error *error) {
     TRY(begin_pass(c, note_key, error));
-    while (!c->ended) TRY(read_one(c, error));
-    if (c->full) return FAIL_MEMORY(error);
+    while (!c->ended) {
+        TRY(read_one(c, error));
+        if (c->full) return FAIL_MEMORY(error);
+        TRY(check_limits(c, error));
+    }
     if (c->count == 0)
         return FAIL(error, BAD_DATA, "%s: it holds no bones or expressions, in %llu datagrams",
                     svmc_reader_path(c->desc->reader),

@@ -65,6 +65,12 @@ bool svmc_watch(svmc_watcher *watcher, const svmc_socket *sockets, uint32_t coun
 /* The path with links followed, for the caller to free. NULL if it is no regular file. */
 char *svmc_regular_file(const char *path);
 
+/* 0 if it is no regular file. */
+uint64_t svmc_file_size(FILE *file);
+
+/* Sends a regular file to the disk. Gives 0 or an errno. */
+int svmc_flush(FILE *file);
+
 /* Flushes `from`, which is open as `file`, to the disk first. Gives 0 or a code for sos_explain. */
 int svmc_close_and_move(FILE *file, const char *from, const char *to);
 void svmc_delete_file(const char *path);

@@ -18,10 +18,19 @@ char *svmc_regular_file(const char *path) {
     return !stat(path, &status) && S_ISREG(status.st_mode) ? realpath(path, NULL) : NULL;
 }
 
+uint64_t svmc_file_size(FILE *file) {
+    struct stat status;
+    return !fstat(fileno(file), &status) && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+}
+
+int svmc_flush(FILE *file) {
+    return svmc_file_size(file) && fsync(fileno(file)) && errno != EINVAL ? errno : 0;
+}
+
 int svmc_close_and_move(FILE *file, const char *from, const char *to) {
     struct stat old;
     if (!stat(to, &old)) (void)fchmod(fileno(file), old.st_mode & 0777);
-    int problem = fsync(fileno(file)) && errno != EINVAL ? errno : 0;
+    int problem = svmc_flush(file);
     if (fclose(file) && !problem) problem = errno;
     return !problem && rename(from, to) ? errno : problem;
 }

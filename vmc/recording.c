@@ -12,6 +12,10 @@
 enum { HEAD = 8 };
 #define LAP (UINT64_C(1) << 32)
 #define LONGEST_SECONDS 1e8
+#define USUAL_DURATION_LIMIT (24 * 3600.0)
+
+/* More empty records than this at the time 0 are a run of zeros, which may be endless. */
+enum { MOST_ZERO_RECORDS = 4096 };
 
 typedef struct tape {
     sinew_allocator allocator;
@@ -31,7 +35,8 @@ struct sinew_vmc_recorder {
 
 struct sinew_vmc_reader {
     tape tape;
-    uint64_t offset;
+    uint64_t offset, file_limit;
+    double duration_limit;
 };
 
 /* Makes an object of `size` bytes that starts with a tape, and keeps the path after it. */
@@ -120,6 +125,7 @@ sinew_result sinew_vmc_recorder_finish(sinew_vmc_recorder *recorder, sinew_error
         return FAIL(error, IO, "%s: cannot replace it: %s; the take is in %s", recorder->old,
                     sos_explain(problem).text, t->path);
     }
+    if (file && recorder->started && !recorder->problem) recorder->problem = svmc_flush(file);
     if (file && fclose(file) && !recorder->problem) recorder->problem = errno;
     if (file && recorder->old && !recorder->started) svmc_delete_file(t->path);
     return recorder->problem ? fail_to_write(recorder, error) : SINEW_OK;
@@ -165,6 +171,21 @@ sinew_result sinew_vmc_recorder_write(sinew_vmc_recorder *recorder, const void *
     return put_record(recorder, t->latest - t->laps, bytes, size, error);
 }
 
+static sinew_result check_size(const sinew_vmc_reader *r, uint64_t size, sinew_error *error) {
+    if (!r->file_limit || size <= r->file_limit) return SINEW_OK;
+    return FAIL(error, LIMIT,
+                "%s: the file is larger than the limit of %.10g MiB" SVMC_RAISE("file"),
+                r->tape.path, (double)r->file_limit / SVMC_MEBIBYTE);
+}
+
+static sinew_result check_time(const sinew_vmc_reader *r, uint64_t time, sinew_error *error) {
+    if ((double)time / 1e6 <= r->duration_limit) return SINEW_OK;
+    return FAIL(error, LIMIT,
+                "%s: byte %llu: the recording lasts longer than the limit of %.10g s" SVMC_RAISE(
+                    "duration"),
+                r->tape.path, (unsigned long long)r->offset, r->duration_limit);
+}
+
 sinew_result sinew_vmc_reader_create(const sinew_vmc_reader_desc *desc, sinew_vmc_reader **out,
                                      sinew_error *error) {
     REQUIRE(out, error);
@@ -172,12 +193,24 @@ sinew_result sinew_vmc_reader_create(const sinew_vmc_reader_desc *desc, sinew_vm
     REQUIRE_DESC(desc, error);
     void *made;
     TRY(open_tape(desc->path, "rb", desc->allocator, sizeof **out, &made, error));
-    *out = made;
+    sinew_vmc_reader *reader = made;
+    reader->file_limit = desc->file_limit;
+    reader->duration_limit = desc->duration_limit > 0 ? desc->duration_limit : USUAL_DURATION_LIMIT;
+    sinew_result result = check_size(reader, svmc_file_size(reader->tape.file), error);
+    if (result) {
+        close_tape(&reader->tape);
+        return result;
+    }
+    *out = reader;
     return SINEW_OK;
 }
 
 void sinew_vmc_reader_destroy(sinew_vmc_reader *reader) {
     if (reader) close_tape(&reader->tape);
+}
+
+uint64_t svmc_reader_offset(const sinew_vmc_reader *reader) {
+    return reader->offset;
 }
 
 const char *svmc_reader_path(const sinew_vmc_reader *reader) {
@@ -201,13 +234,15 @@ sinew_result sinew_vmc_reader_next(sinew_vmc_reader *reader, sinew_vmc_record *r
     REQUIRE(reader, error);
     REQUIRE(record, error);
     *record = (sinew_vmc_record){0};
-    for (tape *t = &reader->tape;;) {
+    tape *t = &reader->tape;
+    for (uint64_t skipped = 0;; skipped++) {
         size_t got = fread(t->bytes, 1, HEAD, t->file);
         if (got < HEAD) return end_reading(t, got > 0, record, error);
         uint64_t time = t->laps + svmc_load(t->bytes), size = svmc_load(t->bytes + 4);
 
         /* After a power cut, some file systems leave zeros at the end. */
-        if (size == 0 && time < t->latest) return end_reading(t, true, record, error);
+        if (size == 0 && (time < t->latest || (time == 0 && skipped == MOST_ZERO_RECORDS)))
+            return end_reading(t, true, record, error);
         if (size > SVMC_MOST_BYTES || time < t->latest)
             return FAIL(error, BAD_DATA,
                         "%s: byte %llu: %s; this is no .vmcrec file, or is damaged", t->path,
@@ -216,6 +251,8 @@ sinew_result sinew_vmc_reader_next(sinew_vmc_reader *reader, sinew_vmc_record *r
                                                : "the time goes back");
         if (fread(t->bytes, 1, (size_t)size, t->file) < size)
             return end_reading(t, true, record, error);
+        TRY(check_size(reader, reader->offset + HEAD + size, error));
+        TRY(check_time(reader, time, error));
         reader->offset += HEAD + size;
         t->latest = time;
         if (size == 0 && time - t->laps == LAP - 1) t->laps += LAP;

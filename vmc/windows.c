@@ -2,6 +2,7 @@
 #include "../os/wide.h"
 #include "platform.h"
 
+#include <errno.h>
 #include <io.h>
 #include <math.h>
 
@@ -15,6 +16,18 @@ char *svmc_regular_file(const char *path) {
     bool on_disk = GetFileType(file) == FILE_TYPE_DISK;
     CloseHandle(file);
     return on_disk ? sos_real_path(path) : NULL;
+}
+
+uint64_t svmc_file_size(FILE *file) {
+    HANDLE handle = handle_of(_get_osfhandle(_fileno(file)));
+    LARGE_INTEGER size;
+    bool known = GetFileType(handle) == FILE_TYPE_DISK && GetFileSizeEx(handle, &size);
+    return known ? (uint64_t)size.QuadPart : 0;
+}
+
+int svmc_flush(FILE *file) {
+    HANDLE handle = handle_of(_get_osfhandle(_fileno(file)));
+    return svmc_file_size(file) && !FlushFileBuffers(handle) ? EIO : 0;
 }
 
 int svmc_close_and_move(FILE *file, const char *from, const char *to) {

@@ -111,7 +111,7 @@ static sinew_result lay_out_gif(shoot *job, sinew_error *error) {
     double most = fmin(MAX_GIF_FRAMES, floor(MAX_GIF_PIXELS / job->width / job->height));
     if (frames > most) {
         return sinew_error_set(error, SINEW_ERROR_LIMIT,
-                               "%s: %g s make %.7g frames, and the limit at %ux%u is %.0f; lower "
+                               "%s: %g s make %.10g frames, and the limit at %ux%u is %.0f; lower "
                                "--fps or --size, or %s",
                                job->arguments->output, job->duration, frames, job->width,
                                job->height, most, how_to_shorten(job));
@@ -236,6 +236,7 @@ static sinew_result set_scene(shoot *job, sinew_error *error) {
                        .camera = {render_empty_box(), (float)(arguments->yaw + front_of(job)),
                                   (float)arguments->pitch, (float)arguments->zoom}};
     TRY(render_context_create(&job->context, error));
+    render_limit_textures(job->context, cli_load_options_of(&arguments->load).memory_limit);
     for (uint32_t i = 0; i < job->count; i++) {
         TRY(strike_pose(job, i, error));
         TRY(render_include(job->context, &job->figure, &job->scene.camera.frame, error));
@@ -310,6 +311,26 @@ static void warn_of_surprises(const shoot *job, const cli_asset *asset) {
     }
 }
 
+static void warn_of_omissions(const shoot *job) {
+    render_omissions omitted = render_omitted_textures(job->context);
+    sinew_error note;
+    if (omitted.past_limit) {
+        sinew_error_set(&note, SINEW_OK,
+                        "%s: drawn without %s, as the images unpack to more than the limit of "
+                        "%.4g MiB (if the file is sound, raise --memory-limit)",
+                        job->asset->path, cli_count(omitted.past_limit, "image").text,
+                        (double)omitted.limit / (1 << 20));
+        cli_warn(note.message, NULL);
+    }
+    if (omitted.undecoded) {
+        sinew_error_set(
+            &note, SINEW_OK,
+            "%s: drawn without %s that could not be decoded, for damage or lack of memory",
+            job->asset->path, cli_count(omitted.undecoded, "image").text);
+        cli_warn(note.message, NULL);
+    }
+}
+
 static sinew_result open_stage(shoot *job, cli_asset *asset, sinew_error *error) {
     const render_arguments *arguments = job->arguments;
     /* A script runs as `sinew run` would have it. Otherwise the frames fall on the pictures. */
@@ -354,6 +375,7 @@ static sinew_result shoot_all(shoot *job, cli_asset *asset, sinew_error *error) 
     warn_of_surprises(job, asset);
     TRY(set_scene(job, error));
     TRY(draw_pictures(job, error));
+    warn_of_omissions(job);
     TRY(save(job, error));
 
     const render_image *saved = job->gif ? job->pictures : &job->sheet;

@@ -31,8 +31,8 @@ const cli_option cli_script_options[] = {
      .help = "the same as a time"},
     {"dt", "SECONDS", CLI_NUMBER, FIELD(dt), .min = 1e-6, .max = 1e6,
      .help = "the step of a frame (default: the script's)"},
-    {"seed", "N", CLI_COUNT, FIELD(seed), .min = 1, .max = UINT32_MAX,
-     .help = "for random choices (default: the script's)"},
+    {"seed", "N", CLI_OVERRIDE, FIELD(seed), .max = UINT32_MAX,
+     .help = "for random choices (default: the script's, or 0)"},
     {"event-limit", "N", CLI_COUNT, FIELD(event_limit), .min = 1, .max = 4096,
      .help = "the most notifies in one frame; later ones are dropped (default 4096)"},
     {0}};
@@ -50,8 +50,8 @@ static const cli_key script_keys[] = {
 
 bool cli_script_given(const cli_script_arguments *arguments) {
     return arguments->path || arguments->play || arguments->montage || arguments->sets.count ||
-           arguments->frames || arguments->seed || arguments->duration > 0 || arguments->dt > 0 ||
-           arguments->travel != 0;
+           arguments->frames || arguments->seed.given || arguments->duration > 0 ||
+           arguments->dt > 0 || arguments->travel != 0;
 }
 
 void cli_script_blame(const cli_script *script, const sinew_item *item, sinew_error *error) {
@@ -243,7 +243,8 @@ sinew_result cli_script_open(cli_script *script, const cli_script_arguments *arg
         return error->code;
     }
     script->dt = arguments->dt > 0 ? arguments->dt : cli_number_of(file, "dt", dt);
-    script->seed = arguments->seed ? arguments->seed : (uint64_t)cli_number_of(file, "seed", 0);
+    script->seed =
+        arguments->seed.given ? arguments->seed.value : (uint64_t)cli_number_of(file, "seed", 0);
     script->is_recording = cli_member(file, "recording");
     script->graph_hash = cli_member(file, "graph_hash");
     return set_length(script, arguments, file, duration, error);

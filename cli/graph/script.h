@@ -7,7 +7,8 @@
 typedef struct cli_script_arguments {
     const char *path, *play, *montage;
     cli_texts sets;
-    uint32_t frames, seed, event_limit;
+    uint32_t frames, event_limit;
+    cli_override seed;
     double duration, dt, travel;
 } cli_script_arguments;
 

@@ -29,16 +29,37 @@ typedef struct conversion {
     const char *path;
     sinew_model **out;
     sinew_vmc_reader *reader;
-    sinew_vmc_decoder *decoder; /* It has read the whole recording. */
+    sinew_vmc_decoder *decoder; /* It has read the whole recording, unless that is past a limit. */
+    uint64_t keys;
+    double start;
+    float last_key;
 } conversion;
 
-static sinew_result survey(const conversion *c, sinew_error *error) {
+/* Frames that come together are one key. */
+static void count_key(const sinew_capture *capture, double time, void *user) {
+    (void)capture;
+    conversion *c = user;
+    if (c->keys == 0) c->start = time;
+    float key = (float)(time - c->start);
+    c->keys += c->keys == 0 || key > c->last_key;
+    c->last_key = key;
+}
+
+/* Whether the clip will be refused on any humanoid, so that hours more need not be read. */
+static bool is_past_limits(const conversion *c) {
+    const cli_load_arguments *load = &c->arguments->load;
+    uint64_t least_bytes = c->keys * SINEW_HUMAN_BONES * sizeof(sinew_vec3);
+    return (load->key_limit && c->keys > load->key_limit) ||
+           (load->memory_limit && least_bytes >> 20 > load->memory_limit);
+}
+
+static sinew_result survey(conversion *c, sinew_error *error) {
     sinew_vmc_record record;
     do {
         TRY(sinew_vmc_reader_next(c->reader, &record, error));
         if (record.bytes)
             sinew_vmc_decoder_feed(c->decoder, record.bytes, record.size, record.time, NULL);
-    } while (record.bytes);
+    } while (record.bytes && !is_past_limits(c));
     sinew_vmc_decoder_advance(c->decoder, record.time + 2 * SINEW_VMC_SILENCE);
     if (record.cut_short && sinew_vmc_decoder_status(c->decoder)->packets)
         cli_warn_of_cut(c->path, record.time);
@@ -59,6 +80,9 @@ static sinew_result make_clip(const conversion *c, const sinew_mesh *mesh, sinew
                                 .name = arguments->name     ? arguments->name
                                         : cli_is_utf8(stem) ? stem
                                                             : NULL};
+    sinew_load_options limits = cli_load_options_of(&arguments->load);
+    desc.memory_limit = limits.memory_limit;
+    desc.key_limit = limits.key_limit;
     if (!result) result = sinew_vmc_clip_create(&desc, out, error);
     sinew_humanoid_release(humanoid);
     free(stem);
@@ -115,8 +139,9 @@ static sinew_result put_on_skeleton(const conversion *c, sinew_error *error) {
 
 static sinew_result convert(conversion *c, sinew_error *error) {
     const cli_convert_arguments *arguments = c->arguments;
-    TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = c->path}, &c->reader, error));
-    TRY(sinew_vmc_decoder_create(NULL, &c->decoder, error));
+    TRY(cli_open_recording(c->path, &arguments->load, &c->reader, error));
+    sinew_vmc_decoder_desc counting = {.on_frame = count_key, .user = c};
+    TRY(sinew_vmc_decoder_create(&counting, &c->decoder, error));
     TRY(survey(c, error));
     if (!arguments->avatar) return put_on_skeleton(c, error);
     return cli_with_asset(arguments->avatar, &arguments->load, put_on_avatar, c, error);

@@ -24,21 +24,39 @@ sinew_result cli_check_recording_output(const char *path, bool force, sinew_erro
     return cli_check_new_file(path, force, error);
 }
 
-static sinew_result open_recording(cli_outlet *outlet, const cli_outlet_arguments *arguments,
-                                   sinew_error *error) {
+sinew_result cli_open_recording(const char *path, const cli_load_arguments *load,
+                                sinew_vmc_reader **out, sinew_error *error) {
+    sinew_load_options limits = cli_load_options_of(load);
+    sinew_vmc_reader_desc desc = {path, .file_limit = limits.file_limit,
+                                  .duration_limit = limits.duration_limit};
+    TRY(sinew_vmc_reader_create(&desc, out, error));
+    /* So that a pipe is refused now, and not once it has been read. */
+    return sinew_vmc_reader_rewind(*out, error);
+}
+
+/* The recorder knows only the draft's name. */
+static sinew_result blame_output(const cli_outlet *outlet, sinew_result result,
+                                 sinew_error *error) {
+    if (result && outlet->draft) sinew_error_prefix(error, "%s", outlet->name);
+    return result;
+}
+
+static sinew_result create_recorder(cli_outlet *outlet, const cli_outlet_arguments *arguments,
+                                    sinew_error *error) {
     TRY(cli_check_recording_output(arguments->output, arguments->force, error));
     TRY(cli_name_draft(arguments->output, &outlet->target, &outlet->draft, error));
     sinew_vmc_recorder_desc desc = {outlet->draft ? outlet->draft : arguments->output,
-                                    .replace = true};
-    return sinew_vmc_recorder_create(&desc, &outlet->recorder, error);
+                                    .replace = !outlet->draft};
+    return blame_output(outlet, sinew_vmc_recorder_create(&desc, &outlet->recorder, error), error);
 }
 
 sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arguments,
                              sinew_error *error) {
     *outlet = (cli_outlet){0};
+    cli_catch_interrupt(); /* Before there is a draft to leave behind. */
     if (arguments->output) {
         snprintf(outlet->name, sizeof outlet->name, "%s", arguments->output);
-        TRY(open_recording(outlet, arguments, error));
+        TRY(create_recorder(outlet, arguments, error));
     } else {
         sinew_vmc_sender_desc desc = {.host = arguments->host ? arguments->host : "127.0.0.1",
                                       .port = arguments->port ? (uint16_t)arguments->port
@@ -50,16 +68,16 @@ sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arg
         cli_put(stderr, outlet->name, 0);
         fputs(". Ctrl-C stops.\n", stderr);
     }
-    cli_catch_interrupt();
     outlet->start = sos_seconds();
     return SINEW_OK;
 }
 
 sinew_result cli_outlet_finish(cli_outlet *outlet, sinew_error *error) {
     if (!outlet->draft) return SINEW_OK;
-    /* Windows moves no file that is open. */
-    sinew_vmc_recorder_destroy(outlet->recorder);
-    outlet->recorder = NULL;
+    if (cli_interrupted() || outlet->packets == 0)
+        return FAIL(error, CANCELLED, "%s: %s, so the file was not written", outlet->name,
+                    cli_interrupted() ? "the command was interrupted" : "there was no frame");
+    TRY(blame_output(outlet, sinew_vmc_recorder_finish(outlet->recorder, error), error));
     int problem = cli_move_file(outlet->draft, outlet->target);
     if (!problem) return SINEW_OK;
     return sinew_error_set(error, SINEW_ERROR_IO, "%s: cannot replace it: %s", outlet->name,
@@ -87,8 +105,9 @@ bool cli_outlet_wait(cli_outlet *outlet, double time) {
 sinew_result cli_outlet_write(const void *bytes, size_t size, void *outlet, sinew_error *error) {
     cli_outlet *own = outlet;
     own->packets++;
-    return own->sender ? sinew_vmc_send_bytes(own->sender, bytes, size, error)
-                       : sinew_vmc_recorder_write(own->recorder, bytes, size, own->time, error);
+    if (own->sender) return sinew_vmc_send_bytes(own->sender, bytes, size, error);
+    return blame_output(own, sinew_vmc_recorder_write(own->recorder, bytes, size, own->time, error),
+                        error);
 }
 
 void cli_print_traffic(const char *name, uint64_t packets, double seconds, bool json) {

@@ -2,7 +2,7 @@
 #ifndef SINEW_CLI_VMC_OUTLET_H
 #define SINEW_CLI_VMC_OUTLET_H
 
-#include "command.h"
+#include "load_arguments.h"
 
 #include <sinew/vmc_recording.h>
 #include <sinew/vmc_udp.h>
@@ -29,7 +29,8 @@ typedef struct cli_outlet {
 /* Close it even if opening fails. */
 sinew_result cli_outlet_open(cli_outlet *outlet, const cli_outlet_arguments *arguments,
                              sinew_error *error);
-/* Puts a recording in place. Without this, closing leaves none. */
+/* Puts a recording in place, unless it is empty or was interrupted. Without this, closing leaves
+ * none. */
 sinew_result cli_outlet_finish(cli_outlet *outlet, sinew_error *error);
 void cli_outlet_close(cli_outlet *outlet);
 
@@ -40,6 +41,10 @@ bool cli_outlet_wait(cli_outlet *outlet, double time);
 sinew_result cli_outlet_write(const void *bytes, size_t size, void *outlet, sinew_error *error);
 
 sinew_result cli_check_recording_output(const char *path, bool force, sinew_error *error);
+
+/* Under the limits, to be read more than once. Destroy *out even if this fails. */
+sinew_result cli_open_recording(const char *path, const cli_load_arguments *load,
+                                sinew_vmc_reader **out, sinew_error *error);
 
 /* A line on standard output for what went to a file or a port. */
 void cli_print_traffic(const char *name, uint64_t packets, double seconds, bool json);

@@ -10,6 +10,7 @@ typedef struct replay_arguments {
     double speed, duration;
     bool loop;
     cli_outlet_arguments outlet;
+    cli_load_arguments load;
 } replay_arguments;
 
 #define FIELD(name) offsetof(replay_arguments, name)
@@ -83,8 +84,8 @@ static sinew_result play(playing *p, const replay_arguments *arguments, sinew_er
 static sinew_result run(const char *path, const void *data, sinew_error *error) {
     const replay_arguments *arguments = data;
     playing p = {0};
-    TRY(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){.path = path}, &p.reader, error));
-    sinew_result result = check(p.reader, path, error);
+    sinew_result result = cli_open_recording(path, &arguments->load, &p.reader, error);
+    if (!result) result = check(p.reader, path, error);
     if (!result) result = cli_outlet_open(&p.outlet, &arguments->outlet, error);
     if (!result) result = play(&p, arguments, error);
     if (!result) cli_print_traffic(p.outlet.name, p.outlet.packets, p.outlet.time, false);
@@ -100,7 +101,9 @@ const cli_command cli_vmc_replay = {
     .examples = "  sinew vmc replay take.vmcrec --loop\n"
                 "  sinew vmc replay take.vmcrec --speed 0.5 --port 39541\n",
     .operand = "RECORDING",
-    .groups = {{"Options", cli_outlet_options, FIELD(outlet)}, {NULL, options, 0}},
+    .groups = {{"Options", cli_outlet_options, FIELD(outlet)},
+               {NULL, options, 0},
+               {"Loading", cli_recording_options, FIELD(load)}},
     .defaults = &(const replay_arguments){.speed = 1},
     .arguments_size = sizeof(replay_arguments),
     .run = run};

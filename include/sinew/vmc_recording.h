@@ -24,8 +24,8 @@ typedef struct sinew_vmc_recorder_desc {
 SINEW_API sinew_result sinew_vmc_recorder_create(const sinew_vmc_recorder_desc *desc,
                                                  sinew_vmc_recorder **out, sinew_error *error);
 
-/* Ends the take, and puts it in the old file's place unless it is empty or a write failed.
- * Destroying does the same, but cannot tell of a failure. */
+/* Ends the take, flushes it to the disk, and puts it in the old file's place unless it is empty or
+ * a write failed. Destroying does the same, but cannot tell of a failure. */
 SINEW_API sinew_result sinew_vmc_recorder_finish(sinew_vmc_recorder *recorder, sinew_error *error);
 SINEW_API void sinew_vmc_recorder_destroy(sinew_vmc_recorder *recorder);
 
@@ -40,7 +40,11 @@ typedef struct sinew_vmc_reader sinew_vmc_reader;
 typedef struct sinew_vmc_reader_desc {
     const char *path; /* Required. */
     const sinew_allocator *allocator;
-    uint64_t reserved[6];
+
+    /* Opening or reading past one of these fails with SINEW_ERROR_LIMIT; see docs/live.md. */
+    uint64_t file_limit;   /* Bytes. 0: none, as the file is never held in memory. */
+    double duration_limit; /* Seconds. 0: a day. */
+    uint64_t reserved[4];
 } sinew_vmc_reader_desc;
 
 typedef struct sinew_vmc_record {
@@ -64,7 +68,11 @@ typedef struct sinew_vmc_clip_desc {
     const sinew_humanoid *humanoid;       /* Required. */
     const sinew_capture_options *options; /* Optional. */
     const char *name;                     /* NULL: "capture". */
-    uint64_t reserved[8];
+
+    /* A recording past one of these is refused with SINEW_ERROR_LIMIT, before any key is posed. */
+    uint64_t memory_limit; /* Bytes of keys. 0: 64 MiB plus 256 times the recording's size. */
+    uint64_t key_limit;    /* 0: 4,194,304. */
+    uint64_t reserved[6];
 } sinew_vmc_clip_desc;
 
 /* An exact clip with a key for each frame, at the time when it came. The first is at 0. */

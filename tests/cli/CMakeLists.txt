@@ -20,7 +20,7 @@ sinew_test(cli_avatars SOURCES avatars.c LIBRARIES sinew_cli_test_support sinew_
 sinew_test(cli_outputs SOURCES outputs.c LIBRARIES sinew_cli_test_support sinew_mannequin sinew_io)
 sinew_test(cli_stored SOURCES stored.c LIBRARIES sinew_cli_test_support)
 target_compile_definitions(test_cli_stored PRIVATE DATA_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}/data")
-sinew_test(cli_limits SOURCES limits.c LIBRARIES sinew_cli_test_support)
+sinew_test(cli_limits SOURCES limits.c LIBRARIES sinew_cli_test_support sinew_vmc)
 if(SINEW_SANITIZE)
   target_compile_definitions(test_cli_limits PRIVATE SANITIZED)
 endif()

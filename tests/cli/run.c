@@ -269,8 +269,26 @@ static void a_number_for_a_trigger_or_a_bool_is_told_the_word(void **state) {
     refused(1, "run g.json --set on=0", "--set: \"on\" is a bool; use false");
 }
 
+static void any_seed_of_a_script_can_be_given_in_its_place(void **state) {
+    (void)state;
+    write_graph("dice.json",
+                "'root': {'type': 'random', 'clips': ['Slide', 'Lift', 'Turn', 'Smile']}");
+    write_json("seed.json", "{'seed': 7}");
+    run(0, "run dice.json --frames 20 --dt 1 --json");
+    char *unseeded = out;
+    out = NULL;
+    run(0, "run dice.json --frames 20 --dt 1 --json --script seed.json");
+    assert_string_not_equal(out, unseeded);
+    run(0, "run dice.json --frames 20 --dt 1 --json --script seed.json --seed 0");
+    assert_string_equal(out, unseeded);
+    free(unseeded);
+    refused(2, "run dice.json --seed 4294967296", "from 0 to 4294967295");
+    refused(2, "run dice.json --seed 0.5", "whole number");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(any_seed_of_a_script_can_be_given_in_its_place),
         cmocka_unit_test(a_trace_has_poses_states_and_events),
         cmocka_unit_test(only_running_machines_are_listed),
         cmocka_unit_test(actions_run_in_written_order),

@@ -237,6 +237,13 @@ static void silence_gets_advice_and_mistakes_get_errors(void **state) {
     refused(2, "vmc convert old.vmcrec -o new.fbx", ".vrma");
 }
 
+static bool has_draft(void) {
+    glob_t drafts;
+    bool found = glob(".sinew-*.tmp", 0, NULL, &drafts) == 0;
+    globfree(&drafts);
+    return found;
+}
+
 static void whatever_fails_an_old_take_stays_whole(void **state) {
     (void)state;
     write_file("kept.vmcrec", "kept", 4);
@@ -260,9 +267,65 @@ static void whatever_fails_an_old_take_stays_whole(void **state) {
     refused(1, "vmc send man.glb -o no/new.vmcrec", "no/new.vmcrec: its folder");
     run(0, "vmc send man.glb --frames 2 --force -o link.vmcrec");
     run(0, "vmc convert kept.vmcrec -o kept.bvh");
-    glob_t drafts;
-    assert_int_equal(glob("*.tmp", 0, NULL, &drafts), GLOB_NOMATCH);
-    globfree(&drafts);
+    assert_false(has_draft());
+}
+
+static void only_a_performance_replaces_an_old_take(void **state) {
+    (void)state;
+    packet idle[] = {{5, "hello"},
+                     message("/other", "i", 1),
+                     message(EXT "Bone/Pos", "s", "Head"),
+                     message(EXT "VRM", "ss", "a.vrm", "title"),
+                     BUNDLE(APPLY, OK)};
+    write_file("good.vmcrec", "good", 4);
+    int child = start_listening(
+        "vmc record -o good.vmcrec --force --port 0 --duration 60 --frames 1 --json");
+    for (uint32_t i = 0; i < COUNT(idle); i++) send_to(0, idle[i]);
+    assert_int_equal(finish(child), 1);
+    expect_text(err, "no motion, expression or input came, so the old take stays");
+    free(await_text("good.vmcrec", "good"));
+    assert_false(file_exists("good.part1.vmcrec"));
+
+    /* What came before the performance is kept too. */
+    child = start_listening(
+        "vmc record -o good.vmcrec --force --port 0 --duration 60 --frames 2 --json");
+    packet last = BUNDLE(bone("Head", 10), OK);
+    for (uint32_t i = 0; i < COUNT(idle); i++) send_to(0, idle[i]);
+    send_to(0, last);
+    finish_lines(0, child);
+    size_t size, at = 0;
+    char *take = read_file("good.vmcrec", &size);
+    for (uint32_t i = 0; i <= COUNT(idle); i++) {
+        const packet *p = i < COUNT(idle) ? &idle[i] : &last;
+        assert_true(at + 8 + p->size <= size);
+        assert_memory_equal(take + at + 8, p->bytes, p->size);
+        at += 8 + p->size;
+    }
+    assert_int_equal(at, size);
+    free(take);
+}
+
+static void send_replaces_a_file_as_every_writer_does(void **state) {
+    (void)state;
+    needs_native_command();
+    write_file("sent.vmcrec", "old", 3);
+    assert_int_equal(chmod("sent.vmcrec", 0604), 0);
+    int child = start_into(
+        "stdout", "vmc send man.glb --exact --loop --frames 100000 --force -o sent.vmcrec");
+    for (int i = 0; i < PATIENCE * 500 && !has_draft(); i++) sos_sleep(0.002);
+    assert_true(has_draft());
+    kill(child, SIGTERM);
+    assert_int_equal(finish(child), 1);
+    expect_text(err, "interrupted");
+    write_json("empty.json", "{'frames': 0}");
+    refused(1, "vmc send man.glb --exact --script empty.json --force -o sent.vmcrec", "no frame");
+    free(await_text("sent.vmcrec", "old"));
+    assert_false(has_draft());
+
+    run(0, "vmc send man.glb --exact --frames 1 --force -o sent.vmcrec");
+    struct stat file;
+    assert_int_equal(stat("sent.vmcrec", &file), 0);
+    assert_true(file.st_size > 3 && (file.st_mode & 0777) == 0604);
 }
 
 static void send_scales_any_performer_to_human_size(void **state) {
@@ -366,6 +429,8 @@ int main(void) {
         cmocka_unit_test(without_an_avatar_text_from_the_network_stays_text),
         cmocka_unit_test(silence_gets_advice_and_mistakes_get_errors),
         cmocka_unit_test(whatever_fails_an_old_take_stays_whole),
+        cmocka_unit_test(only_a_performance_replaces_an_old_take),
+        cmocka_unit_test(send_replaces_a_file_as_every_writer_does),
         cmocka_unit_test(send_scales_any_performer_to_human_size),
         cmocka_unit_test(a_killed_recording_replays),
         cmocka_unit_test(a_recording_converts_to_the_motion_that_was_sent),

@@ -193,12 +193,83 @@ static void a_clip_has_each_frame_at_the_time_it_came(void **state) {
     sinew_mesh_release(mesh);
 }
 
+static void zeros_end_a_recording_however_many_there_are(void **state) {
+    (void)state;
+    /* The last record would be damage, if it were reached. */
+    static char bytes[9 + 80000 + 8] = "\0\0\0\0\0\0\0\1x";
+    memset(bytes + sizeof bytes - 8, 0xff, 8);
+    expect_ok(sinew_save_bytes(path, bytes, sizeof bytes, &last_error));
+    sinew_vmc_reader *reader = open_reader();
+    assert_int_equal(next(reader).size, 1);
+    assert_true(next(reader).cut_short);
+    sinew_vmc_reader_destroy(reader);
+}
+
+static sinew_result convert_under(sinew_vmc_reader_desc file, sinew_vmc_clip_desc desc) {
+    sinew_mesh *mesh;
+    sinew_humanoid *humanoid;
+    sinew_clip *clip = NULL;
+    expect_ok(sinew_standard_humanoid(NULL, &mesh, &last_error));
+    expect_ok(sinew_humanoid_create(mesh, NULL, &humanoid, &last_error));
+    file.path = path;
+    desc.humanoid = humanoid;
+    sinew_result result = sinew_vmc_reader_create(&file, &desc.reader, &last_error);
+    if (!result) result = sinew_vmc_clip_create(&desc, &clip, &last_error);
+    sinew_clip_release(clip);
+    sinew_vmc_reader_destroy(desc.reader);
+    sinew_humanoid_release(humanoid);
+    sinew_mesh_release(mesh);
+    return result;
+}
+
+static void each_limit_holds_at_its_edge(void **state) {
+    (void)state;
+    remove_tree(path);
+    sinew_vmc_recorder *recorder = open_recorder();
+    packet head = bone("Head", 10);
+    for (int i = 0; i < 10; i++) put(recorder, i * 10000, head);
+    sinew_vmc_recorder_destroy(recorder);
+
+    /* 90,000 s hold 20 laps of the clock, each of which is an empty record. */
+    sinew_vmc_reader_desc file = {.file_limit = 10 * (8 + head.size) + 20 * 8};
+    sinew_vmc_clip_desc clip = {.key_limit = 10, .memory_limit = 20000};
+    expect_error(convert_under(file, clip), SINEW_ERROR_LIMIT, "limit of 86400 s");
+    file.duration_limit = 89999;
+    expect_error(convert_under(file, clip), SINEW_ERROR_LIMIT, "duration_limit");
+    file.duration_limit = 90000;
+    expect_ok(convert_under(file, clip));
+    expect_error(convert_under(file, (sinew_vmc_clip_desc){.key_limit = 9}), SINEW_ERROR_LIMIT,
+                 "key_limit");
+    expect_error(convert_under(file, (sinew_vmc_clip_desc){.memory_limit = 10000}),
+                 SINEW_ERROR_LIMIT, "memory_limit");
+    file.file_limit--;
+    expect_error(convert_under(file, clip), SINEW_ERROR_LIMIT, "file_limit");
+}
+
+static void a_file_that_grows_is_held_to_its_limit(void **state) {
+    (void)state;
+    remove_tree(path);
+    sinew_vmc_recorder *recorder = open_recorder();
+    sinew_vmc_reader *reader;
+    expect_ok(sinew_vmc_reader_create(&(sinew_vmc_reader_desc){path, .file_limit = 17}, &reader,
+                                      &last_error));
+    for (int i = 0; i < 2; i++) put(recorder, 0, (packet){1, "x"});
+    sinew_vmc_recorder_destroy(recorder);
+    sinew_vmc_record record = next(reader);
+    expect_error(sinew_vmc_reader_next(reader, &record, &last_error), SINEW_ERROR_LIMIT,
+                 "file_limit");
+    sinew_vmc_reader_destroy(reader);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(records_reach_the_file_before_it_is_closed),
         cmocka_unit_test(an_old_take_makes_way_only_for_a_finished_one),
         cmocka_unit_test(a_file_cut_anywhere_gives_its_whole_records),
         cmocka_unit_test(time_goes_on_past_32_bits_of_microseconds),
+        cmocka_unit_test(zeros_end_a_recording_however_many_there_are),
+        cmocka_unit_test(each_limit_holds_at_its_edge),
+        cmocka_unit_test(a_file_that_grows_is_held_to_its_limit),
         cmocka_unit_test(damage_is_an_error_with_its_place),
         cmocka_unit_test(a_clip_has_each_frame_at_the_time_it_came)};
     return cmocka_run_group_tests(tests, name_file, remove_file);
