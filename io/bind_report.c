@@ -13,14 +13,6 @@ static sinew_bone model_bone(const binding *b, int32_t index) {
 }
 
 /* Whether the two are equal but for the case of ASCII letters. */
-static bool same_letters(const char *a, const char *b) {
-    for (; *a && *b; a++, b++) {
-        bool letter = (*a | 0x20) >= 'a' && (*a | 0x20) <= 'z';
-        if (letter ? (*a | 0x20) != (*b | 0x20) : *a != *b) return false;
-    }
-    return *a == *b;
-}
-
 static const char *after_namespace(const char *name) {
     for (const char *at = name; *at; at++) {
         if (*at == ':' || *at == '|') name = at + 1;
@@ -35,7 +27,7 @@ static bool ends_with(const char *text, const char *end) {
 
 /* How the names differ, if only by a prefix or by case. */
 static const char *near_miss(const char *ours, const char *theirs) {
-    if (same_letters(ours, theirs)) return "case";
+    if (sio_same_letters(ours, theirs)) return "case";
     bool prefixed = ends_with(ours, theirs) || ends_with(theirs, ours) ||
                     strcmp(after_namespace(ours), after_namespace(theirs)) == 0;
     return prefixed ? "a prefix" : NULL;

@@ -81,3 +81,11 @@ const char *sio_mentions_text(sio_job *job, const sio_mentions *mentions) {
         text = sio_format(job, "%s and %u more", text, mentions->count - shown);
     return text ? text : "";
 }
+
+bool sio_same_letters(const char *a, const char *b) {
+    for (; *a && *b; a++, b++) {
+        bool letter = (*a | 0x20) >= 'a' && (*a | 0x20) <= 'z';
+        if (letter ? (*a | 0x20) != (*b | 0x20) : *a != *b) return false;
+    }
+    return *a == *b;
+}

@@ -28,6 +28,9 @@ bool sio_names_claim(sio_job *job, sio_names *names, const char *text);
 /* Takes `text`, or else the first free one of "text_2", "text_3"... Passes NULL through. */
 const char *sio_names_unique(sio_job *job, sio_names *names, const char *text);
 
+/* Equal but for the case of ASCII letters. */
+bool sio_same_letters(const char *a, const char *b);
+
 /* For a clip that has none: the file's name, less its folder and extension. */
 const char *sio_name_after_file(sio_job *job);
 

@@ -76,7 +76,7 @@ static double count_distinct_times(const sinew_track *track) {
 /* Both formats have every bone on every frame, however few keys the clip has. One track's keys can
  * be shared by thousands in a small file, so the densest bounds what they all earn. */
 static bool check_samples(sio_job *job, clip_format format, const sinew_mesh *mesh,
-                          const sinew_clip *clip, double rate) {
+                          const sinew_clip *clip, double rate, uint64_t limit) {
     enum { FREE_SAMPLES = 1 << 22, SAMPLES_PER_KEY = 256, MOST_TRACKS = 16, USUAL_RATE = 30 };
     double keys = 0, densest = 0, width = sinew_mesh_bone_count(mesh);
     if (format == VRMA) width = fmax(width, SINEW_HUMAN_BONES);
@@ -91,12 +91,14 @@ static bool check_samples(sio_job *job, clip_format format, const sinew_mesh *me
     double frames = format == BVH && rate > 0
                         ? ceil(sinew_clip_duration(clip) * fmin(rate, USUAL_RATE))
                         : sio_frames_of(job, clip, 0).count;
-    double allowed = FREE_SAMPLES + SAMPLES_PER_KEY * fmin(keys, densest * MOST_TRACKS);
+    double allowed =
+        limit ? (double)limit : FREE_SAMPLES + SAMPLES_PER_KEY * fmin(keys, densest * MOST_TRACKS);
     if (frames * width > allowed)
         sio_fail(job, SINEW_ERROR_LIMIT,
                  "clip \"%.200s\" lasts %g s, and %.0f frames of %.0f bones and curves are more "
-                 "samples than the limit of %.0f for its %.0f keys; trim it, or export a GLB",
-                 sinew_clip_name(clip), sinew_clip_duration(clip), frames, width, allowed, keys);
+                 "samples than the limit of %.0f (trim it, export a GLB, or raise sample_limit, or "
+                 "--sample-limit on the command line)",
+                 sinew_clip_name(clip), sinew_clip_duration(clip), frames, width, allowed);
     return sio_ok(job);
 }
 
@@ -112,7 +114,7 @@ static void *write_clip(sio_job *job, clip_format format, const sinew_mesh *mesh
     sinew_clip *exact = NULL;
     if (!sio_ok(job) || sinew_clip_decompress(clip, &exact, &job->failure)) return NULL;
     void *bytes = NULL;
-    if (check_samples(job, format, mesh, exact, rate))
+    if (check_samples(job, format, mesh, exact, rate, options ? options->sample_limit : 0))
         bytes = format == BVH ? sio_write_bvh(job, mesh, exact, rate, size)
                               : sio_write_vrma(job, mesh, exact, size);
     sinew_clip_release(exact);

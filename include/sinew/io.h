@@ -167,7 +167,9 @@ typedef struct sinew_export_options {
     void *user;
     const sinew_allocator *allocator;
     double frame_rate; /* Of a BVH. 0: the clip's own if its keys are even, else at least 30. */
-    uint64_t reserved[5];
+    /* The most frames times bones and curves in a BVH or VRMA. 0: it grows with the clip's keys. */
+    uint64_t sample_limit;
+    uint64_t reserved[4];
 } sinew_export_options;
 
 /* `options` may be NULL. */

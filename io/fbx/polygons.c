@@ -73,7 +73,7 @@ static void rehearse(fbx_file *file, corner *corners, size_t count) {
 bool sio_fbx_charge_polygon(fbx_file *file, const fbx_polygons *mesh, fbx_array polygon) {
     if (polygon.count <= FEW_CORNERS) return true;
     /* Each ear is tested against every corner. */
-    if (!sio_charge(file->job, polygon.count, 2 * polygon.count)) return false;
+    if (!sio_charge(file->job, polygon.count, polygon.count)) return false;
     corner *corners = sio_allocate(file->job, polygon.count, sizeof *corners);
     if (!corners) return false;
     flatten(mesh, polygon, corners);

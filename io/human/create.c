@@ -1,3 +1,4 @@
+#include "../names.h"
 #include "human.h"
 
 #include <stdio.h>
@@ -16,19 +17,11 @@ sinew_humanoid *sio_humanoid(sio_job *job, const sinew_mesh *mesh, const char *w
     return NULL;
 }
 
-static bool same_word(const char *a, const char *b) {
-    for (; *a && *b; a++, b++) {
-        bool letter = (*a | 0x20) >= 'a' && (*a | 0x20) <= 'z';
-        if (letter ? (*a | 0x20) != (*b | 0x20) : *a != *b) return false;
-    }
-    return *a == *b;
-}
-
 const char *sio_preset_named(const char *name) {
     const char *preset;
     for (uint32_t i = 0; (preset = sinew_preset_name(i, false)); i++) {
         const char *old = sinew_preset_name(i, true);
-        if (same_word(name, preset) || (old && same_word(name, old))) break;
+        if (sio_same_letters(name, preset) || (old && sio_same_letters(name, old))) break;
     }
     return preset;
 }

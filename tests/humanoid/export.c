@@ -272,6 +272,15 @@ static void a_late_key_is_refused_before_the_work(void **state) {
                              "of %d",
                              4194304 + 256 * cases[i / 2].keys));
     }
+    const sinew_clip *second = sinew_model_clip(sliding(mesh, 1, 31, 1, false), 0);
+    sinew_export_options exact_fit = {.frame_rate = 30, .sample_limit = (uint64_t)30 * 55};
+    void *text;
+    size_t length;
+    expect_ok(sinew_export_bvh(mesh, second, &exact_fit, &text, &length, &last_error));
+    sinew_free(NULL, text);
+    exact_fit.sample_limit--;
+    expect_error(sinew_export_bvh(mesh, second, &exact_fit, &text, &length, &last_error),
+                 SINEW_ERROR_LIMIT, "raise sample_limit");
     assert_non_null(
         strstr((char *)exported(sinew_export_bvh, cases[0].model, 0.1).bytes, "Frames: 301\n"));
 }

@@ -3,15 +3,8 @@
 
 #include <string.h>
 
-static sinew_result try_path(const char *path) {
-    sinew_model *model = NULL;
-    sinew_result result = sinew_load(path, &options, &model, &last_error);
-    keep(model);
-    return result;
-}
-
 static sinew_result try_buffer_uri(const char *body, const char *uri) {
-    return try_path(write_file("in/a.gltf", blob_of(gltf_text(body, uri))));
+    return try_load_path(write_file("in/a.gltf", blob_of(gltf_text(body, uri))));
 }
 
 static void the_content_decides_the_format(void **state) {
@@ -19,14 +12,15 @@ static void the_content_decides_the_format(void **state) {
     const char *body = add_character();
     blob padded = glb_of(body);
     padded.bytes[padded.size - gltf_buffer().size - 9] = 0;
-    expect_ok(try_path(write_file("HERO.GLTF", padded)));
-    expect_ok(try_path(
+    expect_ok(try_load_path(write_file("HERO.GLTF", padded)));
+    expect_ok(try_load_path(
         write_file("hero.bvh", blob_of(text_of("\xEF\xBB\xBF\r\n%s", gltf_text(body, NULL))))));
     const sinew_model *model = load_path(write_file("take 1.v2.txt", blob_of(two_joint_bvh)));
     assert_string_equal(sinew_clip_name(sinew_model_clip(model, 0)), "take 1.v2");
-    expect_error(try_path(path_of("gone.glb")), SINEW_ERROR_NOT_FOUND, "gone.glb: no such file");
-    expect_error(try_path(path_of("")), SINEW_ERROR_IO, "this is a folder");
-    expect_error(try_path(write_file("none", blob_of(""))), SINEW_ERROR_BAD_DATA, "is empty");
+    expect_error(try_load_path(path_of("gone.glb")), SINEW_ERROR_NOT_FOUND,
+                 "gone.glb: no such file");
+    expect_error(try_load_path(path_of("")), SINEW_ERROR_IO, "this is a folder");
+    expect_error(try_load_path(write_file("none", blob_of(""))), SINEW_ERROR_BAD_DATA, "is empty");
 }
 
 static void uris_are_decoded_and_stay_in_the_folder(void **state) {
@@ -103,7 +97,8 @@ static void a_saved_pack_loads_as_stored(void **state) {
     assert_memory_equal(after.bytes, before.bytes, before.size);
 
     options.scale = 2;
-    expect_error(try_path(path_of("a.sinew")), SINEW_ERROR_INVALID_ARGUMENT, "cannot be scaled");
+    expect_error(try_load_path(path_of("a.sinew")), SINEW_ERROR_INVALID_ARGUMENT,
+                 "cannot be scaled");
     expect_error(try_load(before), SINEW_ERROR_INVALID_ARGUMENT, "cannot be scaled");
 }
 

@@ -98,8 +98,8 @@ static void a_polygon_counts_as_the_search_for_its_ears(void **state) {
     (void)state;
     add_polygon(600, false);
     expect_cheap();
-    add_polygon(1200, false);
-    expect_costly("filling polygon 0 of \"cap\", which has 1200 corners");
+    add_polygon(1700, false);
+    expect_costly("filling polygon 0 of \"cap\", which has 1700 corners");
     add_polygon(600, true);
     expect_costly("filling polygon 0 of \"cap\", which has 600 corners");
 }

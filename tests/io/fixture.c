@@ -155,6 +155,13 @@ const sinew_mesh *load_mesh(const char *body) {
     return sinew_model_mesh(load_gltf(body));
 }
 
+sinew_result try_load_path(const char *path) {
+    sinew_model *model = NULL;
+    sinew_result result = sinew_load(path, &options, &model, &last_error);
+    keep(model);
+    return result;
+}
+
 const sinew_model *load_path(const char *path) {
     sinew_model *model = NULL;
     expect_ok(sinew_load(path, &options, &model, &last_error));

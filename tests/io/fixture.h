@@ -62,6 +62,7 @@ const sinew_mesh *load_mesh(const char *body);
 const char *path_of(const char *name);
 const char *write_file(const char *name, blob content);
 blob read_file(const char *path);
+sinew_result try_load_path(const char *path);
 const sinew_model *load_path(const char *path);
 
 /* A model at one moment; `clip` SINEW_NONE is the reference pose. */

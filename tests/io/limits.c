@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-static sinew_result try_path(const char *path) {
-    sinew_model *model = NULL;
-    sinew_result result = sinew_load(path, &options, &model, &last_error);
-    keep(model);
-    return result;
-}
-
 static sinew_result try_graph(const char *path) {
     sinew_graph *graph = NULL;
     sinew_result result =
@@ -36,7 +29,7 @@ static void in_a_gltf(void **state) {
     const char *body = add_character();
     blob file = glb_of(body);
     expect_edge(try_load(file), file, file.size, file.size - 1);
-    expect_edge(try_path(write_file("a.glb", file)), file, file.size, file.size - 1);
+    expect_edge(try_load_path(write_file("a.glb", file)), file, file.size, file.size - 1);
     expect_edge(try_load(file), key, 2, 1);
     expect_edge(try_load(file), duration, 1, 0.99);
     /* As far as a morph target's object. */
@@ -52,7 +45,7 @@ static void in_a_bvh_and_a_pack(void **state) {
         blob file = files[i];
         expect_edge(try_load(file), file, file.size, file.size - 1);
         expect_edge(try_load(file), bone, 2, 1);
-        expect_edge(try_path(write_file("a", file)), duration, 1, 0.99);
+        expect_edge(try_load_path(write_file("a", file)), duration, 1, 0.99);
     }
     expect_edge(try_load(files[0]), key, 3, 2);
     blob two_roots = blob_of(replaced(two_joint_bvh, "MOTION", "ROOT b { OFFSET 0 0 0 } MOTION"));
@@ -191,9 +184,9 @@ static void a_file_that_is_named_again_earns_no_more_memory(void **state) {
             "a.glb", glb_of(text_of("'nodes':[{}],'images':[%s],'textures':[%s],'materials':[%s]",
                                     images + 1, textures + 1, materials + 1)));
         if (count == 200)
-            expect_ok(try_path(path));
+            expect_ok(try_load_path(path));
         else
-            expect_error(try_path(path), SINEW_ERROR_LIMIT, advice("memory"));
+            expect_error(try_load_path(path), SINEW_ERROR_LIMIT, advice("memory"));
     }
 }
 

@@ -4,13 +4,6 @@
 
 #include <string.h>
 
-static sinew_result try_path(const char *path) {
-    sinew_model *model = NULL;
-    sinew_result result = sinew_load(path, &options, &model, &last_error);
-    keep(model);
-    return result;
-}
-
 static void enter(const char *folder) {
     wchar_t wide[MAX_PATH];
     assert_true(MultiByteToWideChar(CP_UTF8, 0, folder, -1, wide, MAX_PATH));
@@ -39,7 +32,7 @@ static void other_programs_see_the_same_name(void **state) {
     assert_true(MoveFileW(L"a.bvh", L"\x042F\x00E9.bvh"));
     const sinew_model *model = load_path(".\\\xD0\xAF\xC3\xA9.bvh");
     assert_string_equal(sinew_clip_name(sinew_model_clip(model, 0)), "\xD0\xAF\xC3\xA9");
-    expect_error(try_path("\xE9.bvh"), SINEW_ERROR_INVALID_ARGUMENT, "the path is not UTF-8");
+    expect_error(try_load_path("\xE9.bvh"), SINEW_ERROR_INVALID_ARGUMENT, "the path is not UTF-8");
 }
 
 static void expect_graph_loads(const char *path, const char *model) {
@@ -57,8 +50,8 @@ static void files_are_found_beside_a_path_with_backslashes(void **state) {
     assert_int_equal(make_folder("in"), 0);
     write_file("in/a.bin", gltf_buffer());
     const char *whole = write_file("in/a.gltf", blob_of(gltf_text(body, "A.BIN")));
-    expect_ok(try_path("IN\\a.gltf"));
-    expect_ok(try_path(text_of("%.2sin\\a.gltf", whole)));
+    expect_ok(try_load_path("IN\\a.gltf"));
+    expect_ok(try_load_path(text_of("%.2sin\\a.gltf", whole)));
     expect_graph_loads("in\\a.json", "a.gltf");
     assert_int_equal(whole[1], ':');
     expect_graph_loads("in\\a.json", whole);
@@ -68,7 +61,7 @@ static void a_device_is_written_to_and_never_read(void **state) {
     (void)state;
     expect_ok(sinew_save_bytes("NUL", "gone", 4, &last_error));
     assert_int_equal(count_files("."), 0);
-    expect_error(try_path("NUL"), SINEW_ERROR_IO, "a device or a pipe, not a file");
+    expect_error(try_load_path("NUL"), SINEW_ERROR_IO, "a device or a pipe, not a file");
 }
 
 static void a_file_that_is_held_open_stays_whole(void **state) {
