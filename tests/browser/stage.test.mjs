@@ -145,3 +145,25 @@ viewerTest("a crowd is drawn, with its levels of detail and its cost", async (vi
     await viewer.until(({ crowd }) => !crowd?.count);
     assert.ok(together.share > 1.5 * (await silhouette(viewer)).share);
 });
+
+viewerTest("images past the limit of pixels are left out", async (viewer) => {
+    const pixel =
+        "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
+    viewer.folder.editModel((gltf) => {
+        gltf.images = ["a", "b", "c"].map((name) => ({
+            name,
+            uri: `data:image/png;base64,${pixel}`,
+        }));
+        gltf.textures = [0, 1, 2].map((source) => ({ source }));
+        for (const index of [0, 1, 2])
+            gltf.materials.push({ pbrMetallicRoughness: { baseColorTexture: { index } } });
+    });
+    // Each passes for half of the limit.
+    await viewer.page.addInitScript(`
+        window.decodes = 0;
+        window.createImageBitmap = async () => (decodes++, { width: 16384, height: 16384, close() {} });
+    `);
+    await viewer.open(["mannequin.glb"]);
+    await viewer.sees(".notices", 'Images from "c" on are left out');
+    assert.equal(await viewer.page.evaluate("decodes"), 2);
+});

@@ -19,6 +19,9 @@ const WRAPS = {
     mirror: MirroredRepeatWrapping,
 };
 
+/** 32 textures of 4096 by 4096, which take 2 GiB. */
+const MOST_PIXELS = 2 ** 29;
+
 async function download(url: string): Promise<Response> {
     const response = await fetch(url, { cache: "no-store" });
     if (!response.ok) throw new Error(`${url}: ${response.status} ${response.statusText}`);
@@ -28,6 +31,28 @@ async function download(url: string): Promise<Response> {
 async function loadImage(url: string): Promise<ImageBitmap> {
     const blob = await (await download(url)).blob();
     return createImageBitmap(blob, { premultiplyAlpha: "none", colorSpaceConversion: "none" });
+}
+
+/** One at a time, since a small file can hold any number of huge images. */
+async function loadImages(scene: Scene, report: (problem: string) => void) {
+    const images: (ImageBitmap | null)[] = scene.images.map(() => null);
+    const used = new Set(scene.materials.map((material) => material.image));
+    let pixels = 0;
+    for (const [index, { name, url }] of scene.images.entries()) {
+        if (!url || !used.has(index)) continue;
+        const label = name ? `"${name}"` : index;
+        if (pixels >= MOST_PIXELS) {
+            report(`Images from ${label} on are left out: the limit is ${MOST_PIXELS} pixels.`);
+            break;
+        }
+        try {
+            const image = (images[index] = await loadImage(url));
+            pixels += image.width * image.height;
+        } catch {
+            report(`The image ${label} could not be read.`);
+        }
+    }
+    return images;
 }
 
 export class Assets {
@@ -41,15 +66,9 @@ export class Assets {
 
     /** An image that cannot be read is reported, and leaves its materials plain. */
     static async load(scene: Scene, report: (problem: string) => void): Promise<Assets> {
-        const images = scene.images.map(async ({ name, url }, index) => {
-            if (!url || !scene.materials.some((material) => material.image === index)) return null;
-            return loadImage(url).catch(() => {
-                report(`The image ${name ? `"${name}"` : index} could not be read.`);
-                return null;
-            });
-        });
+        const images = loadImages(scene, report);
         const bytes = await (await download(scene.geometry)).arrayBuffer();
-        return new Assets(scene, bytes, await Promise.all(images));
+        return new Assets(scene, bytes, await images);
     }
 
     floats(span: Span): Float32Array {
