@@ -37,9 +37,10 @@ static sinew_result save_clip(const sinew_model *model, const char *output,
     return SINEW_OK;
 }
 
-sinew_result cli_save_model(const sinew_model *model, const char *output, sinew_error *error) {
+sinew_result cli_save_model(const sinew_model *model, const char *output, uint32_t sample_limit,
+                            sinew_error *error) {
     TRY(cli_check_model_output(output, error));
-    sinew_export_options options = {.warning = cli_warn};
+    sinew_export_options options = {.warning = cli_warn, .sample_limit = sample_limit};
     if (cli_holds_one_clip(output)) return save_clip(model, output, &options, error);
     TRY(cli_has_extension(output, ".glb") ? sinew_save_glb(model, output, &options, error)
                                           : sinew_save_pack(model, output, error));

@@ -7,6 +7,7 @@ typedef struct export_arguments {
     const char *output;
     cli_texts clips;
     bool mirror;
+    uint32_t sample_limit;
     cli_load_arguments load;
 } export_arguments;
 
@@ -18,6 +19,7 @@ static const cli_option options[] = {
     {"clip", "CLIP", CLI_TEXTS, FIELD(clips),
      .help = "export this clip, by index or name; repeatable (default: all)"},
     {"mirror", NULL, CLI_SWITCH, FIELD(mirror), .help = "swap left and right in the clips"},
+    CLI_SAMPLE_LIMIT_OPTION(FIELD(sample_limit)),
     {0}};
 
 static sinew_result export_model(cli_asset *asset, const void *data, sinew_error *error) {
@@ -27,7 +29,7 @@ static sinew_result export_model(cli_asset *asset, const void *data, sinew_error
     TRY(cli_asset_use_named_or_all(asset, &arguments->clips, error));
     if (arguments->mirror) TRY(cli_mirror_clips(asset, error));
     TRY(cli_asset_keep_used(asset, error));
-    return cli_save_model(asset->model, arguments->output, error);
+    return cli_save_model(asset->model, arguments->output, arguments->sample_limit, error);
 }
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {

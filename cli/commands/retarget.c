@@ -6,6 +6,7 @@ typedef struct retarget_arguments {
     const char *output;
     cli_texts motions, clips;
     bool keep;
+    uint32_t sample_limit;
     cli_load_arguments load;
 } retarget_arguments;
 
@@ -18,6 +19,7 @@ static const cli_option options[] = {
      .help = "take this one of the motions' clips, by index or name; repeatable (default: all)"},
     {"keep", NULL, CLI_SWITCH, FIELD(keep), .help = "also write the target's own clips"},
     {"exact", NULL, CLI_SWITCH, FIELD(load.exact), .help = "do not compress the clips of a pack"},
+    CLI_SAMPLE_LIMIT_OPTION(FIELD(sample_limit)),
     {0}};
 
 /* Leaves the clips to write in use, and the model with the new ones alone. */
@@ -43,7 +45,7 @@ static sinew_result retarget(cli_asset *asset, const void *data, sinew_error *er
     TRY(add_motions(asset, arguments, error));
     if (cli_has_extension(arguments->output, ".sinew")) TRY(cli_asset_compress(asset, true, error));
     TRY(cli_asset_keep_used(asset, error));
-    return cli_save_model(asset->model, arguments->output, error);
+    return cli_save_model(asset->model, arguments->output, arguments->sample_limit, error);
 }
 
 static sinew_result run(const char *path, const void *data, sinew_error *error) {

@@ -22,6 +22,7 @@ static const cli_option options[] = {
      .help = "raw is for a tracker that had the same VRM 1.0 loaded"},
     {"hips-mode", CLI_HIPS_CHOICES, CLI_CHOICE, FIELD(hips), .min = SINEW_HIPS_AUTO,
      .help = "where the hips go (auto: as sent on a VRM, otherwise scaled to the avatar)"},
+    CLI_SAMPLE_LIMIT_OPTION(FIELD(sample_limit)),
     {0}};
 
 typedef struct conversion {
@@ -167,7 +168,7 @@ static sinew_result run(const char *path, const void *data, sinew_error *error) 
         TRY(cli_check_output(arguments->avatar, &arguments->load, arguments->output, error));
     sinew_model *model;
     TRY(cli_convert_take(path, arguments, &model, error));
-    sinew_result result = cli_save_model(model, arguments->output, error);
+    sinew_result result = cli_save_model(model, arguments->output, arguments->sample_limit, error);
     sinew_model_release(model);
     return result;
 }

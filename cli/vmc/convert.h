@@ -6,7 +6,7 @@
 
 typedef struct cli_convert_arguments {
     const char *output, *avatar, *name;
-    uint32_t bones;
+    uint32_t bones, sample_limit;
     sinew_hips_mode hips;
     cli_load_arguments load;
 } cli_convert_arguments;

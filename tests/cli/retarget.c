@@ -189,6 +189,7 @@ static void export_writes_one_clip_as_bvh(void **state) {
     run(0, "export arm.gltf --clip Lift -o lift.bvh");
     run_json("pose lift.bvh --clip 0 --time 1 --json");
     expect_vec3(joint_position(0, "Tip"), 0, 2, 0, 1e-5);
+    refused(1, "export arm.gltf --clip Lift -o lift.bvh --sample-limit 2", "the limit of 2 (");
     refused(2, "export arm.gltf -o all.bvh", "there are 4");
     refused(1, "export arm.gltf --clip Lift -o lift.vrma", "no humanoid");
 }
