@@ -17,8 +17,12 @@ enum { LONGEST_QUOTE = 20 };
 static const char not_utf8[] = "the file is not UTF-8, so save it as that",
                   has_control[] = "a control character must be escaped, as a tab is by \\t";
 
+static bool ends_line(uint8_t c) {
+    return c == '\n' || c == '\r';
+}
+
 static bool is_space(uint8_t c) {
-    return c == ' ' || c == '\t' || c == '\n' || c == '\r';
+    return c == ' ' || c == '\t' || ends_line(c);
 }
 
 static bool is_digit(uint8_t c) {
@@ -39,12 +43,12 @@ static bool is_comment(sio_bytes text) {
 static size_t token_length(sio_bytes text) {
     size_t end = 1;
     if (text.data[0] == '"') {
-        for (bool escaped = false; end < text.size && text.data[end] != '\n'; end++) {
+        for (bool escaped = false; end < text.size && !ends_line(text.data[end]); end++) {
             if (!escaped && text.data[end] == '"') return end + 1;
             escaped = !escaped && text.data[end] == '\\';
         }
     } else if (is_comment(text) && text.data[1] == '/') {
-        while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r') end++;
+        while (end < text.size && !ends_line(text.data[end])) end++;
     } else if (is_comment(text)) {
         for (size_t i = 2; i + 1 < text.size; i++) {
             if (text.data[i] == '*' && text.data[i + 1] == '/') return i + 2;
@@ -114,6 +118,7 @@ typedef struct place {
 /* Of the last character before `end`. */
 static place place_before(sio_bytes text, size_t end) {
     place at = {1, 0};
+    while (end == text.size && end && is_space(text.data[end - 1])) text.size = --end;
     for (size_t i = 0; i < end; i++) {
         uint8_t c = text.data[i];
         at.column += c >> 6 != 2;
@@ -141,7 +146,10 @@ static const char *advice_for(const parser *p) {
 /* Refuses the token, and quotes its start. */
 static bool refuse(const parser *p, const char *cause) {
     if (!p->token.size)
-        return refuse_at(p, 0, sio_format(p->job, "%s at the end; the file is truncated", cause));
+        return refuse_at(
+            p, 0,
+            sio_format(p->job, "%s at the end; the file is truncated, or lacks a closing bracket",
+                       cause));
     if (p->first == '/' && is_comment(sio_skip(p->text, offset_of(p))))
         return refuse_at(p, 1, "this comment never ends");
     size_t quoted = 0;

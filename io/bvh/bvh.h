@@ -14,6 +14,7 @@ typedef struct bvh_scanner {
     size_t line;    /* Of the word, from 1. */
 
     bool has_points, has_commas; /* As decimal marks beyond doubt, in the numbers so far. */
+    bool in_frames;
 } bvh_scanner;
 
 /* Skips comments, from a word that starts with "#" or "//" to the end of its line. */

@@ -31,6 +31,7 @@ static bool read_header(motion *m) {
     skip_colon(m->scanner);
     m->frame_time = sio_bvh_number(m->scanner, "the seconds between frames");
     if (m->frame_count <= 1 && m->frame_time == 0) m->frame_time = 1.0 / 30;
+    m->scanner->in_frames = true;
     if (!(m->frame_time > 0)) sio_bvh_unexpected(m->scanner, "a Frame Time above 0");
     return sio_ok(m->job);
 }

@@ -26,8 +26,11 @@ static bool next_word(bvh_scanner *scanner) {
 bool sio_bvh_next(bvh_scanner *scanner) {
     while (next_word(scanner)) {
         const uint8_t *word = scanner->word.data;
-        if (word[0] != '#' && (scanner->word.size < 2 || word[0] != '/' || word[1] != '/'))
-            return true;
+        bool alone = scanner->word.size == 1;
+        /* Among the frames, "#NAME?" and its like are a spreadsheet's errors. */
+        bool is_comment = word[0] == '#' ? alone || !scanner->in_frames
+                                         : !alone && word[0] == '/' && word[1] == '/';
+        if (!is_comment) return true;
         sio_bytes *rest = &scanner->rest;
         while (rest->size && rest->data[0] != '\n' && rest->data[0] != '\r')
             *rest = sio_skip(*rest, 1);

@@ -37,7 +37,7 @@ static sinew_image read_image(gltf *g, sio_json json) {
                                 : sio_gltf_view(g, sio_json_need(json, "bufferView"));
     if (bytes.data && !bytes.size) sio_json_fail(json, "the image is empty");
     sio_forgive(g->job, "the model loads without this image");
-    sio_charge(g->job, bytes.size, 1);
+    if (sio_ok(g->job) && !sio_charge(g->job, bytes.size, 1)) sio_json_blame(json);
     const char *detected = sio_gltf_image_kind(bytes).mime_type;
     if (detected) image.mime_type = detected;
     image.bytes = bytes.data;

@@ -9,6 +9,9 @@
 /* Long enough for any time that the entry may give. */
 #define STAND_IN_SECONDS 86400
 
+/* To one file, and one more for each linked graph. It is read again by each. */
+enum { MOST_PATHS = 32 };
+
 /* Stands between a named file and the host, whose `read` takes paths from the graph's folder. */
 typedef struct relay {
     const sinew_load_options *host;
@@ -144,9 +147,9 @@ typedef struct clip_file {
 
 typedef struct clip_files {
     graph_loader *loader;
-    sinew_model *bare; /* With no clips, so that a file's own keep their names. */
-    sio_names names;   /* The value is a place in `files`, plus 1. */
-    sio_names contents;
+    sinew_model *bare;  /* With no clips, so that a file's own keep their names. */
+    sio_names names;    /* The value is a place in `files`, plus 1. */
+    sio_names contents; /* The same, by the hash of their clips. */
     sio_list files;
 } clip_files;
 
@@ -162,20 +165,29 @@ static void blame(graph_loader *loader, const sinew_item *item, sinew_error *err
     sio_graph_report(loader, error);
 }
 
-/* A file earns allowance once. Reaching it by ever more paths spends that quickly. */
-static bool pay_for(clip_files *all, const char *key, const char *path, const sinew_model *model) {
-    enum { REPEAT_COST = 32 };
+/* Each linked graph has its own path to a file that they share, and a folder may be a link. So only
+ * the clips tell that a file has been read before. Gives its place in `files`, plus 1. */
+static uint32_t find_twin(clip_files *all, const char *path, const sinew_model *model) {
     sio_job *job = &all->loader->job;
-    uint64_t bytes = sinew_pack_size(model) - sinew_pack_size(all->bare), hash = 0;
+    uint64_t hash = SIO_HASH_START;
     for (uint32_t i = 0; i < sinew_model_clip_count(model); i++)
-        hash += sinew_clip_hash(sinew_model_clip(model, i));
-    const char *content = sio_format(job, "%u %s", (uint32_t)hash, path + sos_folder_length(path));
-    bool is_new = content && sio_names_claim(job, &all->contents, content);
-    if (is_new) sio_count_input(job, (size_t)bytes);
-    if (sio_charge(job, bytes, is_new ? 1 : REPEAT_COST)) return true;
-    sinew_error_prefix(&job->failure, "clips.%s%s", key,
-                       content && !is_new ? ", one of many paths to the same file" : "");
-    return false;
+        hash =
+            sio_hash(hash, &(uint64_t){sinew_clip_hash(sinew_model_clip(model, i))}, sizeof hash);
+    const char *key = sio_format(job, "%u %u %s", (uint32_t)(hash >> 32), (uint32_t)hash,
+                                 path + sos_folder_length(path));
+    sio_name *content = key ? sio_names_add(job, &all->contents, key) : NULL;
+    if (!content) return 0;
+    if (!content->value) {
+        size_t bytes = sinew_pack_size(model) - sinew_pack_size(all->bare);
+        sio_count_input(job, bytes);
+        sio_charge(job, bytes, 1);
+        content->value = (uint32_t)all->files.count;
+    }
+    if (++content->repeats > MOST_PATHS + all->loader->link_count)
+        sio_fail(job, SINEW_ERROR_LIMIT,
+                 "the graph has more paths to this file than the limit of %u; spell them alike",
+                 content->repeats - 1);
+    return content->value;
 }
 
 /* A file is read again for an entry that retargets it in another way. */
@@ -194,10 +206,24 @@ static clip_file *open_file(clip_files *all, const sinew_item *entry) {
     if (!file) return NULL;
     name->value = (uint32_t)all->files.count;
     sinew_error error;
-    if (sio_graph_read_file(all->loader, path, all->bare, entry, &file->model, &error))
+    if (sio_graph_read_file(all->loader, path, all->bare, entry, &file->model, &error)) {
         blame(all->loader, item, &error);
-    else if (pay_for(all, sinew_item_key(entry), path, file->model))
-        file->ready = sio_allocate(job, sinew_model_clip_count(file->model), sizeof(sinew_clip *));
+        return file;
+    }
+    uint32_t twin = find_twin(all, path, file->model);
+    if (!sio_ok(job)) {
+        sinew_item_path(item, error.message, sizeof error.message);
+        sinew_error_prefix(&job->failure, "%s", error.message);
+        return NULL;
+    }
+    if (twin != name->value) {
+        sinew_model_release(file->model);
+        all->files.count--;
+        *file = (clip_file){0};
+        name->value = twin;
+        return (clip_file *)all->files.items + twin - 1;
+    }
+    file->ready = sio_allocate(job, sinew_model_clip_count(file->model), sizeof(sinew_clip *));
     return file;
 }
 

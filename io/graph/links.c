@@ -15,7 +15,7 @@ struct graph_link {
     const char *path;  /* To open, and for messages. */
     const char *tidy;  /* To compare. */
     const graph_link *owner, *earlier;
-    uint32_t depth, number;
+    uint32_t depth;
 };
 
 /* Drops each "." and each folder that a ".." leaves. */
@@ -73,7 +73,8 @@ static const char *chain_of(sio_job *job, const graph_link *link) {
     return before ? sio_format(job, "%s -> %s", before, link->name) : NULL;
 }
 
-static bool check_chain(sio_job *job, const graph_link *link) {
+static bool check_chain(graph_loader *loader, const graph_link *link) {
+    sio_job *job = &loader->job;
     for (const graph_link *owner = link->owner; owner; owner = owner->owner) {
         const char *chain = strcmp(owner->tidy, link->tidy) == 0 ? chain_of(job, link) : NULL;
         if (chain)
@@ -82,7 +83,7 @@ static bool check_chain(sio_job *job, const graph_link *link) {
     if (link->depth > LONGEST_CHAIN)
         return sio_fail(job, SINEW_ERROR_LIMIT, "files are linked more than %d deep",
                         LONGEST_CHAIN);
-    if (link->number > MOST_LINKS)
+    if (loader->link_count > MOST_LINKS)
         return sio_fail(job, SINEW_ERROR_LIMIT, "more than %d files are linked", MOST_LINKS);
     return sio_ok(job);
 }
@@ -134,10 +135,10 @@ static const graph_link *add_link(graph_loader *loader, const graph_link *owner,
                          .tidy = tidy_path(job, name),
                          .owner = owner,
                          .earlier = loader->links,
-                         .depth = owner->depth + 1,
-                         .number = loader->links ? loader->links->number + 1 : 1};
+                         .depth = owner->depth + 1};
     if (!link->place || !link->path || !link->tidy) return NULL;
     loader->links = link;
+    loader->link_count++;
     return link;
 }
 
@@ -161,7 +162,7 @@ static const graph_link *embed(graph_loader *loader, const graph_link *owner, si
                                const sinew_item *entry) {
     const graph_link *link = add_link(loader, owner, entry);
     if (!link) return NULL;
-    json_t *root = check_chain(&loader->job, link) ? read_link(loader, link) : NULL;
+    json_t *root = check_chain(loader, link) ? read_link(loader, link) : NULL;
     if (!root) {
         sinew_error_prefix(&loader->job.failure, "%s", link->place);
         return NULL;

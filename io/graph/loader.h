@@ -21,6 +21,7 @@ typedef struct graph_loader {
     sinew_model *model;
     sinew_builder *builder;
     const graph_link *links; /* The latest, in scratch memory. */
+    uint32_t link_count;
 } graph_loader;
 
 /* Passes on an error or a warning, with the graph file's name before it. */

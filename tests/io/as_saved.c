@@ -113,6 +113,12 @@ static void a_bvh(void **state) {
     }
     expect_error(try_load(blob_of("# a\r\n# b\nHIERARCHY\nJOINT")), SINEW_ERROR_BAD_DATA, "line 4");
 
+    const char *const errors[] = {"#NAME?", "#DIV/0!", "####"};
+    for (uint32_t i = 0; i < COUNT(errors); i++) {
+        const char *row = replaced(two_joint_bvh, "0 1 2 90", text_of("%s 1 2 90", errors[i]));
+        expect_error(try_load(blob_of(row)), SINEW_ERROR_BAD_DATA, errors[i]);
+    }
+
     const char *counts[] = {"0", "2", "4", "4000000000"};
     for (uint32_t i = 0; i < COUNT(counts); i++) {
         blob off = blob_of(replaced(text, "Frames: 3", text_of("Frames: %s", counts[i])));
@@ -194,6 +200,10 @@ static void what_cannot_be_read_says_why(void **state) {
         {"{\xE2\x80\x9Cz\xE2\x80\x9D: 1}", "JSON needs straight double quotes"},
         {"{'a': 1}", "JSON needs straight double quotes"},
         {"{\r\r\"a\" 1}", "line 3, column 5"},
+        {"{\"a\": \"b,\n}", "line 1, column 9: bad JSON: this text has no closing quote"},
+        {"{\"a\": \"b,\r\n}", "line 1, column 9: bad JSON: this text has no closing quote"},
+        {"{\"a\": \"b,\r}", "line 1, column 9: bad JSON: this text has no closing quote"},
+        {"{\"a\": {}\n\n", "line 1, column 8: bad JSON: expected ',' or '}' at the end"},
         {"{\"a\": 1", "the file is truncated"}};
     sinew_graph *graph;
     for (uint32_t i = 0; i < COUNT(cases); i++) {

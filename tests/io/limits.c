@@ -273,8 +273,7 @@ static void a_graph_counts_the_clips_that_it_makes(void **state) {
                                           "{\"name\": \"a\", \"curves\": {\"c\": 1}}",
                                           "{\"name\": \"a\", \"root_motion\": true}",
                                           "{\"name\": \"a\", \"contacts\": {\"left\": \"head\"}}",
-                                          "{\"mirror\": \"a\"}",
-                                          "{\"file\": \"HEREa.bvh\"}"};
+                                          "{\"mirror\": \"a\"}"};
     const char *start = replaced(two_joint_bvh, "Frames: 3", "Frames: 303");
     write_file("a.bvh", blob_of(text_of("%s%s", start,
                                         repeated("0 1 0 0 0 0 0 0 0\n0 2 1 9 0 0 9 0 0\n", 150))));
@@ -287,6 +286,36 @@ static void a_graph_counts_the_clips_that_it_makes(void **state) {
     }
 }
 
+static void a_file_may_have_a_path_from_each_linked_graph(void **state) {
+    (void)state;
+    write_file("a.bvh", blob_of(two_joint_bvh));
+    expect_ok(try_graph(write_graph_of("{\"file\": \"HEREa.bvh\"}", 32)));
+    expect_error(try_graph(write_graph_of("{\"file\": \"HEREa.bvh\"}", 33)), SINEW_ERROR_LIMIT,
+                 "clips.c32.file: the graph has more paths to this file than the limit of 32");
+
+    write_file("part.json", blob_of("{\"sinew\": 1, \"clips\": {\"c\": {\"file\": \"a.bvh\"}}, "
+                                    "\"root\": {\"type\": \"clip\", \"clip\": \"c\"}}"));
+    const char *links = "";
+    for (uint32_t i = 0; i < 60; i++)
+        links = text_of("%s\"g%u\": \"%spart.json\",", links, i, repeated("./", i));
+    expect_ok(try_graph(write_file(
+        "g.json", blob_of(text_of("{\"sinew\": 1, \"model\": \"a.bvh\", \"graphs\": {%s}, "
+                                  "\"root\": {\"type\": \"link\", \"graph\": \"g59\"}}",
+                                  links)))));
+}
+
+/* Bones that keep still cost little, or a graph would be refused sooner the better it packs. */
+static void a_large_rig_may_have_many_clips_made_of_a_small_one(void **state) {
+    (void)state;
+    const char *joints = "";
+    for (uint32_t i = 0; i < 300; i++)
+        joints = text_of("%sJOINT j%u { OFFSET 0 1 0 }\n", joints, i);
+    write_file("a.bvh",
+               blob_of(replaced(two_joint_bvh, "JOINT head", text_of("%sJOINT head", joints))));
+    expect_ok(try_graph(
+        write_graph_of("{\"name\": \"a\", \"contacts\": {\"l\": \"j1\", \"r\": \"j2\"}}", 1000)));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(in_a_gltf),
@@ -295,6 +324,8 @@ int main(void) {
         FIXTURE_TEST(only_a_gltf_may_nest_deeper_than_the_default),
         FIXTURE_TEST(a_compact_clip_counts_as_its_keys),
         FIXTURE_TEST(json_counts_as_memory),
+        FIXTURE_TEST(a_file_may_have_a_path_from_each_linked_graph),
+        FIXTURE_TEST(a_large_rig_may_have_many_clips_made_of_a_small_one),
         FIXTURE_TEST(a_graph_counts_the_clips_that_it_makes),
         FIXTURE_TEST(clips_count_once_for_each_bone),
         FIXTURE_TEST(shared_names_count_once_for_each_use),

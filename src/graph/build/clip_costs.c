@@ -5,7 +5,13 @@
 #include "pose/probe.h"
 
 /* In bytes, with time counted as the memory that could be filled in it. */
-enum { BONE_COST = 1024, KEY_COST = 16, CONTACT_SAMPLE_COST = 64 };
+enum {
+    BONE_COST = 32,
+    TRACK_COST = 128,
+    KEY_COST = 16,
+    BAKED_KEY_COST = 4,
+    CONTACT_SAMPLE_COST = 64
+};
 
 #define MEBIBYTE 1048576.0
 
@@ -14,7 +20,7 @@ static double cost_of(const sinew_clip *clip) {
     if (!clip) return 0;
     sinew_clip_info info = sinew_clip_get_info(clip);
     return (double)info.bytes + (double)info.frame_count * info.fast_tracks * KEY_COST +
-           (double)clip->bone_count * BONE_COST;
+           (double)info.track_count * TRACK_COST + (double)clip->bone_count * BONE_COST;
 }
 
 typedef struct entries {
@@ -41,8 +47,9 @@ static double cost_of_entry(const entries *all, const sinew_item *item) {
         cost += sn_item_given(item, deriving[i]) ? cost_of(clip) : 0;
     if (keys->additive.clip) cost += cost_of_named(all, keys->additive.clip->text);
     if (keys->additive.follow || keys->additive.space)
-        cost += sn_min(length * SN_BAKED_KEYS_A_SECOND * clip->bone_count, SN_MOST_BAKED_KEYS) *
-                KEY_COST;
+        cost +=
+            sn_min(length * SN_BAKED_KEYS_A_SECOND, (double)SN_MOST_BAKED_KEYS / clip->bone_count) *
+            (clip->bone_count + sinew_clip_get_info(clip).track_count) * BAKED_KEY_COST;
     const sinew_item *contacts = sn_item_given(item, "contacts");
     if (!contacts) return cost;
     double samples = sn_min(length * SN_CONTACT_SAMPLES_A_SECOND, SN_MOST_CONTACT_SAMPLES);
