@@ -143,6 +143,18 @@ static void decoded_size(void **state) {
     refused_by("--memory-limit", "info a.gltf");
 }
 
+/* One key at the end of a day is little to read, but much to sample. */
+static void what_is_made_of_a_long_clip(void **state) {
+    (void)state;
+    write_json("day.bvh", BVH "} MOTION Frames: 2 Frame Time: 86000\n0\n1\n");
+    write_json("a.json", "{'sinew': 1, 'model': 'day.bvh', 'root': {'type': 'reference'}, 'clips': "
+                         "{'day': {'contacts': {'left': 'a', 'right': 'a'}}}}");
+    refused_by("--memory-limit", "run a.json");
+    write_repeats("wide.bvh", BVH, "JOINT b { OFFSET 0 1 0 }\n", 100,
+                  "} MOTION Frames: 2 Frame Time: 86000\n0\n1\n");
+    refused_by("--sample-limit", "export wide.bvh -o a.bvh");
+}
+
 static void put_number(FILE *file, uint32_t value) {
     for (int shift = 24; shift >= 0; shift -= 8) fputc((int)(value >> shift & 255), file);
 }
@@ -318,9 +330,16 @@ static void events(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(file_size), cmocka_unit_test(bones),      cmocka_unit_test(keys),
-        cmocka_unit_test(duration),  cmocka_unit_test(nesting),    cmocka_unit_test(decoded_size),
-        cmocka_unit_test(events),    cmocka_unit_test(recordings), cmocka_unit_test(images),
+        cmocka_unit_test(file_size),
+        cmocka_unit_test(bones),
+        cmocka_unit_test(keys),
+        cmocka_unit_test(duration),
+        cmocka_unit_test(nesting),
+        cmocka_unit_test(decoded_size),
+        cmocka_unit_test(what_is_made_of_a_long_clip),
+        cmocka_unit_test(events),
+        cmocka_unit_test(recordings),
+        cmocka_unit_test(images),
     };
     return cmocka_run_group_tests(tests, enter_workspace, leave_workspace);
 }
