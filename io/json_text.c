@@ -6,13 +6,14 @@
 #include "platform.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* About what jansson takes for each, in bytes. */
 enum { OBJECT_COST = 256, ARRAY_COST = 160, KEY_COST = 80, VALUE_COST = 48 };
 
-enum { LONGEST_QUOTE = 20 };
+enum { LONGEST_QUOTE = 20, EXPONENT_BYTES = 16 };
 
 static const char not_utf8[] = "the file is not UTF-8, so save it as that",
                   has_control[] = "a control character must be escaped, as a tab is by \\t";
@@ -237,6 +238,21 @@ static const uint8_t *past_digits(const uint8_t *at) {
     return at;
 }
 
+/* Turns "1.25e3" into "125e1", since some systems cannot give strtod a locale of its own. */
+static void remove_point(uint8_t *text) {
+    enum { HUGE_EXPONENT = 100000000 };
+    uint8_t *to = (uint8_t *)strchr((char *)text, '.');
+    if (!to) return;
+    const uint8_t *from = to + 1;
+    int shift = 0, exponent = 0;
+    for (; is_digit(*from); shift += shift < HUGE_EXPONENT) *to++ = *from++;
+    int sign = *from && from[1] == '-' ? -1 : 1;
+    for (; *from; from++) {
+        if (is_digit(*from) && exponent < HUGE_EXPONENT) exponent = 10 * exponent + (*from - '0');
+    }
+    snprintf((char *)to, EXPONENT_BYTES, "e%d", sign * exponent - shift);
+}
+
 static bool read_number(const parser *p, double *number) {
     uint8_t *text = memcpy(p->room + offset_of(p), p->token.data, p->token.size);
     text[p->token.size] = 0;
@@ -246,6 +262,7 @@ static bool read_number(const parser *p, double *number) {
     if (at && (*at | 0x20) == 'e') at = past_digits(at + 1 + (at[1] == '+' || at[1] == '-'));
     if (!at || *at || !p->token.size) return refuse(p, "expected a value");
     char *end;
+    remove_point(text);
     *number = strtod((const char *)text, &end);
     return isfinite(*number) || refuse(p, "this number overflows");
 }
@@ -331,7 +348,8 @@ json_t *sio_parse_json(sio_job *job, sio_bytes text, sio_json_rules rules) {
     if (zero)
         sio_fail(job, SINEW_ERROR_BAD_DATA, "byte %zu: this is not JSON text, as it holds a zero",
                  (size_t)(zero - text.data));
-    parser p = {job, rules, text, {text.data, 0}, .room = sio_allocate(job, text.size + 1, 1)};
+    parser p = {
+        job, rules, text, {text.data, 0}, .room = sio_allocate(job, text.size + EXPONENT_BYTES, 1)};
     if (p.room) sio_in_c_locale(job, read_text, &p);
     sio_free(job, p.room);
     if (sio_ok(job)) return p.root;

@@ -39,8 +39,10 @@ void sn_place_bone(const sn_compressor *c, uint32_t bone, sinew_transform stored
 void sn_place_probes(const sn_compressor *c, uint32_t bone, sinew_transform stored,
                      sn_probes *out) {
     const sinew_skeleton *skeleton = c->source->skeleton;
+    sn_placed placed;
     sn_place_bone(c, bone, stored, bone ? &out[skeleton->bones.items[bone].parent].bone : NULL,
-                  &out[bone].bone);
+                  &placed);
+    out[bone].bone = placed;
     const sinew_matrix *ground = &c->ground_model[bone];
     for (int j = 0; j < 3; j++) {
         const double *column = out[bone].bone.columns[j];
