@@ -138,7 +138,7 @@ static sinew_result open_tracks(sinew_clip *clip, sinew_error *error) {
     sn_arena *arena = &clip->asset.arena;
     const track_record *records =
         sn_blob_section(&clip->asset.blob, SECTION_TRACKS, sizeof *records, &clip->track_count);
-    if (clip->track_count == 0) return SINEW_OK;
+    /* Even for none, as loops add to these pointers. */
     ALLOCATE(clip->tracks, arena, clip->track_count, error);
     ALLOCATE(clip->track_slots, arena, clip->track_count, error);
     ALLOCATE(clip->curve_ids, arena, clip->track_count, error);

@@ -229,8 +229,20 @@ static void curves_can_be_authored_on_a_clip(void **state) {
         sinew_clip_get_info(sinew_model_find_clip(stage_model(), "ramp", NULL)).curve_count, 0);
 }
 
+static void anything_can_be_made_of_a_clip_with_no_tracks(void **state) {
+    (void)state;
+    add_clip("empty", NULL, 0);
+    start("clips: {moving: {name: empty, root_motion: true, contacts: {left: tail}}, "
+          "local: {name: empty, additive: true}, curved: {name: empty, curves: {smile: 1}}, "
+          "model: {name: empty, additive: {space: model}}, twin: {mirror: moving}}, "
+          "root: {type: blend, alpha: 0.5, inputs: [@twin, @curved]}");
+    step(0.1);
+    expect_x(100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        GRAPH_TEST(anything_can_be_made_of_a_clip_with_no_tracks),
         GRAPH_TEST(a_one_shot_finishes_at_the_end_that_it_moves_towards),
         GRAPH_TEST(a_loop_wraps_and_counts_its_laps),
         GRAPH_TEST(the_rates_of_node_clip_and_character_multiply),
